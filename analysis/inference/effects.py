@@ -96,7 +96,7 @@ class Effects:
             return np.vstack(parts)
         for rows in self.blocks():
             estimates = self.estimates(rows)
-            parts.append((np.square(estimates, out=estimates) @ spectra.astype(estimates.dtype)).sum(axis=1))
+            parts.append(np.einsum("bdf,bdf->bf", estimates, estimates) @ spectra.astype(estimates.dtype))
         return np.vstack(parts)
 
     def agreement(self, spectra: Floats) -> Floats:

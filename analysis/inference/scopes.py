@@ -175,12 +175,13 @@ class TrialScope(Scope):
     def _dealt(self, person: Ints, label: Ints, values: Floats) -> tuple[Callable[[slice], Floats], int]:
         blocks = [label[rows] for rows in group_rows(person).values()]
         dealt = rearranged(blocks, self.shuffles.count, self.shuffles.generator("trials"))
-        columns = values.T.astype(float if len(label) <= MANY_ROWS else np.float32)
+        values = values.astype(float if len(label) <= MANY_ROWS else np.float32)
 
         def multipliers(rows: slice) -> Floats:
-            return np.stack([column.take(dealt[rows]) for column in columns], axis=1)
+            # Trials come first in memory, so that one look-up fetches all of a label's loadings.
+            return values.take(dealt[rows].T, axis=0).transpose(1, 2, 0)
 
-        fits = dealt.size * columns[:, 0].nbytes <= _MOST_KEPT_BYTES
+        fits = dealt.size * values[0].nbytes <= _MOST_KEPT_BYTES
         return multipliers(slice(None)).__getitem__ if fits else multipliers, len(dealt)
 
     def part(self, image: str, trial_id: Ints, features: Floats) -> Any:
