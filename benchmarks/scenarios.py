@@ -22,6 +22,11 @@ def personal(size: float) -> PerTrial:
     return lambda trials, rng: size * (trials["level"] == rng.integers(2, size=99)[trials["person"]])
 
 
+def varying(sd: float) -> PerTrial:
+    """People's effects are normal about 0."""
+    return lambda trials, rng: (trials["level"] - 0.5) * rng.normal(0, sd, 99)[trials["person"]]
+
+
 # Two effects add up only if they move different looks.
 BOTH_MAIN_EFFECTS: dict[str, PerTrial] = {
     "added": in_first_level(0.15),
@@ -98,6 +103,12 @@ NO_EFFECT = {
     "A factor of 12 pictures": Design(Layout((16,), 2, "pictures", images=12), CONDITION),
     "A factor of 24 pictures, with personal effects": Design(
         Layout((10,), 2, "pictures", images=24), CONDITION, {"place": personal(1.2)}
+    ),
+    "A factor of 24 pictures, 6 people with strong personal effects": Design(
+        Layout((6,), 2, "pictures", images=24), CONDITION, {"place": varying(2), "pace": varying(0.2)}
+    ),
+    "A factor of 24 pictures, 6 people in two opposite camps": Design(
+        Layout((6,), 2, "pictures", images=24), CONDITION, {"place": personal(2.5), "pace": personal(0.3)}
     ),
     "One aligned map": Design(Layout((12,), 2, "latin", images=6), Comparison("condition", aligned=True)),
     "Versions of items": Design(

@@ -1,9 +1,13 @@
 """Effects of pictures, where people and pictures are both samples.
 
 Shuffling pictures alone misses that people differ in how they take them, and shuffling people alone that one
-picture differs from the next. The effect's variance is that between pictures, plus that between people, less
-what the two share (Cameron, Gelbach and Miller 2011, J. Business & Economic Statistics 29, 238). So pictures are
-shuffled, and to each shuffle is added a draw of what the people's part has beyond the shared one.
+picture differs from the next. The effect's variance is V + P: that between pictures, plus the people's own. With B
+the variance between people and S what the two share, P = B - S (Cameron, Gelbach and Miller 2011, J. Business
+& Economic Statistics 29, 238).
+
+So each arrangement imitates a study without an effect. It shuffles the pictures, adds a random effect of the people,
+and estimates V and P anew. A small sample tells little of either, so their true values are drawn too: each is its
+estimate over a χ² / df.
 """
 
 from dataclasses import dataclass, replace
@@ -11,80 +15,163 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis._base.arrays import Floats, Ints, group_means, group_sums, orthonormal, share, without
+from analysis._base.arrays import Bools, Floats, Ints, group_means, group_sums, orthonormal, share, without
 from analysis.inference.contrast import Contrast
 from analysis.inference.effects import Effects
+from analysis.inference.shuffles import Shuffles
+
+_MOST_DIMENSIONS = 1_000
+_LEAST_SHARE = 1e-6
+# Of V. Never letting B - S fall below 0 would make the variance too large on average, and the test too strict.
+_MOST_BELOW_ZERO = 0.3
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CrossedEffects(Effects):
-    signs: Floats  # (arrangements, people), and 0 in the real one
+    shuffles: Shuffles
+    normals: Floats  # (arrangements, people) standard normal draws
     by_person: Floats  # (people, degrees, features) each one's departure from the effect
     shared: Floats  # (features,) of their summed squares, what single trials' noise explains
-    metric: Floats | None  # (features,) weights, where the features make one map
+    pictures_df: int
+    metric: Floats | None = None  # (features,) weights, to test the features as one
 
-    def of(self, features: slice) -> Effects:
-        metric = None if self.metric is None else self.metric[features]
-        arrays = {
-            "scores": self.scores[:, :, features],
-            "by_person": self.by_person[:, :, features],
-            "shared": self.shared[features],
-        }
-        return replace(self, metric=metric, **arrays)  # type: ignore[arg-type]
+    def of(self, features: slice) -> "CrossedEffects":
+        return replace(
+            self,
+            scores=self.scores[:, :, features],
+            by_person=self.by_person[:, :, features],
+            shared=self.shared[features],
+        )
 
-    @cached_property
-    def _of_people(self) -> Floats:
-        """The departures, shrunk to the variance that is the people's own.
+    def _by_test(self, values: Floats) -> Floats:
+        """(..., tests) from (..., features). Each feature is a test, or with a metric all are one."""
+        return values if self.metric is None else values @ self.metric[:, None].astype(values.dtype)
 
-        On a map, noise spreads over all patterns and people differ in a few. So the strongest are kept.
-        """
-        people = len(self.by_person)
-        between = (self.by_person**2).sum(axis=(0, 1))
-        if self.metric is None:
-            own_share = np.maximum(share(between - self.shared, between), 0)
-            return self.by_person * np.sqrt(own_share * people / (people - 1))
-        weighted = (self.by_person * np.sqrt(self.metric)).reshape(people, -1)
-        sizes, patterns = np.linalg.eigh(weighted @ weighted.T)
-        own_variance = max(0.0, float((between * people / (people - 1) - self.shared) @ self.metric))
-        above_noise = np.maximum(sizes - self.shared @ self.metric / people, 0)
-        wanted_sizes = above_noise * share(own_variance, above_noise.sum())
-        shrinking = np.sqrt(share(wanted_sizes, np.maximum(sizes, 0)))
-        return np.tensordot((patterns * shrinking) @ patterns.T, self.by_person, 1)
+    def _size(self, effects: Floats) -> Floats:
+        """(rows, tests) squared lengths, from (rows, degrees, features)."""
+        return self._by_test(np.einsum("rdf,rdf->rf", effects, effects))
 
-    def _drawn(self, rows: slice) -> Floats:
-        flat = self._of_people.reshape(len(self.by_person), -1).astype(np.float32)
-        return (self.signs[rows] @ flat).reshape(-1, *self.by_person.shape[1:])
-
-    def estimates(self, rows: slice) -> Floats:
-        return super().estimates(rows) + self._drawn(rows)
+    @property
+    def _people(self) -> int:
+        return len(self.by_person)
 
     @cached_property
+    def _between(self) -> Floats:
+        """(tests,) B"""
+        return (self._size(self.by_person).sum(axis=0) * self._people / (self._people - 1)).astype(np.float32)
+
+    @cached_property
+    def _shared(self) -> Floats:
+        """(tests,) S"""
+        return (self._by_test(self.shared) * self._people / (self._people - 1)).astype(np.float32)
+
+    @property
     def people_noise(self) -> Floats:
-        return (self._of_people**2).sum(axis=(0, 1))
+        """(tests,) P, or 0."""
+        return np.maximum(self._between - self._shared, 0)
 
     @property
     def usual_noise(self) -> Floats:
         return super().usual_noise + self.people_noise
 
-    def noise(self, rows: slice) -> Floats:
-        """Each draw estimates the people's variance anew, about its own mean, so that few people widen the null."""
-        people = len(self.by_person)
-        drawn = (self._drawn(rows) ** 2).sum(axis=1)
-        anew = np.maximum(self.people_noise - drawn / people, 0) * people / (people - 1)
-        return super().noise(rows) + np.where(self.signs[rows, :1] == 0, self.people_noise, anew)
+    @cached_property
+    def _patterns(self) -> tuple[Floats, Floats]:
+        """The sizes of the patterns in which people differ under the metric, and (people, patterns) who has them."""
+        weighted = (self.by_person * np.sqrt(self.metric)).reshape(self._people, -1)  # type: ignore[arg-type]
+        sizes, patterns = np.linalg.eigh(weighted @ weighted.T)
+        return np.maximum(sizes, 0), patterns
+
+    @cached_property
+    def _directions(self) -> Floats:
+        """(people, degrees, features) the departures, with sizes that add up to 1.
+
+        On a map, noise spreads over all patterns and people differ in a few. So those above the noise are kept.
+        """
+        departures = self.by_person
+        if self.metric is not None:
+            sizes, patterns = self._patterns
+            noise = min(self._shared[0] / self._people, 0.99 * sizes.max())
+            shrinking = np.sqrt(share(np.maximum(sizes - noise, 0), sizes))
+            departures = np.tensordot((patterns * shrinking) @ patterns.T, departures, 1)
+        return share(departures, np.sqrt(self._size(departures).sum(axis=0))).astype(np.float32)
+
+    @cached_property
+    def _dimensions(self) -> float:
+        """How many independent numbers a test's variances rest on, for each person or picture (Box 1954)."""
+        if self.metric is None or self._people < 3:
+            return self.degrees
+        sizes = self._patterns[0]
+        unevenness = float(share((sizes**2).sum(), sizes.sum() ** 2))
+        # Even endless dimensions would give so few people an unevenness of 1 / (people - 1).
+        beyond_chance = ((self._people - 1) * unevenness - 1) / (self._people - 2)
+        return 1 / max(beyond_chance, 1 / _MOST_DIMENSIONS)
+
+    @cached_property
+    def _luck(self) -> Floats:
+        """(3, arrangements, 1) χ² / df: of the real V, of the real B, and of all the imitated people."""
+        rng = self.shuffles.generator("variances")
+        of_pictures, of_people = self._dimensions * self.pictures_df, self._dimensions * (self._people - 1)
+        # For B, two fewer are what a flat prior gives. A few people who agree by chance would otherwise pass too often.
+        drawn = rng.chisquare([of_pictures, max(of_people - 2, 1), of_people], (self.arrangements, 3))
+        luck = np.maximum(drawn / [of_pictures, of_people, of_people], _LEAST_SHARE)
+        return luck.T[:, :, None].astype(np.float32)
+
+    @cached_property
+    def _effects_share(self) -> float:
+        """c. A shuffle's noise holds its own effect too, as c ‖E‖²."""
+        multipliers = self.multipliers(slice(1)).shape[1]
+        return multipliers / (multipliers + self.pictures_df)
+
+    def _of_pictures(self, rows: slice) -> tuple[Floats, Floats]:
+        """Estimates, and (arrangements, tests) V."""
+        estimates, noise = super().with_noise(rows)
+        noise, c = self._by_test(noise), self._effects_share
+        return estimates, np.maximum(noise - c * self._size(estimates), _LEAST_SHARE * noise) / (1 - c)
+
+    @cached_property
+    def _share_without_effect(self) -> Floats:
+        """(tests,) of the pictures' variance. The real effect may be the people's, and must not count as theirs."""
+        real = self._of_pictures(slice(1))[1]
+        return share(real, self._by_test(self.noise(slice(1))))[0].astype(real.dtype)
+
+    @cached_property
+    def _is_real(self) -> Bools:
+        """(arrangements,) those that only rename the real levels. They tie, which shows when pictures are too few."""
+        multipliers = self.multipliers(slice(None))
+        likeness = np.square(np.tensordot(multipliers, multipliers[0], (2, 1))).sum(axis=(1, 2))
+        return np.isclose(likeness, likeness[0])
+
+    def with_noise(self, rows: slice) -> tuple[Floats, Floats]:
+        """The noise holds the effect as in any other test, so that z has the same bounds."""
+        luck_of_pictures, luck_of_people, imitated_luck = self._luck[:, rows]
+        shuffled, between_pictures = self._of_pictures(rows)
+        scale = self._share_without_effect / luck_of_pictures
+
+        # A random rotation of the departures gives their mean and variance as normal people would have them.
+        rotations = self.normals[rows] / self.normals[rows].std(axis=1, ddof=1, keepdims=True)
+        rotated = (rotations @ self._directions.reshape(self._people, -1)).reshape(shuffled.shape)
+        true_own = np.maximum(self._between / luck_of_people - self._shared, 0)
+        left_over = (self._people - 1 - self._size(rotated)) / max(self._people - 2, 1)
+        own = (true_own + self._shared) * imitated_luck * left_over - self._shared
+
+        is_real = self._is_real[rows]
+        scale[is_real] = 1
+        rotated[is_real] = 0
+        own[is_real] = self._between - self._shared
+        own = np.maximum(own, -_MOST_BELOW_ZERO * scale * between_pictures)
+        estimates = np.sqrt(scale)[:, None] * shuffled + np.sqrt(true_own * imitated_luck)[:, None] * rotated
+        c = self._effects_share
+        return estimates, (1 - c) * (scale * between_pictures + own) + c * self._size(estimates)
 
     def agreement(self, spectra: Floats) -> Floats:
         """‖E‖² over what noise would give."""
         columns = []
         for spectrum in spectra.T:
             used = slice(np.flatnonzero(spectrum > 1e-4 * spectrum.max()).max(initial=0) + 1)
-            own, weights = replace(self, metric=spectrum).of(used), spectrum[used]
-            ratios = [
-                share((own.estimates(rows) ** 2).sum(axis=1) @ weights, own.noise(rows) @ weights)
-                for rows in own.blocks()
-            ]
-            columns.append(np.concatenate(ratios))
-        return np.column_stack(columns)
+            as_one = replace(self.of(used), metric=spectrum[used])
+            blocks = map(as_one.with_noise, as_one.blocks())
+            columns.append(np.vstack([share(as_one._size(estimates), noise) for estimates, noise in blocks]))
+        return np.hstack(columns)
 
 
 def peoples_part(contrast: Contrast, person: Ints, features: Floats) -> tuple[Floats, Floats]:

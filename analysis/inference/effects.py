@@ -75,6 +75,9 @@ class Effects:
         usual_variance = self.usual_noise / self.weights.mean(axis=0).sum()
         return (weights - excess) @ self.variances + excess.sum(axis=1, keepdims=True) * usual_variance
 
+    def with_noise(self, rows: slice) -> tuple[Floats, Floats]:
+        return self.estimates(rows), self.noise(rows)
+
     @property
     def usual_noise(self) -> Floats:
         """(features,) on average over the arrangements."""
@@ -141,4 +144,4 @@ def z_scores(estimates: Floats, noise: Floats) -> Floats:
 
 
 def all_z_scores(effects: Effects) -> Floats:
-    return np.vstack([z_scores(effects.estimates(rows), effects.noise(rows)) for rows in effects.blocks()])
+    return np.vstack([z_scores(*effects.with_noise(rows)) for rows in effects.blocks()])

@@ -48,8 +48,8 @@ def shuffled_field(effects: Effects, shape: tuple[int, int], with_clusters: bool
     outline = share(usual, usual.sum()).astype(usual.dtype)
     peaks, masses = [], []
     for rows in effects.blocks():
-        noise = _steadied(effects.noise(rows), outline) / float(scale**2)
-        z = z_scores(effects.estimates(rows), noise).reshape(-1, *shape)
+        estimates, noise = effects.with_noise(rows)
+        z = z_scores(estimates, _steadied(noise, outline) / float(scale**2)).reshape(-1, *shape)
         if not rows.start:
             real = z[0].copy()
         peaks.append(np.maximum(z.max(axis=(1, 2)), -z.min(axis=(1, 2))))

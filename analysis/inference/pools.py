@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import fields
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +16,7 @@ from analysis.inference.effects import Effects
 from analysis.inference.estimates import Estimate, estimate_of
 from analysis.inference.habits import Habits
 from analysis.inference.pvalues import in_joint_rows
+from analysis.inference.shuffles import Shuffles
 from analysis.question.coding import Coding
 
 _MOST_POOLED_VALUES = 200_000_000
@@ -27,8 +29,7 @@ class Pool:
         """One image's, from the scope's `part`."""
         raise NotImplementedError
 
-    def effects(self, as_one: bool = False) -> Effects:
-        """`as_one` treats the features as the cells of one map."""
+    def effects(self) -> Effects:
         raise NotImplementedError
 
     def estimate(self) -> Estimate:
@@ -94,7 +95,7 @@ class PeoplePool(Pool):
         scores[np.abs(scores) <= _LEFT_BY_ROUNDING * np.abs(self._scores).max(axis=(0, 1))] = 0
         return Effects(self._multipliers.__getitem__, len(self._multipliers), scores, weights, leak)
 
-    def effects(self, as_one: bool = False) -> Effects:
+    def effects(self) -> Effects:
         return self._effects
 
     def estimate(self) -> Estimate:
@@ -106,12 +107,16 @@ class PeoplePool(Pool):
 
 
 class PicturePool(Pool):
-    """`signs` are (arrangements, people). The pictures' effects come from `effects_of`."""
+    """The pictures' effects come from `effects_of`."""
 
     def __init__(
-        self, coding: Coding, person: Ints, signs: Floats, effects_of: Callable[[Contrast, Floats], Effects]
+        self,
+        coding: Coding,
+        person: Ints,
+        shuffles: Shuffles,
+        effects_of: Callable[[Contrast, Floats], Effects],
     ) -> None:
-        self._coding, self._person, self._signs, self._effects_of = coding, person, signs, effects_of
+        self._coding, self._person, self._shuffles, self._effects_of = coding, person, shuffles, effects_of
         self._rows: list[Ints] = []
         self._features: list[Floats] = []
 
@@ -127,19 +132,22 @@ class PicturePool(Pool):
     def _contrast(self) -> Contrast:
         return Contrast(self._coding.of(np.concatenate(self._rows)))
 
-    def effects(self, as_one: bool = False) -> Effects:
+    def effects(self) -> Effects:
         features = np.vstack(self._features)
         effects = self._effects_of(self._contrast, features)
         people, person = np.unique(self._person[np.concatenate(self._rows)], return_inverse=True)
         if len(people) < 2:
             return effects
         by_person, shared = peoples_part(self._contrast, person, features)
+        shape = effects.arrangements, self._person.max() + 1
+        held_columns = effects.multipliers(slice(1)).shape[1] + self._coding.held_columns
         return CrossedEffects(
-            **vars(effects),
-            signs=self._signs[:, people],
+            **{each.name: getattr(effects, each.name) for each in fields(Effects)},
+            shuffles=self._shuffles,
+            normals=self._shuffles.generator("people").standard_normal(shape, np.float32)[:, people],
             by_person=by_person,
             shared=shared,
-            metric=np.ones(len(shared)) if as_one else None,
+            pictures_df=max(1, len(self._contrast.units) - held_columns),
         )
 
     def estimate(self) -> Estimate:
@@ -161,7 +169,7 @@ class TrialPool(Pool):
             part = Listed(own.joint + part.joint, own.weights + part.weights)
         self._sum = part
 
-    def effects(self, as_one: bool = False) -> Effects:
+    def effects(self) -> Effects:
         return self._sum  # type: ignore[return-value]
 
 

@@ -73,6 +73,9 @@ class PeopleScope(Scope):
     @cached_property
     def multipliers(self) -> Floats:
         """(arrangements, multipliers, units)"""
+        return self._dealt()
+
+    def _dealt(self) -> Floats:
         real, units = self.coding.multiplier, self.coding.unit.max() + 1
         precision = float if units <= MANY_ROWS else np.float32
         if real is None:
@@ -124,14 +127,16 @@ class PictureScope(PeopleScope):
         super().__init__(pictures, shuffles, design.rows, design.trial_id)
         self._person = design.by_people.unit
 
+    def _dealt(self) -> Floats:
+        """Each arrangement gets a draw of the people, so a short list is repeated: p would turn on the seed."""
+        listed = super()._dealt()
+        return np.resize(listed, (max(len(listed), self.shuffles.count + 1), *listed.shape[1:]))
+
     def part(self, image: str, trial_id: Ints, features: Floats) -> Any:
         return self._shared(image, trial_id, features)
 
     def pool(self) -> Pool:
-        shape = len(self.multipliers), self._person.max() + 1
-        signs = self.shuffles.generator("people").choice(np.array([-1, 1], np.float32), shape)
-        signs[0] = 0
-        return PicturePool(self.coding, self._person, signs, self.effects_of)
+        return PicturePool(self.coding, self._person, self.shuffles, self.effects_of)
 
 
 class TrialScope(Scope):

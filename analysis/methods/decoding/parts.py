@@ -112,8 +112,8 @@ class Parts:
             on_any = place.largest
             in_order = order.summed
         else:
-            self.pooled = on_any = agreement_null(place.effects(as_one=True), self._spectra)
-            in_order = agreement_null(order.effects(as_one=True))
+            self.pooled = on_any = agreement_null(place.effects(), self._spectra)
+            in_order = agreement_null(order.effects())
         effects = self._scalars.effects()
         z = all_z_scores(effects)
         scalars = {

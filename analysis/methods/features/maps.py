@@ -39,7 +39,7 @@ def tested_maps(
     for parts in each_image(partial(_parts, scopes, features_of), design, report):
         for pool, part in zip(pools, parts, strict=True):
             pool.add(part)
-    yield [test(pool.effects(as_one=True), next(images_of(design))) for pool in pools]
+    yield [test(pool.effects(), next(images_of(design))) for pool in pools]
 
 
 def _tested(

@@ -106,7 +106,7 @@ def shuffled_nulls(scopes: Sequence[Scope], measured: Values, report: Reporter =
 def pooled_agreement(scope: Scope, measured: Values, report: Reporter = silent) -> Null:
     """One test of all the measures together. A trial has all of them, or none."""
     ((_, pool),) = pools_of(scope, measured, report)
-    return agreement_null(pool.effects(as_one=True)) if pool else Null(np.zeros(scope.arrangements))
+    return agreement_null(pool.effects()) if pool else Null(np.zeros(scope.arrangements))
 
 
 def estimates_of(design: Design, measured: Values) -> Estimate:
