@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from analysis._base.errors import GazediffError
-from analysis.importing.text import first_bytes, pieces, seekable
+from analysis.importing.text import first_bytes, pieces, unpacked
 from analysis.study.csv_text import FORMULA
 
 Row = tuple[int, list[str]]  # line number, cells
@@ -221,9 +221,8 @@ def sheets_of(path: Path) -> dict[str, pd.DataFrame]:
     """Each sheet's cells, indexed by line number."""
     from python_calamine import CalamineError, CalamineWorkbook
 
-    source = seekable(path, MAX_WORKBOOK_BYTES)
     try:
-        with source.open("rb") if isinstance(source, Path) else source as file:
+        with unpacked(path, MAX_WORKBOOK_BYTES) as plain, plain.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
             sheets = {
                 name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
@@ -240,9 +239,10 @@ def sheets_of(path: Path) -> dict[str, pd.DataFrame]:
 
 
 def parquet_frame(path: Path) -> pd.DataFrame:
-    try:
-        return pd.read_parquet(seekable(path))
-    except (pa.ArrowException, OSError, ValueError) as error:
-        raise GazediffError(
-            f"{path.name} cannot be read as Parquet, and may be cut short. Save it again."
-        ) from error
+    with unpacked(path) as plain:
+        try:
+            return pd.read_parquet(plain)
+        except (pa.ArrowException, OSError, ValueError) as error:
+            raise GazediffError(
+                f"{path.name} cannot be read as Parquet, and may be cut short. Save it again."
+            ) from error

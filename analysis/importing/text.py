@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +22,7 @@ _EYELINK_HEADER = re.compile(rb"^\*\* [^\r\n]*", re.MULTILINE)
 _ADVICE = "Export it again, or save it as CSV in UTF-8."
 
 
-def require_file(path: Path, most_bytes: int = MAX_FILE_BYTES) -> None:
+def _require_file(path: Path, most_bytes: int = MAX_FILE_BYTES) -> None:
     if not path.is_file():
         raise GazediffError(f"There is no file {path}.")
     _require_size(path, path.stat().st_size, most_bytes)
@@ -41,7 +42,7 @@ def _open_bytes(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
     """The content, and the file that it comes from."""
     from xopen import xopen
 
-    require_file(path)
+    _require_file(path)
     # Given a name, xopen would trust its suffix, but browsers unpack a download and leave the .gz on.
     with path.open("rb") as named, os.fdopen(named.fileno(), "rb", closefd=False) as file:
         try:
@@ -57,18 +58,28 @@ def first_bytes(path: Path, count: int) -> bytes:
         return content.read(count)
 
 
-def seekable(path: Path, most_bytes: int = MAX_WHOLE_BYTES) -> Path | io.BytesIO:
-    """For libraries that jump about in a file."""
-    require_file(path, most_bytes)
+@contextmanager
+def unpacked(path: Path, most_bytes: int = MAX_WHOLE_BYTES) -> Iterator[Path]:
+    """The file itself or, if it is packed, its content under the plain name. For libraries that jump about in it."""
+    _require_file(path, most_bytes)
     with _open_bytes(path) as (content, file):
-        if content is file:
-            return path
-        whole = io.BytesIO()
+        is_packed = content is not file
+    if not is_packed:
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder) / unpacked_name(path).name
+        with copy.open("wb") as out:
+            for piece in _byte_pieces(path):
+                out.write(piece)
+                _require_size(path, out.tell(), most_bytes)
+        yield copy
+
+
+def _byte_pieces(path: Path) -> Iterator[bytes]:
+    with _open_bytes(path) as (content, _):
         while piece := content.read(PIECE_CHARS):
-            whole.write(piece)
-            _require_size(path, whole.tell(), most_bytes)
-    whole.seek(0)
-    return whole
+            yield piece
 
 
 def _encoding_of(path: Path, is_strict: bool) -> str | None:
@@ -112,7 +123,7 @@ def head_of(path: Path) -> str:
 
 
 def read_text(path: Path, most_bytes: int) -> str:
-    require_file(path, most_bytes)
+    _require_file(path, most_bytes)
     head_of(path)
     parts: list[str] = []
     for piece, _ in pieces(path):

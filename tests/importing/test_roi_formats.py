@@ -14,7 +14,6 @@ from PIL import Image
 
 from analysis import Ellipse, GazediffError, Polygon, Rectangle, Roi, read_rois
 from analysis.importing.readers.interest_areas import rois_on
-from analysis.importing.roi_files import opening
 from tests.roi_support import CENTRED, TWO_IMAGES, box, covered, read_as, study_with
 
 BOAT = Rectangle(200, 150, 100, 50)
@@ -153,7 +152,7 @@ def test_a_workbook_and_a_gzipped_mask(tmp_path):
 
 def test_a_gzipped_file_that_is_cut_short_or_too_large_is_refused(tmp_path, monkeypatch):
     packed = gzip.compress(b"a" * 2_000)
-    monkeypatch.setattr(opening, "MAX_ROI_FILE_BYTES", 1_000)
+    monkeypatch.setattr("analysis.importing.roi_files.reading.MAX_ROI_FILE_BYTES", 1_000)
     for content, message in ((packed, "larger than the limit"), (packed[:15], "cut short")):
         (tmp_path / "rois.gz").write_bytes(content)
         with pytest.raises(GazediffError, match=message):

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from analysis import GazediffError, Setup, import_study, quality_of
+from analysis import GazediffError, Setup, quality_of
 from tests.importing import made_up, writers
 from tests.importing.made_up import rows
 from tests.support import columns_of
@@ -215,7 +215,8 @@ def test_scanpaths_are_found_however_they_are_nested(load, content):
     assert columns_of(load({"data": content}, **SIZE), "participant", "stimulus", "x", "y") == EXPECTED
 
 
-def test_matlab_7_3(tmp_path):
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_matlab_7_3(load, tmp_path, pack):
     def put(group, name, values, kind):
         group.create_dataset(name, data=np.array(values)[:, None]).attrs["MATLAB_class"] = np.bytes_(kind)
 
@@ -225,7 +226,7 @@ def test_matlab_7_3(tmp_path):
             put(file, name, values, "double")
     with (tmp_path / "data.mat").open("r+b") as file:
         file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
-    study = import_study(tmp_path / "data.mat", tmp_path / "study", **SIZE)
+    study = load({"data.mat": pack((tmp_path / "data.mat").read_bytes())}, **SIZE)
     assert columns_of(study, "stimulus", "x", "y") == [each[1:] for each in EXPECTED[:2]]
 
 

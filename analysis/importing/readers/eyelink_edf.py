@@ -9,7 +9,7 @@ from pathlib import Path
 
 from analysis.importing.readers import eyelink_asc, eyelink_edf_text
 from analysis.importing.recording import Reading, Recording
-from analysis.importing.text import seekable
+from analysis.importing.text import unpacked
 
 NAME = "EyeLink .edf"
 MAGIC = b"SR_RESEARCH"
@@ -22,12 +22,8 @@ def read(reading: Reading) -> Recording:
         raise reading.refusal(
             'reading .edf needs an extra: run pip install ".[edf]" in the checkout, or convert it with edf2asc.'
         )
-    with tempfile.TemporaryDirectory() as folder:
-        source = seekable(reading.path)
-        if isinstance(source, Path):
-            shutil.copyfile(source, Path(folder) / _COPY)
-        else:
-            (Path(folder) / _COPY).write_bytes(source.getbuffer())
+    with unpacked(reading.path) as plain, tempfile.TemporaryDirectory() as folder:
+        shutil.copyfile(plain, Path(folder) / _COPY)
         command = [sys.executable, "-P", eyelink_edf_text.__file__, _COPY, _TEXT]
         converter = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
         if eyelink_edf_text.LOADED not in converter.stdout:

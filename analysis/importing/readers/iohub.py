@@ -11,7 +11,7 @@ from analysis.importing.eyes import LEFT, RIGHT
 from analysis.importing.recording import Reading, Recording
 from analysis.importing.settings import PATTERNS
 from analysis.importing.tables import column_key
-from analysis.importing.text import MAX_FILE_BYTES, seekable
+from analysis.importing.text import MAX_FILE_BYTES, unpacked
 from analysis.importing.timeline import EVENT_COLUMNS, Trial, cut, events_of_one_eye, trials_from
 
 NAME = "PsychoPy ioHub"
@@ -24,7 +24,7 @@ def read(reading: Reading) -> Recording:
     import h5py
 
     try:
-        with h5py.File(seekable(reading.path, MAX_FILE_BYTES), "r", locking=False) as file:
+        with unpacked(reading.path, MAX_FILE_BYTES) as plain, h5py.File(plain, "r", locking=False) as file:
             return _read(reading, file["data_collection"])
     except (OSError, KeyError, RuntimeError, TypeError, IndexError) as error:
         raise reading.refusal(

@@ -16,7 +16,7 @@ from analysis.importing.readers.layouts import PLAIN
 from analysis.importing.roles import LABEL_ROLES, NUMBER_ROLES, mapped
 from analysis.importing.settings import ImportSettings
 from analysis.importing.tables import Table, column_key, names_like, squeezed
-from analysis.importing.text import MAX_WHOLE_BYTES, read_text, seekable
+from analysis.importing.text import MAX_WHOLE_BYTES, read_text, unpacked
 
 MATLAB_MAGIC = b"MATLAB"
 _RECORD = "record number"
@@ -62,17 +62,13 @@ def load_matlab(path: Path, is_hdf5: bool) -> dict[str, Any]:
     from pymatreader import read_mat
     from scipy.io import loadmat
 
-    source = seekable(path)
-    if is_hdf5 and source != path:
-        raise GazediffError(
-            f"{path.name} is a packed MATLAB 7.3 file, which is compressed in itself. Unpack it."
-        )
-    try:
-        variables = _as_records(read_mat(path)) if is_hdf5 else loadmat(source, simplify_cells=True)
-    except Exception as error:  # The libraries raise all kinds on a damaged file.
-        raise GazediffError(
-            f"{path.name} cannot be read as a MATLAB file ({error}). Save it again, with -v7."
-        ) from error
+    with unpacked(path) as plain:
+        try:
+            variables = _as_records(read_mat(plain)) if is_hdf5 else loadmat(plain, simplify_cells=True)
+        except Exception as error:  # The libraries raise all kinds on a damaged file.
+            raise GazediffError(
+                f"{path.name} cannot be read as a MATLAB file ({error}). Save it again, with -v7."
+            ) from error
     return {name: value for name, value in variables.items() if not name.startswith("__")}
 
 

@@ -1,8 +1,6 @@
 """A file as text, a table or a picture. Only this module calls on the gaze importer's means of reading."""
 
-import tempfile
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,23 +12,11 @@ from analysis.importing.numbers import parse_numbers
 from analysis.importing.pictures import MAX_PICTURE_PIXELS, PICTURE_SUFFIXES, bare_name
 from analysis.importing.rows import is_binary_table
 from analysis.importing.tables import Table, squeezed
-from analysis.importing.text import read_text, seekable, unpacked_name
+from analysis.importing.text import read_text
 
 __all__ = ["MAX_PICTURE_PIXELS", "bare_name", "parse_numbers", "squeezed"]
 
 MAX_ROI_FILE_BYTES = 100_000_000
-
-
-@contextmanager
-def unpacked(path: Path) -> Iterator[Path]:
-    """The file itself or, if it is packed, its content under the plain name."""
-    if isinstance(content := seekable(path, MAX_ROI_FILE_BYTES), Path):
-        yield path
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder) / unpacked_name(path).name
-        copy.write_bytes(content.getvalue())
-        yield copy
 
 
 def text_of(path: Path) -> str:

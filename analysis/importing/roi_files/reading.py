@@ -7,8 +7,9 @@ from analysis._base.errors import GazediffError, listed
 from analysis.importing.roi_files.drawn import Drawn
 from analysis.importing.roi_files.formats import found_in
 from analysis.importing.roi_files.images import Images
-from analysis.importing.roi_files.opening import unpacked
+from analysis.importing.roi_files.opening import MAX_ROI_FILE_BYTES
 from analysis.importing.roi_files.placing import RoiFile, placed
+from analysis.importing.text import unpacked
 from analysis.study.model import Study
 from analysis.study.rois.saved import copied_to
 
@@ -31,7 +32,7 @@ def read_rois(
     is_template, stimulus = stimulus == EVERY_IMAGE, first if stimulus == EVERY_IMAGE else stimulus
     if stimulus:
         stimulus = study.stimulus(images.find(stimulus) or stimulus).name
-    with unpacked(path) as file:
+    with unpacked(path, MAX_ROI_FILE_BYTES) as file:
         namesake, rest = images.in_file_name(path.with_name(file.name))
         mask_name = (rest or "mask") if stimulus in (None, namesake) else file.stem
         found = list(found_in(file, mask_name))
