@@ -6,8 +6,8 @@ import numpy as np
 
 from analysis._base.arrays import Bools
 from analysis._base.errors import GazediffError
+from analysis.importing.pictures import MAX_PICTURE_PIXELS
 from analysis.importing.roi_files.drawn import Drawn, Found, frame_of, id_of, label_of, reading
-from analysis.importing.roi_files.opening import MAX_PICTURE_PIXELS
 from analysis.importing.roi_files.tracing import polygons_of
 from analysis.study.rois.shapes import Polygon, Rectangle, Shape
 

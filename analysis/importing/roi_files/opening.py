@@ -1,20 +1,14 @@
-"""A file as text, a table or a picture. Only this module calls on the gaze importer's means of reading."""
+"""A file of ROIs as text or as a picture."""
 
-from collections.abc import Collection
 from pathlib import Path
 from typing import BinaryIO
 
-import pandas as pd
 from PIL import Image
 
 from analysis._base.errors import GazediffError
-from analysis.importing.numbers import parse_numbers
-from analysis.importing.pictures import MAX_PICTURE_PIXELS, PICTURE_SUFFIXES, bare_name
+from analysis.importing.pictures import MAX_PICTURE_PIXELS, PICTURE_SUFFIXES
 from analysis.importing.rows import is_binary_table
-from analysis.importing.tables import Table, squeezed
 from analysis.importing.text import read_text
-
-__all__ = ["MAX_PICTURE_PIXELS", "bare_name", "parse_numbers", "squeezed"]
 
 MAX_ROI_FILE_BYTES = 100_000_000
 
@@ -22,16 +16,6 @@ MAX_ROI_FILE_BYTES = 100_000_000
 def text_of(path: Path) -> str:
     """Empty for a workbook. Non-breaking spaces become plain ones."""
     return "" if is_binary_table(path) else read_text(path, MAX_ROI_FILE_BYTES).replace("\xa0", " ")
-
-
-def header_of(path: Path, known: Collection[str]) -> list[str]:
-    """The row whose squeezed cells fit most of the `known` patterns."""
-    return Table.open(path, known).header
-
-
-def cells_of(path: Path, known: Collection[str]) -> pd.DataFrame:
-    """The text under that header, indexed by line number."""
-    return Table.open(path, known).read()
 
 
 def is_picture(path: Path) -> bool:

@@ -9,8 +9,9 @@ from typing import Any
 import pandas as pd
 
 from analysis._base.errors import GazediffError, listed
+from analysis.importing.numbers import parse_numbers
 from analysis.importing.roi_files.drawn import AREALESS_TYPES, Drawn, Found, Frame, frame_of, no_area
-from analysis.importing.roi_files.opening import cells_of, header_of, parse_numbers, squeezed
+from analysis.importing.tables import Table, squeezed
 from analysis.study.csv_text import to_csv
 from analysis.study.rois.entries import BOX_NUMBERS
 from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Roi, Shape
@@ -101,22 +102,22 @@ def _corner_roles(roles: Iterable[str]) -> list[str]:
 
 
 def recognises(path: Path) -> bool:
-    roles = _columns(header_of(path, _KNOWN)).keys()
+    roles = _columns(Table.open(path, _KNOWN).header).keys()
     return "points" in roles or bool(_corner_roles(roles)) or any(roles >= {*each} for each in _LAYOUTS)
 
 
 def not_recognised(path: Path) -> GazediffError:
-    header = header_of(path, _KNOWN)
-    roles = _columns(header)
+    table = Table.open(path, _KNOWN)
+    roles = _columns(table.header)
     nearest = max(_LAYOUTS, key=lambda layout: len(roles.keys() & layout))
     return GazediffError(
         f"{path.name} has no column {listed(role for role in nearest if role not in roles)}, and is no other "
-        f"file of ROIs that gazediff reads. Its columns are {listed(filter(None, header), most=20)}."
+        f"file of ROIs that gazediff reads. {table.describe_columns()}"
     )
 
 
 def read(path: Path) -> Found:
-    cells = cells_of(path, _KNOWN)
+    cells = Table.open(path, _KNOWN).read()
     columns = _columns(cells.columns)
     if unused := [name for name in cells if name not in columns.values()]:
         yield f"{path.name}: column {listed(unused, most=20)} is not used."

@@ -13,7 +13,7 @@ import numpy as np
 
 from analysis._base.errors import listed
 from analysis.importing.roi_files.drawn import Drawn, Found, id_of, label_of, no_area, reading
-from analysis.importing.roi_files.opening import cells_of, header_of, squeezed
+from analysis.importing.tables import Table, squeezed
 from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Shape
 
 _TOOL = "VIA"
@@ -87,12 +87,12 @@ def _regions(content: dict[str, Any], source: str) -> Iterator[_Region]:
 
 
 def is_table(path: Path) -> bool:
-    return "regionshapeattributes" in map(squeezed, header_of(path, _COLUMNS))
+    return bool(Table.open(path, _COLUMNS).column("regionshapeattributes"))
 
 
 def read_table(path: Path) -> Found:
     regions = []
-    for line, row in cells_of(path, _COLUMNS).rename(columns=squeezed).iterrows():
+    for line, row in Table.open(path, _COLUMNS).read().rename(columns=squeezed).iterrows():
         place = f"{path.name}, line {line}"
         with reading(place, _TOOL):
             # An image without regions has a row too.
