@@ -2,9 +2,11 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path, PureWindowsPath
+from typing import BinaryIO
 
 from PIL import Image
 
@@ -85,7 +87,7 @@ def _index(folder: Path) -> dict[str, list[Path]]:
         raise GazediffError(f"There is no folder {folder}.")
     index = defaultdict(list)
     for path in sorted([*folder.glob("[!.]*"), *folder.glob("[!.]*/[!.]*")]):
-        if path.suffix.lower() in PICTURE_SUFFIXES:
+        if is_picture(path):
             index[bare_name(path.name)].append(path)
     return index
 
@@ -107,15 +109,28 @@ def _match(name: str, index: dict[str, list[Path]]) -> Path | None:
     return matches[0] if matches else None
 
 
+def is_picture(path: Path) -> bool:
+    return path.suffix.lower() in PICTURE_SUFFIXES
+
+
 def _size_px(path: Path) -> tuple[int, int]:
-    too_large = f"Picture {path.name} is over the limit of {MAX_PICTURE_PIXELS:,} pixels."
+    with opened_picture(path, f"Picture {path.name}") as picture:
+        return picture.size
+
+
+@contextmanager
+def opened_picture(file: Path | BinaryIO, place: str) -> Iterator[Image.Image]:
+    """Decoded, since a cut-off file shows only then. `place` names it in messages."""
+    too_large = f"{place} is over the limit of {MAX_PICTURE_PIXELS:,} pixels."
     try:
-        with Image.open(path) as picture:
+        with Image.open(file) as picture:
             if picture.width * picture.height > MAX_PICTURE_PIXELS:
                 raise GazediffError(too_large)
-            picture.load()  # A cut-off file shows only when it is decoded.
-            return picture.size
+            picture.load()
+            yield picture
     except Image.DecompressionBombError as error:
         raise GazediffError(too_large) from error
     except (OSError, SyntaxError) as error:
-        raise GazediffError(f"Picture {path.name} cannot be read: {error}.") from error
+        raise GazediffError(
+            f"{place} cannot be read as a picture ({error}). Save it again, as PNG."
+        ) from error

@@ -11,7 +11,7 @@ from analysis._base.errors import GazediffError
 from analysis._base.files import is_hidden
 from analysis._base.words import counted, joined, natural_order
 from analysis.importing.formats import Format, format_of
-from analysis.importing.pictures import PICTURE_SUFFIXES
+from analysis.importing.pictures import is_picture
 from analysis.importing.readers import bids
 from analysis.importing.settings import ImportSettings
 from analysis.importing.text import unpacked_name
@@ -101,7 +101,7 @@ def _files_in(folder: Path) -> list[Path]:
     found, waiting = [], [folder]
     while waiting:
         for path in waiting.pop().iterdir():
-            if is_hidden(path) or path.name.startswith("~$") or path.suffix.lower() in PICTURE_SUFFIXES:
+            if is_hidden(path) or path.name.startswith("~$") or is_picture(path):
                 continue
             if path.is_file():
                 found.append(path)

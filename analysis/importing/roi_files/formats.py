@@ -2,17 +2,23 @@
 
 from pathlib import Path
 
+from analysis.importing.pictures import is_picture
 from analysis.importing.readers import interest_areas
-from analysis.importing.roi_files import coco, labelme, masks, opening, table, tobii_studio, via
+from analysis.importing.roi_files import coco, labelme, masks, table, tobii_studio, via
 from analysis.importing.roi_files.drawn import Drawn, Found
+from analysis.importing.rows import is_binary_table
+from analysis.importing.text import read_text
 from analysis.study.rois.entries import parsed_json, rois_from_json
+
+MAX_ROI_FILE_BYTES = 100_000_000
 
 
 def found_in(path: Path, mask_name: str) -> Found:
     """Every shape of the file. A mask has no labels of its own, and gets `mask_name`."""
-    if opening.is_picture(path):
+    if is_picture(path):
         return masks.read(path, mask_name)
-    text, source = opening.text_of(path), path.name
+    source = path.name
+    text = "" if is_binary_table(path) else read_text(path, MAX_ROI_FILE_BYTES).replace("\xa0", " ")
     if text.lstrip().startswith(("{", "[")) or path.suffix.lower() == ".json":
         return _from_json(text, source)
     if text.lstrip().startswith("<"):

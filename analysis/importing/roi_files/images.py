@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 
 from analysis._base.errors import GazediffError, listed
-from analysis.importing.pictures import bare_name
-from analysis.importing.roi_files.opening import is_picture
+from analysis.importing.pictures import bare_name, is_picture
 
 _GAP = re.compile(r"[-_. ]+")
 _FILLER = re.compile(r"(?i)(aoi|roi|mask|label|annotation)s?")

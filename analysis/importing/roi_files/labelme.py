@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 import numpy as np
 
 from analysis._base.errors import GazediffError
+from analysis.importing.pictures import opened_picture
 from analysis.importing.roi_files.drawn import Drawn, Found, frame_of, label_of, no_area, reading
-from analysis.importing.roi_files.opening import picture_of
 from analysis.importing.roi_files.tracing import polygons_of
 from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Shape
 
@@ -47,8 +47,8 @@ def _shapes(entry: dict[str, Any], place: str) -> list[Shape | str]:
             radius = math.dist((cx, cy), on_rim)
             return [Ellipse(cx, cy, radius, radius)]
         case "mask":  # A PNG of the box whose corners are the points.
-            patch = picture_of(io.BytesIO(base64.b64decode(entry["mask"])), place)
-            return polygons_of(np.asarray(patch.convert("L")) > 0, place, points.min(axis=0).round())
+            with opened_picture(io.BytesIO(base64.b64decode(entry["mask"])), place) as patch:
+                return polygons_of(np.asarray(patch.convert("L")) > 0, place, points.min(axis=0).round())
     return [no_area(kind)]
 
 

@@ -6,11 +6,11 @@ import numpy as np
 from PIL import Image
 
 from analysis._base.arrays import Ints
-from analysis._base.errors import listed
+from analysis._base.errors import GazediffError, listed
+from analysis.importing.pictures import opened_picture
 from analysis.importing.roi_files import colours
 from analysis.importing.roi_files.colours import BLACK, CLEAR, WHITE
 from analysis.importing.roi_files.drawn import Drawn, Found
-from analysis.importing.roi_files.opening import picture_of
 from analysis.importing.roi_files.tracing import polygons_of, require_smooth
 
 MAX_MASK_LABELS = 1_000
@@ -19,9 +19,12 @@ MAX_MASK_LABELS = 1_000
 def read(path: Path, name: str) -> Found:
     from scipy.ndimage import find_objects
 
-    picture, source = picture_of(path, path.name), path.name
-    has_colours = not _holds_numbers(picture)
-    values = colours.of(picture) if has_colours else np.asarray(picture)
+    source = path.name
+    with opened_picture(path, source) as picture:
+        if getattr(picture, "n_frames", 1) > 1:
+            raise GazediffError(f"{source} has several pages. Save each as a mask of its own.")
+        has_colours = not _holds_numbers(picture)
+        values = colours.of(picture) if has_colours else np.asarray(picture)
     if has_colours and colours.are_soft(values, picture.format == "JPEG"):
         values = colours.hardened(values, source)
         yield f"{source} has soft edges or noise. Each pixel goes with the nearest of its main colours."

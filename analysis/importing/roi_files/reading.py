@@ -5,9 +5,8 @@ from pathlib import Path
 
 from analysis._base.errors import GazediffError, listed
 from analysis.importing.roi_files.drawn import Drawn
-from analysis.importing.roi_files.formats import found_in
+from analysis.importing.roi_files.formats import MAX_ROI_FILE_BYTES, found_in
 from analysis.importing.roi_files.images import Images
-from analysis.importing.roi_files.opening import MAX_ROI_FILE_BYTES
 from analysis.importing.roi_files.placing import RoiFile, placed
 from analysis.importing.text import unpacked
 from analysis.study.model import Study
