@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from analysis._base.errors import GazediffError, listed
-from analysis.importing.readers.interest_areas import rois_on
+from analysis.importing.readers.interest_areas import areas_in, from_screen
 from analysis.importing.roi_files import read_rois
 from analysis.study.model import Stimulus, Study
-from analysis.study.rois.saved import check_rois
+from analysis.study.rois.region import check_roi
 from analysis.study.rois.shapes import Roi
 
 _MOST_NOTES = 5
@@ -22,11 +22,11 @@ def rois_of(
     versions: dict[str, set[tuple[Roi, ...]]] = {}
     for stimulus, text in dict.fromkeys(sent):
         try:
-            found = [roi for _, roi in rois_on(stimulus, text, f"The areas of '{stimulus.name}'")]
+            found = _on_picture(stimulus, text)
         except GazediffError as error:
             notes.append(f"Interest areas are not imported: {error}")
         else:
-            versions.setdefault(stimulus.name, set()).add(_on_picture(study, found))
+            versions.setdefault(stimulus.name, set()).add(found)
     rois = [roi for own in versions.values() if len(own) == 1 for roi in next(iter(own))]
     if changing := [name for name, own in versions.items() if len(own) > 1]:
         notes.append(
@@ -44,15 +44,12 @@ def rois_of(
     return list(dict.fromkeys(rois)), notes[:_MOST_NOTES]
 
 
-def _on_picture(study: Study, rois: Sequence[Roi]) -> tuple[Roi, ...]:
+def _on_picture(stimulus: Stimulus, text: str) -> tuple[Roi, ...]:
     """A display also has areas for what lies beside the picture."""
     kept = []
-    for roi in dict.fromkeys(rois):
-        stimulus, corners = study.stimuli[roi.stimulus], roi.shape.corners
-        if (corners.max(axis=0) > 0).all() and (
-            corners.min(axis=0) < (stimulus.width_px, stimulus.height_px)
-        ).all():
-            with suppress(GazediffError):
-                check_rois(study, [roi])
-                kept.append(roi)
-    return tuple(kept)
+    for _, name, shape in areas_in(text, f"The areas of '{stimulus.name}'"):
+        roi = Roi(stimulus.name, name, from_screen(shape, stimulus))
+        with suppress(GazediffError):
+            check_roi(roi, stimulus)
+            kept.append(roi)
+    return tuple(dict.fromkeys(kept))

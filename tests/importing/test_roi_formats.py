@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 from analysis import Ellipse, GazediffError, Polygon, Rectangle, Roi, read_rois
-from analysis.importing.readers.interest_areas import rois_on
+from analysis.importing.areas import rois_of
 from tests.roi_support import CENTRED, TWO_IMAGES, box, covered, read_as, study_with
 
 BOAT = Rectangle(200, 150, 100, 50)
@@ -335,8 +335,8 @@ def test_screen_pixels_move_onto_the_picture(read, text):
 
 
 def test_interest_areas_on_a_known_image():
-    found = rois_on(CENTRED.stimulus("park"), "\nRECTANGLE 1 300 300 500 400 boat", "p.asc")
-    assert found == [("p.asc, line 2", Roi("park", "boat", BOAT))]
+    sent = "RECTANGLE 1 300 300 500 400 boat\nRECTANGLE 2 0 0 90 90 beside"
+    assert rois_of(CENTRED, [(CENTRED.stimulus("park"), sent)], []) == ([Roi("park", "boat", BOAT)], [])
 
 
 def test_corners_that_may_be_on_the_screen(read):

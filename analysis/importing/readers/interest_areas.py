@@ -7,7 +7,7 @@ import numpy as np
 from analysis._base.arrays import Floats
 from analysis._base.errors import GazediffError
 from analysis.study.model import Stimulus
-from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Roi, Shape
+from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Shape
 
 NAME = "Data Viewer interest areas"
 _LINE = re.compile(r"(?im)^[ \t]*(?:-?\d+[ \t]+)?(RECTANGLE|ELLIPSE|FREEHAND)[ \t]+(\d+)[ \t]+(.*)")
@@ -16,14 +16,6 @@ _POINT = re.compile(r"(-?[\d.]+)\s*,\s*(-?[\d.]+)\s*")
 
 def recognises(head: str) -> bool:
     return bool(_LINE.search(head))
-
-
-def rois_on(stimulus: Stimulus, text: str, source: str) -> list[tuple[str, Roi]]:
-    """Each area in the image's pixels, with its place in the file."""
-    return [
-        (place, Roi(stimulus.name, name, from_screen(shape, stimulus)))
-        for place, name, shape in areas_in(text, source)
-    ]
 
 
 def place_on_screen(stimulus: Stimulus) -> Floats:
