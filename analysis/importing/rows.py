@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from analysis._base.errors import GazediffError
 from analysis.importing.text import first_bytes, pieces, unpacked
-from analysis.study.csv_text import FORMULA
+from analysis.study.csv_text import unescaped
 
 Row = tuple[int, list[str]]  # line number, cells
 
@@ -188,18 +188,13 @@ def _tidy(codes: np.ndarray, distinct: pd.Series) -> pd.Categorical:
         text = text.str.normalize("NFC").str.replace("[\u00a0\u202f]", " ", regex=True)
     text = text.str.strip(" \t\n\r\0\u200b\ufeff\u3000")
     is_escaped = text.str.startswith("'")
-    text[is_escaped] = [each[1:] if FORMULA.match(each) else each for each in text[is_escaped]]
+    text[is_escaped] = [unescaped(each) for each in text[is_escaped]]
     new_codes, levels = pd.factorize(text)
     return pd.Categorical.from_codes(new_codes[codes], levels, validate=False)
 
 
 def as_text(value: Any) -> str:
-    if (
-        value is None
-        or value is pd.NA
-        or value is pd.NaT
-        or (isinstance(value, float | np.floating) and np.isnan(value))
-    ):
+    if pd.api.types.is_scalar(value) and pd.isna(value):
         return ""
     return str(int(value)) if isinstance(value, float | np.floating) and value.is_integer() else str(value)
 

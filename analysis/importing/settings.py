@@ -3,14 +3,13 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import TypeAdapter, ValidationError
 
 from analysis._base.errors import GazediffError, listed, require_range
+from analysis._base.records import adapter_for
 from analysis.study.events.detector import DETECTORS, Detector
 from analysis.study.model import MAX_SIDE_PX
 
@@ -115,9 +114,6 @@ def settings_of(given: Mapping[str, Any]) -> ImportSettings:
     return ImportSettings(**given)
 
 
-_adapter = cache(TypeAdapter)
-
-
 def _checked(name: str, kind: Any, value: Any) -> Any:
     """The value as the field's own type, from NumPy's numbers, lists, dictionaries or paths as text."""
     refusal = GazediffError(f"{name} must be {_ALLOWED[name]}, not {str(value)[:80]!r}.")
@@ -131,8 +127,8 @@ def _checked(name: str, kind: Any, value: Any) -> Any:
             value = DETECTORS[value]
         elif name in ("stimuli", "design") and value == "":
             value = None
-        value = _adapter(kind).validate_python(value)
-    except (ValidationError, ValueError, TypeError, KeyError) as error:
+        value = adapter_for(kind).validate_python(value)
+    except (ValueError, TypeError, KeyError) as error:
         raise refusal from error
     if name == "placement" and not isinstance(value, str):
         is_allowed = np.isfinite(value).all() and min(value[2:]) > 0

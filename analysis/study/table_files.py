@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from analysis._base.errors import GazediffError
 from analysis.study.columns import typed_table
-from analysis.study.csv_text import escaped, to_csv, unescaped
+from analysis.study.csv_text import escaped_labels, to_csv, unescaped
 
 _CURE = "Put back a whole copy, saved as CSV with commas in UTF-8."
 
@@ -17,10 +17,7 @@ def table_bytes(table: pd.DataFrame) -> bytes:
     """What `to_csv` gives, many times faster."""
     from pyarrow import csv
 
-    labels = {
-        name: table[name].astype("category").cat.rename_categories(escaped)
-        for name in table.select_dtypes(exclude="number")
-    }
+    labels = escaped_labels(table)
     has_marks = any(
         each.cat.categories.astype(str).str.contains('[",\r\n]').any() for each in labels.values()
     )
