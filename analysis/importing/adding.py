@@ -19,7 +19,7 @@ from analysis.importing.importer import (
 )
 from analysis.importing.settings import ImportSettings, settings_of
 from analysis.importing.sources import find_sources
-from analysis.study.additions import add_to_study
+from analysis.study.additions import add_to_study, folder_of
 from analysis.study.folder import part_folder, read_settings
 from analysis.study.model import Study
 
@@ -36,14 +36,13 @@ def add_participants(
     order = addition_order(study, paths_of(files), changes)
     addition = read_addition(study, order, report)
     addition.check()
-    return add_to_study(study, addition.study, addition.rois, addition.files(order, study.folder or Path()))
+    return add_to_study(study, addition.study, addition.rois, addition.files(order, folder_of(study)))
 
 
 def addition_order(study: Study, files: Sequence[Path], changes: dict[str, Any]) -> SavedImport:
     """The files and settings of an addition. What is no longer where it was comes from the study itself."""
-    if study.folder is None:
-        raise GazediffError("Save the study before adding to it.")
-    folder, originals = study.folder, list[Path]()
+    folder = folder_of(study)
+    originals: list[Path] = []
     settings = ImportSettings()
     for number in range(read_settings(folder).additions + 1):
         part = part_folder(folder, number)

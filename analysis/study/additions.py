@@ -25,7 +25,7 @@ from analysis.study.rois.shapes import Roi
 _ADDED_LATER = "Added later:"
 
 
-def _folder_of(study: Study) -> Path:
+def folder_of(study: Study) -> Path:
     if study.folder is None:
         raise GazediffError("Save the study before adding to it.")
     return study.folder
@@ -33,7 +33,7 @@ def _folder_of(study: Study) -> Path:
 
 def add_to_study(study: Study, more: Study, rois: Sequence[Roi], files: Mapping[str, bytes]) -> Study:
     """Save `more`, which has been fitted to `study`, and `files` with it. No gaze that is there is rewritten."""
-    folder = _folder_of(study)
+    folder = folder_of(study)
     with changing(folder):
         settings = read_settings(folder)
         if not open_study(folder).fixations.equals(study.fixations):
@@ -73,7 +73,7 @@ def undo_addition(study: Study) -> Study:
 
     An image that came with it stays if it has ROIs. Exclusions that name the added data must be taken back first.
     """
-    folder = _folder_of(study)
+    folder = folder_of(study)
     with changing(folder):
         now, settings = open_study(folder), read_settings(folder)
         if not settings.additions:

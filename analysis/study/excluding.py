@@ -5,15 +5,18 @@ from dataclasses import replace
 
 from analysis._base.checked import checked
 from analysis._base.errors import GazediffError
-from analysis._base.files import changing, write_atomically
-from analysis._base.records import record_bytes
+from analysis._base.files import changing
 from analysis.study.cleaning import cleaned
 from analysis.study.cleaning_rules import NO_CLEANING, Cleaning
 from analysis.study.exclusions import Exclusion
-from analysis.study.folder import EXCLUSIONS_FILE, read_cleanings, read_exclusions, write_cleanings
+from analysis.study.folder import (
+    Exclusions,
+    read_cleanings,
+    read_exclusions,
+    write_cleanings,
+    write_exclusions,
+)
 from analysis.study.model import Study
-
-Exclusions = tuple[Exclusion, ...]
 
 
 def exclude(study: Study, exclusion: Exclusion) -> Study:
@@ -58,5 +61,5 @@ def _changed(study: Study, change: Callable[[Exclusions], Exclusions]) -> Study:
         return replace(study, exclusions=change(study.exclusions))
     with changing(study.folder):
         exclusions = change(read_exclusions(study.folder))
-        write_atomically(study.folder / EXCLUSIONS_FILE, record_bytes(exclusions, Exclusions))
+        write_exclusions(study.folder, exclusions)
     return replace(study, exclusions=exclusions)

@@ -5,13 +5,13 @@ import re
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
 
 from analysis._base.errors import GazediffError
 from analysis._base.files import is_hidden, new_folder, stamp_of, write_atomically
-from analysis._base.records import read_record, record_bytes, record_from
+from analysis._base.records import read_record, record_bytes
 from analysis.study.accounts import FileAccount
 from analysis.study.cleaning_rules import NO_CLEANING, Cleaning
 from analysis.study.events.detector import Detector
@@ -25,7 +25,7 @@ FORMAT_VERSION = 2
 SETTINGS_FILE = "study.json"
 PICTURES_FOLDER, ADDED_FOLDER = "pictures", "added"
 EXCLUSIONS_FILE, ACCOUNTS_FILE = "exclusions.json", "accounts.json"
-_Exclusions = tuple[Exclusion, ...]
+Exclusions = tuple[Exclusion, ...]
 CLEANING_FILE = "cleaning.json"
 _Accounts = tuple[FileAccount, ...]
 
@@ -96,7 +96,7 @@ def save_study(
         )
         if study.exclusions:
             _require_standing(study, "Take it back before saving.")
-            write_atomically(draft / EXCLUSIONS_FILE, record_bytes(study.exclusions, _Exclusions))
+            write_exclusions(draft, study.exclusions)
         if study.cleaning.rules:
             write_cleanings(draft, (study.cleaning,))
         if rois:
@@ -168,7 +168,7 @@ def open_study(folder: str | PathLike[str]) -> Study:
     return study
 
 
-def read_parts(folder: Path, settings: Settings, exclusions: _Exclusions) -> list[Gaze]:
+def read_parts(folder: Path, settings: Settings, exclusions: Exclusions) -> list[Gaze]:
     images = [entry.name for entry in settings.stimuli]
     return [
         read_gaze(part_folder(folder, number), settings.written.get(number), images, exclusions)
@@ -191,22 +191,23 @@ def study_name(folder: Path) -> str:
     return read_settings(folder).name
 
 
-def read_exclusions(folder: Path) -> _Exclusions:
-    path = folder / EXCLUSIONS_FILE
-    if (exclusions := read_record(path, _Exclusions) if path.exists() else ()) is None:
-        raise GazediffError(f"{path} is damaged. Correct it, or delete it to take back every exclusion.")
-    return exclusions
+def read_exclusions(folder: Path) -> Exclusions:
+    return _read_list(folder / EXCLUSIONS_FILE, Exclusions, "exclusion")
 
 
 def read_cleanings(folder: Path) -> tuple[Cleaning, ...]:
     """Every set of rules that was applied and not undone. The last is in force."""
-    path = folder / CLEANING_FILE
-    try:
-        return record_from(path.read_bytes(), tuple[Cleaning, ...]) if path.exists() else ()
-    except ValueError as error:
-        raise GazediffError(
-            f"{path} is damaged. Correct it, or delete it to take back every rule."
-        ) from error
+    return _read_list(folder / CLEANING_FILE, tuple[Cleaning, ...], "rule")
+
+
+def _read_list(path: Path, kind: Any, noun: str) -> Any:
+    if (entries := read_record(path, kind) if path.exists() else ()) is None:
+        raise GazediffError(f"{path} is damaged. Correct it, or delete it to take back every {noun}.")
+    return entries
+
+
+def write_exclusions(folder: Path, exclusions: Exclusions) -> None:
+    write_atomically(folder / EXCLUSIONS_FILE, record_bytes(exclusions, Exclusions))
 
 
 def write_cleanings(folder: Path, cleanings: tuple[Cleaning, ...]) -> None:
