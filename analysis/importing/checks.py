@@ -29,9 +29,7 @@ def _refuse_screen_pixels(study: Study) -> None:
     """Stray gaze lies on all sides. Gaze that a picture in the middle of a usual screen would catch is no stray."""
     rows = study.fixations[~study.blank].drop_duplicates(["x", "y"])
     rows = rows.iloc[:: 1 + len(rows) // _MOST_CHECKED]
-    size_px = np.array(
-        [(study.stimuli[name].width_px, study.stimuli[name].height_px) for name in rows["stimulus"]]
-    )
+    size_px = study.sizes_px[rows["stimulus"].cat.codes]
 
     def count_off(corner_px: np.ndarray | float) -> int:
         position_px = rows[["x", "y"]].to_numpy() - corner_px

@@ -10,7 +10,7 @@ from analysis._base.arrays import Bools, Floats, Ints, share
 from analysis._base.errors import GazediffError
 from analysis.study.cleaning_rules import Cleaning
 from analysis.study.model import Study
-from analysis.study.quality import lost_share, quality_of
+from analysis.study.quality import lost_share, participants_losing
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +71,7 @@ def _taken(study: Study, gaze: Cleaned, rule: str, limit: float) -> Bools:
         return (gaze.onset_ms <= 0) | (is_first & np.isnan(gaze.onset_ms))
     if rule == "most_lost_in_trial":
         return (100 * lost_share(study) > limit)[study.trial_id]
-    people = quality_of(study).participants
-    return study.fixations["participant"].isin(people.index[100 * people["lost"] > limit]).to_numpy()
+    return study.fixations["participant"].isin(participants_losing(study, limit)).to_numpy()
 
 
 def _merged(study: Study, gaze: Cleaned, most_deg: float, most_gap_ms: float) -> Cleaned:

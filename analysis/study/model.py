@@ -20,8 +20,8 @@ from analysis.study.events.detector import Detector
 from analysis.study.exclusions import Exclusion
 from analysis.study.recorded import recorded_from_gaze, trial_of_rows
 from analysis.study.samples import Samples
-from analysis.study.trials import Column, columns_of, numbers_in, trial_labels
-from analysis.study.viewings import TRIAL_COLUMNS, group_ids, viewing_columns
+from analysis.study.trials import Column, columns_of, numbers_in
+from analysis.study.viewings import TRIAL_COLUMNS, first_rows, group_ids, viewing_columns
 
 MAX_SIDE_PX = 20_000
 MAX_SIDE_DEG = 360
@@ -160,6 +160,14 @@ class Study:
             table = table.assign(onset=table["onset"].mask(was_cut, -self.of_trial("early_ms")))
         return exclusion.rows(table)
 
+    def excluded_trials(self, labels: pd.DataFrame) -> Bools:
+        """For each row of trials' labels, whether an exclusion takes that trial whole."""
+        is_excluded = np.zeros(len(labels), bool)
+        for exclusion in self.exclusions:
+            if exclusion.takes_whole_trials:
+                is_excluded |= exclusion.rows(labels)
+        return is_excluded
+
     @property
     def exclusion_notes(self) -> list[str]:
         rules = [f"Cleaning: {'; '.join(self.cleaning.rules.values())}."] if self.cleaning.rules else []
@@ -182,7 +190,8 @@ class Study:
     @cached_property
     def trial_labels(self) -> pd.DataFrame:
         """A row for each trial, by `trial_id`, with its labels as text."""
-        return trial_labels(self.fixations, self.trial_id)
+        first = self.fixations.select_dtypes("category").iloc[first_rows(self.trial_id)]
+        return first.reset_index(drop=True).rename_axis("trial_id")
 
     @cached_property
     def trials(self) -> pd.DataFrame:

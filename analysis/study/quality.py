@@ -77,10 +77,7 @@ def _measures(study: Study) -> pd.DataFrame:
 def quality_of(study: Study) -> Quality:
     """The quality of each trial, also of those without a fixation, and of each participant."""
     measures, recorded = _measures(study), study.recorded_trials
-    is_excluded = measures["excluded"].fillna(False).astype(bool)
-    for exclusion in study.exclusions:
-        if exclusion.takes_whole_trials:
-            is_excluded |= exclusion.rows(recorded)
+    is_excluded = measures["excluded"].fillna(False).astype(bool) | study.excluded_trials(recorded)
     trials = recorded.select_dtypes("category").assign(
         fixations=measures["fixations"].fillna(0).astype(int),
         duration_ms=measures["duration_ms"],
@@ -113,6 +110,12 @@ def _outliers(table: pd.DataFrame, of_trials: bool) -> dict[str, pd.Series]:
         found += np.select([z > OUTLIER_Z, z < -OUTLIER_Z], [f", high {name}", f", low {name}"], "")
         oddness = np.fmax(oddness, z.abs())
     return {"outlier": found.str.removeprefix(", "), "oddness": oddness}
+
+
+def participants_losing(study: Study, most_percent: float) -> pd.Index:
+    """Those who have lost more of their data than this."""
+    lost = quality_of(study).participants["lost"]
+    return lost.index[100 * lost > most_percent]
 
 
 def lost_share(study: Study) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Floats, Ints
-from analysis.study.viewings import first_rows, varies_within
+from analysis.study.viewings import varies_within
 
 Owner = Literal["participant", "stimulus", "trial", "fixation"]
 _MISSING = ("", "na", "n/a", "nan", ".")
@@ -44,13 +44,3 @@ def columns_of(fixations: pd.DataFrame, trial_id: Ints) -> dict[str, Column]:
             name if name in ("participant", "stimulus") else next(owners, "fixation"), is_number
         )
     return columns
-
-
-def trial_labels(fixations: pd.DataFrame, trial_id: Ints) -> pd.DataFrame:
-    """Each trial's first row of labels, by `trial_id`."""
-    return (
-        fixations.select_dtypes("category")
-        .iloc[first_rows(trial_id)]
-        .reset_index(drop=True)
-        .rename_axis("trial_id")
-    )

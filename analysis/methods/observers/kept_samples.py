@@ -6,22 +6,18 @@ import pandas as pd
 from analysis._base.arrays import Bools, Floats, Ints
 from analysis.study.cleaning import cleaned
 from analysis.study.model import Study
-from analysis.study.quality import quality_of
+from analysis.study.quality import participants_losing, quality_of
 from analysis.study.recorded import trial_of_rows
 
 
 def trials_left_out(study: Study, labels: pd.DataFrame) -> Bools:
     """For each row of trials' labels. It goes by the labels, since a trial may have samples and no fixation."""
-    is_left_out = np.zeros(len(labels), bool)
-    for exclusion in study.exclusions:
-        if exclusion.takes_whole_trials:
-            is_left_out |= exclusion.rows(labels)
+    is_left_out = study.excluded_trials(labels)
     if (most_percent := study.cleaning.most_lost_in_trial) is not None:
         trials = quality_of(study).trials
         is_left_out |= np.append(100 * trials["lost"] > most_percent, False)[trial_of_rows(labels, trials)]
     if (most_percent := study.cleaning.most_lost_in_participant) is not None:
-        lost = quality_of(study).participants["lost"]
-        is_left_out |= labels["participant"].isin(lost.index[100 * lost > most_percent]).to_numpy()
+        is_left_out |= labels["participant"].isin(participants_losing(study, most_percent)).to_numpy()
     return is_left_out
 
 

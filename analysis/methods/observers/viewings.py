@@ -52,14 +52,10 @@ def viewings_of(
     table, samples = study.fixations, study.samples
     if samples:
         labels = samples.trials
-        trial = pd.MultiIndex.from_frame(labels).get_indexer(pd.MultiIndex.from_frame(table[list(labels)]))
+        trial = trial_of_rows(table, labels)
     else:
+        labels = study.trial_labels
         trial = study.trial_id
-        labels = (
-            table.select_dtypes("category")
-            .iloc[np.unique(trial, return_index=True)[1]]
-            .reset_index(drop=True)
-        )
     parts = cut(study, window_ms, numbers)
     order = np.lexsort([parts.onset_ms, trial])
     order = order[~np.isin(parts.fate[order], [Fate.NOT_SHOWN, Fate.OUT_OF_RANGE, Fate.CLEANED])]
