@@ -66,9 +66,8 @@ class FixationSummary(_Family):
         )
 
     def get_feature_names_out(self, _names: Any = None) -> list[str]:
-        return ["fixation count", "saccade count", "mean saccade length (°)", "mean fixation duration (ms)"][
-            : 3 + self.timed
-        ]
+        names = ["fixation count", "saccade count", "mean saccade length (°)"]
+        return [*names, "mean fixation duration (ms)"] if self.timed else names
 
 
 class Histogram(_Family):

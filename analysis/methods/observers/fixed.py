@@ -60,9 +60,8 @@ def factor_p(
 
     Each participant's labels move as a whole.
     """
-    scope = PeopleScope(
-        coding_of(participant, [contrasts(labels, 2)]), shuffles, {"": (rows := np.arange(len(labels)))}, rows
-    )
+    rows = np.arange(len(labels))
+    scope = PeopleScope(coding_of(participant, [contrasts(labels, 2)]), shuffles, {"": rows}, rows)
     nulls = [agreement_null(scope.effects("", rows, _less_image_means(each, image))) for each in feature_sets]
     (found,) = corrected([largest(nulls)], shuffles.count)
     return found.p, found.smallest_p

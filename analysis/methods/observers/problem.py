@@ -33,9 +33,9 @@ class Problem:
 
     @property
     def units(self) -> Units:
-        if self.kind is None:
-            return Units(self.image, 0 * self.image)
-        return Units(self.participant, self.labels * (self.kind == "between"))
+        unit = self.image if self.kind is None else self.participant
+        stratum = self.labels if self.kind == "between" else np.zeros_like(self.labels)
+        return Units(unit, stratum)
 
     @property
     def most_folds(self) -> int:

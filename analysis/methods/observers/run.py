@@ -40,14 +40,10 @@ def decode_observers(
     The other parameters are those of `compare`.
     """
     decode, levels = decode.lower(), tuple(levels)
-    if decode == "participant":
-        if levels:
-            raise GazediffError("Levels belong to a factor. To choose participants, filter by 'participant'.")
-    else:
-        if decode not in study.factors:
-            raise GazediffError(
-                f"There is no factor '{decode}'. Decode {listed(['participant', *study.factors])}."
-            )
+    if decode == IDENTITY and levels:
+        raise GazediffError("Levels belong to a factor. To choose participants, filter by 'participant'.")
+    if decode != IDENTITY and decode not in study.factors:
+        raise GazediffError(f"There is no factor '{decode}'. Decode {listed([IDENTITY, *study.factors])}.")
     comparison = Comparison(decode, levels, where, window_ms, fixation_numbers)
     settings: dict[str, Any] = {
         "decode": decode if decode == IDENTITY else "levels",

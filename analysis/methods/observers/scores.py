@@ -1,18 +1,18 @@
 """Accuracies in which every class counts equally."""
 
 import numpy as np
-import pandas as pd
 
 from analysis._base.arrays import Bools, Floats, Ints
 
 
-def class_rates(labels: Ints, hits: Bools) -> Floats:
-    return pd.Series(hits).groupby(labels).mean().to_numpy()
+def class_rates(labels: Ints, hits: Bools | Floats) -> Floats:
+    """The share of hits in each class that has a trial."""
+    counts = np.bincount(labels)
+    return np.bincount(labels, hits)[counts > 0] / counts[counts > 0]
 
 
 def balanced_accuracy(labels: Ints, predicted: Ints) -> float:
-    counts = np.bincount(labels)
-    return float(np.mean(np.bincount(labels, labels == predicted)[counts > 0] / counts[counts > 0]))
+    return float(class_rates(labels, labels == predicted).mean())
 
 
 def published_p(accuracies: Floats) -> float:
