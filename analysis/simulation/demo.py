@@ -124,17 +124,11 @@ def demo_scenes(pictures: Path | None = None) -> list[Scene]:
     ]
 
 
-def demo_rois() -> list[Roi]:
-    return [
-        Roi(layout.name, "sound source", Ellipse(layout.source[1], layout.source[2], 105, 90))
-        for layout in _LAYOUTS
-    ]
-
-
 def save_demo(folder: Path) -> Study:
+    rois = [Roi(layout.name, "sound source", Ellipse(*layout.source[1:], 105, 90)) for layout in _LAYOUTS]
     with tempfile.TemporaryDirectory() as pictures:
         study = simulate_study(demo_scenes(Path(pictures)), VIEWERS, name="Sounds and scenes (simulated)")
-        return save_study(study, folder, demo_rois())
+        return save_study(study, folder, rois)
 
 
 def _draw(layout: _Layout, folder: Path) -> Path:

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Bools, Floats, Ints
-from analysis.study.model import Stimulus, Study, typed_table
+from analysis.study.columns import typed_table
+from analysis.study.model import Stimulus, Study
 
 
 @dataclass(frozen=True)

@@ -7,27 +7,27 @@ import numpy as np
 from analysis._base.arrays import Floats
 from analysis.study.events.detector import Detector
 from analysis.study.events.idt import detect_fixations
-from analysis.study.model import TRIAL_COLUMNS, Study
+from analysis.study.model import Study
 from analysis.study.samples import Samples
+from analysis.study.viewings import TRIAL_COLUMNS
 
+_RATE_HZ = 60
 _TREMOR_DEG, _DRIFT_DEG_S = 0.05, 0.4
 _BLINKS_PER_S, _BLINK_MS = 0.15, 150
 
 
-def with_samples(study: Study, viewing_ms: float, rate_hz: float = 60, seed: int = 0) -> Study:
+def with_samples(study: Study, viewing_ms: float) -> Study:
     """The simulated study as a tracker would record it. Its fixations are then detected from the samples."""
-    rng, table, people = np.random.default_rng(seed), study.fixations, len(study.levels("participant"))
-    time_ms = np.arange(round(viewing_ms * rate_hz / 1_000)) * 1_000 / rate_hz
+    rng, table, people = np.random.default_rng(0), study.fixations, len(study.levels("participant"))
+    time_ms = np.arange(round(viewing_ms * _RATE_HZ / 1_000)) * 1_000 / _RATE_HZ
     tremor_deg = _TREMOR_DEG * rng.lognormal(0, 0.3, (people, 1)) * rng.lognormal(0, 0.12, (people, 2))
     drift_deg_s = rng.normal(0, _DRIFT_DEG_S, (people, 2))
     blinks = _BLINKS_PER_S * viewing_ms / 1_000 * rng.lognormal(0, 0.5, people)
     trials = table.dropna().groupby([name for name in TRIAL_COLUMNS if name in table], observed=True)
     values = []
     for _, rows in trials:
-        person, degree_px = (
-            rows["participant"].cat.codes.iloc[0],
-            study.degree_px(study.stimuli[rows["stimulus"].iloc[0]]),
-        )
+        person = rows["participant"].cat.codes.iloc[0]
+        degree_px = study.degrees_px[rows["stimulus"].iloc[0]]
         position_px = _along(
             rows[["onset", "duration", "x", "y"]].to_numpy(), time_ms, drift_deg_s[person] * degree_px
         )
