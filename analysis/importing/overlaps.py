@@ -7,7 +7,7 @@ from analysis._base.arrays import Floats, Ints
 from analysis._base.errors import GazediffError
 from analysis.importing.recording import LINE, OWNER, Recording
 from analysis.study.columns import NUMBER_COLUMNS
-from analysis.study.viewings import MOST_OVERLAP_MS
+from analysis.study.viewings import MOST_OVERLAP_MS, viewing_order
 
 # Two eyes, or two viewings, make every second fixation begin within the first half of another.
 _LEAST_SHARE, _LEAST_PAIRS = 0.3, 2
@@ -16,9 +16,7 @@ _TWIN_SHARE = 0.03  # of the positions' range: about a degree
 
 def successive(trial: Ints, onset_ms: Floats) -> tuple[Ints, Ints]:
     """The rows of each fixation and of the next one in its trial."""
-    order = np.argsort(trial, kind="stable")
-    if not ((np.diff(trial[order]) > 0) | (np.diff(onset_ms[order]) >= 0)).all():
-        order = np.lexsort([onset_ms, trial])
+    order = viewing_order(trial, onset_ms)
     is_pair = (np.diff(trial[order]) == 0) & ~np.isnan(np.diff(onset_ms[order]))
     return order[:-1][is_pair], order[1:][is_pair]
 

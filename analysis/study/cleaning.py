@@ -11,6 +11,7 @@ from analysis._base.errors import GazediffError
 from analysis.study.cleaning_rules import Cleaning
 from analysis.study.model import Study
 from analysis.study.quality import lost_share, participants_losing
+from analysis.study.viewings import viewing_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ def cleaned(study: Study, cleaning: Cleaning) -> Cleaned:
         for name in ("onset", "duration")
     )
     result = Cleaned(
-        _viewing_order(study.trial_id, onset_ms), table[["x", "y"]].to_numpy(), onset_ms, duration_ms, {}
+        viewing_order(study.trial_id, onset_ms), table[["x", "y"]].to_numpy(), onset_ms, duration_ms, {}
     )
     if cleaning.merge_deg:
         result = _merged(study, result, cleaning.merge_deg, cleaning.merge_gap_ms)
@@ -47,16 +48,6 @@ def cleaned(study: Study, cleaning: Cleaning) -> Cleaned:
             _taken(study, result, name, getattr(cleaning, name)) & ~result.is_removed & ~study.excluded
         )
     return result
-
-
-def _viewing_order(trial_id: Ints, onset_ms: Floats) -> Ints:
-    """Most tables have each trial's rows together and in time, and then need no slow sort by onset."""
-    is_same_trial = np.diff(trial_id) == 0
-    is_later = np.diff(np.nan_to_num(onset_ms, nan=1e18)) >= 0
-    are_trials_together = np.count_nonzero(~is_same_trial) == trial_id.max(initial=0)
-    if are_trials_together and is_later[is_same_trial].all():
-        return np.argsort(trial_id, kind="stable")
-    return np.lexsort([onset_ms, trial_id])
 
 
 def _taken(study: Study, gaze: Cleaned, rule: str, limit: float) -> Bools:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from analysis._base.arrays import Bools, Ints
+from analysis._base.arrays import Bools, Floats, Ints
 
 TRIAL_COLUMNS = ("participant", "stimulus", "repetition", "trial")
 
@@ -39,6 +39,14 @@ def _ranks(numbers: Ints) -> Ints:
 
 def first_rows(group: Ints) -> Ints:
     return np.unique(group, return_index=True)[1]
+
+
+def viewing_order(trial: Ints, onset_ms: Floats) -> Ints:
+    """The rows by trial, then in time. Most tables list each trial in time, and need no slow sort by onset."""
+    order = np.argsort(trial, kind="stable")
+    is_new_trial = np.diff(trial[order]) > 0
+    is_later = np.diff(np.nan_to_num(onset_ms[order], nan=1e18)) >= 0
+    return order if (is_new_trial | is_later).all() else np.lexsort([onset_ms, trial])
 
 
 def viewing_columns(table: pd.DataFrame) -> list[str]:
