@@ -89,12 +89,8 @@ def to_milliseconds(rows: Rows, trial: Ints, is_fixation: Bools, are_samples: bo
         settle("duration", _median(numbers["duration"].to_numpy()[is_fixation]), DURATIONS_MS, UNITS_MS)
         duration_ms = _median(numbers["duration"].to_numpy()[is_fixation])
     if rows.has("onset") and rows.has("end") and not rows.has("duration"):
-        settle(
-            "onset",
-            _median((numbers["end"] - numbers["onset"]).to_numpy()[is_fixation]),
-            DURATIONS_MS,
-            UNITS_MS,
-        )
+        length = _median((numbers["end"] - numbers["onset"]).to_numpy()[is_fixation])
+        settle("onset", length, DURATIONS_MS, UNITS_MS)
     elif rows.has("onset"):
         settle_onsets("onset")
     if rows.has("time") and are_samples:

@@ -25,7 +25,6 @@ from analysis.importing.settings import ImportSettings
 from analysis.importing.spelling import plainly, without_slips
 from analysis.importing.tables import Table, names_like
 from analysis.study.accounts import FileAccount
-from analysis.study.csv_text import to_csv
 from analysis.study.model import Study
 
 _KEYS = (*LABEL_ROLES, "session")
@@ -37,10 +36,6 @@ class Design:
     reading: Reading
     cells: pd.DataFrame  # under the file's own names
     names: dict[str, str]  # each column's in the study
-
-    @property
-    def csv_bytes(self) -> bytes:
-        return to_csv(self.cells).encode()
 
 
 def read_design(path: Path, settings: ImportSettings) -> Design:

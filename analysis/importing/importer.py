@@ -27,6 +27,7 @@ from analysis.importing.recording import Reading, Recording, pooled
 from analysis.importing.settings import ImportSettings, settings_of
 from analysis.importing.sources import Source, Sources, find_sources
 from analysis.importing.tables import Table
+from analysis.study.csv_text import to_csv
 from analysis.study.folder import require_vacant, save_study
 from analysis.study.model import Study
 from analysis.study.rois.shapes import Roi
@@ -70,7 +71,7 @@ class Imported:
             return path.resolve()
 
         files = {IMPORT_FILE: record_bytes(order.moved(relative))}
-        return files | {DESIGN_FILE: self.design.csv_bytes} if self.design else files
+        return files | {DESIGN_FILE: to_csv(self.design.cells).encode()} if self.design else files
 
 
 def paths_of(files: AnyPath | Sequence[AnyPath]) -> tuple[Path, ...]:
@@ -193,6 +194,5 @@ def _identity(recording: Recording) -> object:
     """The same for two exports of one recording, such as an .edf and its .asc."""
     if recording.fixations.empty or recording.readings[0].is_plain:
         return recording.readings[0].path
-    return frozenset(recording.labels["participant"]), recording.fixations[["x", "y"]].round(
-        1
-    ).to_numpy().tobytes()
+    places = recording.fixations[["x", "y"]].round(1).to_numpy()
+    return frozenset(recording.labels["participant"]), places.tobytes()

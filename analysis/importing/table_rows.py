@@ -84,10 +84,8 @@ class Rows:
 
 def roles_in(reading: Reading, table: Table, layout: Layout) -> dict[str, str]:
     """The column of each role, and of each label that the user named. Refuses a table without positions."""
-    given, patterns = (
-        mapped(reading.settings, table.header, by_number=True),
-        {**layout.text, **layout.numbers},
-    )
+    given = mapped(reading.settings, table.header, by_number=True)
+    patterns = {**layout.text, **layout.numbers}
     if absent := [
         name for role, name in reading.settings.columns if role in NUMBER_ROLES and role not in given
     ]:

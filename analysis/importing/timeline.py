@@ -99,13 +99,9 @@ def trials_from(
         )
         labels = _variables(own) | start.labels
         for nth, display in enumerate(displays, 1):
-            trial = (
-                ids[number]
-                if len(displays) == 1
-                else str(nth)
-                if len(starts) == 1
-                else f"{ids[number]}.{nth}"
-            )
+            trial = ids[number]
+            if len(displays) > 1:
+                trial = str(nth) if len(starts) == 1 else f"{trial}.{nth}"
             for picture in main_pictures(reading, display, in_every_display) or [Picture("")]:
                 named = {"stimulus": picture.name} if picture.name else {}
                 own_labels = labels | named | display.labels | {"trial": trial}

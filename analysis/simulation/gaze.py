@@ -80,9 +80,8 @@ def simulate_study(
     for number, scene in enumerate(scenes):
         onset_ms, duration_ms = _timing(pace[person], viewers.viewing_ms, rng)
         position_px = _positions(scene, viewers, person, level == 0, onset_ms.shape[1], rng)
-        position_px += (offset_px[person] + rng.normal(0, viewers.calibration_sd_px / 2, (len(person), 2)))[
-            :, None
-        ]
+        drift_px = rng.normal(0, viewers.calibration_sd_px / 2, (len(person), 2))
+        position_px += (offset_px[person] + drift_px)[:, None]
         position_px[rng.random(onset_ms.shape) < viewers.blank_share] = np.nan
         trial, nth = np.nonzero(onset_ms < viewers.viewing_ms)
         columns = {

@@ -193,9 +193,8 @@ class _Search:
                 yield from self.scanpaths(value, str(key), labels | {role: key}, depth + 1)
 
     def _single_x(self, fields: dict[Any, Any]) -> list[str]:
-        return [key for key in names_like(fields, self.x) if np.isscalar(fields[key]) or fields[key] is None][
-            :1
-        ]
+        xs = [key for key in names_like(fields, self.x) if np.isscalar(fields[key]) or fields[key] is None]
+        return xs[:1]
 
     def _lists(self, fields: dict[str, Any]) -> dict[str, Any]:
         """The scanpath's x, and all else that has as many values."""

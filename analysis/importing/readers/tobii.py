@@ -16,12 +16,9 @@ def _data_export(rows: Rows, _table: Table) -> None:
     # Each showing begins with an event, which tells two showings of one picture apart.
     began = np.cumsum(rows.matches("event", ".*(Stimulus|Image|Movie)Start.*"))
     if rows.has("picture") and "stimulus" in rows.labels:
-        shown = pd.concat([rows.labels["stimulus"], rows.text["picture"]], axis=1)[
-            ~rows.matches("picture", "")
-        ]
-        if (
-            shown.drop_duplicates()["stimulus"].duplicated().any()
-        ):  # One element of a design table shows many.
+        names = pd.concat([rows.labels["stimulus"], rows.text["picture"]], axis=1)
+        shown = names[~rows.matches("picture", "")].drop_duplicates()
+        if shown["stimulus"].duplicated().any():  # One element of a design table shows many.
             rows.labels["stimulus"] = rows.text["picture"]
     rows.text["part"] = pd.Categorical(began)
     rows.blank_stimulus(rows.matches("stimulus", "no media|eyetracker calibration"))

@@ -115,12 +115,10 @@ class Region:
     def gap_px(self, other: "Region", reach_px: float = np.inf) -> float:
         """Between the two regions' nearest pixels, or 0 where they overlap."""
         pairs = (self, other), (other, self)
-        return max(
-            0.0,
-            min(
-                one.entry_margins_px(two._rims[0].data + two._origin_px, reach_px).min() for one, two in pairs
-            ),
-        )
+        margins_px = [
+            one.entry_margins_px(two._rims[0].data + two._origin_px, reach_px) for one, two in pairs
+        ]
+        return max(0.0, np.concatenate(margins_px).min())
 
 
 def region_of(shapes: Sequence[Shape], stimulus: Stimulus) -> Region:

@@ -86,13 +86,8 @@ def copied_to(study: Study, rois: Sequence[Roi], pictures: Iterable[str] | None 
         for roi in rois:
             source = study.stimulus(roi.stimulus)
             zoom = np.array([target.width_px / source.width_px, target.height_px / source.height_px])
-            copies.append(
-                Roi(
-                    target.name,
-                    roi.name,
-                    roi.shape if (zoom == 1).all() else roi.shape.moved(np.zeros(2), zoom),
-                )
-            )
+            shape = roi.shape if (zoom == 1).all() else roi.shape.moved(np.zeros(2), zoom)
+            copies.append(Roi(target.name, roi.name, shape))
     return copies
 
 
