@@ -30,6 +30,7 @@ from analysis.importing.recording import Place, Reading, Recording, fixation_tab
 from analysis.importing.roles import NUMBER_ROLES, label_names, mapped, picture_column
 from analysis.importing.samples import without_lost
 from analysis.importing.settings import PATTERNS
+from analysis.importing.spelling import without_slips
 from analysis.importing.tables import column_key
 
 # A reader's table of events. A blink has no x and y, and `block` counts the stretches of recording.
@@ -59,6 +60,11 @@ class Trial:
     place: Place | None = None
     zero_ms: float | None = None  # what its times count from, if not from its start
     areas: str = ""
+
+    @property
+    def is_timed(self) -> bool:
+        """One that was broken off, or never run, may have 0 or nothing for a time."""
+        return -math.inf < self.start_ms < self.end_ms < math.inf
 
 
 @dataclass(frozen=True)
@@ -97,14 +103,14 @@ def trials_from(
         displays = timed_displays(
             reading, own, loaded[number], (start.gaze_from_ms, min(next_ms, recorded_until_ms))
         )
-        labels = _variables(own) | start.labels
+        variables = variable_labels(_variables(own))
         for nth, display in enumerate(displays, 1):
             trial = ids[number]
             if len(displays) > 1:
                 trial = str(nth) if len(starts) == 1 else f"{trial}.{nth}"
             for picture in main_pictures(reading, display, in_every_display) or [Picture("")]:
                 named = {"stimulus": picture.name} if picture.name else {}
-                own_labels = labels | named | display.labels | {"trial": trial}
+                own_labels = variables | start.labels | named | display.labels | {"trial": trial}
                 areas = _areas(own, display, displays)
                 trials.append(Trial(display.start_ms, display.end_ms, own_labels, picture.place, areas=areas))
     if reading.layers:
@@ -124,12 +130,16 @@ def _require_patterns(reading: Reading, messages: Sequence[Message]) -> None:
 
 
 def _variables(messages: Sequence[Message]) -> dict[str, str]:
-    found = {
+    return {
         column_key(each[1]): each[2].strip()
         for message in messages
         if (each := _VARIABLE.match(message.text))
     }
-    return {"trial (file)" if name == "trial" else name: value for name, value in found.items()}
+
+
+def variable_labels(variables: dict[str, str]) -> dict[str, str]:
+    """gazediff numbers the trials itself, so a variable called 'trial' gets another name."""
+    return {"trial (file)" if name == "trial" else name: value for name, value in variables.items()}
 
 
 def _areas(messages: Sequence[Message], display: Display, displays: Sequence[Display]) -> str:
@@ -191,6 +201,8 @@ def events_of_one_eye(reading: Reading, events: pd.DataFrame) -> pd.DataFrame:
     """From a table of `EVENT_COLUMNS`, with a fixation for each of the file's rows that has one."""
     is_blink = events["is_blink"].astype(bool)
     is_timed = events[["onset", "duration"]].notna().all(axis=1)
+    if (events["duration"][~is_blink] < 0).any():
+        raise reading.refusal("one of its fixations has a negative duration. Export or convert it again.")
     amount = events["duration"].where(is_timed & ~is_blink, 0).to_numpy(float)
     is_kept = one_eye(reading, events["eye"].to_numpy(int), amount, events["block"].to_numpy(int))
     reading.leave_out_fixations(OTHER_EYE, (~is_kept & ~is_blink).sum())
@@ -209,11 +221,15 @@ def cut(
 
     A trial gets each fixation that reaches into it, uncut, and the last one before it. All get the `labels`.
     """
+    if untimed := [each.labels["trial"] for each in trials if not each.is_timed]:
+        reading.notes.append(
+            f"{reading.path.name}: left out for having no start or end: trial {joined(untimed)}."
+        )
+    trials = sorted((each for each in trials if each.is_timed), key=lambda each: each.start_ms)
     if not trials:
         raise reading.refusal(
             "it holds no trial. Check the patterns for a trial's start, the image's onset and the end."
         )
-    trials = sorted(trials, key=lambda each: each.start_ms)
     start_ms, end_ms = np.array([(each.start_ms, each.end_ms) for each in trials]).T
     zero_ms = np.array([each.start_ms if each.zero_ms is None else each.zero_ms for each in trials])
     is_blink = events["is_blink"].to_numpy(bool)
@@ -292,4 +308,7 @@ def _labels(reading: Reading, trials: Sequence[Trial], of_all: dict[str, str]) -
         roles["stimulus"] = column
     names = label_names(kept, roles)
     reading.used |= names
-    return labels[kept].rename(columns=names)
+    labels = labels[kept].rename(columns=names)
+    for name in labels.columns.difference(["participant", "stimulus", "trial"], sort=False):
+        labels[name] = without_slips(reading, labels[name].astype("category")).astype(object)
+    return labels

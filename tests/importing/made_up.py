@@ -1,7 +1,12 @@
 """Small tracker files of our own making."""
 
 import gzip
+import io
 import json
+
+import h5py
+import numpy as np
+import pandas as pd
 
 
 def block(start, fixations, eyes="RIGHT", before=(), during=(), after=(), samples=()):
@@ -160,3 +165,23 @@ def bids(eyes=("right", "left")):
             f"{name}.tsv.gz": gzip.compress("".join(lines).encode(), mtime=0),
         }
     return files
+
+
+def iohub(conditions=(), messages=(), status=0, code="P1"):
+    """Gaze at 50 Hz from second 10 to 13, which steps 100 px right each second. The right eye's is 10 px further."""
+    time_s = 10 + np.arange(150) / 50
+    x = 100.0 * (time_s // 1 - 11)
+    gaze = {"left_gaze_x": x, "left_gaze_y": 50.0, "right_gaze_x": x + 10, "right_gaze_y": 50.0}
+    tables = {
+        "session_meta_data": [{"code": code}],
+        "events/eyetracker/BinocularEyeSampleEvent": {"time": time_s, "status": status} | gaze,
+        "events/experiment/MessageEvent": pd.DataFrame([(0.0, "start"), *messages], columns=["time", "text"]),
+    }
+    if conditions:
+        tables["condition_variables/EXP_CV_1"] = conditions
+    with h5py.File(content := io.BytesIO(), "w") as file:
+        for name, values in tables.items():
+            table = pd.DataFrame(values).map(lambda cell: cell.encode() if isinstance(cell, str) else cell)
+            texts = dict.fromkeys(table.select_dtypes(object), "S200")
+            file[f"data_collection/{name}"] = table.to_records(index=False, column_dtypes=texts)
+    return content.getvalue()

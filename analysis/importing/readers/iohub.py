@@ -5,18 +5,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis._base.arrays import Floats
+from analysis._base.arrays import Bools, Floats
 from analysis.importing.displays import Message
 from analysis.importing.eyes import LEFT, RIGHT
 from analysis.importing.recording import Reading, Recording
 from analysis.importing.settings import PATTERNS
 from analysis.importing.tables import column_key
 from analysis.importing.text import MAX_FILE_BYTES, unpacked
-from analysis.importing.timeline import EVENT_COLUMNS, Trial, cut, events_of_one_eye, trials_from
+from analysis.importing.timeline import (
+    EVENT_COLUMNS,
+    Trial,
+    cut,
+    events_of_one_eye,
+    trials_from,
+    variable_labels,
+)
+from analysis.study.samples import end_of_samples_ms
 
 NAME = "PsychoPy ioHub"
 MAGIC = b"\x89HDF\r\n\x1a\n"
 _RIGHT_EYE = 22
+_LEAST_EYE_SHARE = 0.5  # of the other eye's valid samples
 _BOOKKEEPING = ("row_id", "row_index", "session_id", "experiment_id", "trial_start", "trial_end", "trial_id")
 
 
@@ -33,7 +42,9 @@ def read(reading: Reading) -> Recording:
 
 
 def _text(value: Any) -> str:
-    return value.decode(errors="replace").strip() if isinstance(value, bytes) else str(value)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace").strip()
+    return "" if isinstance(value, np.floating) and np.isnan(value) else str(value)
 
 
 def _read(reading: Reading, data: Any) -> Recording:
@@ -42,7 +53,7 @@ def _read(reading: Reading, data: Any) -> Recording:
         raise reading.refusal(
             f"it holds {len(sessions)} sessions, whose clocks overlap. Give each its own data store."
         )
-    time_ms, position = _samples(tracker, reading.settings.eye)
+    time_ms, position = _samples(reading, tracker)
     events = _events(tracker)
     reading.rows = len(time_ms) + int((events["is_blink"] == 0).sum())
     reading.coordinates = "centred"
@@ -53,7 +64,7 @@ def _read(reading: Reading, data: Any) -> Recording:
         raise reading.refusal(
             "its positions are too small for pixels. Give the window's units with --coordinates height or norm."
         )
-    trials = _trials(reading, data, (time_ms[0], time_ms[-1] + 1))
+    trials = _trials(reading, data, (time_ms[0], end_of_samples_ms(time_ms)))
     named = {"participant": "".join(_text(each["code"]) for each in sessions)}
     return cut(reading, trials, events_of_one_eye(reading, events), (time_ms, position), named)
 
@@ -70,20 +81,45 @@ def _events(tracker: Any) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=EVENT_COLUMNS, dtype=float)
 
 
-def _samples(tracker: Any, eye: str) -> tuple[Floats, Floats]:
+def _samples(reading: Reading, tracker: Any) -> tuple[Floats, Floats]:
     """Lost samples read (-1, -1), so only the status tells them from gaze at the centre."""
-    both: Any = tracker["BinocularEyeSampleEvent"][:] if "BinocularEyeSampleEvent" in tracker else []
-    if len(both):
+    samples: Any = tracker["BinocularEyeSampleEvent"][:] if "BinocularEyeSampleEvent" in tracker else []
+    if len(samples):
         # The tens are the left eye's status, and the units the right's.
-        samples, sides = both, ["left_", "right_"] if eye == "auto" else [f"{eye}_"]
-        status = {"auto": both["status"], "left": both["status"] // 10, "right": both["status"] % 10}[eye]
+        is_valid = {"left": samples["status"] // 10 == 0, "right": samples["status"] % 10 == 0}
+        eyes = _eyes_to_use(reading, is_valid)
+        prefixes = [f"{eye}_" for eye in eyes]
+        is_lost = ~np.all([is_valid[eye] for eye in eyes], axis=0)
     else:
-        samples, sides = tracker["MonocularEyeSampleEvent"][:], [""]
-        status = samples["status"]
-    position = np.mean([[samples[f"{side}gaze_{axis}"] for axis in "xy"] for side in sides], axis=0).T
-    position[status != 0] = np.nan
+        samples = tracker["MonocularEyeSampleEvent"][:]
+        prefixes = [""]
+        is_lost = samples["status"] != 0
+    position = np.mean([[samples[f"{each}gaze_{axis}"] for axis in "xy"] for each in prefixes], axis=0).T
+    position[is_lost] = np.nan
     order = np.argsort(samples["time"], kind="stable")
     return 1_000 * samples["time"][order].astype(float), position[order]
+
+
+def _eyes_to_use(reading: Reading, is_valid: dict[str, Bools]) -> list[str]:
+    """Their mean is lost whenever either is, so an eye that was mostly lost stays out of it."""
+    if reading.settings.eye != "auto":
+        return [reading.settings.eye]
+    most = max(each.sum() for each in is_valid.values())
+    eyes = [eye for eye, own in is_valid.items() if own.sum() >= _LEAST_EYE_SHARE * most]
+    if len(eyes) == 1:
+        reading.notes.append(
+            f"{reading.path.name}: the samples are the {eyes[0]} eye's, since the other was mostly lost."
+        )
+    return eyes
+
+
+def _listed_trial(number: int, row: dict[str, Any]) -> Trial:
+    """From a row of condition variables."""
+    start_s, end_s = (pd.to_numeric(row.get(name), errors="coerce") for name in ("trial_start", "trial_end"))
+    variables = {name: _text(value) for name, value in row.items() if name not in _BOOKKEEPING}
+    return Trial(
+        1_000 * float(start_s), 1_000 * float(end_s), variable_labels(variables) | {"trial": str(number)}
+    )
 
 
 def _trials(reading: Reading, data: Any, span_ms: tuple[float, float]) -> list[Trial]:
@@ -92,20 +128,11 @@ def _trials(reading: Reading, data: Any, span_ms: tuple[float, float]) -> list[T
         for table in data.get("condition_variables", {}).values()
         for row in table[:]
     ]
-    if (
-        rows
-        and {"trial_start", "trial_end"} <= rows[0].keys()
-        and not any(getattr(reading.settings, name) for name in PATTERNS)
+    listed = [_listed_trial(number, row) for number, row in enumerate(rows, 1)]
+    if any(each.is_timed for each in listed) and not any(
+        getattr(reading.settings, name) for name in PATTERNS
     ):
-        return [
-            Trial(
-                1_000 * float(row["trial_start"]),
-                1_000 * float(row["trial_end"]),
-                {name: _text(value) for name, value in row.items() if name not in _BOOKKEEPING}
-                | {"trial": str(number)},
-            )
-            for number, row in enumerate(rows, 1)
-        ]
+        return listed
     sent = np.sort(data["events/experiment/MessageEvent"][:], order="time")
     messages = [
         Message(time_ms := 1_000 * float(each["time"]), _text(each["text"]), time_ms) for each in sent
