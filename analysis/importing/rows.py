@@ -64,7 +64,8 @@ def split_text(
 
     `width` counts the columns up to the last that has a name, and `header_cells` the empty ones after it too.
     """
-    parts, line = [], 1
+    parts = [from_rows(path.name, [], width, places, ragged)]  # An empty file has no piece.
+    line = 1
     for text, share_read in _whole_rows(path):
         while text and line <= header_line:
             text, line = text.partition("\n")[2], line + 1

@@ -1,29 +1,36 @@
 """BIDS eye tracking: a `_physio.tsv.gz` for each eye, with its sidecars and events."""
 
-import io
-import json
 import re
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Floats
 from analysis._base.errors import GazediffError
-from analysis.importing.clocks import DURATIONS_MS, UNITS_MS, likely_unit, unit_named
+from analysis.importing.clocks import DURATIONS_MS, UNITS_MS, likely_unit, typical_step, unit_named
 from analysis.importing.eyes import BOTH
 from analysis.importing.numbers import parse_numbers
+from analysis.importing.readers.bids_sidecars import (
+    Events,
+    Physio,
+    PhysioEvents,
+    applicable,
+    entities_of,
+    merged_sidecars,
+    sidecar_of,
+)
 from analysis.importing.recording import Reading, Recording
+from analysis.importing.rows import split_text
 from analysis.importing.samples import without_lost
 from analysis.importing.tables import Table
-from analysis.importing.text import pieces
-from analysis.importing.timeline import EVENT_COLUMNS, Trial, cut, events_of_one_eye
+from analysis.importing.timeline import EVENT_COLUMNS, Trial, cut, events_of_one_eye, variable_labels
 
 NAME = "BIDS eye tracking"
 _ORIGINS = {("top", "left"): "screen", ("bottom", "left"): "screen-up", ("center", "center"): "centred"}
-# Subject, session and kind of data lie between a file and the data set's root.
-_FOLDERS_UP = 4
+_ENTITIES = {"sub": "participant", "ses": "session", "task": "task", "run": "run"}
+_POSITION = ["x_coordinate", "y_coordinate"]
 
 
 def is_physio(path: Path) -> bool:
@@ -44,193 +51,173 @@ def why_not_read(path: Path, paths: list[Path], wanted: str) -> str | None:
     wanted = "left" if wanted == "auto" else wanted
     best = min(
         filter(_is_gaze, eyes),
-        key=lambda each: (_sidecar(each, "physio").get("RecordedEye") != wanted, each.name),
+        key=lambda each: (merged_sidecars(each, "physio").get("RecordedEye") != wanted, each.name),
     )
     return None if path == best else f"{path.name} is of the other eye."
 
 
 def _is_gaze(path: Path) -> bool:
     """One that says so and is not is refused later, by name."""
-    sidecar = _sidecar(path, "physio")
+    sidecar = merged_sidecars(path, "physio")
     says_so = sidecar.get("PhysioType") == "eyetrack" or bool(re.search(r"_recording-eye\d", path.name))
     return says_so or "x_coordinate" in str(sidecar.get("Columns", "x_coordinate"))
 
 
-def _entities(path: Path) -> set[str]:
-    return set(path.name.split("_")[:-1])
+@dataclass(frozen=True)
+class _Clock:
+    """How a recording's rows and timestamps become milliseconds on the clock of events.tsv."""
+
+    start_ms: float
+    step_ms: float  # from row to row
+    first_tick: float = 0  # the first row's timestamp
+    tick_ms: float | None = None  # None without timestamps
+
+    def of_rows(self, rows: Floats) -> Floats:
+        return self.start_ms + rows * self.step_ms
+
+    def of_ticks(self, ticks: Floats) -> Floats:
+        return self.start_ms + (ticks - self.first_tick) * (self.tick_ms or self.step_ms)
 
 
-def _applicable(path: Path, ending: str) -> list[Path]:
-    """Files that apply by BIDS' rule of inheritance, the most specific last."""
-    found = []
-    for folder in path.resolve().parents[:_FOLDERS_UP]:
-        own = [
-            each
-            for each in folder.glob(f"*{ending}")
-            if each.name.split("_")[-1] == ending and _entities(each) <= _entities(path)
-        ]
-        found += sorted(own, key=lambda each: -len(_entities(each)))
-        if (folder / "dataset_description.json").exists():
-            break
-    return found[::-1]
+def _clock_of(sidecar: Physio, ticks: Floats) -> _Clock:
+    step_ms = 1_000 / sidecar.SamplingFrequency
+    # Whatever unit the sidecar claims, the rate shows the real one.
+    step = typical_step(ticks, np.zeros(len(ticks), int))
+    tick_ms = min(UNITS_MS, key=lambda unit_ms: abs(unit_ms * step - step_ms))
+    first_timed = np.argmax(~np.isnan(ticks))
+    return _Clock(
+        1_000 * sidecar.StartTime, step_ms, ticks[first_timed] - first_timed * step_ms / tick_ms, tick_ms
+    )
 
 
-def _sidecar(path: Path, suffix: str) -> dict[str, Any]:
-    merged: dict[str, Any] = {}
-    for each in _applicable(path, f"{suffix}.json"):
-        try:
-            merged |= json.loads(each.read_bytes())
-        except (ValueError, TypeError) as error:
-            raise GazediffError(f"{each.name} is not a JSON object ({error}). Correct it.") from error
-    return merged
-
-
-def _headerless(path: Path, sidecar: dict[str, Any], numbers: list[str]) -> pd.DataFrame:
-    if missing := [name for name in numbers if name not in sidecar.get("Columns", [])]:
+def _cells(path: Path, columns: list[str], wanted: list[str]) -> pd.DataFrame:
+    """Of a table without a header, indexed by line number."""
+    if missing := [name for name in wanted if name not in columns]:
         raise GazediffError(
             f"{path.name}: no JSON sidecar beside it lists the column '{missing[0]}'. Copy the whole data set."
         )
-    options = {
-        "sep": "\t",
-        "names": sidecar["Columns"],
-        "index_col": False,
-        "dtype": dict.fromkeys(numbers, float),
-    }
-    try:
-        parts = [pd.read_csv(io.StringIO(text), **options) for text, _ in pieces(path)]
-    except ValueError as error:
-        raise GazediffError(f"{path.name} is cut short or damaged ({error}). Copy it again.") from error
-    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=sidecar["Columns"])
+    places = [columns.index(name) for name in wanted]
+    cells = split_text(path, "\t", 0, len(columns), len(columns), places, False, lambda _share_read: None)
+    return cells[(cells != "").any(axis=1)].set_axis(wanted, axis="columns")
 
 
 def read(reading: Reading) -> Recording:
-    try:
-        return _read(reading)
-    except (AttributeError, KeyError, TypeError, IndexError, ZeroDivisionError) as error:
-        raise reading.refusal(
-            f"its sidecars do not follow BIDS ({error}). Check them with the BIDS validator."
-        ) from error
-
-
-def _read(reading: Reading) -> Recording:
-    path, sidecar = reading.path, _sidecar(reading.path, "physio")
-    if (system := sidecar.get("SampleCoordinateSystem", "gaze-on-screen")) != "gaze-on-screen":
-        raise reading.refusal(
-            f"its coordinates are '{system}', not places on a screen. Map them onto the image first."
-        )
-    table = _headerless(path, sidecar, ["x_coordinate", "y_coordinate"])
+    path = reading.path
+    sidecar = sidecar_of(path, "physio", Physio)
+    _learn_setup(reading, sidecar)
+    has_ticks = "timestamp" in sidecar.Columns
+    wanted = ["timestamp", *_POSITION] if has_ticks else _POSITION
+    table = parse_numbers(_cells(path, sidecar.Columns, wanted), path.name, is_typed=True)
     if table.empty:
         raise reading.refusal("it has no rows. Fetch the data set's files, not only their names.")
-    if (
-        not (unit := str(sidecar.get("x_coordinate", {}).get("Units", "pixel"))).startswith(("pix", "px"))
-        and reading.settings.coordinates == "auto"
-    ):
-        raise reading.refusal(
-            f"its positions are in '{unit}', not pixels. Say what they are with --coordinates."
-        )
-    step_ms, start_ms = (
-        1_000 / float(sidecar["SamplingFrequency"]),
-        1_000 * float(sidecar.get("StartTime", 0)),
-    )
-    clock = table["timestamp"].to_numpy(float) if "timestamp" in table else np.arange(len(table), dtype=float)
-    # Whatever unit the sidecar claims, the rate shows the real one.
-    tick_ms = (
-        step_ms
-        if "timestamp" not in table
-        else min(UNITS_MS, key=lambda ms: abs(ms * np.nanmedian(np.diff(clock)) - step_ms))
-    )
-    time_ms, position = (
-        start_ms + (clock - clock[0]) * tick_ms,
-        table[["x_coordinate", "y_coordinate"]].to_numpy(),
-    )
+    if has_ticks:
+        clock = _clock_of(sidecar, table["timestamp"].to_numpy())
+        table["time"] = clock.of_ticks(table["timestamp"].to_numpy())
+    else:
+        clock = _Clock(1_000 * sidecar.StartTime, 1_000 / sidecar.SamplingFrequency)
+        table["time"] = clock.of_rows(table.index.to_numpy(float) - 1)
+    timed = table.dropna(subset="time").sort_values("time", kind="stable")
+    if timed.empty:
+        raise reading.refusal("none of its rows has a timestamp. Convert it again.")
     reading.rows = len(table)
+    reading.left_out["without a time"] += len(table) - len(timed)
     reading.fixations_are_rows = False
-    reading.columns += list(table)
+    reading.columns += sidecar.Columns
     reading.used |= {"timestamp": "time", "x_coordinate": "x", "y_coordinate": "y"}
-    events = events_of_one_eye(reading, _events(path, time_ms, position, (clock[0], tick_ms, step_ms)))
 
-    display = _sidecar(path, "events").get("StimulusPresentation", {})
-    resolution, origin = display.get("ScreenResolution"), tuple(display.get("ScreenOrigin", ("top", "left")))
-    if origin not in _ORIGINS:
-        raise reading.refusal(
-            f"its screen's origin is {origin}, which gazediff cannot place. Convert it to top left."
-        )
-    reading.coordinates = _ORIGINS[origin]
-    reading.learn(
-        tracker=" ".join(
-            str(sidecar[key]) for key in ("Manufacturer", "ManufacturersModelName") if key in sidecar
-        ),
-        software=str(sidecar.get("SoftwareVersions", "")),
-        rate_hz=float(sidecar["SamplingFrequency"]),
-        eye={"left": "left", "right": "right"}.get(str(sidecar.get("RecordedEye"))),
-        screen_px=(int(resolution[0]), int(resolution[1])) if isinstance(resolution, list) else None,
-    )
-    if isinstance(error_deg := sidecar.get("AverageCalibrationError"), int | float):
-        reading.learn(calibration_error_deg=float(error_deg))
-    entities = dict(each.partition("-")[::2] for each in _entities(path))
-    named = {
-        name: entities[key]
-        for key, name in (("sub", "participant"), ("ses", "session"), ("task", "task"), ("run", "run"))
-        if key in entities
-    }
-    trials = _trials(path, time_ms[0], time_ms[-1] + step_ms)
+    time_ms, position = timed["time"].to_numpy(), timed[_POSITION].to_numpy()
+    events = events_of_one_eye(reading, _events(path, time_ms, position, clock))
+    entities = dict(each.partition("-")[::2] for each in entities_of(path))
+    named = {name: entities[key] for key, name in _ENTITIES.items() if key in entities}
+    trials = _trials(path, time_ms[0], time_ms[-1] + clock.step_ms)
     return cut(reading, trials, events, (time_ms, position), named)
 
 
-def _events(path: Path, time_ms: Floats, position: Floats, clock: tuple[float, float, float]) -> pd.DataFrame:
+def _learn_setup(reading: Reading, sidecar: Physio) -> None:
+    """Refuses positions that are no places on a screen."""
+    if (system := sidecar.SampleCoordinateSystem) != "gaze-on-screen":
+        raise reading.refusal(
+            f"its coordinates are '{system}', not places on a screen. Map them onto the image first."
+        )
+    unit = sidecar.x_coordinate.Units or "pixel"
+    if not unit.startswith(("pix", "px")) and reading.settings.coordinates == "auto":
+        raise reading.refusal(
+            f"its positions are in '{unit}', not pixels. Say what they are with --coordinates."
+        )
+    screen = sidecar_of(reading.path, "events", Events).StimulusPresentation
+    if screen.ScreenOrigin not in _ORIGINS:
+        raise reading.refusal(
+            f"its screen's origin is {screen.ScreenOrigin}, which gazediff cannot place. Convert it to top left."
+        )
+    reading.coordinates = _ORIGINS[screen.ScreenOrigin]
+    reading.learn(
+        tracker=f"{sidecar.Manufacturer} {sidecar.ManufacturersModelName}".strip(),
+        software=str(sidecar.SoftwareVersions),
+        rate_hz=sidecar.SamplingFrequency,
+        eye=sidecar.RecordedEye if sidecar.RecordedEye in ("left", "right") else None,
+        screen_px=None if screen.ScreenResolution == "n/a" else screen.ScreenResolution,
+    )
+    if re.fullmatch(r"\d+(\.\d*)?", error_deg := str(sidecar.AverageCalibrationError)):
+        reading.learn(calibration_error_deg=float(error_deg))
+
+
+def _events(path: Path, time_ms: Floats, position: Floats, clock: _Clock) -> pd.DataFrame:
     """The tracker's fixations carry no position, so each gets the mean of its samples."""
-    files = _applicable(path, "physioevents.tsv.gz")
+    files = applicable(path, "physioevents.tsv.gz") or applicable(path, "physioevents.tsv")
     if not files:
         return pd.DataFrame(columns=EVENT_COLUMNS)
-    sidecar, (first_tick, tick_ms, step_ms) = _sidecar(path, "physioevents"), clock
-    events = _headerless(files[-1], sidecar, ["onset", "duration"]).dropna(subset=["onset", "duration"])
-    kind = events["trial_type"].astype(str).str.lower()
+    source, sidecar = files[-1].name, sidecar_of(path, "physioevents", PhysioEvents)
+    cells = _cells(files[-1], sidecar.Columns, ["onset", "duration", "trial_type"])
+    kind = cells["trial_type"].astype("str").str.lower()
+    events = parse_numbers(cells[["onset", "duration"]], source, is_typed=True)
     events = events.assign(is_blink=kind == "blink")[kind.isin(["fixation", "blink"])]
-    by_row = sidecar.get("OnsetSource", sidecar.get("ForeignIndexColumn", "n/a")) == "n/a"
-    onset_ms = time_ms[0] + (
-        events["onset"] * step_ms if by_row else (events["onset"] - first_tick) * tick_ms
-    )
+    if events.empty:
+        return pd.DataFrame(columns=EVENT_COLUMNS)
+
+    counted_in = sidecar.OnsetSource or sidecar.ForeignIndexColumn
+    cure = "In its sidecar, set OnsetSource to 'timestamp', or to 'n/a' if they count the recording's rows."
+    if counted_in is None and clock.tick_ms:
+        raise GazediffError(f"{source} does not say what its onsets are. {cure}")
+    to_ms = clock.of_rows if counted_in in (None, "n/a") else clock.of_ticks
+    onset_ms = to_ms(events["onset"].to_numpy())
+    if not ((time_ms[0] <= onset_ms) & (onset_ms <= time_ms[-1])).any():
+        raise GazediffError(f"{source}: none of its onsets lies within the recording. {cure}")
     # BIDS asks for seconds, but converters also write the tracker's own unit without saying so.
-    stated_ms = unit_named(str(sidecar.get("duration", {}).get("Units", ""))) or 1_000
+    stated_ms = unit_named(sidecar.duration.Units) or 1_000
     unit_ms = likely_unit(events["duration"].median(), DURATIONS_MS, [stated_ms, *UNITS_MS]) or stated_ms
-    duration_ms = events["duration"] * unit_ms
-    spans = map(
-        slice, *(np.searchsorted(time_ms, edge_ms - 1e-6) for edge_ms in (onset_ms, onset_ms + duration_ms))
-    )
-    x, y = np.reshape([pd.DataFrame(without_lost(position[rows])).mean() for rows in spans], (-1, 2)).T
+    duration_ms = events["duration"].to_numpy() * unit_ms
+    first, last = np.searchsorted(time_ms, [onset_ms - 1e-6, onset_ms + duration_ms - 1e-6])
+    x, y = np.array([pd.DataFrame(without_lost(position[rows])).mean() for rows in map(slice, first, last)]).T
     return events.assign(x=x, y=y, onset=onset_ms, duration=duration_ms, eye=BOTH, block=0)[EVENT_COLUMNS]
 
 
 def _trials(path: Path, first_ms: float, last_ms: float) -> list[Trial]:
     """A trial for each event that shows a stimulus or, where none does, from each event to the next."""
-    files = _applicable(path, "events.tsv")
+    files = applicable(path, "events.tsv")
     if not files:
         return [Trial(first_ms, last_ms, {"trial": "1"})]
     table = Table.open(files[-1], ["onset", "duration"])
-    cells = table.read().replace("n/a", "").rename(columns={"stim_file": "stimulus", "trial": "trial (file)"})
-    numbers = 1_000 * parse_numbers(cells[["onset", "duration"]], files[-1].name).dropna(
-        subset="onset"
-    ).sort_values("onset", kind="stable")
-    end_ms = (
-        (numbers["onset"] + numbers["duration"].where(numbers["duration"] > 0))
-        .fillna(numbers["onset"].shift(-1))
-        .fillna(last_ms)
-    )
+    if not {"onset", "duration"} <= {*table.header}:
+        raise GazediffError(
+            f"{table.name} needs the columns 'onset' and 'duration'. {table.describe_columns()}"
+        )
+    cells = table.read().replace("n/a", "")
+    if picture := table.column("stimfile"):
+        cells = cells.rename(columns={"stimulus": "stimulus (file)", picture: "stimulus"})
+    numbers = 1_000 * parse_numbers(cells[["onset", "duration"]], table.name)
+    # An event without an onset keeps its place, so that the later trials keep their numbers.
+    numbers = numbers.loc[numbers["onset"].ffill().sort_values(kind="stable", na_position="first").index]
+    onset_ms, duration_ms = numbers["onset"], numbers["duration"]
+    next_ms = onset_ms.shift(-1).bfill().fillna(last_ms)
+    end_ms = (onset_ms + duration_ms).where(duration_ms > 0, next_ms)
     labels = cells.drop(columns=["onset", "duration", "sample", "response_time"], errors="ignore")
     # Mere markers name no picture, so time runs on from the recording's start.
-    zero_ms = None if "stimulus" in cells or (numbers["duration"] > 0).any() else first_ms
-    lines = [
-        line
-        for line in numbers.index
-        if end_ms[line] > numbers["onset"][line] and labels.loc[line].get("stimulus", True)
-    ]
-    return [
-        Trial(
-            numbers["onset"][line],
-            end_ms[line],
-            labels.loc[line].to_dict() | {"trial": str(number)},
-            None,
-            zero_ms,
-        )
-        for number, line in enumerate(lines, 1)
-    ]
+    zero_ms = None if "stimulus" in cells or (duration_ms > 0).any() else first_ms
+    trials: list[Trial] = []
+    for line in numbers.index:
+        own = variable_labels(labels.loc[line].to_dict())
+        is_instant = end_ms[line] <= onset_ms[line]
+        if own.get("stimulus") != "" and not is_instant:
+            own["trial"] = str(len(trials) + 1)
+            trials.append(Trial(onset_ms[line], end_ms[line], own, zero_ms=zero_ms))
+    return trials
