@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.errors import GazediffError
+from analysis._base.words import counted
 from analysis.importing.pictures import PICTURE_SUFFIXES
 from analysis.importing.readers.layouts import PLAIN
 from analysis.importing.roles import LABEL_ROLES, NUMBER_ROLES, mapped
@@ -22,6 +23,7 @@ MATLAB_MAGIC = b"MATLAB"
 _RECORD = "record number"
 _PEOPLE = "(participant|subject|subj|observer|viewer|user)s?|userdata|gaze"
 _PAIRS = "fix(ation)?s?(locs?|locations?|points?|pos|xy)?|xy|scanpaths?"
+_TIMING = "|".join(NUMBER_ROLES[role] for role in ("onset", "duration", "end")).replace(" ", "|")
 _MOST_DEPTH = 12
 
 LAYOUT = replace(
@@ -60,16 +62,30 @@ def load_json(path: Path) -> Any:
 
 def load_matlab(path: Path, is_hdf5: bool) -> dict[str, Any]:
     from pymatreader import read_mat
-    from scipy.io import loadmat
 
     with unpacked(path) as plain:
         try:
-            variables = _as_records(read_mat(plain)) if is_hdf5 else loadmat(plain, simplify_cells=True)
+            variables = _as_records(read_mat(plain)) if is_hdf5 else _load_version_7(plain)
         except Exception as error:  # The libraries raise all kinds on a damaged file.
             raise GazediffError(
                 f"{path.name} cannot be read as a MATLAB file ({error}). Save it again, with -v7."
             ) from error
     return {name: value for name, value in variables.items() if not name.startswith("__")}
+
+
+def _load_version_7(path: Path) -> dict[str, Any]:
+    """SciPy's own `simplify_cells` misses the structs in a matrix of cells, and those after an empty first cell."""
+    from scipy.io import loadmat
+    from scipy.io.matlab import mat_struct
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, mat_struct):
+            return {name: plain(getattr(value, name)) for name in value._fieldnames}
+        is_cell_array = isinstance(value, np.ndarray) and value.dtype == object
+        return [plain(each) for each in value] if is_cell_array else value
+
+    variables = loadmat(path, struct_as_record=False, squeeze_me=True)
+    return {name: plain(value) for name, value in variables.items()}
 
 
 def _as_records(value: Any, is_top: bool = True) -> Any:
@@ -117,17 +133,32 @@ def scanpath_table(path: Path, settings: ImportSettings, content: Any) -> Table:
 def _frame_of(scanpaths: list[_Scanpath]) -> pd.DataFrame:
     """Fields that cannot be used become empty columns, so that they are listed as unused."""
     are_rows = all(len(each) == 1 for each in scanpaths)
+    listed = {name for each in scanpaths for name in each.lists}
     columns: dict[str, list[Any]] = {}
     count = 0
     for number, each in enumerate(scanpaths):
-        single = dict.fromkeys(each.other_fields) | each.labels | ({} if are_rows else {_RECORD: number})
-        for name, values in (
-            {name: [value] * len(each) for name, value in single.items()} | each.lists
-        ).items():
+        labels = each.labels if are_rows else _without_timing(each, listed) | {_RECORD: number}
+        unused = dict.fromkeys(name for name in each.other_fields if name not in each.labels)
+        repeated = {name: [value] * len(each) for name, value in (unused | labels).items()}
+        for name, values in (repeated | each.lists).items():
             column = columns.setdefault(name, [])
             column += [None] * (count - len(column)) + list(values)
         count += len(each)
     return pd.DataFrame({name: pd.Series(values) for name, values in columns.items()})
+
+
+def _without_timing(scanpath: _Scanpath, listed: set[str]) -> dict[str, Any]:
+    """Its labels. One onset or duration beside many fixations is the trial's, and none of theirs.
+
+    `listed` has the fields that are lists in some scanpath. MATLAB does not tell one value from a list of one.
+    """
+    labels = dict(scanpath.labels)
+    for name in names_like(labels, _TIMING):
+        if name not in listed:
+            labels[f"{name} (trial)"] = labels.pop(name)
+        elif len(scanpath) > 1:
+            del labels[name]
+    return labels
 
 
 def _holds_durations(frame: pd.DataFrame) -> bool:
@@ -182,14 +213,27 @@ class _Search:
         labels = labels | own
         if lists := self._lists(fields):
             yield _Scanpath(labels, lists, tuple(fields))
-            return
+        elif found := list(self._below(node, fields, are_people and not own, labels, depth)):
+            yield from found
+        else:
+            for key in names_like(fields, f"{self.x}|{_PAIRS}"):
+                _refuse_matrix(key, _array(fields[key]))
+
+    def _below(
+        self,
+        node: dict[Any, Any],
+        fields: dict[str, Any],
+        are_people: bool,
+        labels: dict[str, Any],
+        depth: int,
+    ) -> Iterator[_Scanpath]:
         for key, value in node.items():
             if phases := _phases(str(key), value, fields):
                 yield from (_Scanpath(labels | {"phase": phase}, lists) for phase, lists in phases.items())
             elif str(key).lower().endswith(PICTURE_SUFFIXES):
                 yield from self.scanpaths(value, "subjects", labels | {"stimulus": key}, depth + 1)
             else:
-                role = "participant" if are_people and not own and len(node) > 1 else f"key {depth}"
+                role = "participant" if are_people and len(node) > 1 else f"key {depth}"
                 yield from self.scanpaths(value, str(key), labels | {role: key}, depth + 1)
 
     def _single_x(self, fields: dict[Any, Any]) -> list[str]:
@@ -200,21 +244,39 @@ class _Search:
         """The scanpath's x, and all else that has as many values."""
         arrays = {key: array for key, value in fields.items() if (array := _array(value)) is not None}
         for key in names_like(arrays, _PAIRS)[:1]:
-            if arrays[key].shape[-1:] == (2,):
+            if _are_pairs(arrays[key]):
                 arrays = _axes(arrays.pop(key)) | arrays
         xs = [key for key in names_like(arrays, self.x) if arrays[key].ndim == 1]
-        if not xs:
-            return {key: [fields[key]] for key in self._single_x(fields)}
-        x = arrays[xs[0]]
-        for key in names_like(arrays, self.y)[:1]:
-            if arrays[key].shape != x.shape:
+        if xs:
+            name, x = xs[0], arrays[xs[0]]
+        elif singles := self._single_x(fields):
+            name, x = singles[0], np.array([fields[singles[0]]], object)
+        else:
+            return {}
+        for key in (names_like(arrays, self.y) or names_like(fields, self.y))[:1]:
+            count = arrays[key].size if key in arrays else 1
+            if count != x.size:
                 raise GazediffError(
-                    f"a scanpath's '{xs[0]}' has {x.size} values, but '{key}' has {arrays[key].size}. Correct it."
+                    f"a scanpath's '{name}' has {counted(x.size, 'value')}, but '{key}' has {count}. Correct it."
                 )
         # A box has four numbers, whatever the scanpath's length.
-        return {xs[0]: x} | {
+        return {name: x} | {
             key: array for key, array in arrays.items() if array.shape == x.shape and "box" not in key
         }
+
+
+def _are_pairs(array: np.ndarray) -> bool:
+    return array.shape[-1:] == (2,) and array.ndim <= 2
+
+
+def _refuse_matrix(name: str, array: np.ndarray | None) -> None:
+    """For positions in a form that is not read, so that their scanpath is not lost without a word."""
+    if array is not None and array.ndim > 1 and array.size:
+        size = "x".join(map(str, array.shape))
+        raise GazediffError(
+            f"'{name}' is a {size} matrix. Give each scanpath as lists called x and y, or as a matrix called "
+            "fixations with a row for each and two columns."
+        )
 
 
 def _axes(pairs: np.ndarray) -> dict[str, np.ndarray]:
@@ -230,7 +292,7 @@ def _phases(name: str, struct: Any, fields: dict[str, Any]) -> dict[str, dict[st
     durations, phases = fields.get("fix_durations"), {}
     for phase, value in struct.items():
         pairs = _array(value)
-        if pairs is not None and pairs.shape[-1] == 2:
+        if pairs is not None and _are_pairs(pairs):
             phases[phase] = _axes(pairs)
             if isinstance(durations, dict) and np.size(durations.get(phase, [])) == pairs.size // 2:
                 phases[phase]["duration"] = np.ravel(durations[phase])
