@@ -1,3 +1,7 @@
+import io
+import json
+from base64 import b64encode
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
@@ -157,3 +161,32 @@ def test_later_pages_are_not_passed_over(tmp_path):
     Image.fromarray(BOAT).save(tmp_path / "park.tif", save_all=True, append_images=[Image.fromarray(SAIL)])
     with pytest.raises(GazediffError, match="several pages"):
         read_rois(tmp_path / "park.tif", TWO_IMAGES)
+
+
+@pytest.mark.parametrize(("suffix", "options"), [("tif", {"compression": "jpeg"}), ("webp", {})])
+def test_compression_of_a_dark_mask_adds_no_labels(tmp_path, suffix, options):
+    area = box(101, 103, 299, 197)
+    painted(0, (area, 100)).save(tmp_path / f"park.{suffix}", **options)
+    file = read_rois(tmp_path / f"park.{suffix}", TWO_IMAGES)
+    assert {roi.name for roi in file} == {"mask"}
+    assert np.array_equal(covered(file), area)
+
+
+def test_sixteen_bits_may_hold_a_soft_edge_or_labels(tmp_path):
+    soft = painted(0, (box(99, 100, 301, 200), 15_000), (BOAT, 65_535), dtype=np.uint16)
+    file = read_as(tmp_path / "park.png", soft)
+    assert {roi.name for roi in file} == {"mask"}
+    assert np.array_equal(covered(file), BOAT)
+    labelled = painted(0, (SAIL, 3), (BOAT, 65_535), dtype=np.uint16)
+    assert {roi.name for roi in read_as(tmp_path / "park.png", labelled)} == {"mask 3", "mask 65535"}
+
+
+def test_a_labelme_mask_without_a_corner_is_refused(tmp_path):
+    painted(255).save(content := io.BytesIO(), "PNG")
+    shape = {
+        "shape_type": "mask",
+        "points": [[np.inf, 0], [9, 9]],
+        "mask": b64encode(content.getvalue()).decode(),
+    }
+    with pytest.raises(GazediffError, match="shape 1 is not as LabelMe writes it"):
+        read_as(tmp_path / "park.json", json.dumps({"shapes": [shape]}))

@@ -47,10 +47,10 @@ def _is_flat(colours: Ints) -> Bools:
     return minimum_filter(colours, 3) == maximum_filter(colours, 3)
 
 
-def are_soft(colours: Ints, is_jpeg: bool) -> bool:
+def are_soft(colours: Ints, is_lossy: bool) -> bool:
     """Blends and noise are thin: they fill no flat patch."""
     distinct = np.unique(colours)
-    if is_jpeg:
+    if is_lossy:
         return len(distinct) > 2 or not np.isin(distinct, (BLACK, WHITE)).all()
     if len(distinct) <= 2 or _channels(distinct[distinct != CLEAR]).max() < 128:  # Dark values are labels.
         return False

@@ -47,8 +47,9 @@ def _shapes(entry: dict[str, Any], place: str) -> list[Shape | str]:
             radius = math.dist((cx, cy), on_rim)
             return [Ellipse(cx, cy, radius, radius)]
         case "mask":  # A PNG of the box whose corners are the points.
+            corner_px = np.asarray_chkfinite(points).min(axis=0).round()
             with opened_picture(io.BytesIO(base64.b64decode(entry["mask"])), place) as patch:
-                return polygons_of(np.asarray(patch.convert("L")) > 0, place, points.min(axis=0).round())
+                return polygons_of(np.asarray(patch.convert("L")) > 0, place, corner_px)
     return [no_area(kind)]
 
 

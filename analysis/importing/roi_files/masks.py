@@ -12,8 +12,10 @@ from analysis.importing.roi_files import colours
 from analysis.importing.roi_files.colours import BLACK, CLEAR, WHITE
 from analysis.importing.roi_files.drawn import Drawn, Found
 from analysis.importing.roi_files.tracing import polygons_of, require_smooth
+from analysis.importing.text import first_bytes
 
 MAX_MASK_LABELS = 1_000
+_DEEP_WHITE = 65_535
 
 
 def read(path: Path, name: str) -> Found:
@@ -23,9 +25,11 @@ def read(path: Path, name: str) -> Found:
     with opened_picture(path, source) as picture:
         if getattr(picture, "n_frames", 1) > 1:
             raise GazediffError(f"{source} has several pages. Save each as a mask of its own.")
+        is_lossy = _is_lossy(picture, path)
+        picture = _shallow_if_soft(picture)
         has_colours = not _holds_numbers(picture)
         values = colours.of(picture) if has_colours else np.asarray(picture)
-    if has_colours and colours.are_soft(values, picture.format == "JPEG"):
+    if has_colours and colours.are_soft(values, is_lossy):
         values = colours.hardened(values, source)
         yield f"{source} has soft edges or noise. Each pixel goes with the nearest of its main colours."
     labels = np.unique(values)
@@ -49,6 +53,19 @@ def read(path: Path, name: str) -> Found:
         if label in names:
             for shape in polygons_of(values[rows, columns] == label, source, (columns.start, rows.start)):
                 yield Drawn(source, None, names[label], shape, picture.size)
+
+
+def _is_lossy(picture: Image.Image, path: Path) -> bool:
+    is_lossy_webp = picture.format == "WEBP" and first_bytes(path, 16).endswith(b"VP8 ")
+    return picture.format == "JPEG" or picture.info.get("compression") == "jpeg" or is_lossy_webp
+
+
+def _shallow_if_soft(picture: Image.Image) -> Image.Image:
+    """A 16-bit picture that blends from black to white was painted, and its values are no labels."""
+    if not picture.mode.startswith("I;16") or np.asarray(picture).max() != _DEEP_WHITE:
+        return picture
+    shallow = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    return shallow if colours.are_soft(colours.of(shallow), is_lossy=False) else picture
 
 
 def _holds_numbers(picture: Image.Image) -> bool:
