@@ -11,7 +11,9 @@ PHYSIO = {"SamplingFrequency": 50, "Columns": ["timestamp", "x_coordinate", "y_c
 PHYSIO_EVENTS = {"Columns": ["onset", "duration", "trial_type"], "OnsetSource": "timestamp"}
 SAMPLES = [f"{7_000 + 20 * n}\t{100.5 + 100 * (n // 50)}\t50\t900\n" for n in range(150)]
 FIXATIONS = "".join(f"{7_100 + 1_000 * n}\t0.3\tfixation\n" for n in range(3))
-EVENTS = rows("onset|duration|stim_file", (0, 0.9, "a.png"), (1, 0.9, "b.png"), (2, 0.9, "c.png"))
+EVENTS = rows(
+    "onset|duration|stim_file", (0, 0.9, "a.png"), (0.9, 0.1, "n/a"), (1, 0.9, "b.png"), (2, 0.9, "c.png")
+)
 EXPECTED = [["1", "a.png", 100.5, 100, 300], ["2", "b.png", 200.5, 100, 300], ["3", "c.png", 300.5, 100, 300]]
 
 

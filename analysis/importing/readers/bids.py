@@ -1,11 +1,13 @@
 """BIDS eye tracking: a `_physio.tsv.gz` for each eye, with its sidecars and events."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from analysis._base.arrays import Floats
 from analysis._base.errors import GazediffError
@@ -25,6 +27,7 @@ from analysis.importing.recording import Reading, Recording
 from analysis.importing.rows import split_text
 from analysis.importing.samples import without_lost
 from analysis.importing.tables import Table
+from analysis.importing.text import MAX_FILE_BYTES, unpacked
 from analysis.importing.timeline import EVENT_COLUMNS, Trial, cut, events_of_one_eye, variable_labels
 
 NAME = "BIDS eye tracking"
@@ -101,13 +104,29 @@ def _cells(path: Path, columns: list[str], wanted: list[str]) -> pd.DataFrame:
     return cells[(cells != "").any(axis=1)].set_axis(wanted, axis="columns")
 
 
+def _samples(path: Path, columns: list[str], wanted: list[str]) -> pd.DataFrame:
+    """Arrow is quick on a long recording, but reads only a flawless one, and cannot say what is wrong."""
+    from pyarrow import csv
+
+    with suppress(pa.ArrowException), unpacked(path, MAX_FILE_BYTES) as plain, plain.open("rb") as file:
+        table = csv.read_csv(
+            file,
+            csv.ReadOptions(column_names=columns),
+            csv.ParseOptions(delimiter="\t", ignore_empty_lines=False),
+            csv.ConvertOptions(include_columns=wanted, column_types=dict.fromkeys(wanted, pa.float64())),
+        ).to_pandas()
+        if not np.isinf(table).any(axis=None):
+            return table.set_axis(table.index + 1)
+    return parse_numbers(_cells(path, columns, wanted), path.name, is_typed=True)
+
+
 def read(reading: Reading) -> Recording:
     path = reading.path
     sidecar = sidecar_of(path, "physio", Physio)
     _learn_setup(reading, sidecar)
     has_ticks = "timestamp" in sidecar.Columns
     wanted = ["timestamp", *_POSITION] if has_ticks else _POSITION
-    table = parse_numbers(_cells(path, sidecar.Columns, wanted), path.name, is_typed=True)
+    table = _samples(path, sidecar.Columns, wanted)
     if table.empty:
         raise reading.refusal("it has no rows. Fetch the data set's files, not only their names.")
     if has_ticks:
