@@ -13,6 +13,7 @@ from analysis._base.words import counted, joined, natural_order
 from analysis.importing.formats import Format, format_of
 from analysis.importing.pictures import is_picture
 from analysis.importing.readers import bids
+from analysis.importing.readers.nested import ScanpathError
 from analysis.importing.settings import ImportSettings
 from analysis.importing.text import unpacked_name
 from analysis.study.folder import SETTINGS_FILE
@@ -55,6 +56,7 @@ def find_sources(paths: Sequence[Path], settings: ImportSettings) -> Sources:
     )
     companions = [file for file in files if bids.is_companion(file)]
     formats, passed_over = {}, {}
+    faulty: list[Path] = []
     for file in files:
         is_design = settings.design is not None and file.resolve() == settings.design.resolve()
         if is_design or file in companions:
@@ -69,7 +71,12 @@ def find_sources(paths: Sequence[Path], settings: ImportSettings) -> Sources:
             if file in paths or unpacked_name(file).suffix.lower() in (".asc", ".edf", ".hdf5"):
                 raise
             passed_over[file] = str(error)
+            if isinstance(error, ScanpathError):
+                faulty.append(file)
     gaze = [file for file, found in formats.items() if found.read]
+    for file in faulty:  # Beside recordings of another kind, it may be the experiment's own log.
+        if any(each.suffix == file.suffix for each in gaze):
+            raise GazediffError(passed_over[file])
     if not gaze:
         hint = next(iter(passed_over.values()), "Give the tracker's files, or a table with x and y.")
         if formats:

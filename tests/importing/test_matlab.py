@@ -61,3 +61,10 @@ def test_a_trials_duration_is_not_that_of_its_fixations(load_trials):
 def test_a_scanpath_that_cannot_be_read_is_neither_lost_nor_guessed(load_trials, odd, message):
     with pytest.raises(GazediffError, match=message):
         load_trials([scanpath(1), odd])
+
+
+def test_a_faulty_file_is_refused_among_its_kind_and_passed_over_beside_another(load):
+    faulty = {"p2.mat": matlab(scanpath(2, fix_y=[50.0]))}
+    with pytest.raises(GazediffError, match=r"p2\.mat: a scanpath's 'fix_x' has 2 values"):
+        load(faulty | {"p1.mat": matlab(scanpath(1))}, size_px=(600, 400))
+    assert load(faulty | {"p1.csv": "x,y\n5,6\n"}, size_px=(600, 400)).levels("participant") == ["p1"]

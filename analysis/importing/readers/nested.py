@@ -34,6 +34,10 @@ LAYOUT = replace(
 )
 
 
+class ScanpathError(GazediffError):
+    """Positions that were found, but cannot be read."""
+
+
 @dataclass(frozen=True)
 class _Scanpath:
     labels: dict[str, Any]  # the single values of all that it is nested in
@@ -113,7 +117,7 @@ def scanpath_table(path: Path, settings: ImportSettings, content: Any) -> Table:
     try:
         scanpaths = list(_Search(*axes).scanpaths(content, "", {}, 1))
     except GazediffError as error:
-        raise GazediffError(f"{path.name}: {error}") from error
+        raise ScanpathError(f"{path.name}: {error}") from error
     if not scanpaths:
         raise GazediffError(
             f"{path.name} holds no scanpath. gazediff looks for lists called x and y, or pairs called fixations."
