@@ -10,25 +10,30 @@ from analysis._base.words import p_equals
 from analysis.figures.evidence import rows_height
 from analysis.figures.theme import (
     ACCENT,
+    FILLED_DOT,
+    HOLLOW_DOT,
     INK,
     MUTED,
     PUBLISHED,
     Figure,
     Trace,
+    area,
     as_text,
     axis,
+    dots,
     figure,
+    lines,
     reference_line,
+    rows_axis,
 )
 from analysis.inference.verdicts import Verdict
 from analysis.methods.decoding.result import ImageResult
 
 _NULL_FILL = "#d3d8df"
-_HOLLOW = {"color": "white", "size": 11, "line": {"color": INK, "width": 2}}
-_MARKERS: dict[Verdict, dict[str, object]] = dict.fromkeys(Verdict, _HOLLOW) | {
-    Verdict.DIFFERS: {"color": ACCENT, "size": 14},
-    Verdict.IN_SAMPLE: _HOLLOW | {"line": {"color": ACCENT, "width": 3}},
-    Verdict.BORDERLINE: _HOLLOW | {"color": MUTED},
+_MARKERS: dict[Verdict, dict[str, object]] = dict.fromkeys(Verdict, HOLLOW_DOT) | {
+    Verdict.DIFFERS: FILLED_DOT,
+    Verdict.IN_SAMPLE: HOLLOW_DOT | {"line": {"color": ACCENT, "width": 3}},
+    Verdict.BORDERLINE: HOLLOW_DOT | {"color": MUTED},
 }
 _BINS = np.linspace(-0.00625, 1.00625, 82)
 _CENTRES = (_BINS[1:] + _BINS[:-1]) / 2
@@ -41,18 +46,6 @@ def _outline(accuracies: Floats) -> tuple[Floats, Floats]:
     return _CENTRES[first : last + 1], height[first : last + 1] / height.max()
 
 
-def _area(name: str, x: list[float | None], y: list[float | None], colour: str) -> Trace:
-    return {
-        "name": name,
-        "x": x,
-        "y": y,
-        "mode": "none",
-        "fill": "toself",
-        "fillcolor": colour,
-        "hoverinfo": "skip",
-    }
-
-
 def accuracy_figure(images: Sequence[Any], chance: float) -> Figure:
     null_x: list[float | None] = []
     null_y: list[float | None] = []
@@ -62,7 +55,7 @@ def accuracy_figure(images: Sequence[Any], chance: float) -> Figure:
         null_x += [*x.round(4), *x[::-1].round(4), None]
         null_y += [*(row - 0.4 * height).round(3), *(row + 0.4 * height[::-1]).round(3), None]
     traces = [
-        _area("Shuffled labels", null_x, null_y, _NULL_FILL),
+        area(null_x, null_y, _NULL_FILL, name="Shuffled labels"),
         *(_points(verdict, images, marker) for verdict, marker in _MARKERS.items()),
     ]
     names = [as_text(image.stimulus) for image in images]
@@ -80,36 +73,26 @@ def accuracy_figure(images: Sequence[Any], chance: float) -> Figure:
             tickformat=".0%",
             range=[float(min(ends)) - 0.03, float(max(ends)) + 0.03],
         ),
-        yaxis=axis(
-            tickvals=list(range(len(names))), ticktext=names, range=[len(names) - 0.4, -0.6], showgrid=False
-        ),
+        yaxis=rows_axis(names),
         shapes=[reference_line("x", chance)],
         meta=rows_height(len(images)),
     )
 
 
 def _points(verdict: Verdict, images: Sequence[Any], marker: dict[str, object]) -> Trace:
-    rows, differs = (
-        {row: image for row, image in enumerate(images) if image.verdict == verdict},
-        verdict == Verdict.DIFFERS,
-    )
-    name = str(verdict)
-    return {
-        "name": name,
-        "x": [image.accuracy for image in rows.values()],
-        "y": list(rows),
-        "error_x": {
-            "array": [image.ci[1] - image.accuracy for image in rows.values()],
-            "arrayminus": [image.accuracy - image.ci[0] for image in rows.values()],
-            "color": ACCENT if differs else INK,
-            "width": 0,
-            "thickness": 3 if differs else 1.5,
-        },
-        "text": [as_text(f"{each.stimulus}, adjusted {p_equals(each.deciding_p)}") for each in rows.values()],
-        "mode": "markers",
-        "marker": marker,
-        "hovertemplate": "%{x:.1%} on %{text}<extra></extra>",
+    rows = [row for row, image in enumerate(images) if image.verdict == verdict]
+    own = [images[row] for row in rows]
+    intervals = {
+        "array": [image.ci[1] - image.accuracy for image in own],
+        "arrayminus": [image.accuracy - image.ci[0] for image in own],
+        "color": ACCENT if verdict == Verdict.DIFFERS else INK,
+        "width": 0,
+        "thickness": 3 if verdict == Verdict.DIFFERS else 1.5,
     }
+    texts = [as_text(f"{image.stimulus}, adjusted {p_equals(image.deciding_p)}") for image in own]
+    x = [image.accuracy for image in own]
+    hover = "%{x:.1%} on %{text}<extra></extra>"
+    return dots(x, rows, marker, name=str(verdict), error_x=intervals, text=texts, hovertemplate=hover)
 
 
 def distributions_figure(image: Any) -> Figure:
@@ -120,14 +103,12 @@ def distributions_figure(image: Any) -> Figure:
         ("Bootstrap as published", image.published.bootstrap, "rgba(168,85,140,0.45)"),
     ):
         x, height = _outline(accuracies)
-        traces.append(_area(name, [x[0], *x, x[-1]], [0, *height, 0], colour))
+        traces.append(area([x[0], *x, x[-1]], [0, *height, 0], colour, name=name))
     for name, at, line in (
         ("Accuracy", image.accuracy, {"color": ACCENT if image.differs else INK, "width": 3}),
         ("Chance as published", image.published.chance, {"color": PUBLISHED, "dash": "dot"}),
     ):
-        traces.append(
-            {"name": name, "x": [at, at], "y": [0, 1.08], "mode": "lines", "line": line, "hoverinfo": "x"}
-        )
+        traces.append(lines([at, at], [0, 1.08], line, name=name, hoverinfo="x"))
     return figure(
         traces,
         xaxis=axis("Accuracy", tickformat=".0%", linecolor=MUTED, showline=True),

@@ -1,6 +1,6 @@
 """False alarms, leaks and power."""
 
-import numpy as np
+from itertools import cycle
 
 from analysis._base.words import ALPHA, counted
 from analysis.checking.false_alarms import FalseAlarms
@@ -10,14 +10,18 @@ from analysis.figures.heatmaps import with_ring
 from analysis.figures.panels import Panel, panels_figure
 from analysis.figures.theme import (
     ACCENT,
+    HIGHLIGHT,
     INK,
     MUTED,
     PUBLISHED,
     Figure,
     Trace,
     axis,
+    dots,
     figure,
+    lines,
     reference_line,
+    rows_axis,
 )
 from analysis.study.model import Stimulus
 
@@ -30,25 +34,16 @@ def alarms_figure(result: FalseAlarms) -> Figure:
     ):
         rows = {row: each for row, each in enumerate(result.rates) if each.is_ours == is_ours}
         above, below = ([abs(each.ci[end] - each.rate) for each in rows.values()] for end in (1, 0))
+        intervals = {"array": above, "arrayminus": below, "color": colour, "width": 0, "thickness": 3}
+        x = [each.rate for each in rows.values()]
+        marker = {"color": colour, "size": 13}
         traces.append(
-            {
-                **{
-                    "name": name,
-                    "x": [each.rate for each in rows.values()],
-                    "y": list(rows),
-                    "mode": "markers",
-                },
-                "error_x": {"array": above, "arrayminus": below, "color": colour, "width": 0, "thickness": 3},
-                **{"marker": {"color": colour, "size": 13}, "hovertemplate": "%{x:.0%}<extra></extra>"},
-            }
+            dots(x, list(rows), marker, name=name, error_x=intervals, hovertemplate="%{x:.0%}<extra></extra>")
         )
-    names = [each.method for each in result.rates]
     return figure(
         traces,
         xaxis=axis("Runs with any false alarm (dashed: 5%)", tickformat=".0%", range=[-0.02, 1.03]),
-        yaxis=axis(
-            tickvals=list(range(len(names))), ticktext=names, range=[len(names) - 0.5, -0.5], showgrid=False
-        ),
+        yaxis=rows_axis([each.method for each in result.rates]),
         shapes=[reference_line("x", ALPHA)],
     )
 
@@ -81,44 +76,26 @@ def _power_figure(traces: list[Trace], across: dict[str, object]) -> Figure:
 
 
 def _own(x: float, result: Power) -> Trace:
-    marker = {"size": 14, "color": "#ffd60a", "line": {"color": INK, "width": 2}}
-    return {
-        "name": "This study and shift",
-        "x": [x],
-        "y": [result.own.power],
-        "mode": "markers",
-        "marker": marker,
-    }
+    marker = {"size": 14, "color": HIGHLIGHT, "line": {"color": INK, "width": 2}}
+    return dots([x], [result.own.power], marker, name="This study and shift")
 
 
 def power_by_design_figure(result: Power) -> Figure:
     traces: list[Trace] = []
     repetitions = sorted({each.repetitions for each in result.by_design})
-    for count, colour, dash in zip(
-        repetitions,
-        np.resize([MUTED, ACCENT, INK], 99),
-        np.resize(["dot", "solid", "dash"], 99),
-        strict=False,
-    ):
+    styles = cycle([(MUTED, "dot"), (ACCENT, "solid"), (INK, "dash")])
+    for count, (colour, dash) in zip(repetitions, styles, strict=False):
         points = [each for each in result.by_design if each.repetitions == count]
         x, y = [each.participants for each in points], [each.power for each in points]
-        line = {"color": str(colour), "width": 3, "dash": str(dash)}
-        traces.append(
-            {"name": counted(count, "repetition"), "x": x, "y": y, "mode": "lines+markers", "line": line}
-        )
+        line = {"color": colour, "width": 3, "dash": dash}
+        traces.append(lines(x, y, line, name=counted(count, "repetition"), mode="lines+markers"))
     across = axis(f"Participants, for a shift of {result.effect.size:.0%} of the fixations")
     return _power_figure([*traces, _own(result.own.participants, result)], across)
 
 
 def power_by_size_figure(result: Power) -> Figure:
     x, y = [each.size for each in result.by_size], [each.power for each in result.by_size]
-    line = {
-        "name": "This design",
-        "x": x,
-        "y": y,
-        "mode": "lines+markers",
-        "line": {"color": ACCENT, "width": 3},
-    }
+    line = lines(x, y, {"color": ACCENT, "width": 3}, name="This design", mode="lines+markers")
     end = min(1, 1.3 * max(result.detectable_size or 1, result.effect.size) + 0.1)
     return _power_figure(
         [line, _own(result.effect.size, result)],

@@ -7,11 +7,23 @@ import numpy as np
 
 from analysis._base.arrays import Floats, for_json
 from analysis._base.words import ALPHA, cut_short, p_equals, p_value
-from analysis.figures.theme import ACCENT, INK, Figure, as_text, axis, figure, reference_line
+from analysis.figures.theme import (
+    ACCENT,
+    FILLED_DOT,
+    HOLLOW_DOT,
+    LOWEST_P_DRAWN,
+    Figure,
+    as_text,
+    axis,
+    dots,
+    figure,
+    named_axis,
+    reference_line,
+    rows_axis,
+)
 from analysis.inference.verdicts import Test
 from analysis.method.tested import Tested
 
-_LOWEST_P = 1e-4
 _P_TICKS = {1: "1", ALPHA: ".05", 0.001: ".001"}
 
 
@@ -23,25 +35,11 @@ def rows_height(rows: int) -> dict[str, int]:
 def evidence_figure(names: Sequence[str], tests: Sequence[Test], headline: Test) -> Figure:
     """Each test's one p, with stronger evidence to the right."""
     traces = []
-    for passes, marker in (
-        (True, {"color": ACCENT, "size": 14}),
-        (False, {"color": "white", "size": 11, "line": {"color": INK, "width": 2}}),
-    ):
+    for passes, marker in ((True, FILLED_DOT), (False, HOLLOW_DOT)):
         rows = [row for row, test in enumerate(tests) if test.holds_like(headline) == passes]
-        x, text = (
-            [max(tests[row].deciding_p, _LOWEST_P) for row in rows],
-            [as_text(p_equals(tests[row].deciding_p)) for row in rows],
-        )
-        traces.append(
-            {
-                "x": x,
-                "y": rows,
-                "text": text,
-                "mode": "markers",
-                "marker": marker,
-                "hovertemplate": "%{text}<extra></extra>",
-            }
-        )
+        x = [max(tests[row].deciding_p, LOWEST_P_DRAWN) for row in rows]
+        texts = [as_text(p_equals(tests[row].deciding_p)) for row in rows]
+        traces.append(dots(x, rows, marker, text=texts, hovertemplate="%{text}<extra></extra>"))
     return figure(
         traces,
         xaxis=axis(
@@ -51,11 +49,7 @@ def evidence_figure(names: Sequence[str], tests: Sequence[Test], headline: Test)
             tickvals=list(_P_TICKS),
             ticktext=list(_P_TICKS.values()),
         ),
-        yaxis=axis(
-            tickvals=list(range(len(names))),
-            ticktext=[as_text(cut_short(each, 44)) for each in names],
-            range=[len(names) - 0.4, -0.6],
-        ),
+        yaxis=rows_axis([as_text(cut_short(each, 44)) for each in names], showgrid=True),
         shapes=[reference_line("x", ALPHA)],
         showlegend=False,
         meta=rows_height(len(names)),
@@ -79,25 +73,18 @@ def matrix_figure(
         "showscale": False,
     }
     cells |= {"colorscale": [[0, "#f4f6f8"], [1, colour]], "zmin": 0, "zmax": top, "hoverinfo": "text"}
-    ticks = {"tickvals": list(range(len(names))), "ticktext": labels, "showgrid": False}
+    if len(names) <= 12:
+        cells["texttemplate"] = "%{text}"
     return figure(
-        [cells | ({"texttemplate": "%{text}"} if len(names) <= 12 else {})],
-        xaxis=axis(as_text(titles[1]), **ticks, range=[-0.5, len(names) - 0.5]),
-        yaxis=axis(as_text(titles[0]), **ticks, range=[len(names) - 0.5, -0.5]),
+        [cells], xaxis=named_axis(labels, as_text(titles[1])), yaxis=rows_axis(labels, as_text(titles[0]))
     )
 
 
 def percent_matrix(
-    shares: Floats, names: Sequence[str], titles: tuple[str, str], colour: str = ACCENT, top: float = 0
+    shares: Floats, names: Sequence[str], titles: tuple[str, str], top: float, colour: str = ACCENT
 ) -> Figure:
-    return matrix_figure(
-        shares,
-        [[f"{each:.0%}" for each in row] for row in shares],
-        names,
-        titles,
-        colour,
-        top or float(shares.max()) or 1,
-    )
+    texts = [[f"{each:.0%}" for each in row] for row in shares]
+    return matrix_figure(shares, texts, names, titles, colour, top or 1)
 
 
 def follow_up_figure(result: Tested[Any]) -> Figure:

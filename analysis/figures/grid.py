@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from analysis.figures.exhibit import Look
+from analysis.figures.outlines import line_trace
 from analysis.figures.overlays import cell_overlay, effect_colours
 from analysis.figures.panels import ColourBar, Panel, panels_figure
 from analysis.figures.theme import (
@@ -17,6 +18,7 @@ from analysis.figures.theme import (
     as_text,
     axis,
     figure,
+    lines,
     reference_line,
 )
 from analysis.methods.gridmaps.result import GridResult, ImageGrid
@@ -53,16 +55,9 @@ def grid_figure(result: GridResult, image: ImageGrid, stimulus: Stimulus, pictur
 
 
 def _marks(image: ImageGrid, cell_px: np.ndarray) -> Trace:
-    square = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0], [np.nan, np.nan]])
-    x, y = ((np.argwhere(image.marked)[:, None, ::-1] + square) * cell_px).reshape(-1, 2).T.tolist()
-    return {
-        "name": "marked",
-        "x": x,
-        "y": y,
-        "mode": "lines",
-        "line": {"color": ON_PICTURE, "width": 3},
-        "hoverinfo": "skip",
-    }
+    square = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]])
+    frames = [(corner[::-1] + square) * cell_px for corner in np.argwhere(image.marked)]
+    return line_trace(frames, color=ON_PICTURE, width=3) | {"name": "marked"}
 
 
 def _legible(row: np.ndarray, column: np.ndarray, sizes: np.ndarray) -> list[int]:
@@ -107,20 +102,14 @@ def grid_size_figure(results: Mapping[int, GridResult], stimulus: str) -> Figure
             accuracy[image.stimulus].append(image.accuracy or 0)
 
     def line(name: str, y: list[float], colour: str, width: int) -> Trace:
-        return {
-            "name": as_text(name),
-            "x": sides,
-            "y": y,
-            "mode": "lines+markers",
-            "line": {"color": colour, "width": width},
-        }
+        return lines(sides, y, {"color": colour, "width": width}, name=as_text(name), mode="lines+markers")
 
     traces = [
         line(name, y, FAINT, 2) | {"showlegend": False} for name, y in accuracy.items() if name != stimulus
     ]
     traces.append(line("Mean of all images", np.mean(list(accuracy.values()), axis=0).tolist(), INK, 3))
     if stimulus in accuracy:
-        traces.append(line(stimulus, accuracy[stimulus], ACCENT, 3) | {"mode": "lines+markers"})
+        traces.append(line(stimulus, accuracy[stimulus], ACCENT, 3))
     return figure(
         traces,
         xaxis=axis("Cells a side", tickvals=sides),

@@ -15,7 +15,7 @@ from analysis.figures.overlays import (
     spotlight_overlay,
 )
 from analysis.figures.panels import ColourBar, Panel, panels_figure
-from analysis.figures.theme import ON_PICTURE, Figure, Trace, as_text, colours_of
+from analysis.figures.theme import ON_PICTURE, Figure, Trace, as_text, colours_of, dots
 from analysis.methods.heatmaps import Heatmaps
 from analysis.methods.maps.result import ImageMaps
 from analysis.question.images import ImageData
@@ -134,15 +134,5 @@ def _marks(image: ImageData, cell: int, colour: str, marks: tuple[str, ...]) -> 
         }
         people = [as_text(image.participants[each]) for each in image.person[image.trial[rows]]]
         hover = "%{text}: %{x:.0f}, %{y:.0f} px<extra></extra>"
-        traces.append(
-            {
-                "name": "fixations",
-                "x": x,
-                "y": y,
-                "text": people,
-                "mode": "markers",
-                "marker": marker,
-                "hovertemplate": hover,
-            }
-        )
+        traces.append(dots(x, y, marker, name="fixations", text=people, hovertemplate=hover))
     return traces

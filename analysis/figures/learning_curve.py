@@ -3,24 +3,18 @@
 from collections.abc import Sequence
 
 from analysis._base.progress import CurvePoint
-from analysis.figures.theme import ACCENT, INK, MUTED, Figure, axis, figure
+from analysis.figures.theme import ACCENT, INK, MUTED, Figure, axis, figure, lines
 
 
 def learning_curve_figure(curve: Sequence[CurvePoint], control: Sequence[CurvePoint]) -> Figure:
-    lines = (
+    series = (
         ("Training", curve, "training_accuracy", {"color": INK, "width": 1.5}),
         ("Held out", curve, "held_out_accuracy", {"color": ACCENT, "width": 3}),
         ("Shuffled-label control", control, "held_out_accuracy", {"color": MUTED, "dash": "dot"}),
     )
     traces = [
-        {
-            "name": name,
-            "x": [p.step for p in points],
-            "y": [getattr(p, key) for p in points],
-            "mode": "lines",
-            "line": line,
-        }
-        for name, points, key, line in lines
+        lines([each.step for each in points], [getattr(each, key) for each in points], style, name=name)
+        for name, points, key, style in series
     ]
     return figure(
         traces,

@@ -11,9 +11,9 @@ from analysis.figures.theme import (
     MUTED,
     PUBLISHED,
     Figure,
-    Trace,
     as_text,
     axis,
+    dots,
     figure,
     reference_line,
 )
@@ -108,7 +108,8 @@ def people_figure(result: ObserversResult, groups: Mapping[str, str], levels: tu
         ),
         yaxis=axis("Accuracy", tickformat=".0%", range=[0, 1.02]),
         shapes=[reference_line("y", result.chance)],
-        **{"barmode": "overlay", "showlegend": True},
+        barmode="overlay",
+        showlegend=True,
     )
 
 
@@ -126,12 +127,7 @@ def importance_figure(result: ObserversResult) -> Figure:
                 "name": f"{name}: {whole['mean']:.1%} ± {whole['std']:.1%}",
                 "x": own.tolist(),
                 "y": importances["mean"].tolist(),
-                "error_y": {
-                    "array": importances["std"].tolist(),
-                    "width": 0,
-                    "thickness": 1,
-                    "color": INK,
-                },
+                "error_y": {"array": importances["std"].tolist(), "width": 0, "thickness": 1, "color": INK},
                 "marker": {"color": colour},
                 "hovertext": [features.names[index] for index in own],
                 "hovertemplate": "%{hovertext}: %{y:.1%}<extra></extra>",
@@ -141,7 +137,8 @@ def importance_figure(result: ObserversResult) -> Figure:
         traces,
         xaxis=axis("Features", showticklabels=False),
         yaxis=axis("Importance", tickformat=".1%", rangemode="nonnegative"),
-        **{"barmode": "overlay", "bargap": 0.1},
+        barmode="overlay",
+        bargap=0.1,
     )
 
 
@@ -149,18 +146,11 @@ def scatter_figure(result: ObserversResult, groups: Mapping[str, str], levels: t
     """All trials, on the two most important features."""
     features = result.features
     best = features.by_feature["mean"].nlargest(2).index
-    traces: list[Trace] = [
-        {
-            "name": as_text(name),
-            **dict(zip("xy", features.values[members][:, best].T.tolist(), strict=True)),
-            "text": [as_text(each) for each in np.array(result.participants)[members]],
-            **{
-                "mode": "markers",
-                "marker": {"color": colour, "size": 6, "opacity": 0.55},
-                "hoverinfo": "text",
-            },
-        }
-        for name, colour, members in _coloured_groups(list(result.participants), groups, levels)
-    ]
+    traces = []
+    for name, colour, members in _coloured_groups(list(result.participants), groups, levels):
+        x, y = features.values[members][:, best].T.tolist()
+        marker = {"color": colour, "size": 6, "opacity": 0.55}
+        people = [as_text(each) for each in np.array(result.participants)[members]]
+        traces.append(dots(x, y, marker, name=as_text(name), text=people, hoverinfo="text"))
     across, up = (axis(f"{features.families[index]},<br>{features.names[index]}") for index in best)
     return figure(traces, xaxis=across, yaxis=up, showlegend=True)

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageOps
 
 from analysis._base.arrays import Floats, share
-from analysis.figures.theme import INK, SIDE_COLOURS, colours_of
+from analysis.figures.theme import HIGHLIGHT, INK, SIDE_COLOURS, colours_of
 from analysis.question.term import Term
 from analysis.study.model import Stimulus
 from analysis.study.picture import picture_of
@@ -62,7 +62,7 @@ def dots_picture(stimulus: Stimulus, position_px: Floats, side_px: int = 480) ->
     for x, y in (position_px[np.isfinite(position_px).all(axis=1)][:1_500] * zoom).clip(
         -9_999, 9_999
     ) + border_px:
-        draw.ellipse((x - 4, y - 4, x + 4, y + 4), "#ffd60a", INK)
+        draw.ellipse((x - 4, y - 4, x + 4, y + 4), HIGHLIGHT, INK)
     return _data_url(framed)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from analysis._base.words import cut_short
-from analysis.figures.theme import INK, Figure, Trace, as_text, figure
+from analysis.figures.theme import INK, Figure, Trace, as_text, dots, figure
 from analysis.study.model import Stimulus
 
 _GAP, _ROW_GAP = 0.012, 0.085
@@ -119,4 +119,4 @@ def _colour_bar(bar: ColourBar) -> Trace:
         "showscale": True,
         "colorbar": {**placement, "title": title, "thickness": 12, "outlinewidth": 0, "nticks": 6},
     }
-    return {"x": [None, None], "y": [None, None], "mode": "markers", "marker": marker, "hoverinfo": "skip"}
+    return dots([None, None], [None, None], marker, hoverinfo="skip")

@@ -6,7 +6,19 @@ import pandas as pd
 from analysis._base.arrays import Floats, for_json
 from analysis._base.words import cut_short
 from analysis.figures.outlines import line_trace
-from analysis.figures.theme import LEVEL_COLOURS, MUTED, Figure, Trace, as_text, axis, colours_of, figure
+from analysis.figures.theme import (
+    LEVEL_COLOURS,
+    MUTED,
+    Figure,
+    Trace,
+    as_text,
+    axis,
+    colours_of,
+    dots,
+    figure,
+    lines,
+    named_axis,
+)
 from analysis.methods.measures.definitions import Measure
 from analysis.question.term import Term
 
@@ -23,17 +35,11 @@ def people_axes(term: Term, measure: Measure, values: Floats) -> Figure:
     low, high = (
         float(np.nan_to_num(each)) * measure.scale for each in pd.Series(values.ravel()).agg(["min", "max"])
     )
-    room, cells = 0.06 * (high - low) or 1, term.cells
-    names = [as_text(cut_short(each, 24)).replace(", ", "<br>") for each in cells]
+    room = 0.06 * (high - low) or 1
+    names = [as_text(cut_short(each, 24)).replace(", ", "<br>") for each in term.cells]
     return figure(
         [{"x": [], "y": []}],
-        xaxis=axis(
-            range=[-0.5, len(cells) - 0.5],
-            tickvals=list(range(len(cells))),
-            ticktext=names,
-            showgrid=False,
-            fixedrange=True,
-        ),
+        xaxis=named_axis(names, fixedrange=True),
         yaxis=axis(measure.title, range=[low - room, high + room], fixedrange=True),
         showlegend=False,
     )
@@ -46,27 +52,16 @@ def people_figure(term: Term, measure: Measure, values: Floats, participants: tu
     scaled, places = values * measure.scale, places_of(*values.shape)
     table = pd.DataFrame(scaled)
     half_widths = stdtrit(table.count() - 1, 0.975) * table.sem()
-    lines = list(np.dstack([places, scaled])) if len(values) <= _MOST_JOINED else []
-    traces: list[Trace] = [line_trace(lines, color=MUTED, width=0.7) | {"opacity": 0.5}]
+    joins = list(np.dstack([places, scaled])) if len(values) <= _MOST_JOINED else []
+    traces: list[Trace] = [line_trace(joins, color=MUTED, width=0.7) | {"opacity": 0.5}]
+    names = [as_text(each) for each in participants]
     for cell, colour in enumerate(colours_of(term)):
-        dots = {
-            "x": places[:, cell].tolist(),
-            "y": for_json(scaled[:, cell]),
-            "text": list(map(as_text, participants)),
-            "opacity": 0.65,
-        }
+        x, y = places[:, cell].tolist(), for_json(scaled[:, cell])
+        traces.append(dots(x, y, {"color": colour, "size": 8}, text=names, opacity=0.65, hoverinfo="text+y"))
         interval = {"array": [for_json(half_widths[cell])], "color": colour, "thickness": 3, "width": 0}
-        traces += [
-            dots | {"mode": "markers", "marker": {"color": colour, "size": 8}, "hoverinfo": "text+y"},
-            {
-                "x": [cell + 0.25],
-                "y": [for_json(table[cell].mean())],
-                "mode": "markers",
-                "error_y": interval,
-                "hoverinfo": "y",
-            }
-            | {"marker": {"color": colour, "size": 14, "symbol": "diamond"}},
-        ]
+        diamond = {"color": colour, "size": 14, "symbol": "diamond"}
+        mean = for_json(table[cell].mean())
+        traces.append(dots([cell + 0.25], [mean], diamond, error_y=interval, hoverinfo="y"))
     ends = np.r_[table.mean() - half_widths, table.mean() + half_widths] / measure.scale
     return people_axes(term, measure, np.r_[values.ravel(), ends]) | {"data": traces}
 
@@ -77,23 +72,11 @@ def slope_figure(term: Term, measure: Measure, values: Floats, along: Floats) ->
     for index, other in enumerate(term.other_levels):
         own = pd.DataFrame(values[:, 2 * index : 2 * index + 2]).mean(axis=1).to_numpy() * measure.scale
         x, y, colour = along[~np.isnan(own)], own[~np.isnan(own)], LEVEL_COLOURS[index]
-        traces.append(
-            {
-                "name": as_text(other),
-                "x": x.tolist(),
-                "y": y.tolist(),
-                "mode": "markers",
-                "marker": {"color": colour, "size": 9},
-            }
-        )
+        traces.append(dots(x.tolist(), y.tolist(), {"color": colour, "size": 9}, name=as_text(other)))
         if len(set(x)) > 1:
-            ends = np.array([x.min(), x.max()])
-            traces.append(
-                line_trace(
-                    [np.column_stack([ends, np.polyval(np.polyfit(x, y, 1), ends)])], color=colour, width=3
-                )
-                | {"showlegend": False}
-            )
+            ends = [float(x.min()), float(x.max())]
+            fit = np.polyval(np.polyfit(x, y, 1), ends).tolist()
+            traces.append(lines(ends, fit, {"color": colour, "width": 3}, hoverinfo="skip", showlegend=False))
     return figure(
         traces, xaxis=axis(as_text(term.column)), yaxis=axis(measure.title), showlegend=bool(term.other)
     )

@@ -12,7 +12,9 @@ from analysis.figures.people import people_axes, places_of
 from analysis.figures.picture_urls import picture_url
 from analysis.figures.theme import (
     ACCENT,
+    HIGHLIGHT,
     INK,
+    LOWEST_P_DRAWN,
     MUTED,
     ON_PICTURE,
     Figure,
@@ -20,7 +22,9 @@ from analysis.figures.theme import (
     axis,
     band,
     colours_of,
+    dots,
     figure,
+    lines,
     reference_line,
 )
 from analysis.methods.roi import wording
@@ -29,9 +33,7 @@ from analysis.question.selection import Selection, select
 from analysis.study.model import Stimulus
 from analysis.study.rois.region import Region
 
-_LOWEST_P = 1e-4
 _MOST_DOTS = 3_000
-_MARGIN_COLOUR = "#ffd60a"
 
 
 def _along(sweep: RoiSweep, margins_px: Any) -> list[float]:
@@ -49,37 +51,21 @@ def _effect(sweep: RoiSweep, area: AreaSweep) -> np.ndarray:
 def curve_figure(sweep: RoiSweep, area: AreaSweep, index: int | None = None) -> Figure:
     """The effect above and p below, against the margin. `index` marks one margin."""
     x, effect = _along(sweep, sweep.margins_px), _effect(sweep, area)
-    p = np.maximum(area.main.p_valid, _LOWEST_P) if area.main else np.full(len(x), np.nan)
-    line, flips = (
-        {"x": x, "mode": "lines", "line": {"color": INK, "width": 2}},
-        _along(sweep, area.flips_px(sweep.margins_px)),
-    )
+    p = np.maximum(area.main.p_valid, LOWEST_P_DRAWN) if area.main else np.full(len(x), np.nan)
+    flips = _along(sweep, area.flips_px(sweep.margins_px))
+    line = {"color": INK, "width": 2}
     diamond = {"symbol": "diamond", "size": 11, "color": "white", "line": {"color": ACCENT, "width": 2}}
     traces: list[Trace] = [
         band(x, effect, area.estimate.half_width * sweep.measure.scale, MUTED) | {"yaxis": "y2"},
-        line | {"y": for_json(effect), "yaxis": "y2", "hovertemplate": "%{y:.2f}<extra></extra>"},
-        line | {"y": for_json(p), "hovertemplate": "p = %{y:.4f}<extra></extra>"},
-        line
-        | {
-            "y": for_json(np.where(p <= ALPHA, p, np.nan)),
-            "line": {"color": ACCENT, "width": 5},
-            "hoverinfo": "skip",
-        },
-        {
-            "name": "Verdict flips",
-            "x": flips,
-            "y": [ALPHA] * len(flips),
-            "mode": "markers",
-            "marker": diamond,
-            "hoverinfo": "x+name",
-        },
+        lines(x, for_json(effect), line, yaxis="y2", hovertemplate="%{y:.2f}<extra></extra>"),
+        lines(x, for_json(p), line, hovertemplate="p = %{y:.4f}<extra></extra>"),
+        lines(x, for_json(np.where(p <= ALPHA, p, np.nan)), {"color": ACCENT, "width": 5}, hoverinfo="skip"),
+        dots(flips, [ALPHA] * len(flips), diamond, name="Verdict flips", hoverinfo="x+name"),
     ]
     if index is not None:
-        marker = {"size": 12, "color": _MARGIN_COLOUR, "line": {"color": INK, "width": 2}}
-        traces += [
-            {"x": [x[index]], "y": [for_json(y[index])], "yaxis": name, "mode": "markers", "marker": marker}
-            for y, name in ((p, "y"), (effect, "y2"))
-        ]
+        marker = {"size": 12, "color": HIGHLIGHT, "line": {"color": INK, "width": 2}}
+        for y, name in ((p, "y"), (effect, "y2")):
+            traces.append(dots([x[index]], [for_json(y[index])], marker, yaxis=name))
     lowest_p = float(np.nanmin(np.append(p, ALPHA)))
     ticks = {1: "1", ALPHA: ".05", **({0.01: ".01"} if lowest_p > 0.001 else {0.001: ".001"})}
     unit = {"%": " (points)", "": ""}.get(sweep.measure.unit, f" ({sweep.measure.unit})")
@@ -127,7 +113,7 @@ def slider_settings(sweep: RoiSweep, area: AreaSweep, step: int) -> dict[str, An
             "eroded": wording.eroded_at(sweep, area, index),
             "anova": [wording.anova_row(area, each, index) for each in area.anova.effects],
             "effect": for_json(effect[index]),
-            "p": area.main and max(float(area.main.p_valid[index]), _LOWEST_P),
+            "p": area.main and max(float(area.main.p_valid[index]), LOWEST_P_DRAWN),
             "people": for_json((area.by_person[:, :, index] * scale).round(2)),
             "means": for_json(area.means[:, index] * scale),
         }
@@ -177,7 +163,7 @@ def picture_overlay(
         "points": points,
         "inside": inside,
         "colours": colours,
-        "outlines": [svg_path(lines) for lines in outlines],
+        "outlines": [svg_path(each) for each in outlines],
     }
 
 
@@ -190,11 +176,11 @@ def picture_at(
     ):
         for own, size in ((points[inside:], 3), (points[:inside], 6)):
             x, y = np.reshape(own, (-1, 2)).T.tolist()
-            traces.append({"x": x, "y": y, "mode": "markers", "marker": {"color": colour, "size": size}})
+            traces.append(dots(x, y, {"color": colour, "size": size}))
     if region:
         changed, drawn = margin_outlines(region, stimulus, (margin_px, 0))
         traces += [
-            line_trace(changed, color=_MARGIN_COLOUR, width=4),
+            line_trace(changed, color=HIGHLIGHT, width=4),
             line_trace(drawn, color=ON_PICTURE, width=2, dash="dash"),
         ]
     return panels_figure(stimulus, picture, [Panel(stimulus.name, None, traces)], [], 1)

@@ -4,7 +4,7 @@ import numpy as np
 
 from analysis._base.arrays import for_json
 from analysis.figures.panels import Panel, panels_figure
-from analysis.figures.theme import Figure, Trace, as_text, colours_of
+from analysis.figures.theme import Figure, Trace, as_text, colours_of, dots, lines
 from analysis.question.images import ImageData
 from analysis.question.term import Term
 
@@ -17,14 +17,8 @@ def scanpaths_figure(image: ImageData, term: Term, picture: str) -> Figure:
     for cell, (name, colour) in enumerate(zip(term.cells, colours_of(term), strict=True)):
         trials = np.flatnonzero(image.cell == cell)
         trials = trials[:: -(-len(trials) // MOST_TRIALS) or 1]
-        panels.append(
-            Panel(
-                name,
-                None,
-                [trace for each in trials.tolist() for trace in _path(image, each, colour, len(trials))],
-                colour,
-            )
-        )
+        traces = [trace for each in trials.tolist() for trace in _path(image, each, colour, len(trials))]
+        panels.append(Panel(name, None, traces, colour))
     return panels_figure(image.stimulus, picture, panels, [], 1)
 
 
@@ -37,32 +31,18 @@ def _path(image: ImageData, trial: int, colour: str, trials: int) -> list[Trace]
         if "onset" in rows and rows["onset"].notna().all()
         else np.cumsum(duration_ms) - duration_ms
     )
-    sizes, who = (
-        np.sqrt(duration_ms).clip(8, 40) * (1.3 if trials == 1 else 0.7),
-        as_text(image.participants[image.person[trial]]),
-    )
-    place = {"x": x, "y": y, "customdata": for_json(onset_ms)}
-    path = place | {
-        "mode": "lines",
-        "line": {"color": colour, "width": 2},
-        "opacity": 0.55,
-        "hoverinfo": "skip",
-    }
-    dots = place | {
-        "mode": "markers",
-        "marker": {"color": colour, "size": sizes.round(1).tolist()},
-        "opacity": 0.85,
-    }
-    dots |= {
-        "hovertext": [
-            f"{who}: fixation {number}, {each:.0f} ms" for number, each in enumerate(duration_ms, 1)
-        ],
-        "hoverinfo": "text",
-    }
-    numbers = place | {
-        "mode": "text",
-        "text": list(range(1, len(x) + 1)),
-        "textfont": {"size": 14, "color": ["white"] * len(x)},
-        "hoverinfo": "skip",
-    }
-    return [path, dots, numbers] if trials == 1 else [path, dots]
+    sizes = np.sqrt(duration_ms).clip(8, 40) * (1.3 if trials == 1 else 0.7)
+    who = as_text(image.participants[image.person[trial]])
+    hover = [f"{who}: fixation {number}, {each:.0f} ms" for number, each in enumerate(duration_ms, 1)]
+    marker = {"color": colour, "size": sizes.round(1).tolist()}
+    traces = [
+        lines(x, y, {"color": colour, "width": 2}, opacity=0.55, hoverinfo="skip"),
+        dots(x, y, marker, opacity=0.85, hovertext=hover, hoverinfo="text"),
+    ]
+    if trials == 1:
+        numbers = list(range(1, len(x) + 1))
+        font = {"size": 14, "color": ["white"] * len(x)}
+        traces.append(
+            {"x": x, "y": y, "mode": "text", "text": numbers, "textfont": font, "hoverinfo": "skip"}
+        )
+    return [trace | {"customdata": for_json(onset_ms)} for trace in traces]

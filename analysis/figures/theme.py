@@ -1,6 +1,7 @@
 """The look that all figures share. Figures are plain dictionaries, which are far quicker to build."""
 
 import html
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,11 @@ INK, MUTED, FAINT, ACCENT = "#1d2530", "#667080", "#e3e6eb", "#00795a"
 PUBLISHED = "#a8558c"
 # Pictures stay pale in the dark theme, which lightens `INK`.
 ON_PICTURE = "#111111"
+HIGHLIGHT = "#ffd60a"
+# The dots of a test that passes, and of one that does not.
+FILLED_DOT = {"color": ACCENT, "size": 14}
+HOLLOW_DOT = {"color": "white", "size": 11, "line": {"color": INK, "width": 2}}
+LOWEST_P_DRAWN = 1e-4
 
 
 def colours_of(term: Term) -> list[str]:
@@ -66,14 +72,24 @@ def figure(traces: list[Trace], **layout: Any) -> Figure:
     return {"data": traces, "layout": base | layout}
 
 
+def lines(x: Any, y: Any, style: dict[str, Any], **settings: Any) -> Trace:
+    return {"x": x, "y": y, "mode": "lines", "line": style} | settings
+
+
+def dots(x: Any, y: Any, marker: dict[str, Any], **settings: Any) -> Trace:
+    return {"x": x, "y": y, "mode": "markers", "marker": marker} | settings
+
+
+def area(x: Any, y: Any, colour: str, **settings: Any) -> Trace:
+    fill = {"mode": "none", "fill": "toself", "fillcolor": colour, "hoverinfo": "skip"}
+    return {"x": x, "y": y} | fill | settings
+
+
 def band(x: list[float], centre: Floats, half_width: Floats, colour: str) -> Trace:
     known = np.flatnonzero(np.isfinite(centre + half_width))
-    return {
-        "x": [x[index] for index in (*known, *known[::-1])],
-        "y": np.r_[(centre + half_width)[known], (centre - half_width)[known[::-1]]].tolist(),
-        **{"mode": "none", "fill": "toself", "fillcolor": colour, "opacity": 0.2},
-        **{"hoverinfo": "skip", "showlegend": False},
-    }
+    there_and_back = [x[index] for index in (*known, *known[::-1])]
+    y = np.r_[(centre + half_width)[known], (centre - half_width)[known[::-1]]].tolist()
+    return area(there_and_back, y, colour, opacity=0.2, showlegend=False)
 
 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
@@ -85,6 +101,17 @@ def axis(title: str = "", **settings: Any) -> dict[str, Any]:
         "zeroline": False,
         "automargin": True,
     } | settings
+
+
+def named_axis(names: Sequence[str], title: str = "", **settings: Any) -> dict[str, Any]:
+    """The names stand at 0, 1, 2 and so on."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": names, "range": [-0.5, len(names) - 0.5]}
+    return axis(title, **ticks, showgrid=False) | settings
+
+
+def rows_axis(names: Sequence[str], title: str = "", **settings: Any) -> dict[str, Any]:
+    """A y axis with the first name at the top."""
+    return named_axis(names, title, range=[len(names) - 0.5, -0.5], **settings)
 
 
 def reference_line(along: str, at: float) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from analysis.figures.theme import (
     band,
     colours_of,
     figure,
+    lines,
     reference_line,
 )
 from analysis.methods.time_course.result import TimeCourse
@@ -38,15 +39,7 @@ def time_course_figure(course: TimeCourse) -> Figure:
         if course.half_widths is not None and len(names) <= 4:
             traces.append(band(x, course.curves[side], course.half_widths[side], colour))
         line = {"color": colour, "width": 3, "dash": _DASHES[side // len(course.term.levels) % len(_DASHES)]}
-        traces.append(
-            {
-                "name": as_text(name),
-                "x": x,
-                "y": course.curves[side].tolist(),
-                "mode": "lines+markers",
-                "line": line,
-            }
-        )
+        traces.append(lines(x, course.curves[side].tolist(), line, name=as_text(name), mode="lines+markers"))
     shading = {
         "type": "rect",
         "yref": "paper",

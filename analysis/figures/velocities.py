@@ -5,7 +5,7 @@ from PIL import ImageColor
 
 from analysis._base.arrays import Floats, Ints
 from analysis.figures.panels import ColourBar, Panel, panels_figure
-from analysis.figures.theme import INK, MUTED, Figure, Trace, as_text, axis, figure
+from analysis.figures.theme import INK, MUTED, Figure, Trace, as_text, axis, figure, lines
 from analysis.methods.observers.result import ObserversResult
 from analysis.study.model import Stimulus
 
@@ -15,23 +15,18 @@ _SPEED_COLOURS = ("#0d0887", "#7e03a8", "#cc4778", "#f89540", "#f0e921")
 def histograms_figure(result: ObserversResult, participant: str) -> Figure:
     """A line for each of the person's trials, against everyone's mean."""
     shares = result.features.values[:, result.features.of_family("Velocities")]
-    bins, own = (
-        list(range(1, shares.shape[1] + 1)),
-        np.flatnonzero(np.array(result.participants) == participant),
-    )
-    traces: list[Trace] = [
-        {
+    bins = list(range(1, shares.shape[1] + 1))
+    traces: list[Trace] = []
+    for trial in np.flatnonzero(np.array(result.participants) == participant):
+        line = lines(bins, shares[trial].tolist(), {"color": INK, "width": 1.3}, opacity=0.55)
+        legend = {
             "name": f"{as_text(participant)}, each image",
-            **{"x": bins, "y": shares[trial].tolist(), "mode": "lines", "line": {"color": INK, "width": 1.3}},
-            **{"opacity": 0.55, "legendgroup": "own", "showlegend": bool(trial == own[0])},
-            **{"text": as_text(result.stimuli[trial]), "hoverinfo": "text"},
+            "legendgroup": "own",
+            "showlegend": not traces,
         }
-        for trial in own
-    ]
-    line = {"color": MUTED, "width": 4, "dash": "dot"}
-    traces.append(
-        {"name": "Everyone", "x": bins, "y": shares.mean(axis=0).tolist(), "mode": "lines", "line": line}
-    )
+        traces.append(line | legend | {"text": as_text(result.stimuli[trial]), "hoverinfo": "text"})
+    dotted = {"color": MUTED, "width": 4, "dash": "dot"}
+    traces.append(lines(bins, shares.mean(axis=0).tolist(), dotted, name="Everyone"))
     return figure(
         traces,
         xaxis=axis("Velocity bin (1 is no movement)", dtick=1, tickangle=0),

@@ -58,7 +58,7 @@ def scanpaths(result: Scanpaths, look: Look) -> Exhibit:
         figures = [
             Shown(
                 f"transitions-{cell}",
-                percent_matrix(own, result.states, ("From", f"To, with {cell}"), colour, top),
+                percent_matrix(own, result.states, ("From", f"To, with {cell}"), top, colour),
             )
             for cell, colour, own in cells
         ]
