@@ -53,11 +53,9 @@ def _contours(x_px: Floats, y_px: Floats, field: Floats, levels: tuple[float, ..
 
 
 def line_trace(lines: list[Floats], **style: object) -> Trace:
-    x, y = (
-        np.vstack([np.empty((0, 2)), *(np.vstack([line, [np.nan] * 2]) for line in lines)])
-        .round(3)
-        .T.tolist()
-    )
+    gap = np.full((1, 2), np.nan)
+    points = np.vstack([np.empty((0, 2)), *(part for line in lines for part in (line, gap))])
+    x, y = points.round(3).T.tolist()
     return {"x": x, "y": y, "mode": "lines", "line": style, "hoverinfo": "skip"}
 
 

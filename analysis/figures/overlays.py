@@ -15,6 +15,7 @@ from analysis.study.picture import picture_of
 # Lightness falls steadily, so the order survives colour blindness and a washed-out projector.
 DENSITY_COLOURS = ("#fff3b0", "#fdb44b", "#e8543f", "#9c1f6b", "#3b0f70")
 _SPOTLIGHT_SHADE = ("#000000", "#000000")
+_PREVIEW_PX = 480
 
 
 def effect_colours(term: Term) -> tuple[str, ...]:
@@ -53,23 +54,26 @@ def cell_overlay(level: Floats, colours: tuple[str, ...]) -> str:
     return _data_url(overlay.resize((1_200, 1_200), Image.Resampling.NEAREST))
 
 
-def dots_picture(stimulus: Stimulus, position_px: Floats, side_px: int = 480) -> str:
+def dots_picture(stimulus: Stimulus, position_px: Floats) -> str:
     """Fixations over the picture, inside a border that shows those just off it."""
-    picture = picture_of(stimulus, side_px)
-    border_px, zoom = side_px // 12, picture.width / stimulus.width_px
+    picture = picture_of(stimulus, _PREVIEW_PX)
+    border_px, zoom = _PREVIEW_PX // 12, picture.width / stimulus.width_px
     framed = ImageOps.expand(picture, border_px, "#ffffff")
     draw = ImageDraw.Draw(framed)
-    for x, y in (position_px[np.isfinite(position_px).all(axis=1)][:1_500] * zoom).clip(
-        -9_999, 9_999
-    ) + border_px:
+    known_px = position_px[np.isfinite(position_px).all(axis=1)][:1_500]
+    for x, y in (known_px * zoom).clip(-9_999, 9_999) + border_px:
         draw.ellipse((x - 4, y - 4, x + 4, y + 4), HIGHLIGHT, INK)
     return _data_url(framed)
 
 
-def _coloured(position: Floats, colours: tuple[str, ...], opacity: Floats) -> Image.Image:
+def blended(position: Floats, colours: tuple[str, ...]) -> Floats:
+    """(..., 3) red, green and blue, at each position from 0 to 1 along the colours."""
     stops = np.array([ImageColor.getrgb(colour) for colour in colours])
-    channels = [np.interp(position, np.linspace(0, 1, len(stops)), channel) for channel in stops.T]
-    return Image.fromarray(np.dstack([*channels, 255 * opacity]).round().astype(np.uint8))
+    return np.stack([np.interp(position, np.linspace(0, 1, len(stops)), each) for each in stops.T], axis=-1)
+
+
+def _coloured(position: Floats, colours: tuple[str, ...], opacity: Floats) -> Image.Image:
+    return Image.fromarray(np.dstack([blended(position, colours), 255 * opacity]).round().astype(np.uint8))
 
 
 def _data_url(overlay: Image.Image) -> str:

@@ -1,9 +1,10 @@
 """One person's eye movements by velocity bin."""
 
 import numpy as np
-from PIL import ImageColor
 
 from analysis._base.arrays import Floats, Ints
+from analysis.figures.outlines import line_trace
+from analysis.figures.overlays import blended
 from analysis.figures.panels import ColourBar, Panel, panels_figure
 from analysis.figures.theme import INK, MUTED, Figure, Trace, as_text, axis, figure, lines
 from analysis.methods.observers.result import ObserversResult
@@ -38,18 +39,10 @@ def scanpath_figure(
     path_px: Floats, bins: Ints, count: int, stimulus: Stimulus, picture: str, title: str
 ) -> Figure:
     """`bins` has each step's bin from 0, or -1 where there is no step."""
-    stops = np.array([ImageColor.getrgb(colour) for colour in _SPEED_COLOURS])
     traces = []
-    for each in range(count):
-        steps = np.flatnonzero(bins == each)
-        x, y = (
-            np.stack([path_px[steps], path_px[steps + 1], np.nan * path_px[steps]], axis=1).reshape(-1, 2).T
-        )
-        place = each / (count - 1) * (len(stops) - 1)
-        colour = "rgb({:.0f},{:.0f},{:.0f})".format(
-            *(np.interp(place, range(len(stops)), part) for part in stops.T)
-        )
-        line = {"color": colour, "width": 2 if each == count - 1 else 4}
-        traces.append({"x": x.tolist(), "y": y.tolist(), "mode": "lines", "line": line, "hoverinfo": "skip"})
+    for each, rgb in enumerate(blended(np.linspace(0, 1, count), _SPEED_COLOURS)):
+        steps = [path_px[step : step + 2] for step in np.flatnonzero(bins == each)]
+        colour = "rgb({:.0f},{:.0f},{:.0f})".format(*rgb)
+        traces.append(line_trace(steps, color=colour, width=2 if each == count - 1 else 4))
     bar = ColourBar(_SPEED_COLOURS, (1, count), "Velocity bin, from still to fastest", (0.2, 0.8))
     return panels_figure(stimulus, picture, [Panel(title, None, traces[::-1])], [bar], 1)
