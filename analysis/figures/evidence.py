@@ -96,9 +96,7 @@ def follow_up_figure(result: Tested[Any]) -> Figure:
     levels = result.term.levels
     strength, texts = np.full((len(levels),) * 2, np.nan), [[""] * len(levels) for _ in levels]
     for pair in result.pairs:
-        for row, column in (ends := [levels.index(each) for each in pair.term.levels]), ends[::-1]:
-            strength[row, column], texts[row][column] = (
-                pair.holds_like(result.headline),
-                p_value(pair.deciding_p),
-            )
+        a, b = (levels.index(each) for each in pair.term.levels)
+        strength[a, b] = strength[b, a] = pair.holds_like(result.headline)
+        texts[a][b] = texts[b][a] = p_value(pair.deciding_p)
     return matrix_figure(strength, texts, levels, ("", "Adjusted p of each pair"))

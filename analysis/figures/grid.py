@@ -44,14 +44,11 @@ def grid_figure(result: GridResult, image: ImageGrid, stimulus: Stimulus, pictur
     title = f"{result.unit} a trial"
     if term.is_signed and term.has_classes:
         title = f"← {term.levels[1]} more  ·  {title}  ·  {term.levels[0]} more →"
-    scale = colours if term.is_signed else ("#ffffff", colours[-1])
-    return panels_figure(
-        stimulus,
-        picture,
-        [panel],
-        [ColourBar(scale, (-widest * term.is_signed, widest), title, (0.2, 0.8))],
-        look.opacity**0.5,
-    )
+    if term.is_signed:
+        bar = ColourBar(colours, (-widest, widest), title, (0.2, 0.8))
+    else:
+        bar = ColourBar(("#ffffff", colours[-1]), (0, widest), title, (0.2, 0.8))
+    return panels_figure(stimulus, picture, [panel], [bar], look.opacity**0.5)
 
 
 def _marks(image: ImageGrid, cell_px: np.ndarray) -> Trace:

@@ -43,7 +43,9 @@ def heatmaps_figure(maps: Heatmaps, picture: str, look: Look, tests: ImageMaps |
             maps.difference, widest, colours
         )
         panels.append(Panel(term.effect, overlay_url, _outlines(tests, stimulus) if tests else []))
-        bars.append(ColourBar(colours, (-widest * term.is_signed, widest), _scale_title(maps), (0.55, 0.95)))
+        bars.append(
+            ColourBar(colours, (-widest if term.is_signed else 0, widest), _scale_title(maps), (0.55, 0.95))
+        )
     levels, opacity = len(term.levels), look.opacity ** (0.5 if look.style == "spotlight" else 1)
     if not term.other:
         return panels_figure(stimulus, picture, panels, bars, opacity)
@@ -58,11 +60,8 @@ def heatmaps_figure(maps: Heatmaps, picture: str, look: Look, tests: ImageMaps |
 def with_ring(figure: Figure, x_px: float, y_px: float, radius_px: float) -> Figure:
     """Around one place, in every panel."""
     angle = np.linspace(0, 2 * np.pi, 49)
-    ring = line_trace(
-        [np.column_stack([x_px + radius_px * np.cos(angle), y_px + radius_px * np.sin(angle)])],
-        color=ON_PICTURE,
-        width=3,
-    )
+    circle = np.column_stack([x_px + radius_px * np.cos(angle), y_px + radius_px * np.sin(angle)])
+    ring = line_trace([circle], color=ON_PICTURE, width=3)
     suffixes = [key.removeprefix("xaxis") for key in figure["layout"] if key.startswith("xaxis")]
     return figure | {
         "data": [*figure["data"], *(ring | {"xaxis": f"x{each}", "yaxis": f"y{each}"} for each in suffixes)]
@@ -73,12 +72,10 @@ def _scale_title(maps: Heatmaps) -> str:
     term = maps.term
     if not term.is_signed:
         return f"Standard deviation, {maps.unit}"
-    if term.is_slope or term.other:
-        return (
-            f"{maps.unit}, for each unit of {term.column}"
-            if term.is_slope
-            else f"Difference of differences, {maps.unit}"
-        )
+    if term.is_slope:
+        return f"{maps.unit}, for each unit of {term.column}"
+    if term.other:
+        return f"Difference of differences, {maps.unit}"
     return f"← more with {term.levels[1]}  ·  more with {term.levels[0]} →"
 
 
@@ -105,16 +102,11 @@ def _contours(shares: Floats, stimulus: Stimulus, colour: str) -> list[Trace]:
 
 
 def _outlines(tests: ImageMaps, stimulus: Stimulus) -> list[Trace]:
-    return [
-        line_trace(
-            [line for sign in (1, -1) for line in mask_outline(test.marked == sign, stimulus)],
-            color=ON_PICTURE,
-            width=2,
-            dash=dash,
-        )
-        | {"name": name}
-        for name, test, dash in (("clusters", tests.clusters, "5px,4px"), ("pixels", tests.pixels, "solid"))
-    ]
+    traces = []
+    for name, test, dash in (("clusters", tests.clusters, "5px,4px"), ("pixels", tests.pixels, "solid")):
+        outlines = [line for sign in (1, -1) for line in mask_outline(test.marked == sign, stimulus)]
+        traces.append(line_trace(outlines, color=ON_PICTURE, width=2, dash=dash) | {"name": name})
+    return traces
 
 
 def _marks(image: ImageData, cell: int, colour: str, marks: tuple[str, ...]) -> list[Trace]:

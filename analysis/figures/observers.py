@@ -27,28 +27,21 @@ _FAMILY_COLOURS = (
 
 def models_figure(result: ObserversResult) -> Figure:
     names = [each.model.replace(" with ", "<br>with ") for each in result.models]
+    published = [each.as_published.accuracy if each.as_published else None for each in result.models]
     series: list[tuple[str, str, list[float | None]]] = [
         ("Held out", ACCENT, [each.accuracy for each in result.models]),
         ("Top five", "#a9d8c8", [each.top_five for each in result.models]),
-        (
-            "As published (70/30)",
-            PUBLISHED,
-            [each.as_published.accuracy if each.as_published else None for each in result.models],
-        ),
+        ("As published (70/30)", PUBLISHED, published),
     ]
     bars = {"type": "bar", "orientation": "h", "y": names, "textposition": "outside", "cliponaxis": False}
+    traces = [
+        bars
+        | {"name": name, "x": x, "text": [each and f"{each:.0%}" for each in x], "marker": {"color": colour}}
+        for name, colour, x in series
+        if any(each is not None for each in x)
+    ]
     return figure(
-        [
-            bars
-            | {
-                "name": name,
-                "x": x,
-                "text": [each and f"{each:.0%}" for each in x],
-                "marker": {"color": colour},
-            }
-            for name, colour, x in series
-            if any(each is not None for each in x)
-        ],
+        traces,
         xaxis=axis("Accuracy<br>(dashed: chance)", tickformat=".0%", range=[0, 1.08]),
         yaxis=axis(autorange="reversed"),
         shapes=[reference_line("x", result.chance)],
@@ -63,15 +56,17 @@ def confusion_figure(result: ObserversResult) -> Figure:
         "z": result.confusion.round(3).tolist(),
         "x": names,
         "y": names,
-        **{"zmin": 0, "zmax": 1, "colorscale": [[0, "#f7f8fa"], [0.25, "#8fcdb9"], [1, "#003d2d"]]},
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": [[0, "#f7f8fa"], [0.25, "#8fcdb9"], [1, "#003d2d"]],
         "colorbar": {"tickformat": ".0%", "thickness": 12, "outlinewidth": 0, "title": {"text": "Of trials"}},
-        **(
-            {"texttemplate": "%{text}", "text": [[f"{each:.0%}" for each in row] for row in result.confusion]}
-            if len(names) <= 8
-            else {}
-        ),
         "hovertemplate": "%{y} taken for %{x}: %{z:.0%}<extra></extra>",
     }
+    if len(names) <= 8:
+        trace |= {
+            "texttemplate": "%{text}",
+            "text": [[f"{each:.0%}" for each in row] for row in result.confusion],
+        }
     common = {"type": "category", "showgrid": False, "nticks": 12}
     return figure(
         [trace], xaxis=axis("Decoded as", **common), yaxis=axis("Truly", autorange="reversed", **common)

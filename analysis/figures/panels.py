@@ -1,5 +1,6 @@
 """Figures whose axes are a picture's pixels: origin at the top-left, y downwards, square pixels."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -33,7 +34,7 @@ def columns_for(panels: int, stimulus: Stimulus) -> int:
     aspect = stimulus.height_px / stimulus.width_px
     return max(
         range(1, panels + 1),
-        key=lambda columns: (min(2.3 / columns, 1 / (aspect + 0.12) / -(-panels // columns)), -columns),
+        key=lambda columns: (min(2.3 / columns, 1 / (aspect + 0.12) / math.ceil(panels / columns)), -columns),
     )
 
 
@@ -47,7 +48,7 @@ def panels_figure(
 ) -> Figure:
     """Panels in rows, each over one picture. They zoom together. None leaves a gap."""
     columns = columns or columns_for(len(panels), stimulus)
-    rows = -(-len(panels) // columns)
+    rows = math.ceil(len(panels) / columns)
     filled = {divmod(index, columns): panel for index, panel in enumerate(panels) if panel}
     shape = {
         "columns": columns,
@@ -57,55 +58,43 @@ def panels_figure(
     }
     layout: dict[str, Any] = {"images": [], "annotations": [], "meta": shape}
     traces = [_colour_bar(bar) for bar in bars]
-    width, row_gap = (1 + _GAP) / columns, _ROW_GAP * (rows > 1)
+    width = (1 + _GAP) / columns
+    row_gap = _ROW_GAP if rows > 1 else 0
     height = (1 + row_gap) / rows
     for index, ((row, column), panel) in enumerate(filled.items()):
         suffix = str(index + 1) if index else ""
         x, y = f"x{suffix}", f"y{suffix}"
         shared = {"visible": False, "constrain": "domain"}
-        across, down = (
-            [column * width, min(1, (column + 1) * width - _GAP)],
-            [max(0, 1 - (row + 1) * height + row_gap), 1 - row * height],
-        )
+        across = [column * width, min(1, (column + 1) * width - _GAP)]
+        down = [max(0, 1 - (row + 1) * height + row_gap), 1 - row * height]
         layout[f"xaxis{suffix}"] = {**shared, "range": [0, stimulus.width_px], "domain": across, "anchor": y}
         layout[f"yaxis{suffix}"] = {**shared, "range": [stimulus.height_px, 0], "domain": down, "anchor": x}
         if index:
             layout[f"xaxis{suffix}"]["matches"], layout[f"yaxis{suffix}"]["matches"] = "x", "y"
         else:
             layout["yaxis"]["scaleanchor"] = "x"
-        place = {
-            "xref": x,
-            "yref": y,
-            "x": 0,
-            "y": 0,
-            "sizex": stimulus.width_px,
-            "sizey": stimulus.height_px,
-        }
-        # plotly keeps only one of two images in exactly the same place, hence the nudge.
-        layout["images"] += [
-            {
-                **place,
-                "x": nudge,
-                "source": source,
-                "opacity": strength,
-                "sizing": "stretch",
-                "layer": "below",
-            }
-            for source, strength, nudge in ((picture, 1, 0), (panel.overlay, opacity, 1e-6))
-            if source
-        ]
-        layout["annotations"].append(
-            {
-                "text": f"<b>{as_text(cut_short(panel.title, 130 // columns))}</b>",
-                "font": {"color": panel.title_colour, "size": 18 if columns < 4 else 15},
-                **{"xref": f"{x} domain", "yref": f"{y} domain", "x": 0.5, "y": 1, "yanchor": "bottom"},
-                "showarrow": False,
-            }
-        )
+        layout["images"].append(_image(picture, stimulus, suffix, opacity=1))
+        if panel.overlay:
+            # plotly keeps only one of two images in exactly the same place, hence the nudge.
+            layout["images"].append(_image(panel.overlay, stimulus, suffix, opacity) | {"x": 1e-6})
+        layout["annotations"].append(_title(panel, suffix, columns))
         # An axis without a trace is not drawn.
         traces += [{**each, "xaxis": x, "yaxis": y} for each in panel.traces or [{"x": [], "y": []}]]
     margin = {"l": 0, "r": 0, "t": TITLE_PX, "b": COLOUR_BAR_PX if bars else 4}
     return figure(traces, **layout, margin=margin, showlegend=False, uirevision=stimulus.name)
+
+
+def _image(source: str, stimulus: Stimulus, suffix: str, opacity: float) -> dict[str, Any]:
+    place = {"xref": f"x{suffix}", "yref": f"y{suffix}", "x": 0, "y": 0, "layer": "below"}
+    size = {"sizex": stimulus.width_px, "sizey": stimulus.height_px, "sizing": "stretch"}
+    return {"source": source, "opacity": opacity, **place, **size}
+
+
+def _title(panel: Panel, suffix: str, columns: int) -> dict[str, Any]:
+    text = f"<b>{as_text(cut_short(panel.title, 130 // columns))}</b>"
+    font = {"color": panel.title_colour, "size": 18 if columns < 4 else 15}
+    place = {"xref": f"x{suffix} domain", "yref": f"y{suffix} domain", "x": 0.5, "y": 1, "yanchor": "bottom"}
+    return {"text": text, "font": font, "showarrow": False, **place}
 
 
 def _colour_bar(bar: ColourBar) -> Trace:

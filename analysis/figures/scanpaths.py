@@ -1,5 +1,7 @@
 """Trials' paths over the picture."""
 
+import math
+
 import numpy as np
 
 from analysis._base.arrays import for_json
@@ -16,7 +18,7 @@ def scanpaths_figure(image: ImageData, term: Term, picture: str) -> Figure:
     panels = []
     for cell, (name, colour) in enumerate(zip(term.cells, colours_of(term), strict=True)):
         trials = np.flatnonzero(image.cell == cell)
-        trials = trials[:: -(-len(trials) // MOST_TRIALS) or 1]
+        trials = trials[:: math.ceil(len(trials) / MOST_TRIALS) or 1]
         traces = [trace for each in trials.tolist() for trace in _path(image, each, colour, len(trials))]
         panels.append(Panel(name, None, traces, colour))
     return panels_figure(image.stimulus, picture, panels, [], 1)

@@ -29,12 +29,8 @@ def _least_p(result: DecodingResult) -> str:
 def overview(result: DecodingResult, look: Look) -> Exhibit:
     best, figures = result.with_least_p(MOST_ROWS), follow_ups(result)
     if result.parts:
-        figures.insert(
-            0,
-            Shown(
-                "parts", evidence_figure([each.name for each in result.parts], result.parts, result.headline)
-            ),
-        )
+        parts = evidence_figure([each.name for each in result.parts], result.parts, result.headline)
+        figures.insert(0, Shown("parts", parts))
     if len(best) > 1 or not figures:
         figures.append(
             Shown("images", evidence_figure([each.stimulus for each in best], best, result.headline))
@@ -52,17 +48,9 @@ def accuracy(result: DecodingResult, look: Look) -> Exhibit:
     levels, name = result.term.levels, result.request.name
     figures = [Shown(name, accuracy_figure(result.with_least_p(MOST_ROWS), 1 / len(levels)), 1.4)]
     if len(levels) > 2:
-        figures.append(
-            Shown(
-                f"{name}-confusion",
-                percent_matrix(
-                    result.confusion.to_numpy(),
-                    levels,
-                    ("True level", "Decoded as"),
-                    top=max(0.6, result.confusion.max(axis=None)),
-                ),
-            )
-        )
+        shares = result.confusion.to_numpy()
+        matrix = percent_matrix(shares, levels, ("True level", "Decoded as"), top=max(0.6, shares.max()))
+        figures.append(Shown(f"{name}-confusion", matrix))
     caption = (
         "Accuracy is how often one unseen fixation gives away its level. The verdict tests the graded evidence, "
         "which is more sensitive, so an image can differ while its interval touches chance."
@@ -70,12 +58,8 @@ def accuracy(result: DecodingResult, look: Look) -> Exhibit:
     if look.stimulus and (image := result.find(result.design().name_for(look.stimulus))):
         figures.append(Shown(f"distributions-{image.stimulus}", distributions_figure(image)))
         if image.learning_curve:
-            figures.append(
-                Shown(
-                    f"training-{image.stimulus}",
-                    learning_curve_figure(image.learning_curve, image.control_curve),
-                )
-            )
+            curves = learning_curve_figure(image.learning_curve, image.control_curve)
+            figures.append(Shown(f"training-{image.stimulus}", curves))
         caption += f" The distributions are those of {image.stimulus}."
     return Exhibit(result.answer, wording.accuracy_sentence(result), figures, caption)
 

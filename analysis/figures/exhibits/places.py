@@ -25,6 +25,8 @@ from analysis.methods.roi import wording
 from analysis.methods.roi.result import RoiSweep
 from analysis.question.selection import select
 
+# The settings that a map and its test share.
+_MAP_SETTINGS = ("comparison", "shuffles", "seed", "weighting", "sigma_deg")
 _STYLES = {
     "colour": "Colours share one scale.",
     "contours": f"Lines enclose {', '.join(f'{each:.0%}' for each in CONTOURS)} of the highest density of any level.",
@@ -33,12 +35,13 @@ _STYLES = {
 
 
 def why_absent(result: Tested[Any], name: str) -> str:
-    reasons = [f"{name} was not tested. {each.reason}" for each in result.not_tested if each.stimulus == name]
-    return next(
-        iter(reasons),
+    for each in result.not_tested:
+        if each.stimulus == name:
+            return f"{name} was not tested. {each.reason}"
+    return (
         f"{name} is not trained yet."
         if getattr(result, "network", None)
-        else f"The filters leave {name} out.",
+        else f"The filters leave {name} out."
     )
 
 
@@ -46,8 +49,7 @@ def tests_of(request: HeatmapsRequest) -> MapsRequest | None:
     """The test of exactly the maps that are drawn, if there is one."""
     if request.participant or request.window_ms:
         return None
-    shared = ("comparison", "shuffles", "seed", "weighting", "sigma_deg")
-    return MapsRequest(**{name: getattr(request, name) for name in shared})
+    return MapsRequest(**{name: getattr(request, name) for name in _MAP_SETTINGS})
 
 
 def heatmaps(maps: Heatmaps, look: Look) -> Exhibit:
@@ -80,10 +82,7 @@ def heatmaps(maps: Heatmaps, look: Look) -> Exhibit:
 
 
 def tested_maps(result: MapsResult, look: Look) -> Exhibit:
-    shared = {
-        name: getattr(result.request, name)
-        for name in ("comparison", "shuffles", "seed", "weighting", "sigma_deg")
-    }
+    shared = {name: getattr(result.request, name) for name in _MAP_SETTINGS}
     return heatmaps(HeatmapsRequest(**shared, stimulus=look.stimulus).run(result.study), look)
 
 
@@ -118,18 +117,13 @@ def classification(result: DecodingResult, look: Look) -> Exhibit:
 def roi_sensitivity(sweep: RoiSweep, look: Look) -> Exhibit:
     study, area, index = sweep.study, sweep.area(look.area), look.margin_index(sweep.margins_px)
     stimulus, margin_px = study.stimulus(look.stimulus or next(iter(area.depths_px))), sweep.margins_px[index]
-    region, selection = (
-        sweep.request.areas(study).region(stimulus.name, area.name),
-        select(study, sweep.comparison),
-    )
+    region = sweep.request.areas(study).region(stimulus.name, area.name)
     picture = picture_url(study, stimulus, grey=True)
+    fixations = roi.picture_at(select(study, sweep.comparison), stimulus, region, margin_px, picture)
+    means = people_figure(sweep.term, sweep.measure, area.by_person[:, :, index], area.participants)
     figures = [
-        Shown("roi-picture", roi.picture_at(selection, stimulus, region, margin_px, picture), 1.3),
-        Shown(
-            "roi-means",
-            people_figure(sweep.term, sweep.measure, area.by_person[:, :, index], area.participants),
-            0.9,
-        ),
+        Shown("roi-picture", fixations, 1.3),
+        Shown("roi-means", means, 0.9),
         Shown("roi-curve", roi.curve_figure(sweep, area, index), 1.3),
     ]
 
@@ -149,10 +143,8 @@ def group_maps(result: GridResult, look: Look) -> Exhibit:
     stimulus = result.study.stimulus(look.stimulus or design.picture_for(result.ranked[0].stimulus))
     if image := result.find(name := design.name_for(stimulus.name)):
         drawn = grid_figure(result, image, stimulus, picture_url(result.study, stimulus, grey=True), look)
-        figures, detail = (
-            [Shown(f"grid-{name}", drawn, 1.6)],
-            verdict_on(name, image, result.term, "the grid"),
-        )
+        figures.append(Shown(f"grid-{name}", drawn, 1.6))
+        detail = verdict_on(name, image, result.term, "the grid")
     if result.ranked[0].accuracy is not None:
         figures.append(
             Shown("grid-accuracy", accuracy_figure(result.ranked[:MOST_ROWS], 1 / len(result.term.levels)))

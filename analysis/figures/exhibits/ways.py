@@ -27,15 +27,12 @@ def measures(result: Measures, look: Look) -> Exhibit:
     finding, values = findings[index], result.values[:, :, index]
     measure, name = result.definition(finding.key), wording.name_of(result, finding.key)
     if term.is_slope and study.columns[term.column].belongs_to == "participant":
-        along = study.trials.groupby("participant", observed=True)[term.column].first()[
-            list(result.participants)
-        ]
-        people, marks = slope_figure(term, measure, values, along.to_numpy()), "Lines are plain fits."
+        by_person = study.trials.groupby("participant", observed=True)[term.column].first()
+        people = slope_figure(term, measure, values, by_person[list(result.participants)].to_numpy())
+        marks = "Lines are plain fits."
     else:
-        people, marks = (
-            people_figure(term, measure, values, result.participants),
-            "Diamonds are means, with 95% intervals.",
-        )
+        people = people_figure(term, measure, values, result.participants)
+        marks = "Diamonds are means, with 95% intervals."
     best = result.ranked[: MOST_ROWS - 3]
     names = [wording.name_of(result, each.key).removeprefix("the ") for each in best]
     figures = [
@@ -51,24 +48,14 @@ def measures(result: Measures, look: Look) -> Exhibit:
 def scanpaths(result: Scanpaths, look: Look) -> Exhibit:
     term, study = result.term, result.study
     if look.show != "one":
-        cells, top = (
-            zip(term.cells, colours_of(term), result.probabilities, strict=True),
-            float(result.probabilities.max()),
-        )
-        figures = [
-            Shown(
-                f"transitions-{cell}",
-                percent_matrix(own, result.states, ("From", f"To, with {cell}"), top, colour),
-            )
-            for cell, colour, own in cells
-        ]
+        top = float(result.probabilities.max())
+        figures = []
+        for cell, colour, own in zip(term.cells, colours_of(term), result.probabilities, strict=True):
+            matrix = percent_matrix(own, result.states, ("From", f"To, with {cell}"), top, colour)
+            figures.append(Shown(f"transitions-{cell}", matrix))
         figures.append(Shown("entropy", people_figure(term, ENTROPY, result.entropies)))
-        return Exhibit(
-            result.answer,
-            result.detail,
-            figures,
-            "Each row gives where the gaze went next. Higher entropy is a less predictable path.",
-        )
+        caption = "Each row gives where the gaze went next. Higher entropy is a less predictable path."
+        return Exhibit(result.answer, result.detail, figures, caption)
     stimulus, design = look.image(study), result.design()
     image, rows = picture_of(design, stimulus)
     if look.participant:
@@ -77,19 +64,15 @@ def scanpaths(result: Scanpaths, look: Look) -> Exhibit:
         image = image.only(pd.Series(image.cell).groupby(image.cell).cumcount().to_numpy() == look.nth - 1)
     figure = scanpaths_figure(image, term, picture_url(study, stimulus, grey=True))
     whose = f"Participant {look.participant}" if look.participant else f"Up to {MOST_TRIALS} trials a level"
-    return Exhibit(
-        result.answer,
-        result.detail,
-        [Shown(f"scanpaths-{image.name}", figure)],
-        f"{whose}, on {image.name}. Larger dots are longer fixations.",
-    )
+    caption = f"{whose}, on {image.name}. Larger dots are longer fixations."
+    return Exhibit(result.answer, result.detail, [Shown(f"scanpaths-{image.name}", figure)], caption)
 
 
 def time_course(course: TimeCourse, look: Look) -> Exhibit:
-    alone = (
-        f"On {course.request.stimulus or next(iter(course.study.stimuli))} alone, not corrected over images."
-        * (course.request.over == "one")
-    )
+    detail = course.detail
+    if course.request.over == "one":
+        name = course.request.stimulus or next(iter(course.study.stimuli))
+        detail = f"On {name} alone, not corrected over images. {detail}".strip()
     marks = {
         "share": "Bands are 95% intervals over participants.",
         "accuracy": "The dashed line is chance.",
@@ -99,9 +82,4 @@ def time_course(course: TimeCourse, look: Look) -> Exhibit:
         "A shaded cluster shows that there is an effect around then, not "
         f"when it begins or ends. {marks[course.shows]}"
     )
-    return Exhibit(
-        course.answer,
-        f"{alone} {course.detail}".strip(),
-        [Shown(course.request.name, time_course_figure(course))],
-        caption,
-    )
+    return Exhibit(course.answer, detail, [Shown(course.request.name, time_course_figure(course))], caption)

@@ -47,11 +47,8 @@ def _drawn(figure: Figure, study: Study, paper: Paper) -> Sheet:
 @contextmanager
 def _styled(paper: Paper) -> Iterator[None]:
     style: Any = {
-        **{
-            "font.size": paper.font_pt,
-            "axes.labelsize": paper.font_pt,
-            "legend.fontsize": paper.font_pt * 0.95,
-        },
+        "font.size": paper.font_pt,
+        "legend.fontsize": paper.font_pt * 0.95,
         **{"text.parse_math": False, "svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "gazediff"},
         "pdf.compression": 2,
         **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"), INK),

@@ -42,13 +42,10 @@ def scale_of(stops: list[list[Any]], low: float, high: float) -> ScalarMappable:
     )
 
 
-def _numbers(values: Any) -> np.ndarray:
-    return np.array([np.nan if each is None else each for each in values], float)
-
-
 def draw_scatter(axes: Axes, trace: Trace, pt: float) -> Any:
     """Returns what stands for the trace in a legend."""
-    x, y, mode = _numbers(trace["x"]), _numbers(trace["y"]), trace.get("mode", "lines")
+    x, y = np.array(trace["x"], float), np.array(trace["y"], float)
+    mode = trace.get("mode", "lines")
     opacity, marker, line = trace.get("opacity", 1), trace.get("marker", {}), trace.get("line", {})
     if not np.isfinite(x).any() or not opacity:
         return None
@@ -60,45 +57,18 @@ def draw_scatter(axes: Axes, trace: Trace, pt: float) -> Any:
         return axes.fill(*(column for part in parts for column in part[~np.isnan(part[:, 0])].T), **style)[0]
     if mode == "text":
         font = trace["textfont"]
+        style = {"size": 0.8 * font["size"] * pt, "ha": "center", "va": "center", "linespacing": 1}
         for across, up, text, colour in zip(x, y, trace["text"], font["color"], strict=True):
-            axes.text(
-                across,
-                up,
-                plain(text),
-                color=colour,
-                size=0.8 * font["size"] * pt,
-                ha="center",
-                va="center",
-                linespacing=1,
-            )
+            axes.text(across, up, plain(text), color=colour, **style)
         return None
     if bars := trace.get("error_x"):
-        axes.hlines(
-            y,
-            x - bars["arrayminus"],
-            x + bars["array"],
-            colour_of(bars["color"]),
-            linewidth=bars["thickness"] * pt,
-        )
+        axes.hlines(y, x - bars["arrayminus"], x + bars["array"], bars["color"], lw=bars["thickness"] * pt)
     if bars := trace.get("error_y"):
-        axes.vlines(
-            x,
-            y - _numbers(bars["array"]),
-            y + _numbers(bars["array"]),
-            colour_of(bars["color"]),
-            linewidth=bars["thickness"] * pt,
-        )
+        reach = np.array(bars["array"], float)
+        axes.vlines(x, y - reach, y + reach, bars["color"], lw=bars["thickness"] * pt)
     if "markers" in mode and isinstance(marker.get("size"), list):
-        return axes.scatter(
-            x,
-            y,
-            (np.array(marker["size"]) * pt) ** 2,
-            marker["color"],
-            alpha=opacity,
-            edgecolors="white",
-            linewidths=pt,
-            zorder=3,
-        )
+        areas = (np.array(marker["size"]) * pt) ** 2
+        return axes.scatter(x, y, areas, marker["color"], alpha=opacity, edgecolors="white", lw=pt, zorder=3)
     style = line_style(line, pt) | ({} if "lines" in mode else {"linestyle": "none"})
     if "markers" in mode:
         style |= {
@@ -113,17 +83,13 @@ def draw_scatter(axes: Axes, trace: Trace, pt: float) -> Any:
 
 def draw_bars(axes: Axes, trace: Trace, places: np.ndarray, width: float, pt: float) -> Any:
     is_level = trace.get("orientation") == "h"
-    lengths = _numbers(trace["x" if is_level else "y"])
+    lengths = np.array(trace["x" if is_level else "y"], float)
     bars = (axes.barh if is_level else axes.bar)(
         places, np.nan_to_num(lengths), width, color=trace["marker"]["color"]
     )
     if spread := trace.get("error_y"):
         axes.vlines(
-            places,
-            np.maximum(0, lengths - spread["array"]),
-            lengths + spread["array"],
-            INK,
-            linewidth=0.6 * pt,
+            places, np.maximum(0, lengths - spread["array"]), lengths + spread["array"], INK, lw=0.6 * pt
         )
     if trace.get("textposition"):
         axes.bar_label(bars, [plain(each) for each in trace["text"]], padding=3 * pt, size=12 * pt)
@@ -132,14 +98,7 @@ def draw_bars(axes: Axes, trace: Trace, places: np.ndarray, width: float, pt: fl
 
 def draw_heatmap(axes: Axes, trace: Trace) -> ScalarMappable:
     scale, values = scale_of(trace["colorscale"], trace["zmin"], trace["zmax"]), np.array(trace["z"], float)
-    axes.imshow(
-        values,
-        cmap=scale.cmap,
-        vmin=trace["zmin"],
-        vmax=trace["zmax"],
-        aspect="auto",
-        interpolation="nearest",
-    )
+    axes.imshow(scale.to_rgba(values), aspect="auto", interpolation="nearest")
     for (row, column), value in np.ndenumerate(values) if trace.get("texttemplate") else ():
         is_dark = value > 0.55 * trace["zmax"]
         axes.text(

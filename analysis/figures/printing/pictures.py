@@ -31,15 +31,13 @@ def picture_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
     suffixes = [key.removeprefix("xaxis") for key in layout if key.startswith("xaxis")]
     columns, rows, aspect = (layout["meta"][name] for name in ("columns", "rows", "aspect"))
     above_mm, gap_mm = 2 * line_mm, 1.2
-    below_mm = (4.6 if bars else 0.4) * line_mm + study.simulated * 1.2 * line_mm
+    below_mm = (4.6 if bars else 0.4) * line_mm + (1.2 * line_mm if study.simulated else 0)
     panel_mm = min(
         (paper.width_mm + gap_mm) / columns - gap_mm,
         ((paper.most_height_mm - below_mm) / rows - above_mm) / aspect,
     )
-    row_mm, left_mm = (
-        panel_mm * aspect + above_mm,
-        (paper.width_mm + gap_mm - columns * (panel_mm + gap_mm)) / 2,
-    )
+    row_mm = panel_mm * aspect + above_mm
+    left_mm = (paper.width_mm + gap_mm - columns * (panel_mm + gap_mm)) / 2
     size_mm = np.array([paper.width_mm, rows * row_mm + below_mm])
     sheet = Sheet(tuple(size_mm * INCHES_PER_MM))
 
