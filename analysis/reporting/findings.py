@@ -15,7 +15,7 @@ from analysis.method.result import Result
 from analysis.methods.decoding.compare import CompareRequest
 from analysis.methods.decoding.result import DecodingResult
 from analysis.question.comparison import Comparison
-from analysis.reporting.pins import pins_of
+from analysis.reporting.pins import pins_of, result_at_hand
 from analysis.study.model import Study
 
 # Images get figures of their own in the order of their p, up to this many.
@@ -46,9 +46,8 @@ class Findings:
     def best_images(self, result: Any) -> list[str]:
         """Those of the result's images that tell most."""
         design = self.main.design()
-        return [design.picture_for(each.stimulus) for each in self.main.by_p if each.stimulus in result][
-            :MOST_IMAGES
-        ]
+        names = [design.picture_for(each.stimulus) for each in self.main.by_p if each.stimulus in result]
+        return names[:MOST_IMAGES]
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -56,21 +55,14 @@ class Findings:
         for result in self.results:
             method, request = method_of(result.request), result.request
             best = self.best_images(result) if hasattr(result, "find") else []
-            exhibits = (
-                []
-                if method.page == method.for_each_image
-                else [exhibit_of(result, Look(next(iter(best), None)))]
-            )
+            exhibits = []
+            if method.page != method.for_each_image:
+                exhibits.append(exhibit_of(result, Look(next(iter(best), None))))
             if method.for_each_image and getattr(result, "has_accuracy", True):
                 exhibits += [exhibit_of(result, Look(name), method.for_each_image) for name in best]
-            settings = request.settings_in_words
-            sections.append(
-                Section(
-                    f"{request.title} ({', '.join(settings)})" if settings else request.title,
-                    result,
-                    exhibits,
-                )
-            )
+            settings = ", ".join(request.settings_in_words)
+            heading = f"{request.title} ({settings})" if settings else request.title
+            sections.append(Section(heading, result, exhibits))
         return sections
 
 
@@ -91,15 +83,11 @@ def findings_of(study: Study, comparison: Comparison, report: Reporter, **settin
     results, omissions = [], []
     for method in METHODS:
         usual = [request for request in [asked(method.request)] if request.suits(study)]
-        others = [
-            *method.request.run_before(study),
-            *(each for each in pinned if type(each) is method.request),
-        ]
-        for request in dict.fromkeys(
-            [*usual, *(each for each in others if each.comparison in (comparison, who_is_looking))]
-        ):
+        others = method.request.run_before(study) + [each for each in pinned if type(each) is method.request]
+        others = [each for each in others if each.comparison in (comparison, who_is_looking)]
+        for request in dict.fromkeys(usual + others):
             try:
-                if result := (request.stored(study) if request.is_slow else request.run(study, report)):
+                if result := result_at_hand(request, study, report):
                     results.append(result)
             except GazediffError as error:
                 omissions.append(f"Left out: {request.title}. {error}")

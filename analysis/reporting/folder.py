@@ -5,9 +5,13 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+import pandas as pd
+
 from analysis._base.errors import GazediffError
 from analysis._base.files import write_atomically
 from analysis._base.records import read_record, record_bytes
+from analysis.study.csv_text import csv_bytes
+from analysis.study.model import Study
 
 _MANIFEST = ".gazediff-export.json"
 _Hashes = dict[str, list[str]]
@@ -15,6 +19,11 @@ _Hashes = dict[str, list[str]]
 
 def file_stem(name: str) -> str:
     return re.sub(r"[^\w-]+", "_", name).strip("_")[:80] or "figure"
+
+
+def table_bytes(table: pd.DataFrame, study: Study) -> bytes:
+    """As CSV, with a column that says so if the data are simulated."""
+    return csv_bytes(table.assign(simulated=True) if study.simulated else table)
 
 
 def _sha256(content: bytes) -> str:

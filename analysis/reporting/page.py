@@ -8,6 +8,7 @@ from typing import Any
 
 import jinja2
 import pandas as pd
+from plotly.offline import get_plotlyjs
 
 from analysis._base.assets import ASSETS
 from analysis._base.words import as_texts, capitalised
@@ -65,18 +66,14 @@ def report_page(
         sections=sections,
         manuscript=manuscript,
         style=_text_of("roi.css", "style.css"),
-        scripts=_scripts() if any(sliders for _, sliders, *_ in sections) else "",
+        scripts=f"{get_plotlyjs()}\n{_text_of(*_SCRIPTS)}"
+        if any(sliders for _, sliders, *_ in sections)
+        else "",
     )
 
 
 def _text_of(*names: str) -> str:
     return "\n".join((ASSETS / name).read_text(encoding="utf-8") for name in names)
-
-
-def _scripts() -> str:
-    from plotly.offline import get_plotlyjs
-
-    return f"{get_plotlyjs()}\n{_text_of(*_SCRIPTS)}"
 
 
 def _tables(result: Result[Any]) -> dict[str, str]:
@@ -99,11 +96,8 @@ def _sliders(findings: Findings, sweep: Result[Any]) -> list[tuple[str, str]]:
         return []
     areas, sliders = sorted(sweep.areas, key=lambda each: each.rank)[:_MOST_SLIDERS], []
     for area in areas:
-        names = [
-            name
-            for name in dict.fromkeys([*findings.best_images(sweep), *area.depths_px])
-            if name in area.depths_px
-        ]
+        best = [name for name in findings.best_images(sweep) if name in area.depths_px]
+        names = list(dict.fromkeys([*best, *area.depths_px]))
         pictures = []
         for name in names[: _MOST_PICTURES // len(areas)]:
             picture_of(findings.study.stimuli[name], 900, grey=True).save(
@@ -111,12 +105,6 @@ def _sliders(findings: Findings, sweep: Result[Any]) -> list[tuple[str, str]]:
             )
             pictures.append(slider_picture(sweep, area, name))
             pictures[-1]["picture"]["url"] = _jpeg_url(content.getvalue())
-        sliders.append(
-            (
-                area.name,
-                as_json(
-                    slider_settings(sweep, area, sweep.drawn_index) | pictures[0] | {"pictures": pictures}
-                ),
-            )
-        )
+        settings = slider_settings(sweep, area, sweep.drawn_index) | pictures[0] | {"pictures": pictures}
+        sliders.append((area.name, as_json(settings)))
     return sliders

@@ -7,10 +7,11 @@ from typing import Any
 
 from analysis._base.errors import GazediffError
 from analysis._base.files import changing, write_atomically
+from analysis._base.progress import Reporter
 from analysis._base.records import read_record, record_bytes
 from analysis.catalogue import exhibit_of
 from analysis.figures.exhibit import Exhibit, Look
-from analysis.method.request import Request
+from analysis.method.request import Answer, Request
 from analysis.reporting.abstract import scope_of
 from analysis.reporting.address import Query, comparison_in, query_of, request_at, settings_in
 from analysis.study.model import Study
@@ -45,9 +46,8 @@ class Pin:
             return scope_of(study, None)
 
     def exhibit(self, study: Study) -> Exhibit:
-        """Quick methods are run if need be."""
         request = self.request(study)
-        if (result := request.stored(study) if request.is_slow else request.run(study)) is None:
+        if (result := result_at_hand(request, study)) is None:
             raise GazediffError(
                 f"{request.title} has not been run with these settings. Open the pin to do so."
             )
@@ -55,6 +55,11 @@ class Pin:
 
 
 Pins = tuple[Pin, ...]
+
+
+def result_at_hand(request: Request[Answer], study: Study, report: Reporter | None = None) -> Answer | None:
+    """A quick method is run if need be. A slow one is only looked up."""
+    return request.stored(study) if request.is_slow else request.run(study, report)
 
 
 def pins_of(study: Study) -> Pins:
@@ -96,12 +101,11 @@ def set_note(study: Study, pin_id: str, note: str) -> None:
 
 
 def move_pin(study: Study, pin_id: str, steps: int) -> None:
-    _change(
-        study,
-        lambda pins: [
-            pin
-            for _, pin in sorted(
-                enumerate(pins), key=lambda each: each[0] + 1.5 * steps * (each[1].id == pin_id)
-            )
-        ],
-    )
+    def moved(pins: list[Pin]) -> list[Pin]:
+        ids = [pin.id for pin in pins]
+        if pin_id in ids:
+            place = ids.index(pin_id)
+            pins.insert(max(0, place + steps), pins.pop(place))
+        return pins
+
+    _change(study, moved)

@@ -15,11 +15,10 @@ from analysis.method.result import Result
 from analysis.question.comparison import Comparison
 from analysis.reporting.abstract import scope_of
 from analysis.reporting.findings import Findings, findings_of
-from analysis.reporting.folder import file_stem, require_free, write_export
+from analysis.reporting.folder import file_stem, require_free, table_bytes, write_export
 from analysis.reporting.manuscript import manuscript
 from analysis.reporting.pins import Pin, pins_of
 from analysis.reporting.script import reproducing_script
-from analysis.study.csv_text import csv_bytes
 from analysis.study.model import Study
 from analysis.study.rois.shapes import Roi
 
@@ -78,10 +77,7 @@ def _files(findings: Findings, report: Reporter) -> dict[str, bytes]:
         for name, result in named.items()
         for own, table in result.more_tables.items()
     )
-    tables = {
-        name: table.assign(simulated=True) if study.simulated else table for name, table in tables.items()
-    }
-    files = {f"tables/{name}.csv": csv_bytes(table) for name, table in tables.items()}
+    files = {f"tables/{name}.csv": table_bytes(table, study) for name, table in tables.items()}
     slides = [
         Slide(_pinned(pin, study), pin.note, pin.scope(study))
         for pin in pins_of(study)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, request
+from flask import Blueprint
 
 from analysis import Exclusion, GazediffError, Request, clean, exclude, include_again, undo_cleaning
 from analysis._base.files import digest
@@ -13,7 +13,7 @@ from dashboard.components.setting_aside import drafted
 from dashboard.jobs.board import Board
 from dashboard.jobs.running import prepare
 from dashboard.jobs.tasks import RunTask
-from dashboard.server.posted import posted
+from dashboard.server.posted import asked_view, posted
 from dashboard.state.view import View
 
 actions = Blueprint("actions", __name__, url_prefix="/api")
@@ -28,7 +28,7 @@ def _request_at(address: str) -> tuple[View, Request[Any]]:
 @actions.get("/jobs")
 def jobs() -> Any:
     """An open page asks every few seconds, which also tells it whether the server is there."""
-    view = View.from_search(request.query_string.decode())
+    view = asked_view()
     try:
         return {"jobs": [described(view, job) for job in Board.of(view.study).jobs()]}
     except GazediffError:

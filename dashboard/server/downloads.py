@@ -2,20 +2,22 @@
 
 import io
 import zipfile
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
-from flask import Blueprint, Response, abort, request, send_file
+from flask import Blueprint, Response, abort, send_file
 
 from analysis import GazediffError, RoiRequest, data_dictionary, table
 from analysis.figures.exhibits.places import roi_sensitivity
 from analysis.methods.measures.tables import Per
 from analysis.reporting.address import request_at
-from analysis.reporting.folder import written_files
+from analysis.reporting.folder import table_bytes, written_files
+from analysis.reporting.pins import result_at_hand
 from analysis.study.csv_text import csv_bytes
 from dashboard.jobs.board import Board
 from dashboard.jobs.tasks import ReportTask
-from dashboard.state.view import View
+from dashboard.server.posted import asked_view, posted
 
 downloads = Blueprint("downloads", __name__)
 # These are drawn partly by the margin slider's script, so they are made again from their data.
@@ -27,14 +29,11 @@ def figure_file(kind: str) -> Response:
     from analysis.figures.printing.files import printed  # matplotlib would slow every launch.
     from analysis.figures.printing.paper import column_for
 
-    asked: Any = request.json
-    view, figure = View.from_search(asked["search"]), asked.get("figure")
+    view, asked = posted()
+    figure = asked.get("figure")
     if asked["name"] in _ROI_FIGURES:
-        figure = (
-            roi_sensitivity(view.request(RoiRequest).run(view.study), view.look)
-            .figures[_ROI_FIGURES.index(asked["name"])]
-            .figure
-        )
+        exhibit = roi_sensitivity(view.request(RoiRequest).run(view.study), view.look)
+        figure = exhibit.figures[_ROI_FIGURES.index(asked["name"])].figure
     if not figure or not figure["data"]:
         raise GazediffError("This figure has nothing to show yet.")
     return Response(
@@ -44,46 +43,38 @@ def figure_file(kind: str) -> Response:
 
 @downloads.post("/api/download/csv")
 def table_file() -> Response:
-    asked: Any = request.json
+    view, asked = posted()
     header, *rows = asked["rows"]
-    shown = pd.DataFrame(
-        rows, columns=[name if header.count(name) == 1 else f"{name} {n}" for n, name in enumerate(header, 1)]
-    )
-    is_simulated = View.from_search(asked["search"]).study.simulated
-    return Response(csv_bytes(shown.assign(simulated=True) if is_simulated else shown), mimetype="text/csv")
+    names = [name if header.count(name) == 1 else f"{name} {n}" for n, name in enumerate(header, 1)]
+    return Response(table_bytes(pd.DataFrame(rows, columns=names), view.study), mimetype="text/csv")
 
 
 @downloads.get("/download/table/", defaults={"page": ""})
 @downloads.get("/download/table/<page>")
 def result_table(page: str) -> Response:
-    view = View.from_search(request.query_string.decode())
+    view = asked_view()
     asked = request_at(f"/{page}", view.query, view.study)
-    if (result := asked.stored(view.study) if asked.is_slow else asked.run(view.study)) is None:
+    if (result := result_at_hand(asked, view.study)) is None:
         abort(404)
     rows = result.more_tables.get(view.get("table"), result.table)
-    return Response(
-        csv_bytes(rows.assign(simulated=True) if view.study.simulated else rows), mimetype="text/csv"
-    )
+    return Response(table_bytes(rows, view.study), mimetype="text/csv")
 
 
 @downloads.get("/download/per/<any(trial, roi, fixation, transition):per>")
 def tidy_table(per: Per) -> Response:
-    view = View.from_search(request.query_string.decode())
+    view = asked_view()
     asked = view.request(RoiRequest)
     limits: dict[str, Any] = {
         name: getattr(asked.comparison, name) for name in ("where", "window_ms", "fixation_numbers")
     }
     rows = table(view.study, per, names=asked.names, **limits)
-    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(f"per_{per}.csv", csv_bytes(rows))
-        archive.writestr("dictionary.csv", csv_bytes(data_dictionary(view.study, per, list(rows))))
-    content.seek(0)
-    return send_file(content, download_name=f"per_{per}.zip", as_attachment=True)
+    files = {f"per_{per}.csv": rows, "dictionary.csv": data_dictionary(view.study, per, list(rows))}
+    return _zipped(f"per_{per}.zip", {name: csv_bytes(each) for name, each in files.items()})
 
 
 @downloads.get("/report/<job_id>/<name>")
 def report_file(job_id: str, name: str) -> Response:
-    jobs = Board.of(View.from_search(request.query_string.decode()).study).jobs()
+    jobs = Board.of(asked_view().study).jobs()
     task = next((job.order.task for job in jobs if job.id == job_id), None)
     if not isinstance(task, ReportTask):
         abort(404)
@@ -92,8 +83,12 @@ def report_file(job_id: str, name: str) -> Response:
         return send_file(task.out / name, as_attachment=True)
     if name != "report.zip" or not names:
         abort(404)
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for each in names:
-            archive.write(task.out / each, each)
-    content.seek(0)
-    return send_file(content, download_name=name, as_attachment=True)
+    return _zipped(name, {each: (task.out / each).read_bytes() for each in names})
+
+
+def _zipped(download_name: str, files: Mapping[str, bytes]) -> Response:
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    buffer.seek(0)
+    return send_file(buffer, download_name=download_name, as_attachment=True)

@@ -13,6 +13,11 @@ def posted() -> tuple[View, dict[str, Any]]:
     return View.from_search(content["search"]), content
 
 
+def asked_view() -> View:
+    """The view in the request's own address."""
+    return View.from_search(request.query_string.decode())
+
+
 def refuse_in_words(server: Flask) -> None:
     def refusal(error: Exception) -> Any:
         # To a page's script a refusal is an answer like any other, and no fault for the console to log.

@@ -15,7 +15,7 @@ from analysis._base.words import counted
 from analysis.importing.roi_files import rois_to_csv
 from analysis.study.rois.entries import entry_of, roi_from, rois_to_json
 from analysis.study.rois.saved import RoiEdit, check_rois, edit_rois
-from dashboard.server.posted import posted
+from dashboard.server.posted import asked_view, posted
 from dashboard.state.import_options import for_the_page
 from dashboard.state.uploads import safe_file_name
 from dashboard.state.view import View
@@ -107,6 +107,6 @@ def from_spot() -> Any:
 
 @roi_edits.get("/download/rois.<any(csv, json):kind>")
 def export(kind: str) -> Response:
-    rois = saved_rois(View.from_search(request.query_string.decode()).study)
+    rois = saved_rois(asked_view().study)
     text = "\ufeff" + rois_to_csv(rois) if kind == "csv" else rois_to_json(rois)
     return Response(text, mimetype="application/octet-stream")

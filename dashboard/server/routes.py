@@ -2,8 +2,7 @@
 
 import io
 from functools import lru_cache
-from importlib.util import find_spec
-from pathlib import Path
+from importlib.resources import files
 
 from flask import Blueprint, Response, abort, request, send_file
 
@@ -19,18 +18,12 @@ routes = Blueprint("files", __name__)
 
 @routes.get(BOOTSTRAP_URL)
 def bootstrap() -> Response:
-    package = find_spec("flask_bootstrap")
-    if package is None or package.origin is None:
-        abort(404)
-    return send_file(Path(package.origin).parent / "static/bootstrap5/css/bootstrap.min.css")
+    return send_file(str(files("flask_bootstrap") / "static/bootstrap5/css/bootstrap.min.css"))
 
 
 @routes.get("/vendor/plotly.min.js")
 def plotly() -> Response:
-    package = find_spec("plotly")
-    if package is None or package.origin is None:
-        abort(404)
-    return send_file(Path(package.origin).parent / "package_data/plotly.min.js", mimetype="text/javascript")
+    return send_file(str(files("plotly") / "package_data/plotly.min.js"), mimetype="text/javascript")
 
 
 @routes.get("/picture/<study_key>")
