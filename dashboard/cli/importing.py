@@ -16,8 +16,6 @@ from dashboard.cli import options
 from dashboard.cli.output import note, progress_notes
 from dashboard.state.import_options import OPTIONS, SWITCHES, settings_from
 
-_EXAMPLES = {"prosser2026": save_prosser2026}
-
 
 def register(commands: options.Commands) -> None:
     def making(name: str, purpose: str, needs_out: bool = True) -> argparse.ArgumentParser:
@@ -59,15 +57,11 @@ def register(commands: options.Commands) -> None:
     parser.set_defaults(run=_add)
 
     parser = making("example", "download a published study, and import it")
-    parser.add_argument("name", choices=list(_EXAMPLES))
+    parser.add_argument("name", choices=["prosser2026"])
     parser.add_argument(
         "--from", dest="origin", type=Path, metavar="DIR", help="a copy of the authors' repository"
     )
-    parser.set_defaults(
-        run=lambda given: _announce(
-            _EXAMPLES[given.name](given.out, given.origin or ADDRESS, progress_notes())
-        )
-    )
+    parser.set_defaults(run=_example)
 
     parser = making("demo", "save a simulated study, to try the other commands on")
     parser.add_argument("name", nargs="?", choices=list(DEMOS), default="sounds")
@@ -75,13 +69,8 @@ def register(commands: options.Commands) -> None:
 
 
 def _add_reading_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--map",
-        type=options.assignment,
-        action="append",
-        default=[],
-        metavar="ROLE=COLUMN",
-        help="as in stimulus=picture_name, or x=3 for the third column",
+    options.add_assignments(
+        parser, "--map", "ROLE=COLUMN", "as in stimulus=picture_name, or x=3 for the third column"
     )
     parser.add_argument("--preview", action="store_true", help="say what would be read, and save nothing")
 
@@ -113,6 +102,10 @@ def _add(arguments: argparse.Namespace) -> None:
         larger = add_participants(study, arguments.files, report=progress_notes(), **changes)
         _announce(larger, len(study.accounts))
         note("To take this back, run the command with --undo.")
+
+
+def _example(arguments: argparse.Namespace) -> None:
+    _announce(save_prosser2026(arguments.out, arguments.origin or ADDRESS, progress_notes()))
 
 
 def _preview(imported: Imported) -> None:

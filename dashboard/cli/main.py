@@ -5,10 +5,11 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from analysis import GazediffError, __version__, on_cluster
 from dashboard.cli import doctor, importing, methods, rois, serve, study, tables
-from dashboard.cli.paths import accept_pasted_paths
+from dashboard.state.paths import typed_path
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -21,7 +22,8 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for module in (serve, importing, study, methods, tables, rois, doctor):
         module.register(commands)
-    accept_pasted_paths(commands)
+    for command in commands.choices.values():
+        command.register("type", Path, typed_path)  # Any path may have been pasted, with quotation marks.
     return parser
 
 

@@ -1,6 +1,7 @@
 """The commands that run a method."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,26 +16,28 @@ from dashboard.cli.output import note, print_json, print_result, progress_notes
 
 
 def register(commands: options.Commands) -> None:
-    def command(name: str, purpose: str, run: Any) -> Any:
+    def command(name: str, purpose: str, run: Callable[[argparse.Namespace], None]) -> Any:
         parser = commands.add_parser(name, help=purpose)
-        parser.set_defaults(
-            run=run if run in _OWN_RUNS else lambda arguments: _show(arguments, _result(run, arguments))
-        )
+        parser.set_defaults(run=run)
         options.add_comparison(parser)
         return parser.add_argument
 
-    command("compare", "test whether gaze differs, how, and on which images", analysis.CompareRequest)
+    command(
+        "compare", "test whether gaze differs, how, and on which images", _showing(analysis.CompareRequest)
+    )
 
     add = command("alexnet", "the same question, put to one AlexNet for each image", _alexnet)
     add("--stimulus", dest="stimuli", action="append", metavar="S", help="only this image")
     add("--preset", choices=list(PRESETS), help="default: standard with a GPU, else quick")
     add("--device", help="cpu, cuda, cuda:N or mps (default: every GPU that works)")
 
-    add = command("maps", "pixel-wise and cluster tests of the difference maps", analysis.MapsRequest)
+    add = command(
+        "maps", "pixel-wise and cluster tests of the difference maps", _showing(analysis.MapsRequest)
+    )
     add("--measure", dest="weighting", choices=["count", "dwell"], help="default: count")
     add("--sigma-deg", type=float, metavar="N", help="smoothing (1)")
 
-    add = command("roi", "test ROIs, eroded and dilated by a range of margins", analysis.RoiRequest)
+    add = command("roi", "test ROIs, eroded and dilated by a range of margins", _showing(analysis.RoiRequest))
     options.add_rois(add)
     add("--margins-px", type=_margins, metavar="LIST", help="as in --margins-px=-36,0,23; negative erodes")
     add("--measure", choices=list(MEASURES), help="default: share; first is the time to first fixation")
@@ -48,14 +51,16 @@ def register(commands: options.Commands) -> None:
     add("--across", metavar="FACTOR", help="the ANOVA's second factor: stimulus, roi or a column")
 
     add = command(
-        "measures", "test the standard measures of trials and of each ROI", analysis.MeasuresRequest
+        "measures", "test the standard measures of trials and of each ROI", _showing(analysis.MeasuresRequest)
     )
     options.add_rois(add)
     add("--measure", dest="only", action="append", metavar="NAME", help="only this one; repeatable")
     add("--versus", nargs="+", metavar="ROI", help="also test each other ROI against the mean of these")
 
     add = command(
-        "scanpaths", "test transitions between ROIs, their entropy, and order", analysis.ScanpathsRequest
+        "scanpaths",
+        "test transitions between ROIs, their entropy, and order",
+        _showing(analysis.ScanpathsRequest),
     )
     options.add_rois(add)
     add("--no-stays", dest="stays", action="store_false", help="leave out steps within one ROI")
@@ -64,7 +69,9 @@ def register(commands: options.Commands) -> None:
     options.add_rois(add)
     add("--bin-ms", type=float, metavar="N", help="default: about a twentieth of the trial")
 
-    add = command("gridmap", "decode groups from each image's grid of dwell times", analysis.GridRequest)
+    add = command(
+        "gridmap", "decode groups from each image's grid of dwell times", _showing(analysis.GridRequest)
+    )
     add("--grid", dest="side_cells", type=int, metavar="N", help="cells a side (20)")
 
     add = command("check", "count false alarms on these data, and simulate power", _check)
@@ -131,6 +138,11 @@ def _show(
         print_result(each)
 
 
+def _showing(kind: Any) -> Callable[[argparse.Namespace], None]:
+    """The command of a method that needs nothing of its own."""
+    return lambda arguments: _show(arguments, _result(kind, arguments))
+
+
 def _alexnet(arguments: argparse.Namespace) -> None:
     arguments.preset = arguments.preset or usual_preset(arguments.device)
     request = _request(analysis.AlexNetRequest, arguments)
@@ -168,17 +180,7 @@ def _check(arguments: argparse.Namespace) -> None:
 
 
 def _observers(arguments: argparse.Namespace) -> None:
-    settings = options.given(
-        arguments,
-        "levels",
-        "where",
-        "window_ms",
-        "fixation_numbers",
-        "search",
-        "features",
-        "shuffles",
-        "seed",
-    )
+    settings = options.given(arguments, "levels", *options.FILTERS, "search", "features", "shuffles", "seed")
     study = open_study(arguments.study)
     _show(arguments, analysis.decode_observers(study, arguments.decode, report=progress_notes(), **settings))
 
@@ -197,6 +199,3 @@ def _report(arguments: argparse.Namespace) -> None:
         print_json(result.as_json() | {"files": written.files})
     else:
         print(result.lead)
-
-
-_OWN_RUNS = (_alexnet, _time_course, _check, _report)

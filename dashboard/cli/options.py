@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from analysis import Comparison, Roi, Study, read_rois
+from analysis._base.checked import field_types
 from dashboard.cli.output import note
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+# Where `add_filters` stores its options.
+FILTERS = ("where", "window_ms", "fixation_numbers")
 
 
 def assignment(text: str) -> tuple[str, str]:
@@ -22,16 +25,16 @@ def add_study(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("study", type=Path, metavar="STUDY", help="a study folder")
 
 
+def add_assignments(parser: argparse.ArgumentParser, flag: str, form: str, purpose: str) -> None:
+    """A repeatable option of the form NAME=VALUE."""
+    parser.add_argument(flag, type=assignment, action="append", default=[], metavar=form, help=purpose)
+
+
 def add_filters(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "--where",
-        type=assignment,
-        action="append",
-        default=[],
-        metavar="FACTOR=VALUE",
-        help="keep only these rows; repeat it for more values or factors",
+    add_assignments(
+        parser, "--where", "FACTOR=VALUE", "keep only these rows; repeat it for more values or factors"
     )
+    add = parser.add_argument
     add("--window-ms", type=float, nargs=2, metavar=("START", "END"), help="cut fixations to this time")
     add(
         "--fixations",
@@ -93,16 +96,4 @@ def rois_from(path: Path | None, study: Study, stimulus: str | None = None) -> t
 
 
 def comparison_from(arguments: argparse.Namespace) -> Comparison:
-    names = (
-        "levels",
-        "where",
-        "window_ms",
-        "fixation_numbers",
-        "against",
-        "slope",
-        "interaction",
-        "adjust",
-        "aligned",
-        "item",
-    )
-    return Comparison(arguments.by, **given(arguments, *names))
+    return Comparison(arguments.by, **given(arguments, *field_types(Comparison)))

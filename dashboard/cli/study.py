@@ -37,15 +37,10 @@ def register(commands: options.Commands) -> None:
 
     parser = commands.add_parser("exclude", help="set data aside with a reason, or list what is")
     options.add_study(parser)
-    add = parser.add_argument
-    add(
-        "--where",
-        type=options.assignment,
-        action="append",
-        default=[],
-        metavar="COLUMN=VALUE",
-        help="as in participant=P3; repeat it for more values or columns",
+    options.add_assignments(
+        parser, "--where", "COLUMN=VALUE", "as in participant=P3; repeat it for more values or columns"
     )
+    add = parser.add_argument
     add("--shorter-than-ms", type=float, metavar="N", help="short fixations")
     add("--before-picture", action="store_true", help="fixations that began before the picture")
     add("--reason", default="", metavar="TEXT")

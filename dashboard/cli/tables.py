@@ -26,7 +26,7 @@ def register(commands: options.Commands) -> None:
 
 def _table(arguments: argparse.Namespace) -> None:
     study = open_study(arguments.study)
-    settings = options.given(arguments, "names", "where", "window_ms", "fixation_numbers")
+    settings = options.given(arguments, "names", *options.FILTERS)
     rows = table(study, arguments.per, options.rois_from(arguments.rois, study), **settings)
     note(*study.exclusion_notes)
     sys.stdout.write(

@@ -1,6 +1,5 @@
 """What Windows and macOS do differently, as far as any system can play it."""
 
-import argparse
 import codecs
 import hashlib
 import io
@@ -22,7 +21,6 @@ from analysis._base.progress import silent
 from analysis.importing.examples import download
 from analysis.study.csv_text import csv_bytes
 from dashboard.cli.main import build_parser
-from dashboard.cli.paths import accept_pasted_paths
 from dashboard.jobs.family import ending_family
 from dashboard.state.paths import typed_path
 from tests.importing.made_up import session
@@ -98,9 +96,6 @@ def test_marks_that_belong_to_a_name_stay(tmp_path, monkeypatch):
 
 def test_every_path_of_every_command_may_be_pasted():
     parser = build_parser()
-    accept_pasted_paths(
-        next(each for each in parser._actions if isinstance(each, argparse._SubParsersAction))
-    )
     given = parser.parse_args(["report", '"a b"', "--by", "c", "--out", '"d e"', "--rois", "'f'"])
     assert (given.study, given.out, given.rois) == (Path("a b"), Path("d e"), Path("f"))
     assert parser.parse_args(["import", '"g"', '"h"']).files == [Path("g"), Path("h")]
