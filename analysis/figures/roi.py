@@ -30,7 +30,7 @@ from analysis.figures.theme import (
 from analysis.methods.roi import wording
 from analysis.methods.roi.result import AreaSweep, RoiSweep
 from analysis.question.selection import Selection, select
-from analysis.study.model import Stimulus
+from analysis.study.model import Stimulus, Study
 from analysis.study.rois.region import Region
 
 _MOST_DOTS = 3_000
@@ -137,13 +137,14 @@ def slider_picture(sweep: RoiSweep, area: AreaSweep, name: str) -> dict[str, Any
     region = sweep.request.areas(study).region(name, area.name)
     return {
         "overlay": picture_overlay(select(study, sweep.comparison), stimulus, region, sweep.margins_px),
-        "picture": {
-            "url": picture_url(study, stimulus, grey=True),
-            "width": stimulus.width_px,
-            "height": stimulus.height_px,
-            "label": name,
-        },
+        "picture": picture_settings(study, stimulus),
     }
+
+
+def picture_settings(study: Study, stimulus: Stimulus) -> dict[str, Any]:
+    """For `assets/roi_picture.js`."""
+    url = picture_url(study, stimulus, grey=True)
+    return {"url": url, "width": stimulus.width_px, "height": stimulus.height_px, "label": stimulus.name}
 
 
 def picture_overlay(

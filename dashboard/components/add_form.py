@@ -9,7 +9,7 @@ from analysis.importing.adding import addition_order, read_addition
 from analysis.study.additions import last_addition
 from dashboard.components.frame import redraw
 from dashboard.components.import_preview import previewed
-from dashboard.components.parts import Children, caption, controls, problem, section
+from dashboard.components.parts import Children, button, caption, columns, controls, problem, section
 from dashboard.components.path_picker import browser, field_values, path_field, path_in
 from dashboard.jobs.board import Board
 from dashboard.jobs.tasks import AddTask
@@ -33,21 +33,20 @@ def add_form(study: Study) -> html.Div:
         path(OPTIONS["stimuli"].label, "more-stimuli", "only for images that are new", "files"),
         browser(),
         caption("They are read as this study was. Trials that it has already are passed over."),
-        controls(html.Button("Preview", id="add-look", className="btn btn-sm")),
+        controls(button("Preview", id="add-look")),
     )
     undo = None
     if people := last_addition(study):
         undo = section(
             "The last addition",
             html.P(f"It brought data of {people}. Undoing it leaves your own files as they are."),
-            controls(html.Button("Undo it", id="add-undo", className="btn btn-sm")),
+            controls(button("Undo it", id="add-undo")),
             html.Div(id="add-undo-problem"),
         )
     preview = dcc.Loading(html.Div(caption(_BEFORE_PREVIEW), id="add-preview"), delay_show=400)
-    save = section("3. Save", controls(html.Button("Add", id="add-start", className="btn btn-sm primary")))
-    return html.Div(
-        [html.Div([files, undo], className="import-form"), html.Div([section("2. Check", preview), save])],
-        className="columns",
+    save = section("3. Save", controls(button("Add", "primary", id="add-start")))
+    return columns(
+        html.Div([files, undo], className="import-form"), html.Div([section("2. Check", preview), save])
     )
 
 

@@ -33,17 +33,11 @@ def menu(
     return field(label, _select(choices, value), kind, **marks(address=key, clears=" ".join(clears)))
 
 
-def menu_of_changes(
-    label: str, choices: Mapping[str, Mapping[str, Any]], chosen: str, kind: str = ""
-) -> html.Label:
+def menu_of_changes(label: str, choices: Mapping[str, Mapping[str, Any]], chosen: str) -> html.Label:
     """Each choice, by its label, changes several keys."""
     values = {text: as_json(changes) for text, changes in choices.items()}
-    return field(
-        label,
-        _select({value: text for text, value in values.items()}, values.get(chosen, "")),
-        kind,
-        **marks(address="*"),
-    )
+    control = _select({value: text for text, value in values.items()}, values.get(chosen, ""))
+    return field(label, control, **marks(address="*"))
 
 
 def toggle(label: str, key: str, choices: Mapping[str, str], value: str) -> html.Div:
@@ -89,11 +83,8 @@ def number(view: View, label: str, key: str, placeholder: str = "", value: str |
 
 
 def text(view: View, label: str, key: str, clears: Iterable[str] = ()) -> html.Label:
-    return field(
-        label,
-        dbc.Input(value=view.get(key), size="sm", type="search"),
-        **marks(address=key, clears=" ".join(clears)),
-    )
+    control = dbc.Input(value=view.get(key), size="sm", type="search")
+    return field(label, control, **marks(address=key, clears=" ".join(clears)))
 
 
 def slider(label: str, key: str, value: float, low: float, high: float, step: float) -> html.Label:

@@ -10,7 +10,7 @@ from dash import Input, Output, State, callback, clientside_callback, ctx, dcc, 
 from analysis import GazediffError
 from analysis.catalogue import method_at
 from dashboard.components.bar import bar
-from dashboard.components.parts import Children, answer, button, marks, problem
+from dashboard.components.parts import Children, answer, button, controls, link_button, marks, problem
 from dashboard.components.slides import slide
 from dashboard.components.terms import terms
 from dashboard.state.view import View
@@ -92,12 +92,8 @@ def _draw(
         view.check(path, page.needs_question)
     except GazediffError as error:
         if is_moved and shown.get("is_good") and (shown["path"], shown["study"]) == (path, view.study_key):
-            return (
-                no_update,
-                no_update,
-                no_update,
-                {"message": str(error), "search": shown["search"], "at": time.time()},
-            )
+            refusal = {"message": str(error), "search": shown["search"], "at": time.time()}
+            return no_update, no_update, no_update, refusal
         return *_afresh(view, path, error), now | {"title": page.name}, no_update
     now |= {"title": page.name, "is_good": True, "at": time.time()}
     try:
@@ -112,21 +108,12 @@ def _draw(
 
 def _afresh(view: View, path: str, error: GazediffError) -> tuple[Any, Children]:
     try:
-        chooser, start = (
-            bar(view.at(image=None), False, True, False),
-            path + View({}).search(study=view.study_key),
-        )
+        chooser = bar(view.at(image=None), with_image=False, with_question=True, can_pin=False)
+        start = view.in_this_study(path, {})
     except GazediffError:
         chooser, start = None, "/"
-    links = [
-        html.A("Start afresh", href=start, className="btn btn-sm"),
-        html.A("Import data", href="/data?tab=import", className="btn btn-sm"),
-    ]
-    return chooser, [
-        answer("This view cannot be shown."),
-        problem(str(error)),
-        html.Div(links, className="controls"),
-    ]
+    links = controls(link_button("Start afresh", start), link_button("Import data", "/data?tab=import"))
+    return chooser, [answer("This view cannot be shown."), problem(str(error)), links]
 
 
 clientside_callback(

@@ -7,7 +7,7 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import ALL, Input, Output, State, callback, clientside_callback, ctx, dcc, html, no_update
 
-from analysis import GazediffError
+from analysis import GazediffError, ImportSettings
 from analysis._base.words import counted, joined
 from analysis.importing.formats import open_table
 from analysis.importing.importer import SavedImport, first_few, read_study
@@ -17,7 +17,18 @@ from analysis.importing.sources import Sources, find_sources
 from analysis.study.folder import require_vacant
 from dashboard.components.frame import redraw
 from dashboard.components.import_preview import previewed
-from dashboard.components.parts import Children, bullets, caption, controls, field, options, problem, section
+from dashboard.components.parts import (
+    Children,
+    bullets,
+    button,
+    caption,
+    columns,
+    controls,
+    field,
+    options,
+    problem,
+    section,
+)
 from dashboard.components.path_picker import browser, field_values, path_field, path_in
 from dashboard.jobs.board import Board
 from dashboard.jobs.tasks import ImportTask
@@ -34,79 +45,55 @@ def _kept() -> dict[str, Any]:
     return {"persistence": last_import_mark(), "persistence_type": "session"}
 
 
+def _typed(label: str, control_id: dict[str, str], placeholder: str | None, **settings: Any) -> html.Label:
+    text = dbc.Input(id=control_id, placeholder=placeholder, debounce=True, size="sm", **settings, **_kept())
+    return field(label, text)
+
+
+def _path(label: str, role: str, placeholder: str, *uploads: str) -> html.Div:
+    return path_field(label, role, placeholder, *uploads, kept_as=last_import_mark())
+
+
 def _option(name: str) -> Any:
     option, control_id = OPTIONS[name], {"option": name}
     choices: Any = PLACEMENTS if name == "placement" else option.choices
     if not choices:
-        text = dbc.Input(
-            id=control_id, placeholder=_HINTS.get(option.hint), debounce=True, size="sm", **_kept()
-        )
-        return field(option.label, text)
+        return _typed(option.label, control_id, _HINTS.get(option.hint))
     labels = choices if name in ("placement", "coordinates") else {each: each for each in choices}
     labels = _EDGES if name == "before_picture" else labels
     labels = {"": "only if the tracker gives none", **labels} if name == "detector" else labels
-    return field(
-        option.label,
-        dbc.Select(options(labels), next(iter(labels)), id=control_id, size="sm", **_kept()),
-        "wide",
-    )
+    chooser = dbc.Select(options(labels), next(iter(labels)), id=control_id, size="sm", **_kept())
+    return field(option.label, chooser, "wide")
 
 
 def import_form() -> Children:
     def some(*names: str) -> html.Div:
         return controls(*map(_option, names))
 
-    exact = dbc.Input(
-        id={"option": "exact_place"}, placeholder="left,top,width,height", debounce=True, size="sm", **_kept()
-    )
     switches = [
         dbc.Switch(id={"option": name}, label=each.label, value=False, **_kept())
         for name, each in SWITCHES.items()
     ]
-    columns = [
-        field(
-            role,
-            dbc.Input(
-                id={"role": role},
-                list="column-names",
-                placeholder="automatic",
-                debounce=True,
-                size="sm",
-                **_kept(),
-            ),
-        )
-        for role in _COLUMN_ROLES
-    ]
+    roles = [_typed(role, {"role": role}, "automatic", list="column-names") for role in _COLUMN_ROLES]
     form = [
         section(
             "1. Files",
-            path_field(
-                "Tracker exports or tables",
-                "files",
-                "a file or a folder",
-                "files",
-                "folder",
-                kept_as=last_import_mark(),
-            ),
-            path_field(OPTIONS["stimuli"].label, "stimuli", "a folder", "files", kept_as=last_import_mark()),
-            path_field(
-                "Design table, for conditions and groups",
-                "design",
-                "CSV or Excel, optional",
-                "file",
-                kept_as=last_import_mark(),
-            ),
+            _path("Tracker exports or tables", "files", "a file or a folder", "files", "folder"),
+            _path(OPTIONS["stimuli"].label, "stimuli", "a folder", "files"),
+            _path("Design table, for conditions and groups", "design", "CSV or Excel, optional", "file"),
             browser(),
         ),
         section(
             "2. The screen",
             some("screen_px", "screen_width_cm", "distance_cm", "px_per_degree"),
-            controls(_option("placement"), field("Or exactly", exact)),
+            controls(
+                _option("placement"), _typed("Or exactly", {"option": "exact_place"}, "left,top,width,height")
+            ),
             some("coordinates", "size_px"),
         ),
         section(
             "3. If the preview needs it",
-            html.Details([html.Summary("Columns"), controls(*columns), html.Datalist(id="column-names")]),
+            html.Details([html.Summary("Columns"), controls(*roles), html.Datalist(id="column-names")]),
             html.Details(
                 [
                     html.Summary("Trials"),
@@ -123,27 +110,15 @@ def import_form() -> Children:
         ),
     ]
     save = [
-        path_field(
-            "Folder of the new study",
-            "out",
-            "a new folder, such as data/my-study",
-            kept_as=last_import_mark(),
-        ),
-        controls(html.Button("Import", id="import-start", className="btn btn-sm primary")),
+        _path("Folder of the new study", "out", "a new folder, such as data/my-study"),
+        controls(button("Import", "primary", id="import-start")),
         html.Div(id="import-problem"),
     ]
     preview = dcc.Loading(
         html.Div(id="import-preview"), delay_show=400, overlay_style={"visibility": "visible", "opacity": 0.4}
     )
-    return [
-        html.Div(
-            [
-                html.Div(form, className="import-form"),
-                html.Div([section("4. Check", preview), section("5. Save", *save)]),
-            ],
-            className="columns",
-        )
-    ]
+    steps = html.Div([section("4. Check", preview), section("5. Save", *save)])
+    return [columns(html.Div(form, className="import-form"), steps)]
 
 
 def _order(values: dict[str, Any], roles: list[dict[str, Any]]) -> SavedImport | None:
@@ -173,18 +148,8 @@ def _preview(_options: list[Any], roles: list[Any], _uploads: Any) -> tuple[Any,
             return caption(
                 "Choose the tracker's files. What is recognised will show here, before anything is saved."
             ), []
-        for path in (order.files[0], order.settings.design):
-            with suppress(GazediffError, StopIteration):
-                first = (
-                    next(each for each in sorted(path.iterdir()) if each.is_file())
-                    if path and path.is_dir()
-                    else path
-                )
-                names += (
-                    open_table(first, order.settings).header
-                    if first and first.suffix.lower() != ".asc"
-                    else []
-                )
+        for path in filter(None, (order.files[0], order.settings.design)):
+            names += _column_names(path, order.settings)
         sources = find_sources(order.files, order.settings)
         shown.append(bullets(_recognised(sources)))
         few = first_few(sources)
@@ -195,6 +160,15 @@ def _preview(_options: list[Any], roles: list[Any], _uploads: Any) -> tuple[Any,
     except (GazediffError, OSError) as error:
         shown.insert(0, problem(for_the_page(str(error))))
     return shown, [html.Option(value=name) for name in dict.fromkeys(names) if name]
+
+
+def _column_names(path: Path, settings: ImportSettings) -> list[str]:
+    """Of a table, or of a folder's first file."""
+    with suppress(GazediffError, StopIteration):
+        first = next(each for each in sorted(path.iterdir()) if each.is_file()) if path.is_dir() else path
+        if first.suffix.lower() != ".asc":
+            return list(open_table(first, settings).header)
+    return []
 
 
 def _recognised(sources: Sources) -> list[str]:

@@ -27,7 +27,7 @@ def described(view: View, job: Job) -> dict[str, Any]:
     is_current = job.order.fingerprint == view.study.fingerprint or not isinstance(task, RunTask)
     link = {
         "label": "Open the new study" if isinstance(task, ImportTask) else "Show the result",
-        "href": task.page + View({}).search(**{"study": view.study_key, **task.address}),
+        "href": view.in_this_study(task.page, task.address),
     }
     return {
         "id": job.id,

@@ -53,8 +53,8 @@ def folded(title: str, *children: Any) -> html.Details:
     return html.Details([html.Summary(title), *children], className="panel")
 
 
-def columns(*children: Any, kind: str = "") -> html.Div:
-    return html.Div(list(children), className=f"columns {kind}")
+def columns(*children: Any) -> html.Div:
+    return html.Div(list(children), className="columns")
 
 
 def bullets(lines: Iterable[str]) -> html.Ul:
@@ -74,9 +74,9 @@ def field(label: str, control: Component, kind: str = "", **attributes: Any) -> 
     return html.Label([html.Span(label), control], className=f"field {kind}", **attributes)
 
 
-def group(title: str, *controls: Any, kind: str = "", label: str = "") -> html.Div:
+def group(title: str, *controls: Any, kind: str = "") -> html.Div:
     """Like `field`, for controls that a label element cannot wrap."""
-    labelled: dict[str, Any] = {"role": "group", "aria-label": label or title}
+    labelled: dict[str, Any] = {"role": "group", "aria-label": title}
     return html.Div([html.Span(title), html.Div(list(controls))], className=f"field {kind}", **labelled)
 
 
@@ -93,14 +93,18 @@ def button(label: str, kind: str = "", **attributes: Any) -> html.Button:
     return html.Button(label, className=f"btn btn-sm {kind}", **attributes)
 
 
+def link_button(label: str, href: str, **attributes: Any) -> html.A:
+    return html.A(label, href=href, className="btn btn-sm", **attributes)
+
+
 def action(label: str, route: str, kind: str = "", title: str | None = None, **content: Any) -> html.Button:
     """Posts the content, the address and the fields of its form to `/api/route`, and draws the page again."""
     return button(label, kind, title=title, **marks(post=route, content=as_json(content)))
 
 
-def entry(label: str, name: str, value: Any = None, kind: str = "", **settings: Any) -> html.Label:
+def entry(label: str, name: str, value: Any = None) -> html.Label:
     """A field of an action's form."""
-    return field(label, dbc.Input(name=name, value=value, size="sm", autocomplete="off", **settings), kind)
+    return field(label, dbc.Input(name=name, value=value, size="sm", autocomplete="off"))
 
 
 def form(*children: Any, kind: str = "") -> html.Div:

@@ -7,7 +7,7 @@ import dash_bootstrap_components as dbc
 from dash import ALL, Input, Output, State, callback, ctx, dcc, html, no_update, set_props
 
 from analysis._base.words import natural_order
-from dashboard.components.parts import caption, group
+from dashboard.components.parts import button, caption, group, marks
 from dashboard.state.paths import typed_path
 from dashboard.state.uploads import uploaded_path
 
@@ -27,10 +27,9 @@ def path_field(
         persistence=kept_as,
         persistence_type="session",
     )
-    buttons: list[Any] = [html.Button("Browse", id={"browse": role}, className="btn btn-sm")]
+    buttons: list[Any] = [button("Browse", id={"browse": role})]
     for kind in uploads:
-        marks: dict[str, Any] = {"data-upload": role, "data-kind": kind}
-        buttons.append(html.Button(_UPLOADS[kind], className="btn btn-sm", **marks))
+        buttons.append(button(_UPLOADS[kind], **marks(upload=role, kind=kind)))
     return group(label, text, *buttons, dcc.Store(id={"upload": role}, storage_type="session"), kind="path")
 
 
@@ -55,7 +54,7 @@ def path_in(text: str | None) -> Path | None:
 
 
 def browser() -> html.Div:
-    footer = dbc.ModalFooter(html.Button("Use this folder", id="browse-use", className="btn btn-sm primary"))
+    footer = dbc.ModalFooter(button("Use this folder", "primary", id="browse-use"))
     modal = dbc.Modal(
         [dbc.ModalHeader(id="browse-title"), dbc.ModalBody(id="browse-list"), footer],
         id="browse",

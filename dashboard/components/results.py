@@ -21,9 +21,7 @@ from dashboard.components.parts import (
     widget,
 )
 from dashboard.components.tables import result_tables
-from dashboard.jobs.board import Board
-from dashboard.jobs.running import job_of, refusal_of, run_or_start
-from dashboard.jobs.tasks import RunTask
+from dashboard.jobs.running import job_of, refusal_of, run_or_start, unfinished_job
 from dashboard.state.view import View
 
 
@@ -38,16 +36,14 @@ def result_soon(view: View, request: Request[Answer]) -> tuple[Answer | None, Ch
         return result, []
     if reason := refusal_of(view.study, request):
         return None, [caption(reason)]
-    job = Board.of(view.study).find(RunTask.of(request))
-    if job and job.status.state != "done":
+    if job := unfinished_job(view.study, request):
         return None, [job_card(view, job)]
     return None, [widget("pending", request.name, address=view.link_to(request))]
 
 
 def offer(view: View, request: Request[Any], label: str) -> Any:
     """For slow work: its job, or the button that starts it."""
-    job = Board.of(view.study).find(RunTask.of(request))
-    if job and job.status.state != "done":
+    if job := unfinished_job(view.study, request):
         return job_card(view, job)
     return controls(start_button(view, request, label))
 

@@ -29,8 +29,7 @@ def run_or_start(study: Study, request: Request[Answer]) -> Answer | None:
     """The result, or None if a job is making it."""
     if (result := request.stored(study)) is not None:
         return result
-    job = Board.of(study).find(RunTask.of(request))
-    is_untried = job is None or job.status.state == "done"
+    is_untried = unfinished_job(study, request) is None
     if not request.is_slow and (not request.is_stored or (is_untried and not is_large(study))):
         start_s = time.monotonic()
 
@@ -44,6 +43,12 @@ def run_or_start(study: Study, request: Request[Answer]) -> Answer | None:
             return request.run(study, give_up_if_slow)
     job_of(study, request)
     return None
+
+
+def unfinished_job(study: Study, request: Request[Any]) -> Job | None:
+    """One that is running, was cancelled or failed."""
+    job = Board.of(study).find(RunTask.of(request))
+    return job if job and job.status.state != "done" else None
 
 
 def job_of(study: Study, request: Request[Any]) -> Job:

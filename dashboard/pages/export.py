@@ -22,6 +22,7 @@ from dashboard.components.parts import (
     caption,
     controls,
     form,
+    link_button,
     marks,
     section,
 )
@@ -77,17 +78,12 @@ def _row(view: View, pin: Pin, number: int) -> html.Div:
     page, lack = frame.PAGES.get(pin.page), pin.lack(view.study)
     image = f" of {View(pin.settings).get('image')}" if page and page.with_image else ""
     link = html.A(
-        f"{number}. {page.name if page else pin.page}{image}",
-        href=pin.page + View(pin.settings).search(study=view.study_key),
+        f"{number}. {page.name if page else pin.page}{image}", href=view.in_this_study(pin.page, pin.settings)
     )
-    warning = (
-        html.P(
-            [html.Span("No result", className="verdict"), f" {lack} It is left out of the slides."],
-            className="caption",
-        )
-        if lack
-        else None
-    )
+    warning: Children = [
+        html.Span("No result", className="verdict"),
+        f" {lack} It is left out of the slides.",
+    ]
     note = dbc.Input(
         name="note",
         value=pin.note,
@@ -97,7 +93,9 @@ def _row(view: View, pin: Pin, number: int) -> html.Div:
         autocomplete="off",
     )
     return form(
-        html.Div([link, caption(pin.scope(view.study)), warning]),
+        html.Div(
+            [link, caption(pin.scope(view.study)), html.P(warning, className="caption") if lack else None]
+        ),
         html.Label(
             [html.Span("Note", className="visually-hidden"), note],
             **marks(saves="pins/note", content=as_json({"pin": pin.id})),
@@ -126,30 +124,22 @@ def _report(view: View) -> html.Section:
 
 def _latest(view: View) -> Children:
     """Of this comparison."""
-    jobs = Board.of(view.study).jobs()
-    job = next(
-        (
-            job
-            for job in jobs
-            if isinstance(task := job.order.task, ReportTask) and task.main.comparison == view.comparison
-        ),
-        None,
+    reports = (
+        job
+        for job in Board.of(view.study).jobs()
+        if isinstance(task := job.order.task, ReportTask) and task.main.comparison == view.comparison
     )
+    job = next(reports, None)
     if job is None or job.status.state != "done":
         return [job and job_card(view, job)]
-    search = View({}).search(study=view.study_key)
     links = [
-        html.A(label, href=f"/report/{job.id}/{name}{search}", download=name, className="btn btn-sm")
+        link_button(label, view.in_this_study(f"/report/{job.id}/{name}", {}), download=name)
         for name, label in _DOWNLOADS.items()
     ]
-    is_current = job.order.fingerprint == view.study.fingerprint
-    return [
-        caption(
-            f"The last report: {job.order.task.subject}."
-            + ("" if is_current else " The study's data have changed since.")
-        ),
-        controls(*links),
-    ]
+    changed = (
+        "" if job.order.fingerprint == view.study.fingerprint else " The study's data have changed since."
+    )
+    return [caption(f"The last report: {job.order.task.subject}.{changed}"), controls(*links)]
 
 
 @callback(

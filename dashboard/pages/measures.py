@@ -7,7 +7,7 @@ from analysis._base.words import capitalised
 from analysis.methods.measures.wording import name_of
 from dashboard.components import frame
 from dashboard.components.choices import menu, several
-from dashboard.components.parts import Children, caption, controls, section
+from dashboard.components.parts import Children, caption, controls, link_button, section
 from dashboard.components.results import method_page
 from dashboard.components.rois import name_field
 from dashboard.jobs.running import run_or_start
@@ -41,10 +41,7 @@ def body(view: View) -> Children:
 
 def _downloads(view: View) -> html.Section:
     kinds = list(_TABLES) if saved_rois(view.study) else ["trial", "fixation"]
-    links = [
-        html.A(_TABLES[per], href=f"/download/per/{per}{view.search()}", download="", className="btn btn-sm")
-        for per in kinds
-    ]
+    links = [link_button(_TABLES[per], f"/download/per/{per}{view.search()}", download="") for per in kinds]
     return section(
         "Tables for R, JASP or Excel",
         controls(*links),

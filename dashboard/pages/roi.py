@@ -8,8 +8,7 @@ from dash import Input, Output, State, callback, dcc, html
 from dash.exceptions import PreventUpdate
 
 from analysis import GazediffError, RoiRequest, RoiSweep, saved_rois
-from analysis.figures.picture_urls import picture_url
-from analysis.figures.roi import picture_overlay, slider_picture, slider_settings
+from analysis.figures.roi import picture_overlay, picture_settings, slider_picture, slider_settings
 from analysis.methods.roi import wording
 from analysis.methods.roi.settings import MEASURES, paper_margin_px
 from analysis.question.term import MOST_LEVELS
@@ -40,18 +39,13 @@ def body(view: View) -> Children:
 def _editor(view: View) -> html.Div:
     stimulus, rois = view.stimulus, saved_rois(view.study)
     usual = Counter(roi.name for roi in rois).most_common(1)
-    picture = {
-        "url": picture_url(view.study, stimulus, grey=True),
-        "width": stimulus.width_px,
-        "height": stimulus.height_px,
-    }
     return widget(
         "editor",
         "rois",
         study=view.study_key,
         stimulus=stimulus.name,
         images=list(view.study.stimuli),
-        picture=picture | {"label": f"ROIs and fixations on {stimulus.name}"},
+        picture=picture_settings(view.study, stimulus) | {"label": f"ROIs and fixations on {stimulus.name}"},
         entries=[entry_of(roi) for roi in rois if roi.stimulus == stimulus.name],
         newName=view.get("roi") or (usual[0][0] if usual else "ROI"),
         readAt=time.time(),

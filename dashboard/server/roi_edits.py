@@ -16,7 +16,7 @@ from analysis.importing.roi_files import rois_to_csv
 from analysis.study.rois.entries import entry_of, roi_from, rois_to_json
 from analysis.study.rois.saved import RoiEdit, check_rois, edit_rois
 from dashboard.server.posted import asked_view, posted
-from dashboard.state.import_options import for_the_page
+from dashboard.state.import_options import worded_for_the_page
 from dashboard.state.uploads import safe_file_name
 from dashboard.state.view import View
 
@@ -83,10 +83,8 @@ def read() -> Any:
         # The name may be all that tells a file's image, or a mask's ROI.
         path = Path(folder) / safe_file_name(upload.filename or "")
         upload.save(path)
-        try:
+        with worded_for_the_page():
             file = read_rois(path, view.study, fallback=request.form["stimulus"])
-        except GazediffError as error:
-            raise GazediffError(for_the_page(str(error))) from error
     images = listed(dict.fromkeys(roi.stimulus for roi in file))
     notes = [
         f"Read {counted(len(file), 'shape')} on {images}, in place of any of the same name.",

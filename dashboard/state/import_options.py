@@ -1,7 +1,8 @@
 """The import's settings as text, the same on the command line and on the Data page."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -98,3 +99,11 @@ def for_the_page(message: str) -> str:
     # The folder that an upload is kept in means nothing to the user.
     message = re.sub(re.escape(str(private_folder("uploads"))) + r"[/\\][0-9a-f-]{36}[/\\]", "", message)
     return message.replace("with `gazediff rois STUDY --add FILE`", "on the ROI sensitivity page")
+
+
+@contextmanager
+def worded_for_the_page() -> Iterator[None]:
+    try:
+        yield
+    except GazediffError as error:
+        raise GazediffError(for_the_page(str(error))) from error

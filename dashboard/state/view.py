@@ -1,5 +1,6 @@
 """What the address says is being looked at."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -57,7 +58,11 @@ class View:
 
     def link_to(self, request: Request[Any], **more: Any) -> str:
         page, query = address_of(request)
-        return page + View(query).search(study=self.study_key, **more)
+        return self.in_this_study(page, query | more)
+
+    def in_this_study(self, page: str, query: Mapping[str, Any]) -> str:
+        """The address of a page with only these settings."""
+        return page + View({}).search(**{"study": self.study_key, **query})
 
     @property
     def study_key(self) -> str:

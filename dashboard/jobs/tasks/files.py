@@ -1,25 +1,16 @@
 """Jobs that read files in or write them out."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
-from analysis import GazediffError, Study, add_participants
+from analysis import Study, add_participants
 from analysis._base.progress import Reporter
 from analysis._base.words import joined
+from analysis.figures.picture_urls import key_of
 from analysis.importing.importer import SavedImport, run_import
-from dashboard.state.catalog import key_of, remember
-from dashboard.state.import_options import for_the_page
-
-
-@contextmanager
-def _worded_for_the_page() -> Iterator[None]:
-    try:
-        yield
-    except GazediffError as error:
-        raise GazediffError(for_the_page(str(error))) from error
+from dashboard.state.catalog import remember
+from dashboard.state.import_options import worded_for_the_page
 
 
 @dataclass(frozen=True)
@@ -40,7 +31,7 @@ class ImportTask:
         return {"study": key_of(self.out)}
 
     def run(self, study: Study, report: Reporter) -> None:
-        with _worded_for_the_page():
+        with worded_for_the_page():
             run_import(self.order, self.out, report)
         remember(self.out)
 
@@ -65,5 +56,5 @@ class AddTask:
         return {name: path for name, path in (("design", self.design), ("stimuli", self.stimuli)) if path}
 
     def run(self, study: Study, report: Reporter) -> None:
-        with _worded_for_the_page():
+        with worded_for_the_page():
             add_participants(study, self.files, report=report, **self.changes)
