@@ -98,7 +98,7 @@ def _levels(view: View) -> Children:
         switch = {} if against else marks(switches=as_json({"level": level, "drawn": own, "known": in_order}))
         style = {"borderLeftColor": colour}
         buttons.append(setter(label, changes, is_on, "level", disabled=is_needed, style=style, **switch))
-    if (len(own) == 2 and not against) or against:
+    if len(own) == 2 or against:
         swapped = {"a": against, "b": own} if against else {"a": own[::-1], "b": None}
         buttons.append(setter("⇄", swapped, title="Swap the two sides"))
     spare = {
@@ -188,15 +188,13 @@ def _sentence(view: View, with_question: bool) -> html.P:
     with suppress(GazediffError):  # The page says what is wrong.
         if with_question:
             comparison = view.comparison
-            limits = [
-                *comparison.limits,
-                *([f"versions paired by {comparison.item}"] if comparison.item else []),
-            ]
-            parts = [
-                "The question: whether "
-                f"{view.selection.term.claim()}{', on one common map' if comparison.aligned else ''}."
-            ]
-            parts += [f"Only: {', '.join(limits)}."] if limits else []
+            on_one_map = ", on one common map" if comparison.aligned else ""
+            parts.append(f"The question: whether {view.selection.term.claim()}{on_one_map}.")
+            limits = comparison.limits
+            if comparison.item:
+                limits.append(f"versions paired by {comparison.item}")
+            if limits:
+                parts.append(f"Only: {', '.join(limits)}.")
     if view.get("tab") == "import":  # That is about other data.
         return html.P(className="scope")
     simulated = html.Span("Simulated data", className="simulated") if view.study.simulated else None

@@ -33,10 +33,8 @@ def image_gallery(
     overlay_of: Callable[[str], str] | None = None,
 ) -> Children:
     """Each card leads to its image on this page."""
-    order, wanted = (
-        view.get("sort") if view.get("sort") in _ORDERS else "evidence",
-        view.get("find").casefold(),
-    )
+    order = view.get("sort") if view.get("sort") in _ORDERS else "evidence"
+    wanted = view.get("find").casefold()
     images = sorted(
         (each for each in result.stimuli if wanted in each.stimulus.casefold()), key=_ORDERS[order]
     )

@@ -35,11 +35,8 @@ def _table(name: str, first: dict[str, list[Any]], rows: pd.DataFrame) -> html.D
         ["–" if pd.isna(value) else format(value, form) for value in rows[column]]
         for column, (*_, form) in forms.items()
     ]
-    return table(
-        name,
-        headers,
-        zip(*first.values(), *numbers, rows["outlier"].mask(rows["excluded"], "excluded"), strict=True),
-    )
+    remarks = rows["outlier"].mask(rows["excluded"], "excluded")
+    return table(name, headers, zip(*first.values(), *numbers, remarks, strict=True))
 
 
 def quality_tables(view: View, quality: Quality) -> Children:
@@ -51,15 +48,8 @@ def quality_tables(view: View, quality: Quality) -> Children:
     rule = caption(
         "“Stands out” means over 3.5 robust SDs from the median. It is a reason to look, and excludes nothing."
     )
-    parts: Children = [
-        section(
-            "Participants",
-            _table(
-                "participants", {"Participant": list(people.index), "Trials": list(people["trials"])}, people
-            ),
-            rule,
-        )
-    ]
+    who = {"Participant": list(people.index), "Trials": list(people["trials"])}
+    parts: Children = [section("Participants", _table("participants", who, people), rule)]
     if len(odd):
         names = {
             "Participant": list(worst["participant"]),
@@ -70,13 +60,8 @@ def quality_tables(view: View, quality: Quality) -> Children:
         )
     if (offsets_deg := cross_offsets_deg(view.study)) is not None:
         reading = caption("Where each trial began. A participant's dots to one side show a bad calibration.")
-        parts.append(
-            section(
-                "Offsets from the fixation cross",
-                graph(offsets_figure(view.study, offsets_deg), "offsets"),
-                reading,
-            )
-        )
+        offsets = graph(offsets_figure(view.study, offsets_deg), "offsets")
+        parts.append(section("Offsets from the fixation cross", offsets, reading))
     factor = view.get("by", next(iter(view.factors), ""))
     if factor in quality.trials and len(view.study.levels(factor)) <= _MOST_LEVELS:
         cells = [_cells(quality, column, factor) for column in ("participant", "stimulus")]

@@ -1,5 +1,6 @@
 """A pin as a slide. `assets/present.js` fits it to the screen."""
 
+import math
 from typing import Any
 
 from dash import html
@@ -57,7 +58,7 @@ def slide(view: View) -> Children:
 def _figures(exhibit: Exhibit, name: str) -> Any:
     if exhibit.slider:
         return widget("margins", name, **exhibit.slider(), fills=True)
-    per_row = len(exhibit.figures) if len(exhibit.figures) <= 4 else -(-len(exhibit.figures) // 2)
+    per_row = len(exhibit.figures) if len(exhibit.figures) <= 4 else math.ceil(len(exhibit.figures) / 2)
     rows = [
         exhibit.figures[start : start + per_row] for start in range(0, len(exhibit.figures), per_row or 1)
     ]

@@ -41,8 +41,6 @@ _BY_PAGE = {
 
 def terms(page: str) -> html.Details | None:
     entries = [part for term in _BY_PAGE.get(page, ()) for part in (html.Dt(term), html.Dd(_TERMS[term]))]
-    return (
-        html.Details([html.Summary("Terms on this page"), html.Dl(entries)], className="terms")
-        if entries
-        else None
-    )
+    if not entries:
+        return None
+    return html.Details([html.Summary("Terms on this page"), html.Dl(entries)], className="terms")

@@ -135,10 +135,8 @@ class Board:
             if (job := self.find(task)) and job.is_running:
                 return job
             self._forget_old_jobs()
-            folder, order = (
-                self._folder / digest(task),
-                Order(study.folder, task, time.time(), study.fingerprint, in_vain),
-            )
+            folder = self._folder / digest(task)
+            order = Order(study.folder, task, time.time(), study.fingerprint, in_vain)
             _file(folder, _Worker).unlink(missing_ok=True)
             write(folder, Status())
             write(folder, order)

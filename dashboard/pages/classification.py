@@ -26,17 +26,12 @@ def body(view: View) -> Children:
     fields = [*decoded.fields, toggle("Show", "show", {"one": "One image", "all": "All images"}, look.show)]
     if look.show == "all" and result.has_accuracy:
         swatches = zip(result.term.levels, colours_of(result.term), strict=True)
+        key = [html.Span(f"Decoded as {level}", style={"borderColor": colour}) for level, colour in swatches]
         return [
             answer(result.answer),
             controls(*fields),
             *decoded.status,
-            html.P(
-                [
-                    html.Span(f"Decoded as {level}", style={"borderColor": colour})
-                    for level, colour in swatches
-                ],
-                className="key",
-            ),
+            html.P(key, className="key"),
             *image_gallery(
                 view, result, "/classification", _IMAGES_A_PAGE, partial(classification_overlay, result)
             ),

@@ -30,13 +30,8 @@ def body(view: View) -> Children:
         advice = caption(
             "Each size that you have opened is drawn. Trying sizes until one works is a multiple test."
         )
-        page.append(
-            section(
-                "Accuracy and the grid's size",
-                graph(grid_size_figure(results, view.stimulus.name), "grid-sizes"),
-                advice,
-            )
-        )
+        sizes = graph(grid_size_figure(results, view.stimulus.name), "grid-sizes")
+        page.append(section("Accuracy and the grid's size", sizes, advice))
     return page
 
 

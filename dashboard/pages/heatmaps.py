@@ -29,10 +29,8 @@ def body(view: View) -> Children:
     exhibit, spot = places.heatmaps(maps, view.look), _clicked(view, maps)
     if spot:
         (shown,) = exhibit.figures
-        exhibit = replace(
-            exhibit,
-            figures=[replace(shown, figure=with_ring(shown.figure, spot.x_px, spot.y_px, spot.radius_px))],
-        )
+        ringed = with_ring(shown.figure, spot.x_px, spot.y_px, spot.radius_px)
+        exhibit = replace(exhibit, figures=[replace(shown, figure=ringed)])
     first, figures = exhibited(exhibit, *_fields(view, request, maps), clickable=True)
     figures.children.insert(2, _spot_panel(maps, spot) if spot else None)
     counts = "; ".join(

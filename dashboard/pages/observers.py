@@ -18,16 +18,7 @@ from analysis.methods.observers import wording
 from analysis.methods.observers.scanpath import binned_scanpath
 from dashboard.components import frame
 from dashboard.components.choices import menu, toggle
-from dashboard.components.parts import (
-    Children,
-    answer,
-    bullets,
-    caption,
-    columns,
-    controls,
-    graph,
-    section,
-)
+from dashboard.components.parts import Children, answer, bullets, caption, columns, controls, graph, section
 from dashboard.components.results import result_or_job
 from dashboard.components.tables import table
 from dashboard.state.view import View
@@ -39,28 +30,18 @@ def body(view: View) -> Children:
     settings = view.request(ObserversRequest)
     term = view.selection.term if view.factors else None
     levels = term.levels if term and term.has_classes and len(term.levels) == 2 else ()
-    choices = _choices(view, settings, levels)
+    choices = _choices(settings, levels)
     result, cards = result_or_job(view, settings)
     if result is None:
         return [answer(f"Decoding {settings.comparison.describe()} has no result yet."), choices, *cards]
     groups = view.study.groups(view.comparison.factor) if levels else {}
+    remarks = " ".join(filter(None, [wording.published_sentence(result), wording.gain_sentence(result)]))
     return [
         answer(wording.observers_answer(result), wording.accuracy_sentence(result)),
         choices,
         columns(
-            section(
-                "The models",
-                graph(models_figure(result), "observers-models"),
-                caption(
-                    " ".join(
-                        filter(None, [wording.published_sentence(result), wording.gain_sentence(result)])
-                    )
-                ),
-            ),
-            section(
-                "Confusions of the RBF SVM",
-                graph(confusion_figure(result), "observers-confusion"),
-            ),
+            section("The models", graph(models_figure(result), "observers-models"), caption(remarks)),
+            section("Confusions of the RBF SVM", graph(confusion_figure(result), "observers-confusion")),
         ),
         columns(
             section(
@@ -89,7 +70,7 @@ def body(view: View) -> Children:
     ]
 
 
-def _choices(view: View, settings: ObserversRequest, levels: tuple[str, ...]) -> html.Div:
+def _choices(settings: ObserversRequest, levels: tuple[str, ...]) -> html.Div:
     targets = {"participant": "Who is looking"} | ({"levels": " or ".join(levels)} if levels else {})
     searches = {"short": "Short", "paper": "The paper's whole grid (hours)"}
     return controls(
@@ -108,10 +89,8 @@ def _one_person(view: View, result: ObserversResult) -> Any:
     stimulus, scanpath = view.stimulus, binned_scanpath(view.study, result, person, view.stimulus.name)
     drawn: Any = caption(f"{person} has no trial on {stimulus.name}.")
     if scanpath:
-        bins, picture = (
-            len(result.features.bin_edges["Velocities"]) + 1,
-            picture_url(view.study, stimulus, grey=True),
-        )
+        bins = len(result.features.bin_edges["Velocities"]) + 1
+        picture = picture_url(view.study, stimulus, grey=True)
         figure = scanpath_figure(*scanpath, bins, stimulus, picture, f"{person} on {stimulus.name}")
         drawn = graph(figure, "observers-scanpath")
     return columns(

@@ -17,34 +17,17 @@ def body(view: View) -> Children:
     fields = [toggle("Show", "show", {"one": "Paths", "all": "Transitions"}, look.show), name_field(view)]
     if look.show == "one":
         image = picture_of(view.design, view.stimulus)[0]
-        fields.append(
-            menu(
-                "Who",
-                "who",
-                {"": "Everyone"} | {name: name for name in image.participants},
-                look.participant or "",
-                clears=["nth"],
-            )
-        )
+        people = {"": "Everyone"} | {name: name for name in image.participants}
+        fields.append(menu("Who", "who", people, look.participant or "", clears=["nth"]))
         if look.participant in image.participants:
-            repeats = max(
-                Counter(image.cell[image.person == image.participants.index(look.participant)]).values()
-            )
-            fields.append(
-                menu(
-                    "Trial",
-                    "nth",
-                    {"": "All"} | {str(n): str(n) for n in range(1, repeats + 1)},
-                    view.get("nth"),
-                )
-            )
+            own_cells = image.cell[image.person == image.participants.index(look.participant)]
+            repeats = max(Counter(own_cells).values())
+            trials = {"": "All"} | {str(n): str(n) for n in range(1, repeats + 1)}
+            fields.append(menu("Trial", "nth", trials, view.get("nth")))
         fields.append(button("▶ Replay", id="replay"))
     else:
-        fields.append(
-            toggle(
-                "Steps within an ROI", "stays", {"True": "Count", "False": "Leave out"}, str(request.stays)
-            )
-        )
+        stays = {"True": "Count", "False": "Leave out"}
+        fields.append(toggle("Steps within an ROI", "stays", stays, str(request.stays)))
     return method_page(view, request, "/scanpaths", "The three tests", *fields)
 
 
