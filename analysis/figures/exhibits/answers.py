@@ -19,7 +19,10 @@ MOST_ROWS = 15
 
 
 def follow_ups(result: Tested[Any]) -> list[Shown]:
-    return [Shown(f"{result.request.name}-follow-ups", follow_up_figure(result))] if result.follow_ups else []
+    if not result.follow_ups:
+        return []
+    width = 1 if result.simple_effects else max(1, len(result.term.levels) / 3.3)
+    return [Shown(f"{result.request.name}-follow-ups", follow_up_figure(result), width)]
 
 
 def _least_p(result: DecodingResult) -> str:
@@ -50,7 +53,7 @@ def accuracy(result: DecodingResult, look: Look) -> Exhibit:
     if len(levels) > 2:
         shares = result.confusion.to_numpy()
         matrix = percent_matrix(shares, levels, ("True level", "Decoded as"), top=max(0.6, shares.max()))
-        figures.append(Shown(f"{name}-confusion", matrix))
+        figures.append(Shown(f"{name}-confusion", matrix, max(1, len(levels) / 4.2)))
     caption = (
         "Accuracy is how often one unseen fixation gives away its level. The verdict tests the graded evidence, "
         "which is more sensitive, so an image can differ while its interval touches chance."

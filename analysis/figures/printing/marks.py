@@ -12,6 +12,8 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from analysis.figures.theme import INK, Trace
 
 _DASHES = {"solid": "-", "dot": ":"}
+_LUMA = (0.299, 0.587, 0.114)  # how light red, green and blue look
+_CELL_A_DIGIT = 0.8  # with room to spare, as a share of the type's size
 
 
 def plain(label: Any) -> str:
@@ -99,15 +101,25 @@ def draw_bars(axes: Axes, trace: Trace, places: np.ndarray, width: float, pt: fl
 def draw_heatmap(axes: Axes, trace: Trace) -> ScalarMappable:
     scale, values = scale_of(trace["colorscale"], trace["zmin"], trace["zmax"]), np.array(trace["z"], float)
     axes.imshow(scale.to_rgba(values), aspect="auto", interpolation="nearest")
-    for (row, column), value in np.ndenumerate(values) if trace.get("texttemplate") else ():
-        is_dark = value > 0.55 * trace["zmax"]
+    return scale
+
+
+def write_cells(axes: Axes, trace: Trace, most_pt: float) -> None:
+    """A laid-out heatmap's numbers, as large as its cells allow, in black or white as each is easier to read."""
+    texts = [[plain(each) for each in row] for row in trace["text"]]
+    width_pt, height_pt = np.array(axes.bbox.size) / axes.figure.dpi * 72 / len(texts)
+    letters = max(len(each) for row in texts for each in row)
+    size_pt = min(most_pt, 0.8 * height_pt, width_pt / (_CELL_A_DIGIT * max(1, letters)))
+    colours = scale_of(trace["colorscale"], trace["zmin"], trace["zmax"]).to_rgba(np.array(trace["z"], float))
+    for (row, column), lightness in np.ndenumerate(colours[..., :3] @ _LUMA):
+        ink = "white" if lightness < 0.5 else INK
         axes.text(
             column,
             row,
-            plain(trace["text"][row][column]),
-            color="white" if is_dark else INK,
+            texts[row][column],
+            color=ink,
+            size=size_pt,
             ha="center",
             va="center",
-            size="small",
+            in_layout=False,
         )
-    return scale

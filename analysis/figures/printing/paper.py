@@ -1,5 +1,7 @@
 """The size of a printed figure, and what fits in it."""
 
+import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +10,10 @@ from analysis.figures.printing.marks import plain
 from analysis.figures.theme import Figure
 
 SINGLE_COLUMN_MM, DOUBLE_COLUMN_MM = 85, 175
-INCHES_PER_MM, _SCREEN_FONT_PX, _MOST_LABEL_CHARS = 1 / 25.4, 15, 28
+INCHES_PER_MM, MM_PER_PT = 1 / 25.4, 25.4 / 72
+_SCREEN_FONT_PX = 15
+# A letter's usual width in DejaVu Sans, as a share of the type's size.
+LETTER, BOLD_LETTER = 0.56, 0.64
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,11 @@ class Paper:
 
     @property
     def line_mm(self) -> float:
-        return self.font_pt * 25.4 / 72
+        return self.font_pt * MM_PER_PT
+
+    @property
+    def letter_mm(self) -> float:
+        return LETTER * self.line_mm
 
 
 NOTEBOOK = Paper(DOUBLE_COLUMN_MM, 150, font_pt=10)
@@ -40,5 +49,14 @@ def column_for(figure: Figure) -> Paper:
     return Paper(DOUBLE_COLUMN_MM if is_wide else SINGLE_COLUMN_MM)
 
 
-def shortened(label: Any, most: int = _MOST_LABEL_CHARS) -> str:
-    return "\n".join(cut_short(line, most) for line in plain(label).split("\n"))
+def wrapped(label: Any, letters: int) -> str:
+    """On two lines of this length if one is too few. Only what is longer still is cut short."""
+    text = plain(label)
+    if "\n" in text:
+        return "\n".join(cut_short(line, letters) for line in text.split("\n"))
+    first, *rest = textwrap.wrap(text, letters) or [""]
+    return f"{first}\n{cut_short(text.removeprefix(first).strip(), letters)}" if rest else first
+
+
+def longest_line(texts: Iterable[str]) -> int:
+    return max((len(line) for text in texts for line in text.split("\n")), default=0)

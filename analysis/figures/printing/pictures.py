@@ -11,10 +11,20 @@ from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
 from analysis.figures.printing.marks import draw_scatter, plain, scale_of
-from analysis.figures.printing.paper import INCHES_PER_MM, Paper, shortened
-from analysis.figures.theme import MUTED, Figure
+from analysis.figures.printing.paper import (
+    BOLD_LETTER,
+    INCHES_PER_MM,
+    MM_PER_PT,
+    Paper,
+    longest_line,
+    wrapped,
+)
+from analysis.figures.theme import MUTED, Figure, Trace
 from analysis.study.model import Study
 from analysis.study.picture import picture_of
+
+_FEWEST_TITLE_LETTERS = 12
+_SCREEN_GRID_PX = 520
 
 
 def _image(source: str, study: Study, side_px: int) -> Image.Image:
@@ -22,6 +32,23 @@ def _image(source: str, study: Study, side_px: int) -> Image.Image:
         return Image.open(io.BytesIO(base64.b64decode(source.partition(",")[2])))
     asked = parse_qs(urlsplit(source).query)
     return picture_of(study.stimulus(asked["image"][0]), min(1_400, side_px), asked["grey"] == ["1"])
+
+
+def _titles(figure: Figure, panel_mm: float, paper: Paper) -> tuple[list[str], float]:
+    """The panels' titles, and the one size in points at which each stays above its own panel."""
+    texts = [plain(each["text"]) for each in figure["layout"]["annotations"]]
+    one_letter_pt = panel_mm / MM_PER_PT / BOLD_LETTER
+    size_pt = float(
+        np.clip(one_letter_pt / max(1, longest_line(texts)), 0.8 * paper.font_pt, 1.1 * paper.font_pt)
+    )
+    letters = max(_FEWEST_TITLE_LETTERS, round(one_letter_pt / size_pt))
+    return [wrapped(text, letters) for text in texts], min(size_pt, one_letter_pt / letters * 1.05)
+
+
+def _cell_pt(numbers: Trace, side_mm: float) -> float:
+    """What a pixel of the screen becomes for a grid's numbers, so that the longest about fills its cell."""
+    digits = max(2, longest_line(numbers["text"]))
+    return side_mm / MM_PER_PT / _SCREEN_GRID_PX * 3.3 / digits
 
 
 def picture_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
@@ -44,6 +71,7 @@ def picture_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
     def place(*box_mm: float) -> Axes:
         return sheet.add_axes(tuple(np.array(box_mm) / np.tile(size_mm, 2)))
 
+    titles, title_pt = _titles(figure, panel_mm, paper)
     for index, suffix in enumerate(suffixes):
         row, column = layout["meta"]["places"][index]
         axes = place(
@@ -62,22 +90,20 @@ def picture_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
                 )
         for trace in figure["data"]:
             if trace.get("xaxis", "x") == f"x{suffix}":
-                # Numbers must fit their cells, whatever the type size.
+                in_cells = trace.get("name") == "numbers"
                 draw_scatter(
-                    axes,
-                    trace,
-                    panel_mm * min(1, aspect) / 25.4 * 72 / 520 if trace.get("mode") == "text" else paper.pt,
+                    axes, trace, _cell_pt(trace, panel_mm * min(1, aspect)) if in_cells else paper.pt
                 )
         axes.set(xlim=layout["xaxis"]["range"], ylim=layout["yaxis"]["range"])
         axes.set_axis_off()
-        title = layout["annotations"][index]
-        text = shortened(title["text"], max(16, int(paper.width_mm / columns / line_mm / 0.72)))
+        colour = layout["annotations"][index]["font"]["color"]
         axes.set_title(
-            text,
-            color=title["font"]["color"],
+            titles[index],
+            color=colour,
             weight="bold",
-            size=1.1 * paper.font_pt,
-            pad=0.5 * paper.font_pt,
+            size=title_pt,
+            pad=0.4 * paper.font_pt,
+            linespacing=0.95,
         )
     for bar in bars:
         where = bar["colorbar"]
@@ -94,7 +120,7 @@ def picture_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
         scale.set_label(
             label,
             labelpad=0.2 * paper.font_pt,
-            size=paper.font_pt * min(1, room_mm / (0.56 * line_mm * len(label))),
+            size=paper.font_pt * min(1, room_mm / (paper.letter_mm * len(label))),
         )
         axes.spines["outline"].set_visible(False)
     if study.simulated:

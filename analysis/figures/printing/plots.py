@@ -7,16 +7,27 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Sheet
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from analysis.figures.printing.marks import draw_bars, draw_heatmap, draw_scatter, line_style, plain
-from analysis.figures.printing.paper import INCHES_PER_MM, Paper, shortened
+from analysis._base.words import cut_short
+from analysis.figures.printing.marks import (
+    draw_bars,
+    draw_heatmap,
+    draw_scatter,
+    line_style,
+    plain,
+    write_cells,
+)
+from analysis.figures.printing.paper import INCHES_PER_MM, MM_PER_PT, Paper, longest_line, wrapped
 from analysis.figures.theme import MUTED, Figure
 from analysis.study.model import Study
+
+_LABEL_LETTERS = 28
 
 
 def plot_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
     layout, traces = figure["layout"], figure["data"]
-    rows = len(layout["yaxis"].get("ticktext", ()))
-    natural_mm = max(min(0.85 * paper.width_mm, 75), (rows * 1.6 + 7) * paper.line_mm)
+    rows = [wrapped(each, _LABEL_LETTERS) for each in layout["yaxis"].get("ticktext", ())]
+    row_lines = 2.3 if any("\n" in each for each in rows) else 1.3
+    natural_mm = max(min(0.85 * paper.width_mm, 75), (len(rows) * (row_lines + 0.3) + 7) * paper.line_mm)
     height_mm = paper.most_height_mm if paper.fills_height else min(paper.most_height_mm, natural_mm)
     sheet = Sheet((paper.width_mm * INCHES_PER_MM, height_mm * INCHES_PER_MM), layout="constrained")
     names = ["y2", "y"] if "yaxis2" in layout else ["y"]
@@ -44,14 +55,14 @@ def plot_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
         else:
             handle = draw_scatter(axes, trace, paper.pt)
         if handle and trace.get("name") and trace.get("showlegend", True):
-            legend[shortened(trace["name"], 40)] = handle
+            legend[cut_short(plain(trace["name"]), 40)] = handle
     main = axes_of["y"]
     for name, axes in axes_of.items():
         _set_axis(axes, "y", layout[f"yaxis{name[1:]}"], categories["y"])
     _set_axis(main, "x", layout["xaxis"], categories["x"], paper)
     _decorate(main, layout, paper)
-    if legend:
-        columns = int(paper.width_mm / (paper.line_mm * (3 + 0.56 * max(map(len, legend)))))
+    if legend and layout.get("showlegend", True):
+        columns = int(paper.width_mm / (3 * paper.line_mm + longest_line(legend) * paper.letter_mm))
         sheet.legend(
             list(legend.values()),
             list(legend),
@@ -63,6 +74,13 @@ def plot_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
         )
     if study.simulated:
         sheet.supxlabel("Simulated data", x=0.995, ha="right", size=0.85 * paper.font_pt, color=MUTED)
+    if rows:
+        row_pt = (height_mm - 4 * paper.line_mm) / MM_PER_PT / len(rows)
+        main.tick_params("y", labelsize=min(paper.font_pt, row_pt / row_lines))
+    for trace in traces:
+        if trace.get("texttemplate"):
+            sheet.draw_without_rendering()  # Only then is the cells' size known.
+            write_cells(main, trace, 1.3 * paper.font_pt)
     return sheet
 
 
@@ -77,8 +95,7 @@ def _ticks(form: str) -> FuncFormatter:
 
 def _slant(labels: list[str], paper: Paper | None) -> dict[str, Any]:
     """For labels along a plot's width that would run into each other."""
-    letters = len(labels) * max((len(line) for each in labels for line in each.split("\n")), default=0)
-    if paper and letters * 0.56 * paper.line_mm > 0.7 * paper.width_mm:
+    if paper and len(labels) * longest_line(labels) * paper.letter_mm > 0.7 * paper.width_mm:
         return {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
     return {}
 
@@ -92,14 +109,11 @@ def _set_axis(
         axis.set_minor_locator(NullLocator())
     if categories:
         step = 1 + len(categories) // 13
-        axis.set_ticks(
-            range(0, len(categories), step),
-            [shortened(each) for each in categories[::step]],
-            rotation=90 * (along == "x" and len(categories) > 4),
-        )
+        labels = [wrapped(each, _LABEL_LETTERS) for each in categories[::step]]
+        axis.set_ticks(range(0, len(categories), step), labels, **_slant(labels, paper))
         axes.set(**{f"{along}lim": (-0.5, len(categories) - 0.5)[:: -1 if along == "y" else 1]})
     elif "tickvals" in settings:
-        labels = [shortened(each) for each in settings.get("ticktext", settings["tickvals"])]
+        labels = [wrapped(each, _LABEL_LETTERS) for each in settings.get("ticktext", settings["tickvals"])]
         axis.set_ticks(settings["tickvals"], labels, **_slant(labels, paper))
     else:
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer="dtick" in settings))
@@ -113,7 +127,7 @@ def _set_axis(
     axis.grid(settings.get("showgrid", True) and not categories)
     label = plain(settings.get("title", {}).get("text"))
     # A long title under a narrow plot takes two lines.
-    if paper and len(label) * 0.56 * paper.line_mm > 0.6 * paper.width_mm:
+    if paper and len(label) * paper.letter_mm > 0.6 * paper.width_mm:
         label = label.replace(" (dashed", "\n(dashed").replace(", for ", ",\nfor ")
     axis.set_label_text(label)
 
