@@ -13,7 +13,7 @@ from analysis.figures.theme import INK, Trace
 
 _DASHES = {"solid": "-", "dot": ":"}
 _LUMA = (0.299, 0.587, 0.114)  # how light red, green and blue look
-_CELL_A_DIGIT = 0.8  # with room to spare, as a share of the type's size
+_CELL_A_DIGIT = 0.9  # with room to spare, as a share of the type's size
 
 
 def plain(label: Any) -> str:

@@ -36,6 +36,11 @@ class Paper:
     def letter_mm(self) -> float:
         return LETTER * self.line_mm
 
+    @property
+    def label_letters(self) -> int:
+        """The longest line of an axis's label, which leaves the plot half of the width."""
+        return max(12, round(0.5 * self.width_mm / self.letter_mm))
+
 
 NOTEBOOK = Paper(DOUBLE_COLUMN_MM, 150, font_pt=10)
 

@@ -20,13 +20,11 @@ from analysis.figures.printing.paper import INCHES_PER_MM, MM_PER_PT, Paper, lon
 from analysis.figures.theme import MUTED, Figure
 from analysis.study.model import Study
 
-_LABEL_LETTERS = 28
-
 
 def plot_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
     layout, traces = figure["layout"], figure["data"]
-    rows = [wrapped(each, _LABEL_LETTERS) for each in layout["yaxis"].get("ticktext", ())]
-    row_lines = 2.3 if any("\n" in each for each in rows) else 1.3
+    rows = [wrapped(each, paper.label_letters) for each in layout["yaxis"].get("ticktext", ())]
+    row_lines = 2.5 if any("\n" in each for each in rows) else 1.3
     natural_mm = max(min(0.85 * paper.width_mm, 75), (len(rows) * (row_lines + 0.3) + 7) * paper.line_mm)
     height_mm = paper.most_height_mm if paper.fills_height else min(paper.most_height_mm, natural_mm)
     sheet = Sheet((paper.width_mm * INCHES_PER_MM, height_mm * INCHES_PER_MM), layout="constrained")
@@ -58,7 +56,7 @@ def plot_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
             legend[cut_short(plain(trace["name"]), 40)] = handle
     main = axes_of["y"]
     for name, axes in axes_of.items():
-        _set_axis(axes, "y", layout[f"yaxis{name[1:]}"], categories["y"])
+        _set_axis(axes, "y", layout[f"yaxis{name[1:]}"], categories["y"], paper)
     _set_axis(main, "x", layout["xaxis"], categories["x"], paper)
     _decorate(main, layout, paper)
     if legend and layout.get("showlegend", True):
@@ -93,28 +91,28 @@ def _ticks(form: str) -> FuncFormatter:
     return FuncFormatter(lambda value, _: format(value, form))
 
 
-def _slant(labels: list[str], paper: Paper | None) -> dict[str, Any]:
+def _slant(labels: list[str], along: str, paper: Paper) -> dict[str, Any]:
     """For labels along a plot's width that would run into each other."""
-    if paper and len(labels) * longest_line(labels) * paper.letter_mm > 0.7 * paper.width_mm:
+    if along == "x" and len(labels) * longest_line(labels) * paper.letter_mm > 0.7 * paper.width_mm:
         return {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
     return {}
 
 
-def _set_axis(
-    axes: Axes, along: str, settings: dict[str, Any], categories: list[str], paper: Paper | None = None
-) -> None:
+def _set_axis(axes: Axes, along: str, settings: dict[str, Any], categories: list[str], paper: Paper) -> None:
     axis, is_log = getattr(axes, f"{along}axis"), settings.get("type") == "log"
     if is_log:
         axes.set(**{f"{along}scale": "log"})
         axis.set_minor_locator(NullLocator())
     if categories:
         step = 1 + len(categories) // 13
-        labels = [wrapped(each, _LABEL_LETTERS) for each in categories[::step]]
-        axis.set_ticks(range(0, len(categories), step), labels, **_slant(labels, paper))
+        labels = [wrapped(each, paper.label_letters) for each in categories[::step]]
+        axis.set_ticks(range(0, len(categories), step), labels, **_slant(labels, along, paper))
         axes.set(**{f"{along}lim": (-0.5, len(categories) - 0.5)[:: -1 if along == "y" else 1]})
     elif "tickvals" in settings:
-        labels = [wrapped(each, _LABEL_LETTERS) for each in settings.get("ticktext", settings["tickvals"])]
-        axis.set_ticks(settings["tickvals"], labels, **_slant(labels, paper))
+        labels = [
+            wrapped(each, paper.label_letters) for each in settings.get("ticktext", settings["tickvals"])
+        ]
+        axis.set_ticks(settings["tickvals"], labels, **_slant(labels, along, paper))
     else:
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer="dtick" in settings))
         axis.set_major_formatter(_ticks(settings.get("tickformat", "g")))
@@ -127,7 +125,7 @@ def _set_axis(
     axis.grid(settings.get("showgrid", True) and not categories)
     label = plain(settings.get("title", {}).get("text"))
     # A long title under a narrow plot takes two lines.
-    if paper and len(label) * paper.letter_mm > 0.6 * paper.width_mm:
+    if along == "x" and len(label) * paper.letter_mm > 0.6 * paper.width_mm:
         label = label.replace(" (dashed", "\n(dashed").replace(", for ", ",\nfor ")
     axis.set_label_text(label)
 

@@ -1,0 +1,77 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from matplotlib.colors import to_hex
+
+from analysis.figures.evidence import matrix_figure, percent_matrix
+from analysis.figures.panels import Panel, panels_figure
+from analysis.figures.picture_urls import picture_url
+from analysis.figures.printing.files import sheet_of
+from analysis.figures.printing.paper import Paper, wrapped
+from analysis.figures.theme import INK, axis, figure, lines, rows_axis
+from tests.support import study_of, table_of, within
+
+STUDY = study_of(table_of(within(2, 1)))
+HALF_A_SLIDE = Paper(150, 120, 12.5, fills_height=True)
+
+
+def laid_out(drawn, paper=HALF_A_SLIDE):
+    sheet = sheet_of(drawn, STUDY, paper)
+    sheet.draw_without_rendering()
+    return sheet
+
+
+def any_overlap(texts):
+    return any(a.overlaps(b) for a, b in combinations([each.get_window_extent() for each in texts], 2))
+
+
+@pytest.mark.parametrize(("levels", "least_pt"), [(3, 16), (5, 16), (10, 8)])
+def test_a_matrix_has_numbers_as_large_as_its_cells_allow(levels, least_pt):
+    names = [f"level {number}" for number in range(levels)]
+    drawn = matrix_figure(np.zeros((levels, levels)), [[".406"] * levels] * levels, names, ("", "p"))
+    texts = laid_out(drawn).axes[0].texts
+    assert min(each.get_size() for each in texts) >= least_pt
+    assert not any_overlap(texts)
+
+
+@pytest.mark.parametrize(("colour", "ink"), [("#e69f00", INK), ("#332288", "#ffffff")])
+def test_numbers_are_white_only_on_dark_cells(colour, ink):
+    drawn = percent_matrix(np.eye(2), "ab", ("From", "To"), 1, colour)
+    assert [to_hex(each.get_color()) for each in laid_out(drawn).axes[0].texts] == [ink, INK, INK, ink]
+
+
+@pytest.mark.parametrize("width_mm", [200, 315])
+def test_long_titles_stay_whole_and_apart(width_mm):
+    titles = [f"Decoded as {level}" for level in ("consistent", "no_sound", "pink", "random", "scrambled")]
+    stimulus = STUDY.stimulus("scene")
+    panels = [Panel(title, None) for title in titles]
+    drawn = panels_figure(stimulus, picture_url(STUDY, stimulus), panels, [], 1, columns=5)
+    printed = [axes.title for axes in laid_out(drawn, Paper(width_mm, 120, 12.5)).axes]
+    assert [each.get_text().replace("\n", " ") for each in printed] == titles
+    assert not any_overlap(printed)
+
+
+def test_long_row_names_stay_whole_and_apart():
+    names = [f"number of fixations before entry in ‘area {number}’" for number in range(12)]
+    labels = laid_out(figure([], xaxis=axis(), yaxis=rows_axis(names))).axes[0].get_yticklabels()
+    assert [each.get_text().replace("\n", " ") for each in labels] == names
+    assert not any_overlap(labels)
+
+
+@pytest.mark.parametrize(
+    ("label", "text"),
+    [
+        ("", ""),
+        ("a_long_name_without_gaps", "a_long_name_\nwithout_gaps"),
+        ("x" * 40, "x" * 12 + "\nxxxx…xxxxxxx"),
+    ],
+)
+def test_a_label_is_cut_short_only_beyond_two_lines(label, text):
+    assert wrapped(label, 12) == text
+
+
+@pytest.mark.parametrize("is_shown", [True, False])
+def test_a_legend_is_printed_only_if_the_screen_has_it(is_shown):
+    drawn = figure([lines([0, 1], [0, 1], {}, name="one")], xaxis=axis(), yaxis=axis(), showlegend=is_shown)
+    assert bool(laid_out(drawn).legends) == is_shown
