@@ -23,6 +23,7 @@ from analysis.figures.theme import (
 )
 from analysis.inference.verdicts import Test
 from analysis.method.tested import Tested
+from analysis.methods.decoding.result import DecodingResult
 
 _P_TICKS = {1: "1", ALPHA: ".05", 0.001: ".001"}
 
@@ -32,8 +33,8 @@ def rows_height(rows: int) -> dict[str, int]:
     return {"height_px": max(rows * (32 if rows <= 12 else 22), 130) + 90}
 
 
-def evidence_figure(names: Sequence[str], tests: Sequence[Test], headline: Test) -> Figure:
-    """Each test's one p, with stronger evidence to the right."""
+def evidence_figure(names: Sequence[str], tests: Sequence[Test], headline: Test, kind: str) -> Figure:
+    """Each test's one p, with stronger evidence to the right. `kind` names the rows, in the plural."""
     traces = []
     for passes, marker in ((True, FILLED_DOT), (False, HOLLOW_DOT)):
         rows = [row for row, test in enumerate(tests) if test.holds_like(headline) == passes]
@@ -43,7 +44,7 @@ def evidence_figure(names: Sequence[str], tests: Sequence[Test], headline: Test)
     return figure(
         traces,
         xaxis=axis(
-            "Adjusted p (dashed: .05)",
+            f"{kind}' adjusted p<br>(dashed: .05)",
             type="log",
             range=[0.2, -4.3],
             tickvals=list(_P_TICKS),
@@ -54,6 +55,10 @@ def evidence_figure(names: Sequence[str], tests: Sequence[Test], headline: Test)
         showlegend=False,
         meta=rows_height(len(names)),
     )
+
+
+def parts_figure(result: DecodingResult) -> Figure:
+    return evidence_figure([each.name for each in result.parts], result.parts, result.headline, "Parts")
 
 
 def matrix_figure(
@@ -91,7 +96,10 @@ def follow_up_figure(result: Tested[Any]) -> Figure:
     """An interaction's simple effects, or else the matrix of pairs."""
     if effects := result.simple_effects:
         return evidence_figure(
-            [f"{result.term.column} {each.title}" for each in effects], effects, result.headline
+            [f"{result.term.column} {each.title}" for each in effects],
+            effects,
+            result.headline,
+            "Simple effects",
         )
     levels = result.term.levels
     strength, texts = np.full((len(levels),) * 2, np.nan), [[""] * len(levels) for _ in levels]

@@ -7,8 +7,10 @@ from typing import Annotated, Any, Literal
 from annotated_types import Interval
 
 from analysis._base.checked import check_fields
+from analysis._base.words import capitalised
 from analysis.figures.theme import ACCENT, Figure, as_text, axis, figure
 from analysis.method.result import Result
+from analysis.methods.summary import Summary
 from analysis.study.model import Stimulus, Study
 
 
@@ -62,7 +64,7 @@ def table_exhibit(result: Result[Any], look: Look) -> Exhibit:
     values = table.select_dtypes("number").iloc[:, 0]
     names = [as_text(str(each)) for each in table.iloc[:, 0]]
     bars = {"type": "bar", "x": names, "y": values.tolist(), "marker": {"color": ACCENT}}
-    drawn = figure(
-        [bars], xaxis=axis(as_text(table.columns[0]), type="category"), yaxis=axis(as_text(values.name))
-    )
+    across = capitalised(table.columns[0])
+    up = "Fixations a trial" if isinstance(result, Summary) else capitalised(values.name)
+    drawn = figure([bars], xaxis=axis(as_text(across), type="category"), yaxis=axis(as_text(up)))
     return Exhibit(result.answer, result.detail, [Shown(result.request.name, drawn)])

@@ -30,7 +30,7 @@ def models_figure(result: ObserversResult) -> Figure:
     published = [each.as_published.accuracy if each.as_published else None for each in result.models]
     series: list[tuple[str, str, list[float | None]]] = [
         ("Held out", ACCENT, [each.accuracy for each in result.models]),
-        ("Top five", "#a9d8c8", [each.top_five for each in result.models]),
+        (f"Top five (chance: {5 * result.chance:.0%})", "#a9d8c8", [each.top_five for each in result.models]),
         ("As published (70/30)", PUBLISHED, published),
     ]
     bars = {"type": "bar", "orientation": "h", "y": names, "textposition": "outside", "cliponaxis": False}

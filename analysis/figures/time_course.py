@@ -26,6 +26,11 @@ _TITLES = {
 _DASHES = ("solid", "dash", "dot", "dashdot")
 
 
+def has_bands(course: TimeCourse) -> bool:
+    """More than four would hide each other."""
+    return course.half_widths is not None and len(course.curves) <= 4
+
+
 def time_course_figure(course: TimeCourse) -> Figure:
     edges_ms = np.array(course.edges_ms)
     x = ((edges_ms[1:] + edges_ms[:-1]) / 2).tolist()
@@ -36,7 +41,7 @@ def time_course_figure(course: TimeCourse) -> Figure:
     chance = 1 / len(course.term.levels) if course.shows == "accuracy" else 0
     traces: list[Trace] = []
     for side, (name, colour) in enumerate(zip(names, colours, strict=True)):
-        if course.half_widths is not None and len(names) <= 4:
+        if course.half_widths is not None and has_bands(course):
             traces.append(band(x, course.curves[side], course.half_widths[side], colour))
         line = {"color": colour, "width": 3, "dash": _DASHES[side // len(course.term.levels) % len(_DASHES)]}
         traces.append(lines(x, course.curves[side].tolist(), line, name=as_text(name), mode="lines+markers"))

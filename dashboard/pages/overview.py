@@ -7,7 +7,7 @@ from dash import html
 from analysis import CompareRequest, DecodingResult, GazediffError, Request
 from analysis._base.words import unbroken
 from analysis.catalogue import METHODS
-from analysis.figures.evidence import evidence_figure, follow_up_figure
+from analysis.figures.evidence import follow_up_figure, parts_figure
 from analysis.method.tested import Tested, TestRequest
 from analysis.reporting.abstract import disagreement
 from analysis.study.summary import describe_study
@@ -58,11 +58,10 @@ def body(view: View) -> Children:
 def _follow_ups(result: DecodingResult) -> html.Div | None:
     if not result.follow_ups:
         return None
-    parts = evidence_figure([each.name for each in result.parts], result.parts, result.headline)
     title = "Simple effects" if result.simple_effects else "Which pairs"
     return columns(
         section(title, graph(follow_up_figure(result), "follow-ups", height=260)),
-        section("In what way", graph(parts, "parts", height=260)),
+        section("In what way", graph(parts_figure(result), "parts", height=260)),
     )
 
 

@@ -6,7 +6,7 @@ from analysis.checking.false_alarms import FalseAlarms
 from analysis.checking.power import Power
 from analysis.figures import checking, observers
 from analysis.figures.accuracy import accuracy_figure, distributions_figure
-from analysis.figures.evidence import evidence_figure, follow_up_figure, percent_matrix
+from analysis.figures.evidence import evidence_figure, follow_up_figure, parts_figure, percent_matrix
 from analysis.figures.exhibit import Exhibit, Look, Shown
 from analysis.figures.learning_curve import learning_curve_figure
 from analysis.method.tested import Tested
@@ -32,16 +32,13 @@ def _least_p(result: DecodingResult) -> str:
 def overview(result: DecodingResult, look: Look) -> Exhibit:
     best, figures = result.with_least_p(MOST_ROWS), follow_ups(result)
     if result.parts:
-        parts = evidence_figure([each.name for each in result.parts], result.parts, result.headline)
-        figures.insert(0, Shown("parts", parts))
+        figures.insert(0, Shown("parts", parts_figure(result)))
+    caption = "Filled dots pass, with the other rows of their plot allowed for."
     if len(best) > 1 or not figures:
-        figures.append(
-            Shown("images", evidence_figure([each.stimulus for each in best], best, result.headline))
-        )
-    caption = (
-        "Filled dots pass, with the other rows of their plot allowed for. The images' p is that of place."
-    )
-    return Exhibit(result.answer, result.detail, figures, caption + _least_p(result))
+        names = [each.stimulus for each in best]
+        figures.append(Shown("images", evidence_figure(names, best, result.headline, "Images")))
+        caption += f" The images' p is that of place.{_least_p(result)}"
+    return Exhibit(result.answer, result.detail, figures, caption)
 
 
 def accuracy(result: DecodingResult, look: Look) -> Exhibit:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from analysis._base.errors import GazediffError
+from analysis._base.words import capitalised, joined
 from analysis.figures import roi
 from analysis.figures.accuracy import accuracy_figure
 from analysis.figures.classification import classification_figure
@@ -89,14 +90,11 @@ def tested_maps(result: MapsResult, look: Look) -> Exhibit:
 def classification(result: DecodingResult, look: Look) -> Exhibit:
     design, study = result.design(), result.study
     if look.show == "all":
-        looks = [
-            replace(look, stimulus=design.picture_for(each.stimulus), show="one")
-            for each in result.by_p[: 6 if len(result.term.levels) == 2 else 2]
-        ]
+        names = [each.stimulus for each in result.by_p[: 6 if len(result.term.levels) == 2 else 2]]
+        looks = [replace(look, stimulus=design.picture_for(name), show="one") for name in names]
         figures = [classification(result, each).figures[0] for each in looks]
-        return Exhibit(
-            result.answer, "", figures, "The images with the least p. Noise makes such patterns too."
-        )
+        caption = f"The images with the least p: {joined(names)}. Noise makes such patterns too."
+        return Exhibit(result.answer, "", figures, caption)
     stimulus = look.image(study)
     if (image := result.find(name := design.name_for(stimulus.name))) is None:
         raise GazediffError(why_absent(result, name))
@@ -131,8 +129,8 @@ def roi_sensitivity(sweep: RoiSweep, look: Look) -> Exhibit:
         return roi.slider_settings(sweep, area, index) | roi.slider_picture(sweep, area, stimulus.name)
 
     caption = (
-        f"{area.name} at a margin of {wording.margin(sweep, margin_px)} ({wording.over_images(area)}): "
-        f"{roi.sentence_at(sweep, area, index)}"
+        f"Yellow marks ‘{area.name}’ at a margin of {wording.margin(sweep, margin_px)}. "
+        f"{capitalised(wording.over_images(area))}: {roi.sentence_at(sweep, area, index)}"
     )
     shown = "" if area is sweep.area() else f"Shown here: ‘{area.name}’. "
     return Exhibit(sweep.answer, shown + sweep.detail, figures, caption, slider)
@@ -149,8 +147,7 @@ def group_maps(result: GridResult, look: Look) -> Exhibit:
         figures.append(
             Shown("grid-accuracy", accuracy_figure(result.ranked[:MOST_ROWS], 1 / len(result.term.levels)))
         )
-    caption = (
-        f"In {result.unit} a trial, averaged over participants. Framed cells survive "
-        "correction. Point at a cell for each level's value."
-    )
+    caption = f"In {result.unit} a trial, averaged over participants."
+    if image and image.marked.any():
+        caption += " Framed cells survive correction."
     return Exhibit(result.answer, detail or why_absent(result, name), figures, caption)

@@ -10,7 +10,7 @@ from analysis.figures.people import people_figure, slope_figure
 from analysis.figures.picture_urls import picture_url
 from analysis.figures.scanpaths import MOST_TRIALS, scanpaths_figure
 from analysis.figures.theme import colours_of
-from analysis.figures.time_course import time_course_figure
+from analysis.figures.time_course import has_bands, time_course_figure
 from analysis.methods.measures import wording
 from analysis.methods.measures.definitions import ENTROPY
 from analysis.methods.measures.result import Measures
@@ -37,7 +37,7 @@ def measures(result: Measures, look: Look) -> Exhibit:
     names = [wording.name_of(result, each.key).removeprefix("the ") for each in best]
     figures = [
         Shown(f"measure-{finding.key.measure}", people),
-        Shown("measures", evidence_figure(names, best, result.headline), 1.1),
+        Shown("measures", evidence_figure(names, best, result.headline, "Measures"), 1.1),
     ]
     p = f"adjusted {p_equals(finding.deciding_p)}"
     numbers = ", ".join(filter(None, [wording.size_of(finding, measure), p]))
@@ -73,13 +73,14 @@ def time_course(course: TimeCourse, look: Look) -> Exhibit:
     if course.request.over == "one":
         name = course.request.stimulus or next(iter(course.study.stimuli))
         detail = f"On {name} alone, not corrected over images. {detail}".strip()
-    marks = {
-        "share": "Bands are 95% intervals over participants.",
-        "accuracy": "The dashed line is chance.",
-        "z": "The dashed line is no effect.",
-    }
-    caption = (
-        "A shaded cluster shows that there is an effect around then, not "
-        f"when it begins or ends. {marks[course.shows]}"
-    )
+    marks = []
+    if course.periods:
+        marks.append(
+            "A shaded cluster shows that there is an effect around then, not when it begins or ends."
+        )
+    if has_bands(course):
+        marks.append("Bands are 95% intervals over participants.")
+    if course.shows != "share":
+        marks.append(f"The dashed line is {'chance' if course.shows == 'accuracy' else 'no effect'}.")
+    caption = " ".join(marks)
     return Exhibit(course.answer, detail, [Shown(course.request.name, time_course_figure(course))], caption)
