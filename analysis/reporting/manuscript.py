@@ -10,6 +10,8 @@ from analysis.method.sentences import not_tested, procedure
 from analysis.method.tested import Tested
 from analysis.methods.decoding.result import DecodingResult
 from analysis.methods.summary import to_add
+from analysis.question.balance import COUNT, VIEWING
+from analysis.question.covariates import title_of
 from analysis.reporting.findings import Findings
 
 REFERENCES = {
@@ -60,6 +62,10 @@ REFERENCES = {
         "Examples and methods for p-value adjustment. Wiley."
     ),
 }
+_HELD_EQUAL = {
+    VIEWING: "by cutting all trials at the same time",
+    COUNT: "by keeping at most the same number of each trial's first fixations",
+}
 
 
 def manuscript(findings: Findings) -> dict[str, list[str]]:
@@ -69,7 +75,8 @@ def manuscript(findings: Findings) -> dict[str, list[str]]:
     results = [_balance(findings.main), *(each.results() for each in tests), _variants(findings)]
     paragraphs = [paragraph for text in texts for paragraph in text.split("\n\n")]
     return {
-        "Method": list(dict.fromkeys(paragraphs)),
+        # What several analyses share is said once, after the last of them.
+        "Method": list(dict.fromkeys(reversed(paragraphs)))[::-1],
         "Results": list(dict.fromkeys(filter(None, results))),
         "References": [
             REFERENCES[key] for key in sorted({key for each in findings.results for key in each.cites})
@@ -87,21 +94,38 @@ def _design(main: DecodingResult) -> str:
     if term.other:
         lines.append(f"The levels of {term.other} were {joined(list(term.other_levels), 12)}.")
     if limits:
-        lines.append(f"Only these data counted: {joined(limits, 12)}.")
+        lines.append(f"Only these data counted: {joined(limits, len(limits))}.")
     if main.comparison.item:
         lines.append(f"The images are versions of the items named by {main.comparison.item}.")
+    if main.comparison.aligned:
+        lines.append("The images were taken to share a layout, so their fixations went into one common map.")
     if term.adjust:
-        lines.append("Covariates were held equal by linear regression.")
+        lines.append(f"Linear regression held equal: {', '.join(map(title_of, term.adjust))}.")
     lines += [
-        "All tests were permutation tests, two-sided at α = .05, in which a trial's fixations stayed together.",
+        "Unless stated, tests were permutation tests for an effect in any direction, at α = .05, in which a "
+        "trial's fixations stayed together.",
         *procedure(main),
         f"Unless stated, p speaks of {whom}.",
-        f"With so few arrangements, it cannot fall below {p_value(least)}." if least > 0.001 else "",
-        "The overall test is the primary one. The other analyses describe it, and each is corrected within itself.",
+        f"The number of permutations allows it no value below {p_value(least)}." if least > 0.001 else "",
+        "The overall test is the primary one. The other analyses are secondary: each is corrected within "
+        "itself, but not for the others.",
+        _confounds(main),
         main.fixations.describe(),
         *not_tested(main.not_tested),
     ]
     return " ".join(filter(None, lines))
+
+
+def _confounds(main: DecodingResult) -> str:
+    checked = f"As possible confounds we checked {joined([each.title for each in main.balance], len(main.balance))}."
+    if not main.held_equal:
+        return checked
+    ways = [
+        f"{each.title} {_HELD_EQUAL.get(each.column, 'by linear regression')}"
+        for each in main.confounds
+        if not each.is_inseparable
+    ]
+    return f"{checked} Tests were repeated holding equal {joined(ways, len(ways))}."
 
 
 def _balance(main: DecodingResult) -> str:
@@ -112,7 +136,8 @@ def _balance(main: DecodingResult) -> str:
         f"{each.title} ({'; '.join(f'{cell}: {text}' for cell, text in zip(cells, each.by_cell, strict=True))})"
         for each in main.confounds
     ]
-    return f"The design was not balanced in {joined(rows)}. Where that could be held equal, each test is also given so."
+    repeated = " Tests are also given with confounds held equal." if main.held_equal else ""
+    return f"The design was not balanced in {joined(rows, len(rows))}.{repeated}"
 
 
 def _variants(findings: Findings) -> str:

@@ -1,0 +1,47 @@
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from analysis import CompareRequest, Comparison, Rectangle, Roi, RoiCourseRequest
+from analysis.catalogue import exhibit_of
+from analysis.figures.exhibit import Look
+from analysis.methods.summary import SummaryRequest
+from analysis.reporting.findings import Findings
+from analysis.reporting.manuscript import manuscript
+from tests.support import study_of, table_of, within
+
+
+def method_text(table, comparison):
+    study = study_of(table)
+    summary, main = (
+        kind(comparison=comparison, shuffles=99).run(study) for kind in (SummaryRequest, CompareRequest)
+    )
+    return " ".join(manuscript(Findings(main, (summary, main), ()))["Method"])
+
+
+def test_the_method_says_that_images_shared_one_map():
+    table = table_of(within(6, 1), stimuli=("one", "two"))
+    comparison = Comparison("condition")
+    assert "one common map" in method_text(table, replace(comparison, aligned=True))
+    assert "one common map" not in method_text(table, comparison)
+
+
+def test_the_method_says_how_a_confound_was_held_equal():
+    table = table_of(within(6, 4)).drop(columns=["onset", "duration"])
+    # Everyone saw a before b.
+    assert "holding equal trial order by linear regression." in method_text(table, Comparison("condition"))
+    longer_in_a = pd.concat([table, table[table["condition"] == "a"]], ignore_index=True)
+    text = method_text(longer_in_a, Comparison("condition"))
+    assert "holding equal fixation count by keeping at most the same number" in text
+
+
+@pytest.mark.parametrize(("levels", "bands"), [("ab", 2), ("abcde", 0)])
+def test_a_time_courses_caption_names_only_what_is_drawn(levels, bands):
+    table = table_of(within(6, 1)).query("condition == 'a'")
+    alike = pd.concat([table.assign(condition=level) for level in levels], ignore_index=True)
+    rois = (Roi("scene", "left", Rectangle(200, 200, 90, 150)),)
+    request = RoiCourseRequest(comparison=Comparison("condition"), rois=rois, shuffles=99)
+    exhibit = exhibit_of(request.run(study_of(alike)), Look())
+    assert sum("fill" in trace for trace in exhibit.figures[0].figure["data"]) == bands
+    assert exhibit.caption == ("Bands are 95% intervals over participants." if bands else "")
