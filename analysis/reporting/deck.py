@@ -1,8 +1,8 @@
-"""A PowerPoint deck with a slide for each exhibit."""
+"""A PowerPoint deck with a slide for each exhibit, or more where its figures would not fit on one."""
 
 import io
-import math
 import re
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -15,17 +15,22 @@ from pptx.util import Mm, Pt
 
 from analysis._base.version import __version__
 from analysis._base.words import unbroken
-from analysis.figures.exhibit import Exhibit
+from analysis.figures.exhibit import Exhibit, Shown
 from analysis.figures.printing.files import printed
-from analysis.figures.printing.paper import Paper
+from analysis.figures.printing.paper import MM_PER_PT, Paper
 from analysis.figures.theme import INK, MUTED
 from analysis.study.model import Study
 
 _WIDTH_MM, _HEIGHT_MM, _MARGIN_MM, _GAP_MM = 338.7, 190.5, 12, 4
 _INNER_MM = _WIDTH_MM - 2 * _MARGIN_MM
-_FOOT_MM = 17
-_MOST_FIGURES = 6
+_LEAST_ROOM_MM = 60  # for figures, however long the texts are
+# The sum of figures' widths that one slide holds.
+_MOST_WIDTH = 3.7
 _TITLE_ONLY = 5
+# Every system has this font, or one with the same widths, so lines break where they are expected to.
+_FONT = "Arial"
+_LETTER, _BOLD_LETTER = 0.48, 0.52  # a little over their usual width, as a share of the type's size
+_SMALLEST_PT = 12
 
 
 @dataclass(frozen=True)
@@ -38,18 +43,33 @@ class Slide:
 def deck(study: Study, subtitle: str, slides: Sequence[Slide]) -> bytes:
     file = Presentation()
     file.slide_width, file.slide_height = Mm(_WIDTH_MM), Mm(_HEIGHT_MM)
-    file.core_properties.title, file.core_properties.last_modified_by = (
-        _legal(study.name)[:200],
-        f"gazediff {__version__}",
-    )
+    file.core_properties.title = _legal(study.name)[:200]
+    file.core_properties.last_modified_by = f"gazediff {__version__}"
     file.core_properties.comments = ""
-    cover = file.slides.add_slide(file.slide_layouts[_TITLE_ONLY])
+    layout = file.slide_layouts[_TITLE_ONLY]
+    cover = file.slides.add_slide(layout)
     below_mm = _write(cover.shapes.title, study.name, 60, 40, 2, INK, bold=True)
     _write(_box(cover), subtitle, below_mm + 4, 20, 6, MUTED)
-    for slide in slides:
-        _slide(file.slides.add_slide(file.slide_layouts[_TITLE_ONLY]), study, slide)
-    file.save(content := io.BytesIO())
-    return content.getvalue()
+    for content in slides:
+        for figures in _by_slide(content.exhibit.figures):
+            slide = file.slides.add_slide(layout)
+            _draw(slide, study, figures, _write_texts(slide, content))
+    file.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def _by_slide(figures: Sequence[Shown]) -> list[list[Shown]]:
+    """In rows that stay legible. Each column of panels over a picture counts as a figure."""
+    rows: list[list[Shown]] = [[]]
+    taken = 0.0
+    for shown in figures:
+        width = max(shown.width, shown.figure["layout"].get("meta", {}).get("columns", 0))
+        if rows[-1] and taken + width > _MOST_WIDTH:
+            rows.append([])
+            taken = 0
+        rows[-1].append(shown)
+        taken += width
+    return rows
 
 
 def _legal(text: str) -> str:
@@ -60,64 +80,64 @@ def _box(slide: Any) -> Any:
     return slide.shapes.add_textbox(0, 0, 1, 1)
 
 
+def _line_count(text: str, size_pt: float, bold: bool) -> int:
+    letters = int(_INNER_MM / (size_pt * MM_PER_PT * (_BOLD_LETTER if bold else _LETTER)))
+    return sum(max(1, len(textwrap.wrap(part, letters))) for part in text.split("\n"))
+
+
 def _write(
     shape: Any, text: str, top_mm: float, size_pt: float, most_lines: int, colour: str, bold: bool = False
 ) -> float:
-    """In type small enough for these lines, even in a wide font. Returns where the text ends."""
-
-    def lines(size: float) -> int:
-        return sum(
-            math.ceil(max(1, len(part)) * (0.66 if bold else 0.56) * size * 25.4 / 72 / _INNER_MM)
-            for part in text.split("\n")
-        )
-
-    while lines(size_pt) > most_lines and size_pt > 11:
+    """In type small enough for these lines, as long as that stays legible. Returns where the text ends."""
+    text = unbroken(_legal(text))
+    while _line_count(text, size_pt, bold) > most_lines and size_pt > _SMALLEST_PT:
         size_pt -= 1
-    height_mm = lines(size_pt) * 1.25 * size_pt * 25.4 / 72 + 2
-    shape.left, shape.top, shape.width, shape.height = (
-        Mm(_MARGIN_MM),
-        Mm(top_mm),
-        Mm(_INNER_MM),
-        Mm(height_mm),
-    )
+    height_mm = _line_count(text, size_pt, bold) * 1.2 * size_pt * MM_PER_PT + 2
+    shape.left, shape.top = Mm(_MARGIN_MM), Mm(top_mm)
+    shape.width, shape.height = Mm(_INNER_MM), Mm(height_mm)
     frame = shape.text_frame
-    frame.text, frame.word_wrap, frame.auto_size, frame.vertical_anchor = (
-        unbroken(_legal(text)),
-        True,
-        MSO_AUTO_SIZE.NONE,
-        MSO_ANCHOR.TOP,
-    )
+    frame.text = text
+    frame.word_wrap = True
+    frame.auto_size = MSO_AUTO_SIZE.NONE
+    frame.vertical_anchor = MSO_ANCHOR.TOP
     frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
     for paragraph in frame.paragraphs:
         paragraph.alignment = PP_ALIGN.LEFT
         for run in paragraph.runs:
-            run.font.size, run.font.bold, run.font.color.rgb = (
-                Pt(size_pt),
-                bold,
-                RGBColor.from_string(colour[1:]),
-            )
+            run.font.name = _FONT
+            run.font.size = Pt(size_pt)
+            run.font.bold = bold
+            run.font.color.rgb = RGBColor.from_string(colour[1:])
     return top_mm + height_mm
 
 
-def _slide(slide: Any, study: Study, content: Slide) -> None:
-    exhibit, note = content.exhibit, content.note
-    _write(_box(slide), f"{exhibit.caption} {content.scope}".strip(), _HEIGHT_MM - _FOOT_MM, 12, 2, MUTED)
-    top_mm = _write(slide.shapes.title, exhibit.title, 8, 24, 3, INK, bold=True)
-    if note:
-        top_mm = _write(_box(slide), note, top_mm, 18, 3, INK)
+def _write_texts(slide: Any, content: Slide) -> tuple[float, float]:
+    """Returns the top and the bottom of the room that is left for figures, in mm."""
+    exhibit = content.exhibit
+    top_mm = _write(slide.shapes.title, exhibit.title, 8, 22, 3, INK, bold=True)
+    if content.note:
+        top_mm = _write(_box(slide), content.note, top_mm, 18, 4, INK)
     if exhibit.detail:
-        top_mm = _write(
-            _box(slide), exhibit.detail, top_mm, *((14, 2) if exhibit.figures else (18, 14)), MUTED
-        )
-    room_mm, left_mm = _HEIGHT_MM - top_mm - _FOOT_MM - 3, float(_MARGIN_MM)
-    figures = exhibit.figures[:_MOST_FIGURES]
+        size_pt, most_lines = (14, 3) if exhibit.figures else (18, 14)
+        top_mm = _write(_box(slide), exhibit.detail, top_mm, size_pt, most_lines, MUTED)
+    foot = f"{exhibit.caption} {content.scope}".strip()
+    foot_mm = _HEIGHT_MM - 6 - _line_count(foot, _SMALLEST_PT, False) * 1.2 * _SMALLEST_PT * MM_PER_PT
+    if foot:
+        _write(_box(slide), foot, foot_mm, _SMALLEST_PT, 2, MUTED)
+    return top_mm + 2, foot_mm - 3
+
+
+def _draw(slide: Any, study: Study, figures: Sequence[Shown], room: tuple[float, float]) -> None:
+    top_mm, bottom_mm = room
+    room_mm = max(bottom_mm - top_mm, _LEAST_ROOM_MM)
     free_mm = _INNER_MM - _GAP_MM * (len(figures) - 1)
+    left_mm = float(_MARGIN_MM)
     for shown in figures:
         width_mm = free_mm * shown.width / sum(each.width for each in figures)
         (png,) = printed(
             shown.figure, study, Paper(width_mm, room_mm, 12.5, fills_height=True), "png", dpi=150
         )
         width_px, height_px = Image.open(io.BytesIO(png)).size
-        down_mm = top_mm + 2 + (room_mm - width_mm * height_px / width_px) / 2
+        down_mm = top_mm + (room_mm - width_mm * height_px / width_px) / 2
         slide.shapes.add_picture(io.BytesIO(png), Mm(left_mm), Mm(down_mm), Mm(width_mm))
         left_mm += width_mm + _GAP_MM

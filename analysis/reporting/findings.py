@@ -15,6 +15,7 @@ from analysis.method.result import Result
 from analysis.methods.decoding.compare import CompareRequest
 from analysis.methods.decoding.result import DecodingResult
 from analysis.question.comparison import Comparison
+from analysis.reporting.abstract import scope_of
 from analysis.reporting.pins import pins_of, result_at_hand
 from analysis.study.model import Study
 
@@ -26,7 +27,12 @@ MOST_IMAGES = 12
 class Section:
     heading: str
     result: Result[Any]
-    exhibits: list[Exhibit]
+    of_all: list[Exhibit]
+    by_image: list[Exhibit]  # the most telling first
+
+    @property
+    def exhibits(self) -> list[Exhibit]:
+        return self.of_all + self.by_image
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,8 @@ class Findings:
 
     @property
     def subtitle(self) -> str:
-        return " ".join([f"{self.main.comparison.describe()}.", *self.study.exclusion_notes, *self.omissions])
+        question = f"The question: whether {self.main.term.claim()}."
+        return "\n".join([question, scope_of(self.study, self.main.comparison), *self.omissions])
 
     def best_images(self, result: Any) -> list[str]:
         """Those of the result's images that tell most."""
@@ -51,19 +58,23 @@ class Findings:
 
     @cached_property
     def sections(self) -> list[Section]:
-        sections = []
-        for result in self.results:
-            method, request = method_of(result.request), result.request
-            best = self.best_images(result) if hasattr(result, "find") else []
-            exhibits = []
-            if method.page != method.for_each_image:
-                exhibits.append(exhibit_of(result, Look(next(iter(best), None))))
-            if method.for_each_image and getattr(result, "has_accuracy", True):
-                exhibits += [exhibit_of(result, Look(name), method.for_each_image) for name in best]
-            settings = ", ".join(request.settings_in_words)
-            heading = f"{request.title} ({settings})" if settings else request.title
-            sections.append(Section(heading, result, exhibits))
-        return sections
+        return [self._section(result) for result in self.results]
+
+    def _section(self, result: Result[Any]) -> Section:
+        method, request = method_of(result.request), result.request
+        best = self.best_images(result) if hasattr(result, "find") else []
+        pages = [method.page]
+        if isinstance(request, CompareRequest):
+            pages = ["/", method.page] if self.main.has_accuracy else ["/"]
+        look = Look(next(iter(best), None))
+        of_all = [exhibit_of(result, look, page) for page in pages if page != method.for_each_image]
+        by_image = []
+        if method.for_each_image and getattr(result, "has_accuracy", True):
+            by_image = [exhibit_of(result, Look(name), method.for_each_image) for name in best]
+        settings = ", ".join(request.settings_in_words)
+        return Section(
+            f"{request.title} ({settings})" if settings else request.title, result, of_all, by_image
+        )
 
 
 def findings_of(study: Study, comparison: Comparison, report: Reporter, **settings: Any) -> Findings:

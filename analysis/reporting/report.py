@@ -12,6 +12,7 @@ from analysis._base.progress import Reporter, progress_bar
 from analysis.figures.exhibit import Exhibit
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.method.result import Result
+from analysis.methods.summary import Summary
 from analysis.question.comparison import Comparison
 from analysis.reporting.abstract import scope_of
 from analysis.reporting.findings import Findings, findings_of
@@ -83,10 +84,12 @@ def _files(findings: Findings, report: Reporter) -> dict[str, bytes]:
         for pin in pins_of(study)
         if not pin.lack(study)
     ]
-    scope = scope_of(study, findings.main.comparison)
-    slides = slides or [
-        Slide(each, "", scope) for section in findings.sections for each in section.exhibits[:2]
-    ]
+    if not slides:
+        for section in findings.sections:
+            scope = scope_of(
+                study, None if isinstance(section.result, Summary) else section.result.comparison
+            )
+            slides += [Slide(each, "", scope) for each in section.of_all + section.by_image[:1]]
     exhibits = [each for section in findings.sections for each in section.exhibits]
     figures = _named((shown.name, shown) for exhibit in exhibits for shown in exhibit.figures)
     deck, drawn = draw_all(

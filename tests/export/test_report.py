@@ -9,8 +9,12 @@ import pandas as pd
 import pytest
 from PIL import Image
 from pptx import Presentation
+from pptx.shapes.picture import Picture
 
 from analysis import GazediffError, save_study
+from analysis.figures.exhibit import Exhibit, Shown
+from analysis.figures.theme import axis, figure, lines
+from analysis.reporting.deck import Slide, deck
 from analysis.reporting.folder import write_export
 from analysis.reporting.pins import add_pin
 from tests.support import ROOT, groups, study_of, table_of
@@ -44,8 +48,8 @@ def test_labels_stay_text_everywhere(report):
 
 def test_no_file_holds_a_local_path(report):
     study, out = report
-    with zipfile.ZipFile(out / "slides.pptx") as deck:
-        contents = [*map(deck.read, deck.namelist()), *(path.read_bytes() for path in out.rglob("*.*"))]
+    with zipfile.ZipFile(out / "slides.pptx") as archive:
+        contents = [*map(archive.read, archive.namelist()), *(path.read_bytes() for path in out.rglob("*.*"))]
     for folder in (study.folder.parent, ROOT / "dashboard"):
         assert not any(bytes(folder) in content for content in contents)
 
@@ -86,6 +90,26 @@ def test_a_report_covers_what_the_study_has_and_its_deck_follows_the_pins(gazedi
     assert methods == {"decoding", "grid", "maps", "measures", "participants", "scanpaths"}
     _, first, third = slide_texts(tmp_path / "out/slides.pptx")
     assert ("First" in first, "Third" in third) == (True, True)
+
+
+def test_the_deck_opens_with_the_question_and_the_overall_answer(report):
+    cover, data, overall, *_ = slide_texts(report[1] / "slides.pptx")
+    assert cover[1].startswith("The question: whether gaze differs between")
+    assert "Simulated data" in cover[1]
+    assert data[-1] == "Simulated data."
+    assert overall[-1].startswith("Filled dots pass")
+    assert (report[1] / "figures/parts.svg").is_file()
+
+
+def test_figures_that_do_not_fit_one_slide_go_on_the_next(report):
+    drawn = figure([lines([0, 1], [0, 1], {})], xaxis=axis(), yaxis=axis())
+    exhibit = Exhibit("A title. " * 20, "A detail. " * 40, [Shown("plot", drawn)] * 7, "A caption. " * 40)
+    file = Presentation(io.BytesIO(deck(report[0], "", [Slide(exhibit, "A long note. " * 46, "")])))
+    _, *slides = file.slides
+    assert [sum(isinstance(each, Picture) for each in slide.shapes) for slide in slides] == [3, 3, 1]
+    shapes = sorted(slides[-1].shapes, key=lambda each: each.top)
+    tops = [*(each.top for each in shapes[1:]), file.slide_height]
+    assert all(each.top + each.height <= top + 1 for each, top in zip(shapes, tops, strict=True))
 
 
 def test_an_export_replaces_only_what_it_wrote(tmp_path):
