@@ -59,13 +59,17 @@ def confusion_figure(result: ObserversResult) -> Figure:
         "zmin": 0,
         "zmax": 1,
         "colorscale": [[0, "#f7f8fa"], [0.25, "#8fcdb9"], [1, "#003d2d"]],
-        "colorbar": {"tickformat": ".0%", "thickness": 12, "outlinewidth": 0, "title": {"text": "Of trials"}},
         "hovertemplate": "%{y} taken for %{x}: %{z:.0%}<extra></extra>",
     }
     if len(names) <= 8:
-        trace |= {
-            "texttemplate": "%{text}",
-            "text": [[f"{each:.0%}" for each in row] for row in result.confusion],
+        texts = [[f"{each:.0%}" for each in row] for row in result.confusion]
+        trace |= {"texttemplate": "%{text}", "text": texts, "showscale": False}
+    else:
+        trace["colorbar"] = {
+            "tickformat": ".0%",
+            "thickness": 12,
+            "outlinewidth": 0,
+            "title": {"text": "Of trials"},
         }
     common = {"type": "category", "showgrid": False, "nticks": 12}
     return figure(

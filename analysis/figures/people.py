@@ -23,7 +23,6 @@ from analysis.methods.measures.definitions import Measure
 from analysis.question.term import Term
 
 _MOST_JOINED = 60
-_MOST_TITLE_LETTERS = 22  # on one line, beside a low plot on a slide
 
 
 def places_of(people: int, cells: int) -> Floats:
@@ -38,13 +37,10 @@ def people_axes(term: Term, measure: Measure, values: Floats) -> Figure:
     )
     room = 0.06 * (high - low) or 1
     names = [as_text(cut_short(each, 24)).replace(", ", "<br>") for each in term.cells]
-    title = (
-        measure.title.replace(" (", "<br>(") if len(measure.title) > _MOST_TITLE_LETTERS else measure.title
-    )
     return figure(
         [{"x": [], "y": []}],
         xaxis=named_axis(names, fixedrange=True),
-        yaxis=axis(title, range=[low - room, high + room], fixedrange=True),
+        yaxis=axis(measure.title, range=[low - room, high + room], fixedrange=True),
         showlegend=False,
     )
 

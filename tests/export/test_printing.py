@@ -63,6 +63,8 @@ def test_long_row_names_stay_whole_and_apart():
     ("label", "text"),
     [
         ("", ""),
+        ("SVM\nwith order and place", "SVM\nwith order\nand place"),
+        ("<b>a</b>", "<b>a</b>"),
         ("a_long_name_without_gaps", "a_long_name_\nwithout_gaps"),
         ("x" * 40, "x" * 12 + "\nxxxx…xxxxxxx"),
     ],

@@ -1,5 +1,7 @@
 """Exhibits of how and when gaze differs."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from analysis._base.words import capitalised, p_equals
@@ -53,7 +55,9 @@ def scanpaths(result: Scanpaths, look: Look) -> Exhibit:
         for cell, colour, own in zip(term.cells, colours_of(term), result.probabilities, strict=True):
             matrix = percent_matrix(own, result.states, ("From", f"To, with {cell}"), top, colour)
             figures.append(Shown(f"transitions-{cell}", matrix))
-        figures.append(Shown("entropy", people_figure(term, ENTROPY, result.entropies)))
+        figures.append(
+            Shown("entropy", people_figure(term, replace(ENTROPY, label="Entropy"), result.entropies))
+        )
         caption = "Each row gives where the gaze went next. Higher entropy is a less predictable path."
         return Exhibit(result.answer, result.detail, figures, caption)
     stimulus, design = look.image(study), result.design()

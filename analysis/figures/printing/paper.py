@@ -3,10 +3,8 @@
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from analysis._base.words import cut_short
-from analysis.figures.printing.marks import plain
 from analysis.figures.theme import Figure
 
 SINGLE_COLUMN_MM, DOUBLE_COLUMN_MM = 85, 175
@@ -54,11 +52,10 @@ def column_for(figure: Figure) -> Paper:
     return Paper(DOUBLE_COLUMN_MM if is_wide else SINGLE_COLUMN_MM)
 
 
-def wrapped(label: Any, letters: int) -> str:
+def wrapped(text: str, letters: int) -> str:
     """On two lines of this length if one is too few. Only what is longer still is cut short."""
-    text = plain(label)
     if "\n" in text:
-        return "\n".join(cut_short(line, letters) for line in text.split("\n"))
+        return "\n".join(wrapped(line, letters) for line in text.split("\n"))
     first, *rest = textwrap.wrap(text, letters) or [""]
     return f"{first}\n{cut_short(text.removeprefix(first).strip(), letters)}" if rest else first
 

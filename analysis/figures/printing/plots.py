@@ -23,7 +23,7 @@ from analysis.study.model import Study
 
 def plot_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
     layout, traces = figure["layout"], figure["data"]
-    rows = [wrapped(each, paper.label_letters) for each in layout["yaxis"].get("ticktext", ())]
+    rows = [wrapped(plain(each), paper.label_letters) for each in layout["yaxis"].get("ticktext", ())]
     row_lines = 2.5 if any("\n" in each for each in rows) else 1.3
     natural_mm = max(min(0.85 * paper.width_mm, 75), (len(rows) * (row_lines + 0.3) + 7) * paper.line_mm)
     height_mm = paper.most_height_mm if paper.fills_height else min(paper.most_height_mm, natural_mm)
@@ -105,12 +105,13 @@ def _set_axis(axes: Axes, along: str, settings: dict[str, Any], categories: list
         axis.set_minor_locator(NullLocator())
     if categories:
         step = 1 + len(categories) // 13
-        labels = [wrapped(each, paper.label_letters) for each in categories[::step]]
+        labels = [wrapped(plain(each), paper.label_letters) for each in categories[::step]]
         axis.set_ticks(range(0, len(categories), step), labels, **_slant(labels, along, paper))
         axes.set(**{f"{along}lim": (-0.5, len(categories) - 0.5)[:: -1 if along == "y" else 1]})
     elif "tickvals" in settings:
         labels = [
-            wrapped(each, paper.label_letters) for each in settings.get("ticktext", settings["tickvals"])
+            wrapped(plain(each), paper.label_letters)
+            for each in settings.get("ticktext", settings["tickvals"])
         ]
         axis.set_ticks(settings["tickvals"], labels, **_slant(labels, along, paper))
     else:
