@@ -23,7 +23,7 @@ def each_image(
     return for_images(work, images_of(design), names=list(design.rows), verb=verb, report=report)
 
 
-def tested_maps(
+def shuffled_maps(
     design: Design,
     shuffles: Shuffles,
     features_of: Features,

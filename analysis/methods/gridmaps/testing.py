@@ -17,7 +17,7 @@ from analysis.inference.pvalues import Null, anywhere, by_scope, summed
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
 from analysis.inference.verdicts import family_of, one_test
 from analysis.method.tested import TestRequest, facts_of
-from analysis.methods.features.maps import tested_maps
+from analysis.methods.features.maps import shuffled_maps
 from analysis.methods.gridmaps.grid import cells_of
 from analysis.methods.gridmaps.result import GridResult, ImageGrid
 from analysis.methods.gridmaps.svm import accuracy_with_interval, held_out_hits
@@ -64,7 +64,7 @@ class GridRequest(TestRequest[GridResult]):
         if is_timed := selection.study.has("duration"):
             selection = selection.timed("duration", "Dwell time")
         design = work_out_design(selection, with_empty_trials=True)
-        nulls = list(tested_maps(design, shuffles, partial(_trial_grids, self.side_cells), _null, report))
+        nulls = list(shuffled_maps(design, shuffles, partial(_trial_grids, self.side_cells), _null, report))
         tests = family_of(nulls, shuffles, design.generalises)
         marks = self._marks(matched(design), shuffles, report)
         images = [
@@ -92,7 +92,7 @@ class GridRequest(TestRequest[GridResult]):
         """For each image, its cells that survive correction over cells and over images."""
         side = self.side_cells
         fields = list(
-            tested_maps(design, shuffles, partial(_trial_grids, side), partial(_field, side), report)
+            shuffled_maps(design, shuffles, partial(_trial_grids, side), partial(_field, side), report)
         )
         tests = family_of([[each.peaks for each in own] for own in fields], shuffles, design.generalises)
         marks = {}

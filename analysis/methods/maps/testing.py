@@ -15,7 +15,7 @@ from analysis.inference.pvalues import by_scope, largest
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
 from analysis.inference.verdicts import Test, family_of, one_test
 from analysis.method.tested import TestRequest, facts_of
-from analysis.methods.features.maps import tested_maps
+from analysis.methods.features.maps import shuffled_maps
 from analysis.methods.features.ratios import trial_values
 from analysis.methods.heatmaps import Measure, SigmaDeg, amounts_of
 from analysis.methods.maps.result import ImageMaps, MapsResult, MapTest
@@ -66,7 +66,7 @@ class MapsRequest(TestRequest[MapsResult]):
             selection = selection.timed("duration", "Dwell time")
         design = thinned(work_out_design(selection))
         features = partial(trial_maps, measure=self.weighting, sigma_deg=self.sigma_deg)
-        fields = list(tested_maps(design, shuffles, features, partial(_field, self.sigma_deg), report))
+        fields = list(shuffled_maps(design, shuffles, features, partial(_field, self.sigma_deg), report))
         peaks = [[each.peaks for each in own] for own in fields]
         masses = [[each.masses for each in own] for own in fields]
         either = [by_scope(largest, both) for both in zip(peaks, masses, strict=True)]

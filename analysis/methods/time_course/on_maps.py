@@ -13,7 +13,7 @@ from analysis.inference.effects import Effects
 from analysis.inference.pvalues import in_joint_rows, standardised
 from analysis.inference.shuffles import Shuffles
 from analysis.methods.decoding.kernel import folds_of, held_out_votes
-from analysis.methods.features.maps import tested_maps
+from analysis.methods.features.maps import shuffled_maps
 from analysis.methods.features.place import Places, waves_on
 from analysis.methods.features.ratios import trial_values
 from analysis.methods.time_course.bins import gaze_in_bins
@@ -26,7 +26,7 @@ SIGMA_DEG = 2.0
 
 def place_scores(design: Design, edges_ms: Floats, shuffles: Shuffles, report: Reporter) -> list[Floats]:
     """For each scope, the (arrangements, bins) agreement on place, summed over images, as z."""
-    by_image = tested_maps(design, shuffles, partial(_maps_in_bins, edges_ms), _agreement_in_bins, report)
+    by_image = shuffled_maps(design, shuffles, partial(_maps_in_bins, edges_ms), _agreement_in_bins, report)
     sums = next(by_image)
     for own in by_image:
         sums = [total + each for total, each in zip(sums, own, strict=True)]
