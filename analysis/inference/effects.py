@@ -144,4 +144,11 @@ def z_scores(estimates: Floats, noise: Floats) -> Floats:
 
 
 def all_z_scores(effects: Effects) -> Floats:
+    """(arrangements, features). Under flipped signs, only the size of the noise follows the arrangement.
+
+    Signs can leave a few units most of the weight. Their own variances would then keep z small, unlike the real one.
+    """
+    if len(effects.weights) > 1 and (effects.multipliers(slice(1)) == 1).all():
+        whole = effects.weights.sum(axis=1, keepdims=True)
+        effects = replace(effects, weights=share(whole, whole[0]) * effects.weights[0])
     return np.vstack([z_scores(*effects.with_noise(rows)) for rows in effects.blocks()])

@@ -87,6 +87,8 @@ def _confounding(result: Tested[Any]) -> str:
 def people_needed(kind: Kind, term: Term) -> str:
     if kind == "pictures":
         return "a claim about pictures in general takes at least 4 of them in each level"
+    if kind == "counterbalanced" and len(term.levels) == 2:
+        return "a claim about people in general takes at least 4 participants on each list"
     is_grouped = kind in ("between", "mixed") and not term.is_slope
     needed = "4 participants in each group" if is_grouped else f"{FEWEST_PEOPLE} participants"
     return f"a claim about people in general takes at least {needed}"

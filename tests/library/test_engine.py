@@ -9,6 +9,7 @@ import pytest
 from analysis import Comparison
 from analysis.inference.contrast import Contrast
 from analysis.inference.effects import all_z_scores
+from analysis.inference.fields import shuffled_field
 from analysis.inference.pvalues import Null
 from analysis.inference.scopes import scopes_of
 from analysis.inference.shuffles import Shuffles
@@ -161,3 +162,35 @@ def test_noise_passes_one_time_in_twenty_and_an_effect_nearly_always(simulated):
     assert 0.027 <= singly <= 0.073
     assert as_maps <= 0.096
     assert min(shares_found(noise + 2.5 * term / term.std())) > 0.8
+
+
+@pytest.mark.parametrize(("people", "levels", "missing"), [(8, 2, 0), (12, 2, 0.3), (12, 3, 0)])
+def test_the_strongest_of_twelve_measures_passes_one_time_in_twenty_in_a_small_latin_square(
+    people, levels, missing
+):
+    """2,000 families. Limits are 3.3 standard errors, and 8 people can give only 1 or 2 in 35."""
+    design = design_of(Design(Layout((people,), levels, "latin", images=12, missing=missing), CONDITION))
+    values = Values(design.trial_id, noise_for(design, 24_000))
+    z = all_z_scores(pools_of(scopes_of(design, Shuffles(399))[-1], values)[0][1].effects())
+    found = [Null(each).p <= 0.05 for each in np.abs(z).reshape(len(z), -1, 12).max(axis=2).T]
+    assert (0.017 if people == 8 else 0.034) <= np.mean(found) <= 0.066
+
+
+def test_one_image_of_people_with_one_level_makes_no_lists():
+    design = design_of(Design(Layout((6,), images=5), CONDITION))
+    person = design.by_people.unit
+    is_lost = (design.trials["image"] == "scene0") & (person < 4) & (design.cell == person % 2)
+    design = design.only(~is_lost.to_numpy())
+    assert len(design.rows["scene0"]) == 8
+    assert scopes_of(design, Shuffles(999))[-1].arrangements == 2**6
+
+
+def test_the_peak_of_sparse_maps_passes_one_time_in_twenty_in_a_small_latin_square():
+    """2,000 maps of 25 cells, in each of which a person has gaze 4 times in 10. Limits are 3.3 standard errors."""
+    design = design_of(Design(Layout((12,), 2, "latin", images=2), CONDITION))
+    name, rows = next(iter(design.rows.items()))
+    rng = np.random.default_rng(0)
+    maps = rng.random((len(rows), 50_000)) * (rng.random((len(rows), 50_000)) < 0.4)
+    effects = scopes_of(design, Shuffles(399))[-1].effects(name, design.trial_id[rows], maps)
+    found = [shuffled_field(each, (5, 5), with_clusters=False).peaks.p <= 0.05 for each in effects.split(25)]
+    assert 0.034 <= np.mean(found) <= 0.066

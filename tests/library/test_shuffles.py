@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
+from analysis.inference.lists import balanced
 from analysis.inference.pvalues import Null, Running, holm, largest, step_down_maximum, summed
 from analysis.inference.scopes import scopes_of
-from analysis.inference.shuffles import Shuffles
+from analysis.inference.shuffles import Shuffles, sign_flips
 from tests.support import design_of, groups, images_of, table_of, within
 
 
@@ -64,12 +65,12 @@ def test_a_participant_is_swapped_alike_on_every_image():
 
 
 def test_counterbalanced_labels_move_together():
-    table = table_of(groups(4, 3), 1, stimuli=("one", "two"))
+    table = table_of(groups(4, 4), 1, stimuli=("one", "two"))
     flipped = table["condition"].map({"a": "b", "b": "a"})
     one, two = estimates(
         table.assign(condition=flipped.where(table["stimulus"] == "two", table["condition"]))
     )
-    assert len(np.unique(one.round(9), axis=0)) == 2**7
+    assert len(np.unique(one.round(9), axis=0)) == math.comb(8, 4)
     assert one == pytest.approx(-two)
 
 
@@ -114,3 +115,13 @@ def test_step_down_equals_removing_the_strongest_image_one_at_a_time(seed):
         so_far = max(so_far, np.mean(joint[:, remaining].max(axis=1) >= joint[0, remaining[0]]))
         expected[remaining.pop(0)] = so_far
     assert step_down_maximum(joint) == pytest.approx(expected)
+
+
+@given(st.integers(2, 12), st.integers(0, 99))
+def test_balanced_signs_split_a_latin_square_evenly_and_keep_the_real_ones(per_level, seed):
+    level = np.tile([1.0, -1.0], per_level)
+    signs = sign_flips(len(level), Shuffles(200, seed))
+    even = balanced(signs, level, np.random.default_rng(seed).random(signs.shape))
+    assert not (even @ level).any()
+    assert (even[0] == 1).all()
+    assert np.array_equal((even != signs).sum(axis=1), np.abs(signs @ level) / 2)
