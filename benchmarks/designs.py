@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis import Comparison, Ellipse, Roi, Stimulus, Study
-from analysis.study.model import typed_table
+from analysis.study.columns import typed_table
 
 WIDTH_PX, HEIGHT_PX, DEGREE_PX = 1024, 768, 36
 # The first is the target. The last is hardly ever looked at.

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis import Comparison, Ellipse, Roi, Stimulus, Study
-from analysis.study.model import typed_table
+from analysis.study.columns import typed_table
 
 # Width, height and pixels per degree.
 _GEOMETRY = {

@@ -14,7 +14,7 @@ from analysis.inference.shuffles import Shuffles
 from analysis.question import images
 from analysis.question.design import work_out_design
 from analysis.question.selection import select
-from analysis.study.model import typed_table
+from analysis.study.columns import typed_table
 
 ROOT = Path(__file__).parents[1]
 AB = Comparison("condition", ("a", "b"))

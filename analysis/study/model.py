@@ -15,7 +15,6 @@ from analysis._base.files import digest
 from analysis.study.accounts import FileAccount, Setup
 from analysis.study.cleaning_rules import NO_CLEANING, Cleaning
 from analysis.study.columns import NUMBER_COLUMNS, REQUIRED_COLUMNS
-from analysis.study.columns import typed_table as typed_table
 from analysis.study.events.detector import Detector
 from analysis.study.exclusions import Exclusion
 from analysis.study.recorded import recorded_from_gaze, trial_of_rows
