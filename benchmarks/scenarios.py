@@ -60,6 +60,7 @@ NO_EFFECT = {
     ),
     "Groups of 6, 8 and 14": Design(Layout((6, 8, 14), 1), GROUP),
     "Groups of 12 and 18, half missing": Design(Layout((12, 18), 1, images=6, missing=0.5), GROUP),
+    "Latin square, 8 people": Design(Layout((8,), 2, "latin", images=6), CONDITION),
     "Latin square, 12 people, 30% missing": Design(
         Layout((12,), 2, "latin", images=10, missing=0.3), CONDITION
     ),
@@ -96,6 +97,9 @@ NO_EFFECT = {
     ),
     "Two levels, given a task that has an effect": Design(
         Layout((12,)), Comparison("condition", adjust="task"), _BY_TASK, _TASK
+    ),
+    "Two levels, given that task, 30 people": Design(
+        Layout((30,)), Comparison("condition", adjust="task"), _BY_TASK, _TASK
     ),
     "Three levels in a fixed order, given order": Design(
         Layout((12,), 3), Comparison("condition", adjust="order"), _DRIFT, _A_FIRST
