@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from analysis._base.arrays import Bools, Ints
+from analysis.inference.lists import balanced, lists_of
 from analysis.question.coding import varying_units
 from analysis.question.design import Design
 from analysis.question.selection import Selection
@@ -12,24 +14,44 @@ from analysis.question.selection import Selection
 def scrambled(design: Design, rng: np.random.Generator) -> Selection:
     """The tested trials, with the compared column dealt out afresh among whatever it varies between."""
     selection, design = design.selection, design.only(design.is_tested)
-    trials, own = design.trials, design.factors[0]
     other, level = np.divmod(design.cell, len(design.term.levels))
-    person, image = (
-        np.unique(trials[name].cat.codes, return_inverse=True)[1] for name in ("participant", "image")
-    )
-    owner = next((unit for unit in (person, image) if not varying_units(own, unit).any()), None)
-    if owner is not None:
-        source = rng.permutation(np.unique(owner, return_index=True)[1])[owner]
+    trials = design.trials.drop(columns="image")
+    if (changes_list := _changing_lists(design, rng)) is not None:
+        level = np.where(changes_list, 1 - level, level)
     else:
-        keys = [other, person] if design.kind == "counterbalanced" else [other, person, image]
-        source = np.empty(len(trials), int)
-        source[np.lexsort(keys)] = np.lexsort([rng.random(len(trials)), *keys])
-    trials = trials.drop(columns="image").assign(cell=level[source] + len(design.term.levels) * other)
-    if design.term.is_slope:
-        trials["value"] = trials["value"].to_numpy()[source]
+        source = _sources(design, other, rng)
+        level = level[source]
+        if design.term.is_slope:
+            trials["value"] = trials["value"].to_numpy()[source]
+    trials["cell"] = level + len(design.term.levels) * other
     fixations = selection.fixations[selection.fixations["trial_id"].isin(trials.index)]
     return replace(
         selection,
         trials=trials,
         fixations=fixations.assign(cell=trials.loc[fixations["trial_id"], "cell"].to_numpy()),
     )
+
+
+def _changing_lists(design: Design, rng: np.random.Generator) -> Bools | None:
+    """(trials,) of the people who go to the other list, so that a Latin square of two levels stays one."""
+    if design.kind != "counterbalanced" or design.term.is_slope or design.term.other:
+        return None
+    if (lists := lists_of(design.by_people, design.rows.values())) is None:
+        return None
+    real_and_drawn = np.array([np.ones(len(lists)), rng.choice([-1, 1], len(lists))])
+    signs = balanced(real_and_drawn, lists, rng.random(real_and_drawn.shape))[1]
+    return signs[design.by_people.unit] < 0
+
+
+def _sources(design: Design, other: Ints, rng: np.random.Generator) -> Ints:
+    """(trials,) whose label each takes. `other` is its level of an interaction's second factor."""
+    person, image = (
+        np.unique(design.trials[name].cat.codes, return_inverse=True)[1] for name in ("participant", "image")
+    )
+    for owner in (person, image):
+        if not varying_units(design.factors[0], owner).any():
+            return rng.permutation(np.unique(owner, return_index=True)[1])[owner]
+    keys = [other, person] if design.kind == "counterbalanced" else [other, person, image]
+    source = np.empty(len(person), int)
+    source[np.lexsort(keys)] = np.lexsort([rng.random(len(person)), *keys])
+    return source

@@ -5,9 +5,9 @@ from analysis import GazediffError, PlantedEffect, Viewers, false_alarms, power
 from analysis.checking.scrambling import scrambled
 from analysis.question.design import work_out_design
 from analysis.question.selection import select
-from benchmarks.designs import rois_of
+from benchmarks.designs import Design, Layout, rois_of
 from benchmarks.power_predicted import is_found, predicted
-from benchmarks.scenarios import NO_EFFECT
+from benchmarks.scenarios import CONDITION, NO_EFFECT
 from benchmarks.simulated import COMPARISON, Scenario
 from tests.support import AB, study_of, table_of, within
 
@@ -85,3 +85,13 @@ def test_false_alarms_count_every_method_that_suits_the_term():
     assert ours.keys() == {"The overall answer", "Map tests", "Measures", "ROI sweep"}
     assert sum(ours.values()) <= 4
     assert not result.splits
+
+
+def test_a_scrambled_latin_square_is_still_one():
+    study = Design(Layout((12,), 2, "latin", images=6), CONDITION).study(0)
+    design = work_out_design(select(study, CONDITION))
+    dealt = [scrambled(design, np.random.default_rng(seed)).trials for seed in range(5)]
+    for trials in dealt:
+        lists = trials.pivot(index="participant", columns="stimulus", values="cell")
+        assert lists.value_counts().tolist() == [6, 6]
+    assert len({tuple(trials["cell"]) for trials in dealt}) == 5
