@@ -72,7 +72,10 @@ def _confounding(result: Tested[Any]) -> str:
             if result.held_window_ms
             else ""
         )
-        outcome = "there is an effect" if held.passes else "no effect was found"
+        if not held.passes:
+            outcome = "no effect was found"
+        else:  # A second test that passes alone is a second chance for noise.
+            outcome = "there is an effect" if result.headline.passes else "an exploratory test passes"
         clauses.append(
             f"{who} is confounded with {joined(apart)}, and with that held "
             f"equal{how} {outcome} ({p_equals(held.deciding_p)})"
@@ -97,8 +100,8 @@ def people_needed(kind: Kind, term: Term) -> str:
 def _in_sample(test: Test) -> list[str]:
     if test.can_generalise and test.verdict == Verdict.IN_SAMPLE:
         return [
-            "The first sentence speaks of people in general. In these participants only, the effect is there "
-            f"({p_equals(test.p)}), but it need not hold for others."
+            f"In these participants only, the effect is there ({p_equals(test.p)}), but the test for people in "
+            "general does not pass."
         ]
     return []
 
@@ -109,6 +112,8 @@ def details(result: Tested[Any]) -> list[str]:
         lines.append(_follow_ups("The interaction in pairs" if result.term.other else "Pairs", result.pairs))
     if result.simple_effects:
         lines.append(_follow_ups(f"Simple effects of {result.term.column}", result.simple_effects))
+    if not result.headline.passes and any(each.passes for each in result.pairs):
+        lines.append("Since the test of all levels does not pass, these pairs are exploratory.")
     return lines
 
 
@@ -132,7 +137,7 @@ def verdict_on(name: str, test: Test, term: Term, subject: str = "gaze") -> str:
         Verdict.IN_SAMPLE: (
             f"On {name}, {subject} differs in these participants only (adjusted {p_equals(test.p_adjusted)})."
         ),
-        Verdict.BORDERLINE: f"The evidence on {name} is borderline ({p}).",
+        Verdict.BORDERLINE: f"On {name}, the evidence for any {term.noun(subject)} is borderline ({p}).",
         Verdict.TOO_LITTLE: f"{name} has too little data to tell: p cannot fall below {p_value(test.smallest_p)}.",
         Verdict.NO_EVIDENCE: f"No {term.noun(subject)} was found on {name} ({p}).",
     }[test.verdict]

@@ -137,6 +137,14 @@ def _losses(study: Study) -> str:
     return f"On average {lost:.1%} of a trial's data was lost{gaps}."
 
 
+def _left_out(study: Study) -> str:
+    counts = {"without a position": study.blank.sum(), "off the image": study.off_image.sum()}
+    fixations = counted(len(study.fixations), "fixation")
+    if not any(counts.values()):
+        return f"All {fixations} lay on the image."
+    return f"Of {fixations}, we left out {joined([f'{count:,} {why}' for why, count in counts.items() if count])}."
+
+
 def _processing(study: Study) -> list[str]:
     if study.detector:
         found = f"Fixations were detected by {study.detector.describe()} (Salvucci & Goldberg, 2000)."
@@ -145,8 +153,7 @@ def _processing(study: Study) -> list[str]:
     lines = [
         found,
         _losses(study),
-        f"Of {counted(len(study.fixations), 'fixation')}, {study.blank.sum():,} without a position "
-        f"and {study.off_image.sum():,} off the image were left out.",
+        _left_out(study),
         "Fixations were cut to the time for which the image was shown." if study.has("onset") else "",
     ]
     if study.cleaning.rules:

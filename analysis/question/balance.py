@@ -27,6 +27,13 @@ _INSEPARABLE = 0.975
 # A column that people have nearly alike, but for a few lost trials, cannot explain a difference between them.
 _LEAST_SHARE_BETWEEN = 0.05
 _LEAST_TIME_RATIO, _LEAST_LOST_GAP = 1.1, 0.05
+CRITERION = (
+    "One counted as a confound if it correlated with the effect by "
+    f"{_GOES_WITH[0][0]} at p ≤ {_GOES_WITH[0][1]}, or by "
+    f"{_GOES_WITH[1][0]} at p ≤ {_GOES_WITH[1][1]}. The length of viewings "
+    f"had to differ by {_LEAST_TIME_RATIO - 1:.0%} "
+    f"instead, and lost data by {100 * _LEAST_LOST_GAP:g} percentage points, at p ≤ 0.01."
+).replace(" 0.", " .")
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,7 @@ class Term:
         levels = [f"({level})" if " + " in level else level for level in self.levels]
         own = f"slope on {self.column}" if self.is_slope else " − ".join(levels)
         if not self.is_signed:
-            return f"{self.column} × {self.other}" if self.other else "where the levels differ"
+            return f"{self.column} × {self.other}" if self.other else "variation between levels"
         return f"{own}, {' less '.join(self.other_levels)}" if self.other else own
 
     @property

@@ -10,7 +10,7 @@ from analysis.method.sentences import not_tested, procedure
 from analysis.method.tested import Tested
 from analysis.methods.decoding.result import DecodingResult
 from analysis.methods.summary import to_add
-from analysis.question.balance import COUNT, VIEWING
+from analysis.question.balance import COUNT, CRITERION, VIEWING
 from analysis.question.covariates import title_of
 from analysis.reporting.findings import Findings
 
@@ -118,6 +118,7 @@ def _design(main: DecodingResult) -> str:
 
 def _confounds(main: DecodingResult) -> str:
     checked = f"As possible confounds we checked {joined([each.title for each in main.balance], len(main.balance))}."
+    checked += f" {CRITERION}"
     if not main.held_equal:
         return checked
     ways = [

@@ -56,7 +56,7 @@ def test_level_buttons_count_clicks_that_come_faster_than_pages(visit, rich_serv
 def test_the_bar_builds_each_kind_of_question_and_the_page_draws_it(visit, rich_server):
     page = visit(rich_server, "/heatmaps?more=1&shuffles=199")
     titles, sentence = page.locator(".annotation-text"), page.locator(".scope")
-    expect(titles).to_have_text(["a", "b", "c", "where the levels differ"])
+    expect(titles).to_have_text(["a", "b", "c", "variation between levels"])
     colour_of_c = titles.nth(2).evaluate("title => title.style.fill")
     press(page, "Pairs")
     expect(titles).to_have_text(["a − b", "a − c", "b − c"])

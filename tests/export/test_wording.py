@@ -3,12 +3,14 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from analysis import CompareRequest, Comparison, Rectangle, Roi, RoiCourseRequest
+from analysis import CompareRequest, Comparison, Rectangle, Roi, RoiCourseRequest, compare
 from analysis.catalogue import exhibit_of
 from analysis.figures.exhibit import Look
+from analysis.method.tested import FollowUp
 from analysis.methods.summary import SummaryRequest
 from analysis.reporting.findings import Findings
 from analysis.reporting.manuscript import manuscript
+from benchmarks.scenarios import CONFOUNDED
 from tests.support import study_of, table_of, within
 
 
@@ -45,3 +47,26 @@ def test_a_time_courses_caption_names_only_what_is_drawn(levels, bands):
     exhibit = exhibit_of(request.run(study_of(alike)), Look())
     assert sum("fill" in trace for trace in exhibit.figures[0].figure["data"]) == bands
     assert exhibit.caption == ("Bands are 95% intervals over participants." if bands else "")
+
+
+def test_the_method_of_one_image_speaks_of_no_others_and_gives_the_rule_for_a_confound():
+    text = method_text(table_of(within(6, 1)), Comparison("condition"))
+    assert "corrected over parts." in text
+    assert "summed over images" not in text
+    assert "correlated with the effect by .3 at p ≤ .01, or by .45 at p ≤ .05" in text
+    assert "0 without a position" not in text
+
+
+def test_what_passes_beside_a_headline_that_does_not_is_called_exploratory():
+    result = compare(CONFOUNDED["A task on 75% against 25%"].study(0), Comparison("condition"), shuffles=99)
+    passing, failing = (
+        replace(result.headline, p=p, p_adjusted=p, p_population=p, is_close=False, is_population_close=False)
+        for p in (0.01, 0.4)
+    )
+    pair = FollowUp(term=result.term, **passing.values)
+    asked = result.request, result.study
+    found = replace(result, headline=passing, held_equal=passing, follow_ups=(pair,)).attached(*asked)
+    assert "exploratory" not in found.answer + found.detail
+    not_found = replace(found, headline=failing).attached(*asked)
+    assert "with that held equal an exploratory test passes (p = .010)" in not_found.answer
+    assert "these pairs are exploratory" in not_found.detail

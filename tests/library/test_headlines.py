@@ -143,7 +143,7 @@ def test_the_same_difference_in_everyone_is_a_difference():
     table = table_of(within(7, 1)).assign(x=lambda rows: np.where(rows["condition"] == "a", 100, 500))
     result = roi_sweep(unordered(table), AB, [Roi("scene", "left", LEFT)], margins_px=[0, 10])
     assert result.answer.startswith("The share of fixations in ‘left’ differs between a and b (p = .016)")
-    assert "passes at every one" in result.detail
+    assert "passes at every margin" in result.detail
 
 
 def test_where_nothing_varies_the_number_of_people_is_not_blamed():

@@ -170,7 +170,7 @@ def test_a_planted_difference_is_found_from_fixations_alone(cells):
     assert min(result.model(name).accuracy for name in (RBF, FIXED)) > 0.8
     assert result.model(RBF).as_published.accuracy > 0.8
     notes = " ".join(wording.observers_notes(result))
-    assert "Velocities are not used" in notes
+    assert "Velocities were not used" in notes
     assert "P1 on two" in notes
 
 

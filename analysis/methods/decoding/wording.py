@@ -116,21 +116,24 @@ def method_text(result: DecodingResult) -> str:
             f"2026). The {settings.preset} preset has {settings.input_px} px inputs and {settings.steps:,} steps of "
             f"{settings.batch_size} pictures. The held-out labels were permuted against the fixed network."
         )
-    where = (
-        "on one map, with all pictures scaled to one size"
-        if result.stimuli[0].stimulus not in result.design().rows
-        else "on each image, and then both summed over images and on the strongest one"
-    )
+    if result.stimuli[0].stimulus not in result.design().rows:
+        where = " It was taken on one map, with all pictures scaled to one size."
+    elif len(result.stimuli) > 1:
+        where = " It was taken on each image, and then both summed over images and on the strongest one."
+    else:
+        where = ""
+    families = {"parts": True, "images": len(result.stimuli) > 1, "pairs": bool(result.pairs)}
+    corrected = joined([f"over {name}" for name, is_there in families.items() if is_there])
     text = (
         "One overall test covered five ways in which gaze can differ. Place was the agreement between different "
         "participants' effects on their fixation maps (Chen & Qin, 2010), at the best of Gaussian bandwidths of "
-        f"{joined([str(each) for each in BANDWIDTHS_DEG])}°. It was taken "
-        f"{where}. Spread was the variance of a trial's "
+        f"{joined([str(each) for each in BANDWIDTHS_DEG])}°.{where} "
+        "Spread was the variance of a trial's "
         "fixation positions, typicality their mean log density under the other participants' gaze, and timing the "
         "mean log fixation duration. Order was what follows what, and what comes late, beyond the places visited. "
         "The least p of the five (that of spread tripled) was compared with that "
         "of each permutation, and a step-down procedure "
-        "(Westfall & Young, 1993) corrected over parts, over images and over pairs."
+        f"(Westfall & Young, 1993) corrected {corrected}."
     )
     if not result.has_accuracy:
         return text

@@ -80,7 +80,8 @@ class GridResult(Tested[Any], ByImage[ImageGrid]):
                 "A linear support vector machine decoded the level from it, with one participant left out at a time."
             )
         lines.append(
-            "Its p came from the agreement between different participants' grids, and single cells were corrected by "
+            "The test rested on the agreement between different participants' "
+            "grids, and single cells were corrected by "
             "the maximum statistic."
         )
         return " ".join(lines)

@@ -83,6 +83,8 @@ class MapsResult(Tested["MapsRequest"], ByImage[ImageMaps]):
                 f"The pixel-wise test passes on {joined(pixels) or 'no map'}, "
                 f"and the cluster test on {joined(clusters) or 'none'}."
             ]
+        if lines and not self.headline.passes:
+            lines.append("That is each test alone. The p above also allows for having tried both.")
         return " ".join([*lines, super().detail]).strip()
 
     @property
@@ -106,7 +108,7 @@ class MapsResult(Tested["MapsRequest"], ByImage[ImageMaps]):
         return (
             f"To locate effects, {self.subject} (Gaussian smoothing, σ = {self.request.sigma_deg:g}°) was tested by "
             f"permutation, pixel-wise by the maximum statistic and by cluster mass at |z| > {THRESHOLD_Z:g} "
-            "(Maris & Oostenveld, 2007). Both were corrected over images."
+            f"(Maris & Oostenveld, 2007). One p covered both tests{' on all images' if len(self.stimuli) > 1 else ''}."
         )
 
     def numbers(self) -> dict[str, Any]:

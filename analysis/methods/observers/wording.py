@@ -52,24 +52,29 @@ def published_sentence(result: ObserversResult) -> str | None:
 
 
 def observers_notes(result: ObserversResult) -> list[str]:
-    settings, families = result.settings, list(dict.fromkeys(result.features.families))
-    held_out, shuffled = (
-        ("images", "who is who on each image")
-        if settings.is_identity
-        else ("participants", "whole participants' labels")
-    )
     return [
         gain_sentence(result),
         *filter(None, [published_sentence(result)]),
-        f"{counted(len(result.labels), 'whole trial')} of {counted(len(set(result.participants)), 'participant')}, "
+        *procedure(result),
+        *result.notes,
+    ]
+
+
+def procedure(result: ObserversResult) -> list[str]:
+    settings, families = result.settings, list(dict.fromkeys(result.features.families))
+    held_out = "images" if settings.is_identity else "participants"
+    shuffled = "who is who on each image" if settings.is_identity else "whole participants' labels"
+    people = counted(len(set(result.participants)), "participant")
+    return [
+        f"The models took {counted(len(result.labels), 'whole trial')} of {people}, "
         f"with {held_out} held out in {result.folds} folds.",
-        f"Features: {joined([name.lower() for name in families], most=len(families))}.",
+        f"The features were {joined([name.lower() for name in families], most=len(families))}.",
         *(
-            f"{name} are not used: the study has no {lack}."
+            f"{name} were not used, since the study has no {lack}."
             for name, lack in _NEEDS.items()
             if name not in families
         ),
-        f"Bins, scales, selection and tuning ({settings.search} search) come from each training fold alone.",
-        f"p is from up to {settings.shuffles.count:,} shuffles of {shuffled} (seed {settings.shuffles.seed}).",
-        *result.notes,
+        f"Bins, scales, selection and tuning ({settings.search} search) came from each training fold alone.",
+        f"The test took the untuned {FIXED.lower()} model, which can be refitted for each of up to "
+        f"{settings.shuffles.count:,} shuffles of {shuffled} (seed {settings.shuffles.seed}).",
     ]

@@ -82,9 +82,9 @@ def details(sweep: RoiSweep) -> list[str]:
     if lead.main:
         passing = int(lead.main.is_significant.sum())
         if lead.flips_px(sweep.margins_px):
-            how_many = f"{passing} of them, so its verdict depends on the margin"
+            how_many = f"{counted(passing, 'margin')}, so its verdict depends on the margin"
         else:
-            how_many = "every one" if passing else "none"
+            how_many = "every margin" if passing else "no margin"
         lines.append(f"Taken one by one, {_called(lead)} passes at {how_many}.")
     if sweep.meeting:
         one, other, margin_px = sweep.meeting
@@ -166,7 +166,11 @@ def results_text(sweep: RoiSweep) -> str:
     area, index, sentences = sweep.area(), sweep.drawn_index, []
     for effect in area.anova.effects:
         name, ratio, degrees, _, _, size = anova_row(area, effect, index)
-        sentences.append(f"{name}, F({degrees}) = {ratio}, {p_equals(effect.p_valid[index])}, ηp² = {size}")
+        sphericity = ""
+        if effect.epsilon is not None and effect.p_flipped is None:
+            sphericity = ", ε = " + f"{effect.epsilon[index]:.2f}".removeprefix("0")
+        p = p_equals(effect.p_valid[index])
+        sentences.append(f"{name}, F({degrees}) = {ratio}{sphericity}, {p}, ηp² = {size}")
     effects = f" The ANOVA gave: {'; '.join(sentences)}." if sentences else ""
     means = (
         f"For {_called(area)} at a margin of {margin(sweep, sweep.margins_px[index])}, "

@@ -37,7 +37,7 @@ class Scanpaths(Tested[Any]):
 
     @property
     def subject(self) -> str:
-        return f"the path between {'ROIs' if self.has_rois else 'ninths of the picture'}"
+        return f"the path through the {'ROIs' if self.has_rois else 'ninths of the picture'}"
 
     @property
     def particulars(self) -> str:
