@@ -199,3 +199,11 @@ def test_real_people_are_recognised(tmp_path):
         shared("data/uniss_fgd/samples.csv"), tmp_path / "study", size_px=(562, 762), px_per_degree=29
     )
     assert decode_observers(study).model(RBF).accuracy >= 0.5
+
+
+def test_many_people_with_few_trials_each_raise_no_warning(recwarn):
+    result = decode_observers(
+        study_of(table_of(groups(11, 11), 1, stimuli=IMAGES)), "participant", shuffles=19
+    )
+    assert len(result.classes) == 22
+    assert not [each for each in recwarn if "unique classes" in str(each.message)]

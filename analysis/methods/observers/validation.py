@@ -1,5 +1,6 @@
 """Cross-validating all models on one problem."""
 
+import warnings
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -111,7 +112,9 @@ def validate(problem: Problem, settings: ObserverSettings, report: Reporter) -> 
     folds: list[Fold] = []
     report(Progress("Tuning the models", 0, len(work)))
     rows = [(problem, held_out, settings, as_published) for held_out, as_published in work]
-    with closing(on_cores(fit_fold, rows)) as fitted:
+    with warnings.catch_warnings(), closing(on_cores(fit_fold, rows)) as fitted:
+        # scikit-learn suspects a regression where people have only a trial or two each.
+        warnings.filterwarnings("ignore", "The number of unique classes")
         for fold in fitted:
             folds.append(fold)
             report(Progress("Tuning the models", len(folds), len(work)))
