@@ -10,7 +10,7 @@ from analysis._base.words import ALPHA
 from analysis.inference.pvalues import Null, corrected
 from analysis.inference.shuffles import MAX_SHUFFLES, Shuffles
 
-MORE_SHUFFLES = 10
+_MORE_SHUFFLES = (3, 10)
 _FEW_IMAGES = 30
 # With fewer, flipping signs cannot give a p of .05.
 FEWEST_PEOPLE = 6
@@ -134,12 +134,12 @@ def one_test(nulls: Sequence[Null], shuffles: Shuffles, generalises: bool) -> Te
 def until_clear(
     run: Callable[[Shuffles], Outcome], shuffles: Shuffles, deciding: Callable[[Outcome], Iterable[Test]]
 ) -> Outcome:
-    """Run the tests, and once more with ten times the shuffles if chance could have tipped a verdict."""
-    outcome = run(shuffles)
-    if shuffles.count < MAX_SHUFFLES and any(
-        each.verdict == Verdict.BORDERLINE for each in deciding(outcome)
-    ):
-        return run(replace(shuffles, count=min(MORE_SHUFFLES * shuffles.count, MAX_SHUFFLES)))
+    """Run the tests, and again with more shuffles for as long as chance could have tipped a verdict."""
+    counts = {shuffles.count, *(min(times * shuffles.count, MAX_SHUFFLES) for times in _MORE_SHUFFLES)}
+    for count in sorted(counts):
+        outcome = run(replace(shuffles, count=count))
+        if not any(each.verdict == Verdict.BORDERLINE for each in deciding(outcome)):
+            break
     return outcome
 
 

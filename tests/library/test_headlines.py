@@ -6,7 +6,9 @@ import pytest
 from scipy import stats
 
 from analysis import Comparison, Rectangle, Roi, compare, grid_maps, measures, roi_sweep
-from analysis.inference.verdicts import Verdict
+from analysis.inference.pvalues import Null
+from analysis.inference.shuffles import Shuffles
+from analysis.inference.verdicts import Verdict, one_test, until_clear
 from analysis.question.balance import balance_of
 from analysis.question.design import design_of
 from analysis.question.selection import select
@@ -164,6 +166,27 @@ def test_a_verdict_close_to_the_line_gets_more_shuffles_and_does_not_turn_on_the
     assert {each.shuffles.count for each in results} == {2_000}
     assert {each.headline.verdict for each in results} == {Verdict.BORDERLINE}
     assert "borderline" in results[0].answer
+
+
+@pytest.mark.parametrize(
+    ("asked", "p", "tried"),
+    [
+        (10_000, 0.2, [10_000]),
+        (10_000, 0.045, [10_000, 30_000]),
+        (10_000, 0.049, [10_000, 30_000, 100_000]),
+        (50_000, 0.05, [50_000, 100_000]),
+    ],
+)
+def test_shuffles_grow_only_until_the_verdict_is_clear(asked, p, tried):
+    counts = []
+
+    def run(shuffles):
+        counts.append(shuffles.count)
+        beats_the_real = np.arange(shuffles.count) < p * shuffles.count
+        return one_test([Null(np.r_[0.5, beats_the_real])], shuffles, generalises=True)
+
+    until_clear(run, Shuffles(asked), lambda test: [test])
+    assert counts == tried
 
 
 @pytest.mark.parametrize("method", [compare, measures, grid_maps])

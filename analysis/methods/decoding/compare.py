@@ -37,7 +37,7 @@ def compare(
 ) -> DecodingResult:
     """Whether gaze differs, in what way, and on which images.
 
-    shuffles: how many. A verdict that is too close to call gets ten times as many.
+    shuffles: how many. A verdict that is too close to call gets up to ten times as many.
     seed: of every random draw.
     report: is called with the progress. By default, long runs show a bar.
 
