@@ -5,13 +5,13 @@ from contextlib import suppress
 from typing import Any
 
 from analysis import GazediffError, Request, Study
-from analysis._base.progress import Progress
+from analysis._base.progress import Pace, Progress
 from analysis.method.request import Answer
 from dashboard.jobs.board import Board, Job
 from dashboard.jobs.tasks import RunTask
 
 # Work that looks like taking longer is handed to a job, which shows its progress and outlives the page.
-_PATIENCE_S = 2
+_PATIENCE_S, _MOST_S = 2, 6
 _MOST_FIXATIONS = 100_000
 _MOST_REFUSALS = 200
 _refusals: dict[str, str] = {}
@@ -31,12 +31,14 @@ def run_or_start(study: Study, request: Request[Answer]) -> Answer | None:
         return result
     is_untried = unfinished_job(study, request) is None
     if not request.is_slow and (not request.is_stored or (is_untried and not is_large(study))):
-        start_s = time.monotonic()
+        start_s, pace = time.monotonic(), Pace()
 
         def give_up_if_slow(progress: Progress) -> None:
             spent_s = time.monotonic() - start_s
-            left_s = spent_s * (progress.total / progress.done - 1) if progress.done > 1 else 0
-            if request.is_stored and max(left_s, spent_s - _PATIENCE_S) > _PATIENCE_S:
+            left_s = pace.seconds_left(progress) or 0
+            # A job starts afresh, so what is already done counts against it.
+            is_slow = progress.done > 1 and left_s > _PATIENCE_S + spent_s
+            if request.is_stored and (is_slow or spent_s > _MOST_S):
                 raise _TooSlowError
 
         with suppress(_TooSlowError):

@@ -1,11 +1,15 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from analysis import AlexNetRequest, CompareRequest, Comparison, save_study
+from analysis._base import progress
+from analysis._base.progress import Progress
 from analysis.methods.network.devices import choose_devices, lock_of
+from dashboard.jobs import running
 from dashboard.jobs.board import Board
 from dashboard.jobs.tasks import RunTask
 from tests.support import AB, eventually, study_of, table_of, within
@@ -40,6 +44,28 @@ def test_a_job_leaves_its_result_in_the_study(study):
     Board.of(study).start(study, task)
     assert ended(study, task).state == "done"
     assert CompareRequest(comparison=AB, shuffles=99).stored(study).request.shuffles == 99
+
+
+@pytest.mark.parametrize(
+    ("stages_s", "is_handed_over"), [([1.5, 1, 0.1], False), ([9], True), ([1.5, 9], True)]
+)
+def test_only_work_with_much_left_goes_to_a_job(study, monkeypatch, stages_s, is_handed_over):
+    now_s, handed_over = [0.0], []
+
+    def run(request, study, report):
+        for stage_s in stages_s:
+            for done in range(10):
+                report(Progress("Working", done, 10))
+                now_s[0] += stage_s / 10
+        return "result"
+
+    clock = SimpleNamespace(monotonic=lambda: now_s[0])
+    for module in (running, progress):
+        monkeypatch.setattr(module, "time", clock)
+    monkeypatch.setattr(CompareRequest, "run", run)
+    monkeypatch.setattr(running, "job_of", lambda _, request: handed_over.append(request))
+    result = running.run_or_start(study, CompareRequest(comparison=AB))
+    assert (result, len(handed_over)) == ((None, 1) if is_handed_over else ("result", 0))
 
 
 def test_a_job_that_leaves_no_result_is_not_started_for_ever(study):
