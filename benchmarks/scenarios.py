@@ -114,6 +114,9 @@ NO_EFFECT = {
     "A factor of 24 pictures, 6 people in two opposite camps": Design(
         Layout((6,), 2, "pictures", images=24), CONDITION, {"place": personal(2.5), "pace": personal(0.3)}
     ),
+    "A factor of 16 pictures, by groups of 6 and 14": Design(
+        Layout((6, 14), 2, "pictures", images=16), INTERACTION, BOTH_MAIN_EFFECTS
+    ),
     "One aligned map": Design(Layout((12,), 2, "latin", images=6), Comparison("condition", aligned=True)),
     "Versions of items": Design(
         Layout((12,)),

@@ -15,13 +15,24 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis._base.arrays import Bools, Floats, Ints, group_means, group_sums, orthonormal, share, without
+from analysis._base.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    group_means,
+    group_rows,
+    group_sums,
+    orthonormal,
+    share,
+    without,
+)
 from analysis.inference.contrast import Contrast
 from analysis.inference.effects import Effects
 from analysis.inference.shuffles import Shuffles
+from analysis.question.coding import varying_units
 
 _MOST_DIMENSIONS = 1_000
-_LEAST_SHARE = 1e-6
+_LEAST_LUCK, _LEAST_LEFT, _MOST_OF_EFFECT = 1e-6, 0.01, 0.5
 # Of V. Never letting B - S fall below 0 would make the variance too large on average, and the test too strict.
 _MOST_BELOW_ZERO = 0.3
 
@@ -33,6 +44,7 @@ class CrossedEffects(Effects):
     by_person: Floats  # (people, degrees, features) each one's departure from the effect
     shared: Floats  # (features,) of their summed squares, what single trials' noise explains
     pictures_df: int
+    evenness: float  # see `evenness_of`
     metric: Floats | None = None  # (features,) weights, to test the features as one
 
     def of(self, features: slice) -> "CrossedEffects":
@@ -108,31 +120,37 @@ class CrossedEffects(Effects):
 
     @cached_property
     def _luck(self) -> Floats:
-        """(3, arrangements, 1) χ² / df: of the real V, of the real B, and of all the imitated people."""
-        rng = self.shuffles.generator("variances")
-        of_pictures, of_people = self._dimensions * self.pictures_df, self._dimensions * (self._people - 1)
+        """(4, arrangements, 1) χ² / df: of the real V, of the real B, of the imitated people, and of their B alone.
+
+        The last is what unequal weights add to B's uncertainty.
+        """
+        of_people = self._dimensions * (self._people - 1)
+        of_weights = of_people * self.evenness / max(1 - self.evenness, _LEAST_LUCK)
+        dfs = np.maximum(
+            [self._dimensions * self.pictures_df, of_people * self.evenness, of_people, of_weights], 1
+        )
         # For B, two fewer are what a flat prior gives. A few people who agree by chance would otherwise pass too often.
-        drawn = rng.chisquare([of_pictures, max(of_people - 2, 1), of_people], (self.arrangements, 3))
-        luck = np.maximum(drawn / [of_pictures, of_people, of_people], _LEAST_SHARE)
-        return luck.T[:, :, None].astype(np.float32)
+        drawn_dfs = np.maximum(dfs - [0, 2, 0, 0], 1)
+        luck = self.shuffles.generator("variances").chisquare(drawn_dfs, (self.arrangements, 4)) / dfs
+        return np.maximum(luck, _LEAST_LUCK).T[:, :, None].astype(np.float32)
 
     @cached_property
     def _effects_share(self) -> float:
-        """c. A shuffle's noise holds its own effect too, as c ‖E‖²."""
-        multipliers = self.multipliers(slice(1)).shape[1]
-        return multipliers / (multipliers + self.pictures_df)
+        """c.
 
-    def _of_pictures(self, rows: slice) -> tuple[Floats, Floats]:
-        """Estimates, and (arrangements, tests) V."""
-        estimates, noise = super().with_noise(rows)
-        noise, c = self._by_test(noise), self._effects_share
-        return estimates, np.maximum(noise - c * self._size(estimates), _LEAST_SHARE * noise) / (1 - c)
+        A shuffle's noise holds its own effect too, as about c ‖E‖². That is more where few pictures weigh most.
+        """
+        multipliers, weights = self.multipliers(slice(1)).shape[1], self.weights[0]
+        unevenness = float(share(np.mean(weights**2), weights.mean() ** 2))
+        return min(unevenness * multipliers / (multipliers + self.pictures_df), _MOST_OF_EFFECT)
 
     @cached_property
     def _share_without_effect(self) -> Floats:
         """(tests,) of the pictures' variance. The real effect may be the people's, and must not count as theirs."""
-        real = self._of_pictures(slice(1))[1]
-        return share(real, self._by_test(self.noise(slice(1))))[0].astype(real.dtype)
+        real, noise = super().with_noise(slice(1))
+        c = self._effects_share
+        left = 1 - c * share(self._size(real), self._by_test(noise))[0]
+        return (np.maximum(left, _LEAST_LEFT) / (1 - c)).astype(np.float32)
 
     @cached_property
     def _is_real(self) -> Bools:
@@ -143,8 +161,8 @@ class CrossedEffects(Effects):
 
     def with_noise(self, rows: slice) -> tuple[Floats, Floats]:
         """The noise holds the effect as in any other test, so that z has the same bounds."""
-        luck_of_pictures, luck_of_people, imitated_luck = self._luck[:, rows]
-        shuffled, between_pictures = self._of_pictures(rows)
+        luck_of_pictures, luck_of_people, imitated_luck, luck_of_weights = self._luck[:, rows]
+        shuffled, noise = super().with_noise(rows)
         scale = self._share_without_effect / luck_of_pictures
 
         # A random rotation of the departures gives their mean and variance as normal people would have them.
@@ -152,16 +170,19 @@ class CrossedEffects(Effects):
         rotated = (rotations @ self._directions.reshape(self._people, -1)).reshape(shuffled.shape)
         true_own = np.maximum(self._between / luck_of_people - self._shared, 0)
         left_over = (self._people - 1 - self._size(rotated)) / max(self._people - 2, 1)
-        own = (true_own + self._shared) * imitated_luck * left_over - self._shared
+        own = (true_own + self._shared) * imitated_luck * luck_of_weights * left_over - self._shared
 
         is_real = self._is_real[rows]
         scale[is_real] = 1
         rotated[is_real] = 0
         own[is_real] = self._between - self._shared
-        own = np.maximum(own, -_MOST_BELOW_ZERO * scale * between_pictures)
         estimates = np.sqrt(scale)[:, None] * shuffled + np.sqrt(true_own * imitated_luck)[:, None] * rotated
         c = self._effects_share
-        return estimates, (1 - c) * (scale * between_pictures + own) + c * self._size(estimates)
+        whole = scale * self._by_test(noise)
+        between_pictures = np.maximum(whole - c * scale * self._size(shuffled), 0)
+        of_people = np.maximum((1 - c) * own, -_MOST_BELOW_ZERO * between_pictures)
+        added = c * (self._size(estimates) - scale * self._size(shuffled))
+        return estimates, np.maximum(whole + added, _LEAST_LEFT * whole) + of_people
 
     def agreement(self, spectra: Floats) -> Floats:
         """‖E‖² over what noise would give."""
@@ -174,19 +195,34 @@ class CrossedEffects(Effects):
         return np.hstack(columns)
 
 
+def _for_leverage(values: Floats) -> Floats:
+    """(people,) makes good what fitting their (people, columns) group or age takes from each one's residuals."""
+    leverage = (orthonormal(np.column_stack([np.ones(len(values)), values])) ** 2).sum(axis=1)
+    return np.sqrt((1 - 1 / len(values)) / np.maximum(1 - leverage, _LEAST_LEFT))
+
+
+def evenness_of(contrast: Contrast, person: Ints) -> float:
+    """1 if all people weigh equally in the effect. Otherwise they count as this share of their number."""
+    weights = np.bincount(person, (contrast.trial_weights**2).sum(axis=1))
+    return float(share(weights.mean() ** 2, np.mean(weights**2)))
+
+
 def peoples_part(contrast: Contrast, person: Ints, features: Floats) -> tuple[Floats, Floats]:
     """`by_person` and `shared`, from (trials, features)."""
-    picture = contrast.owner
-    residuals: Floats = features - group_means(features, picture)[picture]
-    if not contrast.coding.is_between:  # The term then varies within pictures, and is not yet removed.
-        term = contrast.coding.term
-        basis = orthonormal(term - group_means(term, picture)[picture])
-        residuals = without(basis, residuals)
-    cell = np.unique(person * len(contrast.units) + picture, return_inverse=True)[1]
+    picture, loading = contrast.owner, contrast.coding.loading
+    residuals = np.empty_like(features)
+    for rows in group_rows(picture).values():  # A picture's own mean and effect belong to V.
+        own = orthonormal(np.column_stack([np.ones(len(rows)), loading[rows]]))
+        residuals[rows] = without(own, features[rows])
+    if not contrast.coding.is_between and not varying_units(loading, person).any():
+        residuals *= _for_leverage(loading[np.unique(person, return_index=True)[1]])[person, None]
     by_person = np.stack([group_sums(residuals, person, each) for each in contrast.trial_weights.T], axis=1)
-    # A person's own habits cancel in their departure, so they are no part of its noise.
-    if contrast.coding.is_between and np.bincount(person).min() > 1:
-        trials = np.bincount(person)[person, None]
-        residuals = (residuals - group_means(residuals, person)[person]) * np.sqrt(trials / (trials - 1))
+
+    # A person's own habits are no noise of single trials.
+    trials = np.bincount(person)[person, None]
+    centred = (residuals - group_means(residuals, person)[person]) * np.sqrt(share(trials, trials - 1))
+    residuals = np.where(trials > 1, centred, residuals)
+    cell = np.unique(person * len(contrast.units) + picture, return_inverse=True)[1]
     shared = [(group_sums(residuals, cell, each) ** 2).sum(axis=0) for each in contrast.trial_weights.T]
+
     return by_person.astype(float), np.sum(shared, axis=0, dtype=float)

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from analysis._base.arrays import Floats, Ints, group_means
+from analysis._base.arrays import Bools, Floats, Ints, group_means, group_sums
 from analysis.inference.contrast import Contrast
 from analysis.question.coding import Coding, varying_units
 
@@ -30,6 +30,23 @@ def departures_of(contrast: Contrast, features: Floats) -> Floats:
     """(the image's units, features) each one's mean, less the mean of them all."""
     means = group_means(features, contrast.owner)
     return means - means.mean(axis=0)
+
+
+def less_habits(features: Floats, person: Ints, picture: Ints, is_free: Bools) -> Floats:
+    """(trials, features) less the habits of the (people,) who are free, where all trials are at hand."""
+    counts = np.zeros((person.max() + 1, picture.max() + 1))
+    np.add.at(counts, (person, picture), 1)
+    if (counts == counts[0, 0]).all():  # Habits then cancel.
+        return features
+    links = np.diag(counts.sum(axis=1)) - counts / counts.sum(axis=0) @ counts.T
+    sums = group_sums(features - group_means(features, picture)[picture], person)
+    return features - _solved(links, sums, np.flatnonzero(is_free)).astype(features.dtype)[person]
+
+
+def _solved(links: Floats, sums: Floats, free: Ints) -> Floats:
+    habits = np.zeros(sums.shape)
+    habits[free] = np.linalg.solve(links[np.ix_(free, free)] + _RIDGE * np.eye(len(free)), sums[free])
+    return habits
 
 
 class Habits:
@@ -50,7 +67,4 @@ class Habits:
         """(units, features + 1) a"""
         loading = np.vstack([each.loading for each in self._codings])
         free = np.flatnonzero(varying_units(loading, np.concatenate([each.unit for each in self._codings])))
-        habits = np.zeros(self._sums.shape)
-        links = self._links[np.ix_(free, free)] + _RIDGE * np.eye(len(free))
-        habits[free] = np.linalg.solve(links, self._sums[free])
-        return habits
+        return _solved(self._links, self._sums, free)

@@ -11,13 +11,13 @@ import numpy as np
 from analysis._base.arrays import Floats, Ints
 from analysis._base.errors import GazediffError
 from analysis.inference.contrast import Contrast, noise_of, noise_weights
-from analysis.inference.crossed import CrossedEffects, peoples_part
+from analysis.inference.crossed import CrossedEffects, evenness_of, peoples_part
 from analysis.inference.effects import Effects
 from analysis.inference.estimates import Estimate, estimate_of
-from analysis.inference.habits import Habits
+from analysis.inference.habits import Habits, less_habits
 from analysis.inference.pvalues import in_joint_rows
 from analysis.inference.shuffles import Shuffles
-from analysis.question.coding import Coding
+from analysis.question.coding import Coding, varying_units
 
 _MOST_POOLED_VALUES = 200_000_000
 # Of a feature that is all habit, and so the same on all of a person's trials.
@@ -134,8 +134,10 @@ class PicturePool(Pool):
 
     def effects(self) -> Effects:
         features = np.vstack(self._features)
-        effects = self._effects_of(self._contrast, features)
         people, person = np.unique(self._person[np.concatenate(self._rows)], return_inverse=True)
+        if (coding := self._contrast.coding).is_between:
+            features = less_habits(features, person, self._contrast.owner, varying_units(coding.term, person))
+        effects = self._effects_of(self._contrast, features)
         if len(people) < 2:
             return effects
         by_person, shared = peoples_part(self._contrast, person, features)
@@ -148,6 +150,7 @@ class PicturePool(Pool):
             by_person=by_person,
             shared=shared,
             pictures_df=max(1, len(self._contrast.units) - held_columns),
+            evenness=evenness_of(self._contrast, person),
         )
 
     def estimate(self) -> Estimate:

@@ -6,11 +6,17 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from analysis import Comparison
 from analysis.inference.effects import agreement_null, all_z_scores
 from analysis.inference.pvalues import Null, corrected, largest
-from analysis.inference.scopes import PictureScope
+from analysis.inference.scopes import PictureScope, scopes_of
 from analysis.inference.shuffles import Shuffles
+from analysis.methods.features.pooled import Values, shuffled_nulls
 from analysis.question.coding import coding_of
+from analysis.question.design import work_out_design
+from analysis.question.selection import select
+from benchmarks.designs import Design, Layout
+from benchmarks.scenarios import CONDITION, INTERACTION
 
 
 def viewed(people, pictures, features, personal_sd=0.0, picture_sd=0.0, effect=0.0, seed=0):
@@ -80,3 +86,37 @@ def test_with_few_pictures_p_hardly_turns_on_the_seed():
 def test_three_pictures_a_level_are_too_few_whatever_the_people_do():
     (found,) = corrected(nulls_of(viewed(12, 6, 1, personal_sd=1, effect=9)), 999)
     assert found.smallest_p == pytest.approx(0.1, abs=0.002)
+
+
+PICTURE_DESIGNS = {
+    "by groups of people": Design(Layout((6, 14), 2, "pictures", images=16), INTERACTION),
+    "with 40% missing": Design(Layout((14,), 2, "pictures", images=16, missing=0.4), CONDITION),
+    "4 against 14": Design(
+        Layout((14,), 1, images=18),
+        Comparison("kind"),
+        columns={"kind": lambda trials, _: np.where(trials["image"] < 4, "x", "y")},
+    ),
+    "as items on one map": Design(
+        Layout((12,), images=10),
+        Comparison("condition", item="item", aligned=True),
+        columns={"item": lambda trials, _: trials["image"], "version": lambda trials, _: trials["level"]},
+    ),
+}
+
+
+@pytest.mark.parametrize("simulated", PICTURE_DESIGNS.values(), ids=PICTURE_DESIGNS)
+def test_habits_and_personal_effects_pass_one_time_in_twenty_in_any_design_of_pictures(simulated):
+    """1,500 measures. Limits are 3.3 standard errors."""
+    design = work_out_design(select(simulated.study(0), simulated.comparison))
+    people, picture = design.by_people, design.trials["stimulus"].cat.codes.to_numpy()
+    rng = np.random.default_rng(0)
+    habits, personal = rng.normal(size=(2, design.people, 1_500))[:, people.unit]
+    values = rng.normal(size=habits.shape) + 2 * habits + 0.6 * personal * people.loading
+    values += 0.3 * rng.normal(size=(picture.max() + 1, 1_500))[picture]
+    scope = scopes_of(design, Shuffles(399))[-1]
+    assert isinstance(scope, PictureScope)
+    assert (
+        0.031
+        <= np.mean([each.p <= 0.05 for (each,) in shuffled_nulls([scope], Values(design.trial_id, values))])
+        <= 0.069
+    )
