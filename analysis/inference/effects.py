@@ -144,11 +144,15 @@ def z_scores(estimates: Floats, noise: Floats) -> Floats:
 
 
 def all_z_scores(effects: Effects) -> Floats:
-    """(arrangements, features). Under flipped signs, only the size of the noise follows the arrangement.
+    """(arrangements, features). The nuisance sets the size of an arrangement's noise here, but not whose it is.
 
-    Signs can leave a few units most of the weight. Their own variances would then keep z small, unlike the real one.
+    Removing it can leave a few units most of the weight. Their own variances would keep z small, unlike the real one.
     """
-    if len(effects.weights) > 1 and (effects.multipliers(slice(1)) == 1).all():
-        whole = effects.weights.sum(axis=1, keepdims=True)
-        effects = replace(effects, weights=share(whole, whole[0]) * effects.weights[0])
+    if len(effects.weights) > 1 and effects.leak is not None:
+        multipliers = effects.multipliers(slice(None))
+        plain = np.einsum("amu,amu->au", multipliers, multipliers) * effects.leak.diagonal().astype(
+            multipliers.dtype
+        )
+        plain *= share(effects.weights.sum(axis=1), plain.sum(axis=1))[:, None]
+        effects = replace(effects, weights=plain)
     return np.vstack([z_scores(*effects.with_noise(rows)) for rows in effects.blocks()])
