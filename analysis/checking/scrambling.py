@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from analysis._base.arrays import Bools, Ints
-from analysis.inference.lists import balanced, lists_of
+from analysis.inference.lists import lists_of
 from analysis.question.coding import varying_units
 from analysis.question.design import Design
 from analysis.question.selection import Selection
@@ -38,9 +38,7 @@ def _changing_lists(design: Design, rng: np.random.Generator) -> Bools | None:
         return None
     if (lists := lists_of(design.by_people, design.rows.values())) is None:
         return None
-    real_and_drawn = np.array([np.ones(len(lists)), rng.choice([-1, 1], len(lists))])
-    signs = balanced(real_and_drawn, lists, rng.random(real_and_drawn.shape))[1]
-    return signs[design.by_people.unit] < 0
+    return (rng.permutation(lists) != lists)[design.by_people.unit]
 
 
 def _sources(design: Design, other: Ints, rng: np.random.Generator) -> Ints:

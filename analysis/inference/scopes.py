@@ -11,7 +11,7 @@ from analysis._base.arrays import MANY_ROWS, Floats, Ints, group_means, group_ro
 from analysis.inference.contrast import Contrast, noise_of, rounding_of
 from analysis.inference.effects import Effects
 from analysis.inference.habits import departures_of, has_singles
-from analysis.inference.lists import balanced, lists_of
+from analysis.inference.lists import list_multipliers, lists_of
 from analysis.inference.pools import Listed, PeoplePool, PicturePool, Pool, TrialPool
 from analysis.inference.shuffles import Shuffles, rearranged, sign_flips
 from analysis.question.coding import Coding
@@ -19,8 +19,6 @@ from analysis.question.design import Design
 
 Value = TypeVar("Value")
 _MOST_KEPT_BYTES = 200_000_000
-# More people are split nearly evenly by any signs.
-_MOST_BALANCED = 100
 
 
 class Scope:
@@ -82,19 +80,16 @@ class PeopleScope(Scope):
         real, units = self.coding.multiplier, self.coding.unit.max() + 1
         precision = float if units <= MANY_ROWS else np.float32
         if real is None:
-            return self._signs(units)[:, None].astype(precision, copy=False)
+            lists = lists_of(self.coding, self.rows.values())
+            signs = (
+                sign_flips(units, self.shuffles) if lists is None else list_multipliers(lists, self.shuffles)
+            )
+            return signs[:, None].astype(precision, copy=False)
         values, own = np.unique(real, axis=0, return_inverse=True)
         # Designs of other trials, such as other pairs of groups, get other shuffles.
         rng = self.shuffles.generator("participants", str(self.trial_id[:: len(self.trial_id) // 9 + 1]))
         dealt = rearranged([own.astype(np.int16)], self.shuffles.count, rng)
         return np.stack([column[dealt] for column in values.T.astype(precision)], axis=1)
-
-    def _signs(self, units: int) -> Floats:
-        signs = sign_flips(units, self.shuffles)
-        if units > _MOST_BALANCED or (lists := lists_of(self.coding, self.rows.values())) is None:
-            return signs
-        signs = np.resize(signs, (self.shuffles.count + 1, units))  # So that p does not turn on a few lots.
-        return balanced(signs, lists, self.shuffles.generator("lots").random(signs.shape))
 
     @property
     def arrangements(self) -> int:

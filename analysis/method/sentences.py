@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 _SHUFFLED: dict[Kind, str] = {
     "within": "Participants saw several levels of each image. The population test flipped the sign of each "
     "participant's effect, alike on all images.",
-    "counterbalanced": "Participants saw different levels of different images. The population test flipped the sign "
-    "of each participant's part in the effect, alike on all images.",
+    "counterbalanced": "Participants saw different levels of different images. The population test reversed the "
+    "levels of whole participants, alike on all images, keeping the sizes "
+    "of two counterbalanced lists if there were such.",
     "between": "The effect lies between participants, so whole participants were shuffled.",
     "mixed": "The effect is one within participants that differs between them, so whole participants' effects were "
     "shuffled.",

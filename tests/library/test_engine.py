@@ -164,7 +164,7 @@ def test_noise_passes_one_time_in_twenty_and_an_effect_nearly_always(simulated):
     assert min(shares_found(noise + 2.5 * term / term.std())) > 0.8
 
 
-@pytest.mark.parametrize(("people", "levels", "missing"), [(8, 2, 0), (12, 2, 0.3), (12, 3, 0)])
+@pytest.mark.parametrize(("people", "levels", "missing"), [(8, 2, 0), (9, 2, 0), (12, 2, 0.3), (12, 3, 0)])
 def test_the_strongest_of_twelve_measures_passes_one_time_in_twenty_in_a_small_latin_square(
     people, levels, missing
 ):

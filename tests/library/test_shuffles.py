@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from analysis.inference.lists import balanced
+from analysis.inference.lists import list_multipliers
 from analysis.inference.pvalues import Null, Running, holm, largest, step_down_maximum, summed
 from analysis.inference.scopes import scopes_of
-from analysis.inference.shuffles import Shuffles, sign_flips
+from analysis.inference.shuffles import Shuffles
 from tests.support import design_of, groups, images_of, table_of, within
 
 
@@ -117,11 +117,11 @@ def test_step_down_equals_removing_the_strongest_image_one_at_a_time(seed):
     assert step_down_maximum(joint) == pytest.approx(expected)
 
 
-@given(st.integers(2, 12), st.integers(0, 99))
-def test_balanced_signs_split_a_latin_square_evenly_and_keep_the_real_ones(per_level, seed):
-    level = np.tile([1.0, -1.0], per_level)
-    signs = sign_flips(len(level), Shuffles(200, seed))
-    even = balanced(signs, level, np.random.default_rng(seed).random(signs.shape))
-    assert not (even @ level).any()
-    assert (even[0] == 1).all()
-    assert np.array_equal((even != signs).sum(axis=1), np.abs(signs @ level) / 2)
+@given(st.integers(2, 6), st.integers(2, 6))
+def test_a_latin_squares_lists_are_dealt_in_every_way_that_keeps_their_sizes(first, second):
+    lists = np.repeat([0, 1], [first, second])
+    loading = lists - lists.mean()
+    dealt = (list_multipliers(lists, Shuffles()) * loading).round(9)
+    assert dealt[0] == pytest.approx(loading)
+    assert len(np.unique(dealt, axis=0)) == len(dealt) == math.comb(first + second, first)
+    assert np.sort(dealt, axis=1) == pytest.approx(np.tile(loading, (len(dealt), 1)))
