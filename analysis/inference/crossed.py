@@ -18,18 +18,10 @@ import numpy as np
 from analysis._base.arrays import (
     Bools,
     Floats,
-    Ints,
-    group_means,
-    group_rows,
-    group_sums,
-    orthonormal,
     share,
-    without,
 )
-from analysis.inference.contrast import Contrast
 from analysis.inference.effects import Effects
 from analysis.inference.shuffles import Shuffles
-from analysis.question.coding import varying_units
 
 _MOST_DIMENSIONS = 1_000
 _LEAST_LUCK, _LEAST_LEFT, _MOST_OF_EFFECT = 1e-6, 0.01, 0.5
@@ -44,7 +36,7 @@ class CrossedEffects(Effects):
     by_person: Floats  # (people, degrees, features) each one's departure from the effect
     shared: Floats  # (features,) of their summed squares, what single trials' noise explains
     pictures_df: int
-    evenness: float  # see `evenness_of`
+    evenness: float  # see `personal.evenness_of`
     metric: Floats | None = None  # (features,) weights, to test the features as one
 
     def of(self, features: slice) -> "CrossedEffects":
@@ -193,36 +185,3 @@ class CrossedEffects(Effects):
             blocks = map(as_one.with_noise, as_one.blocks())
             columns.append(np.vstack([share(as_one._size(estimates), noise) for estimates, noise in blocks]))
         return np.hstack(columns)
-
-
-def _for_leverage(values: Floats) -> Floats:
-    """(people,) makes good what fitting their (people, columns) group or age takes from each one's residuals."""
-    leverage = (orthonormal(np.column_stack([np.ones(len(values)), values])) ** 2).sum(axis=1)
-    return np.sqrt((1 - 1 / len(values)) / np.maximum(1 - leverage, _LEAST_LEFT))
-
-
-def evenness_of(contrast: Contrast, person: Ints) -> float:
-    """1 if all people weigh equally in the effect. Otherwise they count as this share of their number."""
-    weights = np.bincount(person, (contrast.trial_weights**2).sum(axis=1))
-    return float(share(weights.mean() ** 2, np.mean(weights**2)))
-
-
-def peoples_part(contrast: Contrast, person: Ints, features: Floats) -> tuple[Floats, Floats]:
-    """`by_person` and `shared`, from (trials, features)."""
-    picture, loading = contrast.owner, contrast.coding.loading
-    residuals = np.empty_like(features)
-    for rows in group_rows(picture).values():  # A picture's own mean and effect belong to V.
-        own = orthonormal(np.column_stack([np.ones(len(rows)), loading[rows]]))
-        residuals[rows] = without(own, features[rows])
-    if not contrast.coding.is_between and not varying_units(loading, person).any():
-        residuals *= _for_leverage(loading[np.unique(person, return_index=True)[1]])[person, None]
-    by_person = np.stack([group_sums(residuals, person, each) for each in contrast.trial_weights.T], axis=1)
-
-    # A person's own habits are no noise of single trials.
-    trials = np.bincount(person)[person, None]
-    centred = (residuals - group_means(residuals, person)[person]) * np.sqrt(share(trials, trials - 1))
-    residuals = np.where(trials > 1, centred, residuals)
-    cell = np.unique(person * len(contrast.units) + picture, return_inverse=True)[1]
-    shared = [(group_sums(residuals, cell, each) ** 2).sum(axis=0) for each in contrast.trial_weights.T]
-
-    return by_person.astype(float), np.sum(shared, axis=0, dtype=float)

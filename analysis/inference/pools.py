@@ -11,10 +11,11 @@ import numpy as np
 from analysis._base.arrays import Floats, Ints
 from analysis._base.errors import GazediffError
 from analysis.inference.contrast import Contrast, noise_of, noise_weights
-from analysis.inference.crossed import CrossedEffects, evenness_of, peoples_part
+from analysis.inference.crossed import CrossedEffects
 from analysis.inference.effects import Effects
 from analysis.inference.estimates import Estimate, estimate_of
 from analysis.inference.habits import Habits, less_habits
+from analysis.inference.personal import evenness_of, peoples_part
 from analysis.inference.pvalues import in_joint_rows
 from analysis.inference.shuffles import Shuffles
 from analysis.question.coding import Coding, varying_units
