@@ -128,10 +128,7 @@ class CrossedEffects(Effects):
 
     @cached_property
     def _effects_share(self) -> float:
-        """c.
-
-        A shuffle's noise holds its own effect too, as about c ‖E‖². That is more where few pictures weigh most.
-        """
+        """c: a shuffle's noise holds its own effect too, as about c ‖E‖². It is more if few pictures weigh most."""
         multipliers, weights = self.multipliers(slice(1)).shape[1], self.weights[0]
         unevenness = float(share(np.mean(weights**2), weights.mean() ** 2))
         return min(unevenness * multipliers / (multipliers + self.pictures_df), _MOST_OF_EFFECT)
@@ -152,17 +149,22 @@ class CrossedEffects(Effects):
         return np.isclose(likeness, likeness[0])
 
     def with_noise(self, rows: slice) -> tuple[Floats, Floats]:
-        """The noise holds the effect as in any other test, so that z has the same bounds."""
+        """E* = √s E + D, and its noise s N + c (‖E*‖² - s ‖E‖²) + (1 - c) (B* - S).
+
+        E and N are the shuffled pictures' effect and noise, and s scales them to the drawn V. D is the imitated
+        people's effect, and B* their variance. The real arrangement has s = 1, D = 0 and B* = B. As in any other
+        test, the noise holds the effect, so that z has the same bounds.
+        """
         luck_of_pictures, luck_of_people, imitated_luck, luck_of_weights = self._luck[:, rows]
         shuffled, noise = super().with_noise(rows)
-        scale = self._share_without_effect / luck_of_pictures
+        scale = self._share_without_effect / luck_of_pictures  # s
 
         # A random rotation of the departures gives their mean and variance as normal people would have them.
         rotations = self.normals[rows] / self.normals[rows].std(axis=1, ddof=1, keepdims=True)
         rotated = (rotations @ self._directions.reshape(self._people, -1)).reshape(shuffled.shape)
         true_own = np.maximum(self._between / luck_of_people - self._shared, 0)
         left_over = (self._people - 1 - self._size(rotated)) / max(self._people - 2, 1)
-        own = (true_own + self._shared) * imitated_luck * luck_of_weights * left_over - self._shared
+        own = (true_own + self._shared) * imitated_luck * luck_of_weights * left_over - self._shared  # B* - S
 
         is_real = self._is_real[rows]
         scale[is_real] = 1
