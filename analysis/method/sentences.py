@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from analysis._base.words import capitalised, counted, joined, p_equals, p_value
 from analysis.inference.verdicts import FEWEST_PEOPLE, Test, Verdict
-from analysis.question.design import Kind, NotTested
+from analysis.question.design import ALL_PICTURES, Kind, NotTested
 from analysis.question.term import Term
 
 if TYPE_CHECKING:
@@ -133,13 +133,17 @@ def _follow_ups(title: str, tests: Sequence[FollowUp]) -> str:
 def verdict_on(name: str, test: Test, term: Term, subject: str = "gaze") -> str:
     """One image's sentence."""
     p = f"adjusted {p_equals(test.deciding_p)}"
+    if name == ALL_PICTURES:  # "Not found on all pictures" would suggest that it was on some.
+        name = "the pictures' common map"
     return {
         Verdict.DIFFERS: f"On {name}, {term.claim(subject)} ({p}).",
         Verdict.IN_SAMPLE: (
             f"On {name}, {subject} differs in these participants only (adjusted {p_equals(test.p_adjusted)})."
         ),
         Verdict.BORDERLINE: f"On {name}, the evidence for any {term.noun(subject)} is borderline ({p}).",
-        Verdict.TOO_LITTLE: f"{name} has too little data to tell: p cannot fall below {p_value(test.smallest_p)}.",
+        Verdict.TOO_LITTLE: (
+            f"On {name}, there is too little data to tell: p cannot fall below {p_value(test.smallest_p)}."
+        ),
         Verdict.NO_EVIDENCE: f"No {term.noun(subject)} was found on {name} ({p}).",
     }[test.verdict]
 
