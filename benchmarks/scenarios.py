@@ -108,11 +108,11 @@ NO_EFFECT = {
     "A factor of 24 pictures, with personal effects": Design(
         Layout((10,), 2, "pictures", images=24), CONDITION, {"place": personal(1.2)}
     ),
-    "A factor of 24 pictures, 6 people with strong personal effects": Design(
-        Layout((6,), 2, "pictures", images=24), CONDITION, {"place": varying(2), "pace": varying(0.2)}
+    "A factor of 24 pictures, 8 people with strong personal effects": Design(
+        Layout((8,), 2, "pictures", images=24), CONDITION, {"place": varying(2), "pace": varying(0.2)}
     ),
-    "A factor of 24 pictures, 6 people in two opposite camps": Design(
-        Layout((6,), 2, "pictures", images=24), CONDITION, {"place": personal(2.5), "pace": personal(0.3)}
+    "A factor of 24 pictures, 8 people in two opposite camps": Design(
+        Layout((8,), 2, "pictures", images=24), CONDITION, {"place": personal(2.5), "pace": personal(0.3)}
     ),
     "A factor of 16 pictures, by groups of 6 and 14": Design(
         Layout((6, 14), 2, "pictures", images=16), INTERACTION, BOTH_MAIN_EFFECTS

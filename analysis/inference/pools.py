@@ -19,6 +19,7 @@ from analysis.inference.personal import evenness_of, peoples_part
 from analysis.inference.pvalues import in_joint_rows
 from analysis.inference.shuffles import Shuffles
 from analysis.question.coding import Coding, varying_units
+from analysis.question.design import FEWEST_WITH_PICTURES
 
 _MOST_POOLED_VALUES = 200_000_000
 # Of a feature that is all habit, and so the same on all of a person's trials.
@@ -139,7 +140,7 @@ class PicturePool(Pool):
         if (coding := self._contrast.coding).is_between:
             features = less_habits(features, person, self._contrast.owner, varying_units(coding.term, person))
         effects = self._effects_of(self._contrast, features)
-        if len(people) < 2:
+        if len(people) < 2 or self._person.max() + 1 < FEWEST_WITH_PICTURES:
             return effects
         by_person, shared = peoples_part(self._contrast, person, features)
         shape = effects.arrangements, self._person.max() + 1

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from analysis._base.words import capitalised, counted, joined, p_equals, p_value
 from analysis.inference.verdicts import FEWEST_PEOPLE, Test, Verdict
-from analysis.question.design import ALL_PICTURES, Kind, NotTested
+from analysis.question.design import ALL_PICTURES, FEWEST_WITH_PICTURES, Kind, NotTested
 from analysis.question.term import Term
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def _confounding(result: Tested[Any]) -> str:
 
 def people_needed(kind: Kind, term: Term) -> str:
     if kind == "pictures":
-        return "a claim about pictures in general takes at least 4 of them in each level"
+        return f"a general claim takes at least {FEWEST_WITH_PICTURES} participants, and 4 pictures in each level"
     if kind == "counterbalanced" and len(term.levels) == 2:
         return "a claim about people in general takes at least 4 participants on each list"
     is_grouped = kind in ("between", "mixed") and not term.is_slope
@@ -149,7 +149,11 @@ def verdict_on(name: str, test: Test, term: Term, subject: str = "gaze") -> str:
 
 
 def procedure(result: Tested[Any]) -> list[str]:
-    if result.people == 1:
+    if result.kind == "pictures" and result.headline.p_population is None:
+        lines = [
+            "The factor is a property of the pictures, which were shuffled. There is no test for people in general."
+        ]
+    elif result.people == 1:
         lines = ["There is one participant."]
     elif result.headline.p_population is None and result.shuffles_trials:
         lines = ["There is no test for people in general."]

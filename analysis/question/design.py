@@ -22,6 +22,8 @@ from analysis.question.term import Term
 # same. between: one level throughout. mixed: an interaction of the two. pictures: each image has one level.
 Kind = Literal["within", "counterbalanced", "between", "mixed", "pictures"]
 ALL_PICTURES = "all pictures"
+# With a factor of the pictures. Fewer too often agree by chance, and then look like people who never differ.
+FEWEST_WITH_PICTURES = 8
 _FEWEST_IN_GROUP, _FEWEST_FOR_SLOPE = 2, 4
 _ROUNDING = 1e-6
 
@@ -109,8 +111,8 @@ class Design:
 
     @property
     def generalises(self) -> bool:
-        """Whether there is a test of people, or pictures, in general."""
-        return self.people > 1 or self.by_pictures is not None
+        """Whether there is a test of people in general."""
+        return self.people >= (FEWEST_WITH_PICTURES if self.by_pictures else 2)
 
     @cached_property
     def all_rows(self) -> dict[str, Ints]:

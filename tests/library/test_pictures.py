@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from analysis import Comparison
+from analysis import Comparison, compare
 from analysis.inference.effects import agreement_null, all_z_scores
 from analysis.inference.pvalues import Null, corrected, largest
 from analysis.inference.scopes import PictureScope, scopes_of
@@ -16,7 +16,7 @@ from analysis.question.coding import coding_of
 from analysis.question.design import work_out_design
 from analysis.question.selection import select
 from benchmarks.designs import Design, Layout
-from benchmarks.scenarios import CONDITION, INTERACTION
+from benchmarks.scenarios import CONDITION, INTERACTION, in_first_level
 
 
 def viewed(people, pictures, features, personal_sd=0.0, picture_sd=0.0, effect=0.0, seed=0):
@@ -81,6 +81,16 @@ def test_p_is_near_that_of_satterthwaites_quasi_f():
 def test_with_few_pictures_p_hardly_turns_on_the_seed():
     values = viewed(12, 8, 1, personal_sd=1, effect=0.7)
     assert np.ptp([nulls_of(values, shuffles=10_000, seed=seed)[0].p for seed in range(5)]) < 0.02
+
+
+def test_few_people_speak_only_for_themselves():
+    planted = {"place": in_first_level(3)}
+    result = compare(
+        Design(Layout((4,), 2, "pictures", images=24), CONDITION, planted).study(0), CONDITION, shuffles=499
+    )
+    assert result.p_population is None
+    assert "In these 4 participants only, gaze differs" in result.answer
+    assert "at least 8 participants" in result.answer
 
 
 def test_three_pictures_a_level_are_too_few_whatever_the_people_do():
