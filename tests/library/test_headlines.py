@@ -9,8 +9,10 @@ from analysis import Comparison, Rectangle, Roi, compare, grid_maps, measures, r
 from analysis.inference.pvalues import Null
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Verdict, one_test, until_clear
+from analysis.methods.measures.scan import Scan
 from analysis.question.balance import balance_of
 from analysis.question.design import design_of
+from analysis.question.matching import thinned
 from analysis.question.selection import select
 from benchmarks.designs import Design, Layout, rois_of
 from benchmarks.scenarios import BALANCED, CONDITION, CONFOUNDED, NO_EFFECT
@@ -198,3 +200,23 @@ def test_trials_left_out_to_match_groups_are_owned_up_to(method):
         "The analysis took 32 fixations. Left out: 32 in trials that the test does not use." in result.account
     )
     assert any("leave out 8 trials" in line for line in result.account)
+
+
+def test_a_sweep_of_shares_matches_the_groups_fixations_but_shows_the_means_of_all():
+    simulated = NO_EFFECT["The 6 with a fifth of the fixations"]
+    study = simulated.study(0)
+    share, count = (
+        roi_sweep(study, simulated.comparison, rois_of(study), measure=measure, margins_px=[0], shuffles=99)
+        for measure in ("share", "fixations")
+    )
+    assert "fewer fixations a trial" in " ".join(share.notes)
+    assert "fewer fixations a trial" not in " ".join(count.notes)
+    assert count.headline.passes
+    design = thinned(design_of(select(study, simulated.comparison), False))
+    assert (
+        Scan.of_design(design).on_picture.sum() == len(design.selection.fixations) < len(study.fixations) / 2
+    )
+    shown = study.fixations[study.fixations["group"] == "g1"].query("0 <= x < 1024 and 0 <= y < 768")
+    is_inside = ((shown["x"] - 830) / 90) ** 2 + ((shown["y"] - 250) / 80) ** 2 <= 1
+    by_viewing = is_inside.groupby([shown["participant"], shown["stimulus"]], observed=True).mean()
+    assert share.area().means[1, 0] == pytest.approx(by_viewing.mean())

@@ -25,13 +25,15 @@ class Scan:
     on_picture: Bools
 
     @classmethod
-    def of(cls, study: Study, comparison: Comparison, trial_id: Ints) -> "Scan":
-        """Of these trials, within the comparison's window and range of fixations."""
+    def of(cls, study: Study, comparison: Comparison, trial_id: Ints, left_out: Ints | None = None) -> "Scan":
+        """Of these trials, within the comparison's window and range of fixations. `left_out` are rows of the study."""
         parts = cut(study, comparison.window_ms, comparison.fixation_numbers)
         place = np.full(len(parts.end_ms), -1)
         place[trial_id] = np.arange(len(trial_id))
         is_kept = parts.fate == Fate.KEPT
         is_used = (is_kept | (parts.fate == Fate.OFF_IMAGE)) & (place[study.trial_id] >= 0)
+        if left_out is not None:
+            is_used[left_out] = False
         rows = parts.order[is_used[parts.order]]
         return cls(
             study=study,
@@ -47,7 +49,9 @@ class Scan:
 
     @classmethod
     def of_design(cls, design: Design) -> "Scan":
-        return cls.of(design.selection.study, design.selection.comparison, design.trial_id)
+        study, dropped = design.selection.study, design.selection.dropped
+        untested = study.fixations.index.get_indexer(dropped.index[dropped["fate"] == Fate.UNTESTED])
+        return cls.of(study, design.selection.comparison, design.trial_id, untested)
 
     def places_of(self, trials: Ints) -> tuple[Ints, Ints]:
         """These trials' fixations, and which of them each belongs to."""

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from analysis._base.arrays import Floats
 from analysis._base.progress import Reporter
 from analysis.inference.anova import FIRST, INTERACTION, Effect
 from analysis.inference.effects import all_z_scores
@@ -23,32 +24,40 @@ from analysis.methods.features.pooled import (
 from analysis.methods.roi.measuring import Measured
 from analysis.methods.roi.result import AreaSweep, ImageRoi
 from analysis.methods.roi.table import Anova, anova_across, has_anova
+from analysis.question.design import Design
+
+
+def _image_nulls(design: Design, scopes: Sequence[Scope], as_drawn: Floats) -> dict[str, list[Null]]:
+    """as_drawn: (the design's trials, 1)"""
+    nulls: dict[str, list[Null]] = {}
+    if design.has_one_map:
+        return nulls
+    for image, rows in design.rows.items():
+        known = rows[~np.isnan(as_drawn[rows, 0])]
+        trial_id = design.trial_id[known]
+        if all(scope.can_use(image, trial_id) for scope in scopes):
+            by_scope = [scope.effects(image, trial_id, as_drawn[known]) for scope in scopes]
+            nulls[image] = [Null(np.abs(all_z_scores(each)[:, 0]), each.joint_rows) for each in by_scope]
+    return nulls
 
 
 class ShuffledArea:
-    """`by_margin` and `by_image` have a null for each scope. The last of `measured`'s margins is the ROI as drawn."""
+    """`by_margin` and `by_image` have a null for each scope. The last of `measured`'s margins is the ROI as drawn.
 
-    def __init__(self, name: str, measured: Measured, scopes: Sequence[Scope], report: Reporter) -> None:
+    `tested` is the same, or with fixations left out to match the groups.
+    """
+
+    def __init__(
+        self, name: str, measured: Measured, tested: Measured, scopes: Sequence[Scope], report: Reporter
+    ) -> None:
         self.name = name
         self.measured = measured
         self._design = measured.design
         self._shuffles = scopes[0].shuffles
-        values = measured.values
-        self.values = Values(self._design.trial_id, values[:, :-1])
+        values = tested.values
+        self.values = Values(tested.design.trial_id, values[:, :-1])
         self.by_margin = shuffled_nulls(scopes, self.values, report)
-        self.by_image = self._image_nulls(scopes, Values(self._design.trial_id, values[:, -1:]))
-
-    def _image_nulls(self, scopes: Sequence[Scope], as_drawn: Values) -> dict[str, list[Null]]:
-        nulls: dict[str, list[Null]] = {}
-        if self._design.has_one_map:
-            return nulls
-        for image, rows in self._design.rows.items():
-            known = rows[~np.isnan(as_drawn.values[rows, 0])]
-            trial_id = as_drawn.trial_id[known]
-            if all(scope.can_use(image, trial_id) for scope in scopes):
-                by_scope = [scope.effects(image, trial_id, as_drawn.values[known]) for scope in scopes]
-                nulls[image] = [Null(np.abs(all_z_scores(each)[:, 0]), each.joint_rows) for each in by_scope]
-        return nulls
+        self.by_image = _image_nulls(tested.design, scopes, values[:, -1:])
 
     def sweep(self, test: Test, image_tests: Sequence[Test], wider: Anova | None) -> AreaSweep:
         """From its corrected tests. `wider` is shown in place of its own ANOVA."""
@@ -101,7 +110,7 @@ class ShuffledArea:
         """Of the very means that are shown, unless the term needs each trial's own value."""
         measured, design = self.measured, self._design
         if measured.totals is None or design.term.is_slope or design.term.adjust or design.people == 1:
-            return estimates_of(design, self.values)
+            return estimates_of(design, Values(design.trial_id, measured.values[:, :-1]))
         means = cell_means(design, measured.amounts[:, :-1], measured.totals).to_numpy()
         cell = design.trials.groupby(["participant", "cell", "image"], observed=True).ngroup().to_numpy()
         return estimates_of(design, Values(design.trial_id, means[cell]))

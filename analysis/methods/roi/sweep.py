@@ -23,7 +23,7 @@ from analysis.methods.roi.settings import COLUMNS, MAX_MARGINS, MEASURES, Measur
 from analysis.methods.roi.table import Anova, anova_across, anova_of, has_anova
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, design_of
-from analysis.question.matching import matched
+from analysis.question.matching import matched, thinned
 from analysis.question.selection import Selection, select
 from analysis.study.model import MAX_SIDE_PX, Study
 from analysis.study.rois.shapes import Roi
@@ -85,7 +85,7 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         follow_ups = design.follow_ups()
         margins_px = self._margins_px(selection.study)
         return RoiSweep(
-            **facts_of(matched(design), shuffles),
+            **facts_of(self._alike(design), shuffles),
             headline=one_test(by_scope(largest, strongest), shuffles, design.generalises),
             follow_ups=follow_ups_of(
                 follow_ups, [_follow_up(each, shuffled, shuffles) for each in follow_ups], shuffles
@@ -103,6 +103,10 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         measure = MEASURES[self.measure]
         return design_of(selection.timed(measure.needs, measure.label), measure.unit != "%")
 
+    def _alike(self, design: Design) -> Design:
+        """A share of few fixations is often 0, so groups get like numbers. An amount would be changed by that."""
+        return thinned(design) if MEASURES[self.measure].unit == "%" else matched(design)
+
     def _measured(self, design: Design, areas: Areas, name: str, limit: float | None = None) -> Measured:
         """The last margin is the ROI as drawn, for each image's own test."""
         margins_px = np.array([*self._margins_px(design.selection.study), 0])
@@ -112,16 +116,19 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         self, design: Design, areas: Areas, shuffles: Shuffles, report: Reporter
     ) -> list[ShuffledArea]:
         """Each area that can be tested on the pictures that have it, all under the same shuffles."""
-        scopes = scopes_of(matched(design), shuffles)
+        alike = self._alike(design)
+        scopes = scopes_of(alike, shuffles)
         shuffled = []
         for name in areas.names:
             try:
                 own = design.on_pictures(areas.pictures_with(name), "")
             except GazediffError:
                 continue
-            shuffled.append(
-                ShuffledArea(name, self._measured(own.only(own.is_tested), areas, name), scopes, report)
-            )
+            tested = measured = self._measured(own.only(own.is_tested), areas, name)
+            if alike.selection is not design.selection:
+                has_area = np.isin(alike.trial_id, measured.design.trial_id)
+                tested = self._measured(alike.only(has_area), areas, name)
+            shuffled.append(ShuffledArea(name, measured, tested, scopes, report))
         if not shuffled:
             raise GazediffError("No ROI is on enough pictures to be tested.")
         return shuffled
