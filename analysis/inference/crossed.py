@@ -15,12 +15,8 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis._base.arrays import (
-    Bools,
-    Floats,
-    share,
-)
-from analysis.inference.effects import Effects
+from analysis._base.arrays import Bools, Floats, share
+from analysis.inference.effects import Effects, squared_lengths
 from analysis.inference.shuffles import Shuffles
 
 _MOST_DIMENSIONS = 1_000
@@ -53,7 +49,7 @@ class CrossedEffects(Effects):
 
     def _size(self, effects: Floats) -> Floats:
         """(rows, tests) squared lengths, from (rows, degrees, features)."""
-        return self._by_test(np.einsum("rdf,rdf->rf", effects, effects))
+        return self._by_test(squared_lengths(effects))
 
     @property
     def _people(self) -> int:

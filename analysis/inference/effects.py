@@ -99,7 +99,7 @@ class Effects:
             return np.vstack(parts)
         for rows in self.blocks():
             estimates = self.estimates(rows)
-            parts.append(np.einsum("bdf,bdf->bf", estimates, estimates) @ spectra.astype(estimates.dtype))
+            parts.append(squared_lengths(estimates) @ spectra.astype(estimates.dtype))
         return np.vstack(parts)
 
     def agreement(self, spectra: Floats) -> Floats:
@@ -135,12 +135,17 @@ def agreement_null(effects: Effects, spectra: Floats | None = None) -> Null:
     return Null(standardised(effects.agreement(spectra)).max(axis=1), effects.joint_rows)
 
 
+def squared_lengths(effects: Floats) -> Floats:
+    """(rows, features) from (rows, degrees, features)."""
+    return np.einsum("rdf,rdf->rf", effects, effects)
+
+
 def z_scores(estimates: Floats, noise: Floats) -> Floats:
     """(arrangements, features) E / √noise for each feature alone. An effect of several numbers has no sign."""
     scale = 1 / np.sqrt(np.where(noise > 0, noise, np.inf)).astype(estimates.dtype, copy=False)
     if estimates.shape[1] == 1:
         return estimates[:, 0] * scale
-    return np.sqrt(np.einsum("bdf,bdf->bf", estimates, estimates)) * scale
+    return np.sqrt(squared_lengths(estimates)) * scale
 
 
 def all_z_scores(effects: Effects) -> Floats:

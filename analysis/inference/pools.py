@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import fields
 from functools import cached_property
 from typing import Any
 
@@ -146,7 +145,7 @@ class PicturePool(Pool):
         shape = effects.arrangements, self._person.max() + 1
         held_columns = effects.multipliers(slice(1)).shape[1] + self._coding.held_columns
         return CrossedEffects(
-            **{each.name: getattr(effects, each.name) for each in fields(Effects)},
+            **vars(effects),
             shuffles=self._shuffles,
             normals=self._shuffles.generator("people").standard_normal(shape, np.float32)[:, people],
             by_person=by_person,
