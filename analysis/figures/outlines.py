@@ -4,7 +4,7 @@ import numpy as np
 from contourpy import contour_generator
 
 from analysis._base.arrays import Bools, Floats
-from analysis.figures.theme import Trace
+from analysis.figures.theme import Trace, lines
 from analysis.study.model import Stimulus
 from analysis.study.rois.region import Region
 
@@ -52,11 +52,11 @@ def _contours(x_px: Floats, y_px: Floats, field: Floats, levels: tuple[float, ..
     return [[np.asarray(line) for line in generator.lines(level)] for level in levels]
 
 
-def line_trace(lines: list[Floats], **style: object) -> Trace:
+def line_trace(pieces: list[Floats], **style: object) -> Trace:
     gap = np.full((1, 2), np.nan)
-    points = np.vstack([np.empty((0, 2)), *(part for line in lines for part in (line, gap))])
+    points = np.vstack([np.empty((0, 2)), *(part for piece in pieces for part in (piece, gap))])
     x, y = points.round(3).T.tolist()
-    return {"x": x, "y": y, "mode": "lines", "line": style, "hoverinfo": "skip"}
+    return lines(x, y, style, hoverinfo="skip")
 
 
 def svg_path(lines: list[Floats]) -> str:
