@@ -15,7 +15,7 @@ from analysis.inference.lists import list_multipliers, lists_of
 from analysis.inference.pools import Listed, PeoplePool, PicturePool, Pool, TrialPool
 from analysis.inference.shuffles import Shuffles, rearranged, sign_flips
 from analysis.question.coding import Coding
-from analysis.question.design import Design
+from analysis.question.design import FEWEST_WITH_PICTURES, Design
 
 Value = TypeVar("Value")
 _MOST_KEPT_BYTES = 200_000_000
@@ -40,6 +40,11 @@ class Scope:
         raise NotImplementedError
 
     def pool(self) -> Pool:
+        raise NotImplementedError
+
+    @property
+    def step(self) -> str:
+        """For a methods text: what is shuffled in this design."""
         raise NotImplementedError
 
     @property
@@ -76,11 +81,27 @@ class PeopleScope(Scope):
         """(arrangements, multipliers, units)"""
         return self._dealt()
 
+    @cached_property
+    def _lists(self) -> Ints | None:
+        return lists_of(self.coding, self.rows.values()) if self.coding.multiplier is None else None
+
+    @property
+    def step(self) -> str:
+        if self.coding.multiplier is not None:
+            what = "whole participants" if self.coding.is_between else "whole participants' effects"
+            how = f"permuted {what} (Winkler et al., 2014)"
+        elif self._lists is not None:
+            how = "permuted whole participants between the two counterbalanced lists (Winkler et al., 2014)"
+        else:
+            how = "flipped the sign of each participant's effect (Hemerik et al., 2020)"
+        alike = ", alike on all images" if len(self.rows) > 1 else ""
+        return f"The test for people in general {how}{alike}."
+
     def _dealt(self) -> Floats:
         real, units = self.coding.multiplier, self.coding.unit.max() + 1
         precision = float if units <= MANY_ROWS else np.float32
         if real is None:
-            lists = lists_of(self.coding, self.rows.values())
+            lists = self._lists
             signs = (
                 sign_flips(units, self.shuffles) if lists is None else list_multipliers(lists, self.shuffles)
             )
@@ -132,6 +153,20 @@ class PictureScope(PeopleScope):
         super().__init__(pictures, shuffles, design.rows, design.trial_id)
         self._person = design.by_people.unit
 
+    @property
+    def step(self) -> str:
+        if self.coding.multiplier is None:
+            how = "the sign of each picture's effect was flipped (Hemerik et al., 2020)"
+        else:
+            how = "whole pictures were permuted (Winkler et al., 2014)"
+        shuffled = f"The factor is a property of the pictures, so {how}."
+        if self._person.max() + 1 < FEWEST_WITH_PICTURES:
+            return shuffled
+        return (
+            f"{shuffled} The variance between participants was added to that between pictures "
+            "(Cameron et al., 2011), so that both count as samples."
+        )
+
     def _dealt(self) -> Floats:
         """Each arrangement gets a draw of the people, so a short list is repeated: p would turn on the seed."""
         listed = super()._dealt()
@@ -146,6 +181,12 @@ class PictureScope(PeopleScope):
 
 class TrialScope(Scope):
     """These participants: labels move among each person's own trials of an image."""
+
+    @property
+    def step(self) -> str:
+        if self.coding.unit.max() == 0:
+            return "The test permuted the participant's trials of each image."
+        return "The test of these participants permuted each one's own trials of an image."
 
     @cached_property
     def _label(self) -> Ints:
