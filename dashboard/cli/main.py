@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from analysis import GazediffError, __version__, on_cluster
-from dashboard.cli import doctor, importing, methods, rois, serve, study, tables
+from dashboard.cli import doctor, importing, methods, report, rois, serve, study, tables
 from dashboard.state.paths import typed_path
 
 
@@ -20,7 +20,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"gazediff {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for module in (serve, importing, study, methods, tables, rois, doctor):
+    for module in (serve, importing, study, methods, report, tables, rois, doctor):
         module.register(commands)
     for command in commands.choices.values():
         command.register("type", Path, typed_path)  # Any path may have been pasted, with quotation marks.

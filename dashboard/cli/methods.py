@@ -81,10 +81,6 @@ def register(commands: options.Commands) -> None:
     add("--effect", dest="effect_percent", type=float, metavar="PERCENT", help="of fixations that shift (15)")
     add("--runs", type=int, metavar="N", help="default: 100 for alarms, 200 for each point of power")
 
-    add = command("report", "write an HTML report, a deck, figures, tables and a methods text", _report)
-    add("--out", required=True, type=Path, metavar="DIR")
-    options.add_rois(add)
-
     parser = commands.add_parser(
         "observers", help="decode who is looking, or their group, from how they look"
     )
@@ -183,19 +179,3 @@ def _observers(arguments: argparse.Namespace) -> None:
     settings = options.given(arguments, "levels", *options.FILTERS, "search", "features", "shuffles", "seed")
     study = open_study(arguments.study)
     _show(arguments, analysis.decode_observers(study, arguments.decode, report=progress_notes(), **settings))
-
-
-def _report(arguments: argparse.Namespace) -> None:
-    main = _request(analysis.CompareRequest, arguments)
-    if arguments.names or arguments.rois:
-        _request(analysis.RoiRequest, arguments).chosen(arguments.study)
-    settings = options.given(arguments, "rois", "names", "union", "shuffles", "seed")
-    written = analysis.write_report(
-        arguments.study, main.comparison, arguments.out, report=progress_notes(), **settings
-    )
-    note(*written.omissions, f"Wrote {counted(len(written.files), 'file')} to {arguments.out}.")
-    result = main.run(arguments.study)
-    if arguments.json:
-        print_json(result.as_json() | {"files": written.files})
-    else:
-        print(result.lead)
