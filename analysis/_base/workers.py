@@ -3,14 +3,13 @@
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any, TypeVar
 
 from analysis._base.cores import on_cores
 from analysis._base.errors import GazediffError
-from analysis._base.files import digest
 from analysis._base.progress import Progress, Reporter
+from analysis._base.source import library_digest
 
 Outcome = TypeVar("Outcome")
 
@@ -94,16 +93,9 @@ def _submitted(work: Callable[..., Any], rows: Iterable[tuple[Any, ...]], report
     # Sent once, and as a task: scattered data would die with its worker.
     shared = client.submit(partial(_same, work), pure=False)
     return [
-        client.submit(partial(_run, _code_digest(), row), shared, pure=False, priority=-index)
+        client.submit(partial(_run, library_digest(), row), shared, pure=False, priority=-index)
         for index, row in enumerate(rows)
     ]
-
-
-@cache
-def _code_digest() -> str:
-    return digest(
-        sorted(path.read_text(encoding="utf-8") for path in Path(__file__).parents[1].rglob("*.py"))
-    )
 
 
 def _same(work: Any) -> Any:
@@ -111,6 +103,6 @@ def _same(work: Any) -> Any:
 
 
 def _run(code: str, row: tuple[Any, ...], work: Callable[..., Outcome]) -> Outcome:
-    if code != _code_digest():
+    if code != library_digest():
         raise GazediffError("A worker has another version of gazediff. Install the same everywhere.")
     return work(*row)

@@ -143,7 +143,6 @@ class AlarmsRequest(OnRois[FalseAlarms]):
     result_type = FalseAlarms
     is_slow = True
     needs_rois = False
-    version = 2
 
     def suits(self, study: Study) -> bool:
         return False

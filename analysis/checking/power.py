@@ -149,7 +149,6 @@ class PowerRequest(Request[Power]):
     title = "Power"
     result_type = Power
     is_slow = True
-    version = 2
 
     def effect(self, study: Study) -> PlantedEffect:
         stimulus = study.stimulus(self.stimulus or next(iter(study.stimuli)))

@@ -9,6 +9,7 @@ from analysis._base.checked import changed_fields, check_fields, short_repr
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Reporter, progress_bar
 from analysis._base.records import record_from
+from analysis._base.source import code_digest
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, MAX_SHUFFLES, Shuffles
 from analysis.method.result import Result
 from analysis.method.store import Store, key_of
@@ -16,6 +17,8 @@ from analysis.question.comparison import Comparison
 from analysis.study.model import Study
 
 Answer = TypeVar("Answer", bound=Result[Any])
+# Up to gazediff 0.2.1 a key held one of these numbers, which stood for the method's code.
+_OLD_VERSIONS = (1, 2, 3, 4)
 ShuffleCount = Annotated[int, Interval(ge=1, le=MAX_SHUFFLES)]
 
 
@@ -30,8 +33,6 @@ class Request(Generic[Answer]):
     name: ClassVar[str]
     title: ClassVar[str]
     result_type: ClassVar[Any]
-    # Raise it whenever the method's numbers change, or a default does.
-    version: ClassVar[int] = 1
     is_stored: ClassVar[bool] = True
     is_slow: ClassVar[bool] = False  # run only when asked for, and never by a report
 
@@ -81,31 +82,43 @@ class Request(Generic[Answer]):
         with progress_bar(report) as reporter:
             result = self.compute(study, reporter)
         if self.is_stored:
-            Store(study).save(self.key(study), result, label=self.as_json())
+            self._store(study).save(self.key(study), result, label=self.as_json())
         return result.attached(self, study)
 
     def stored(self, study: Study) -> Answer | None:
-        result = Store(study).load(self.key(study), self.result_type) if self.is_stored else None
+        result = self._store(study).load(self.key(study), self.result_type) if self.is_stored else None
         return None if result is None else result.attached(self, study)
 
     @classmethod
     def run_before(cls, study: Study) -> list[Self]:
-        """The requests of this method whose results the study has for its present data."""
+        """The requests of this method that were run on the study's present data, the oldest first.
+
+        `stored` gives None for those that other code computed.
+        """
         requests = []
         for key, label in Store(study).labels(cls.name).items():
             try:
-                if (request := record_from(label, cls)).key(study) == key:
-                    requests.append(request)
-            except ValueError:  # Of another version, or of ROIs that are gone.
+                request = record_from(label, cls)
+                asked = request._asked_of(study)
+            except ValueError:  # Of settings that no longer exist, or of ROIs that are gone.
                 continue
-        return requests
+            if key in (key_of(cls.name, *asked), *(key_of(cls.name, old, *asked) for old in _OLD_VERSIONS)):
+                requests.append(request)
+        return list(dict.fromkeys(requests))
 
     def as_json(self) -> dict[str, Any]:
         """Without defaults, so that a new setting changes no key."""
         return without_defaults(self)
 
     def key(self, study: Study) -> str:
-        return key_of(self.name, self.version, self.completed(study).as_json(), self.data_of(study))
+        """The same for any code, so that a new result takes the place of one that other code computed."""
+        return key_of(self.name, *self._asked_of(study))
+
+    def _asked_of(self, study: Study) -> tuple[object, object]:
+        return self.completed(study).as_json(), self.data_of(study)
+
+    def _store(self, study: Study) -> Store:
+        return Store(study, code=code_digest(type(self)))
 
 
 def without_defaults(value: Any) -> Any:

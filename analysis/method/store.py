@@ -29,10 +29,13 @@ def key_of(method: str, *parts: object) -> str:
 
 
 class Store:
-    """A study's results. Those in a `dear` subfolder are too slow to make again for them ever to be trimmed."""
+    """A study's results. Those in a `dear` subfolder are too slow to make again for them ever to be trimmed.
 
-    def __init__(self, study: Study, dear: str = "") -> None:
-        self._study_folder, self._dear = study.folder, dear
+    code: names the code that computes them. A result that was saved under another name does not load.
+    """
+
+    def __init__(self, study: Study, dear: str = "", code: str = "") -> None:
+        self._study_folder, self._dear, self._code = study.folder, dear, code
 
     def folders(self) -> Iterator[Path]:
         """In the study, and then in the user's own folders, which take what the study cannot."""
@@ -46,7 +49,7 @@ class Store:
         for folder in self.folders():
             with suppress(OSError, ValueError, EOFError):
                 path = folder / f"{key}.json"
-                return _read(path, kind, stamp_of(path))  # type: ignore[arg-type]
+                return _read(path, kind, self._code, stamp_of(path))  # type: ignore[arg-type]
         return None
 
     def save(self, key: str, result: object, label: object) -> None:
@@ -56,7 +59,8 @@ class Store:
             record = record_bytes(result)
             record_from(record, type(result))  # Fail now if it could not be read back.
             try:
-                write_atomically(folder / f"{key}.json", _sealed(key, json.dumps(label).encode(), record))
+                content = _sealed(key + self._code, json.dumps(label).encode(), record)
+                write_atomically(folder / f"{key}.json", content)
             except OSError as error:
                 problem = problem or error
                 continue
@@ -79,12 +83,12 @@ class Store:
 
 
 @lru_cache(maxsize=24)
-def _read(path: Path, kind: Any, _changed: tuple[int, ...]) -> Any:
+def _read(path: Path, kind: Any, code: str, _changed: tuple[int, ...]) -> Any:
     content = path.read_bytes()
     first_line, _, record = content.split(b"\n", 2)
     record = record.removeprefix(b'"result": ').removesuffix(b"}")
-    if content != _sealed(path.stem, _label_in(first_line), record):
-        raise ValueError("The checksum does not match.")
+    if content != _sealed(path.stem + code, _label_in(first_line), record):
+        raise ValueError("The file is damaged, or other code computed it.")
     return record_from(record, kind)
 
 
@@ -92,7 +96,7 @@ def _label_in(first_line: bytes) -> bytes:
     return first_line.strip().removeprefix(b'{"request": ').removesuffix(b",")
 
 
-def _sealed(key: str, label: bytes, record: bytes) -> bytes:
+def _sealed(name: str, label: bytes, record: bytes) -> bytes:
     """JSON whose first line says what was asked. It has a checksum, since a damaged digit is valid JSON too."""
-    checksum = hashlib.sha256(key.encode() + record).hexdigest().encode()
+    checksum = hashlib.sha256(name.encode() + record).hexdigest().encode()
     return b'{"request": %s,\n"sha256": "%s",\n"result": %s}' % (label, checksum, record)

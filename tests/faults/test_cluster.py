@@ -86,7 +86,7 @@ def test_dear_work_is_handed_over_before_a_failure_is(cluster):
 
 
 def test_a_worker_of_another_version_is_refused(cluster, monkeypatch):
-    monkeypatch.setattr(workers, "_code_digest", lambda: "other")
+    monkeypatch.setattr(workers, "library_digest", lambda: "other")
     with (
         pytest.raises(ValueError, match="Install the same everywhere"),
         on_cluster(cluster.scheduler_address),

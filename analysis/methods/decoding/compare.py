@@ -51,7 +51,6 @@ class CompareRequest(TestRequest[DecodingResult]):
     name = "decoding"
     title = "Overall answer"
     result_type = DecodingResult
-    version = 3
 
     def compute(self, study: Study, report: Reporter) -> DecodingResult:
         return decoded(

@@ -55,7 +55,6 @@ class GridRequest(TestRequest[GridResult]):
     name = "grid"
     title = "Group maps"
     result_type = GridResult
-    version = 3
 
     def suits(self, study: Study) -> bool:
         return work_out_design(select(study, self.comparison)).kind == "between"

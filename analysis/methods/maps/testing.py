@@ -59,7 +59,6 @@ class MapsRequest(TestRequest[MapsResult]):
     name = "maps"
     title = "Map tests"
     result_type = MapsResult
-    version = 3
 
     def test(self, selection: Selection, shuffles: Shuffles, report: Reporter) -> MapsResult:
         if self.weighting == "dwell":

@@ -69,7 +69,6 @@ class MeasuresRequest(OnRois[Measures], TestRequest[Measures]):
     name = "measures"
     title = "Measures"
     result_type = Measures
-    version = 2
     needs_rois = False
 
     def __post_init__(self) -> None:

@@ -65,7 +65,6 @@ class ObserversRequest(Request[ObserversResult]):
     name = "observers"
     title = "Observers"
     result_type = ObserversResult
-    version = 3
     is_slow = True
 
     def __post_init__(self) -> None:

@@ -66,7 +66,6 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
     name = "roi_margins"
     title = "ROI sensitivity"
     result_type = RoiSweep
-    version = 3
 
     def __post_init__(self) -> None:
         super().__post_init__()

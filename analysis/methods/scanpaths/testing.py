@@ -78,7 +78,6 @@ class ScanpathsRequest(OnRois[Scanpaths], TestRequest[Scanpaths]):
     name = "scanpaths"
     title = "Scanpaths"
     result_type = Scanpaths
-    version = 2
     needs_rois = False
 
     def test(self, selection: Selection, shuffles: Shuffles, report: Reporter) -> Scanpaths:

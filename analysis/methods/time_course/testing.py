@@ -73,7 +73,6 @@ class CourseRequest(TestRequest[TimeCourse]):
     name = "time_decoding"
     title = "Time course"
     result_type = TimeCourse
-    version = 4
 
     def __post_init__(self) -> None:
         super().__post_init__()
