@@ -1,6 +1,7 @@
 """gazediff's library: do conditions or groups look at pictures differently, and where?"""
 
 from analysis._base.errors import GazediffError
+from analysis._base.setting import Setting
 from analysis._base.version import __version__
 from analysis._base.workers import on_cluster
 from analysis.checking.false_alarms import AlarmsRequest, FalseAlarms, false_alarms
@@ -101,6 +102,7 @@ __all__ = [
     "Scanpaths",
     "ScanpathsRequest",
     "Scene",
+    "Setting",
     "Setup",
     "Stimulus",
     "Study",

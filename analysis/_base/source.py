@@ -21,9 +21,9 @@ def library_digest() -> str:
 
 
 @cache
-def code_digest(kind: type) -> str:
-    """Of the modules that define this class and its bases, and all that they import from the library."""
-    sources = sources_behind(*(base.__module__ for base in kind.__mro__))
+def code_digest(*modules: str) -> str:
+    """Of these modules, and all that they import from the library."""
+    sources = sources_behind(*modules)
     # An installation without source files has only its version to go by.
     return digest(sorted(sources.items()) or __version__)
 

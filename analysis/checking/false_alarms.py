@@ -10,6 +10,7 @@ from annotated_types import Interval
 
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Progress, Reporter, silent
+from analysis._base.setting import Setting
 from analysis._base.words import ALPHA, counted
 from analysis.checking.leaks import THROUGH, WHOLE, LeakyGroupSplit, split_accuracies
 from analysis.checking.scrambling import scrambled
@@ -30,6 +31,7 @@ from analysis.study.rois.shapes import Roi
 
 DEFAULT_RUNS = 100
 SHUFFLES_A_RUN = 199
+RunCount = Annotated[int, Interval(ge=1, le=10_000), Setting("simulated studies for each rate")]
 _OVERALL, _SWEEP, _BOOTSTRAP = "The overall answer", "ROI sweep", "Prosser et al.'s bootstrap"
 
 
@@ -123,19 +125,22 @@ def false_alarms(
     comparison: Comparison,
     rois: Sequence[Roi] = (),
     *,
+    names: Sequence[str] = (),
+    union: bool = False,
     runs: int = DEFAULT_RUNS,
     shuffles: int = SHUFFLES_A_RUN,
     seed: int = 0,
     report: Reporter | None = None,
 ) -> FalseAlarms:
     """Shuffle the labels as the design allows, `runs` times, and put every method to each result."""
-    request = AlarmsRequest(comparison=comparison, rois=tuple(rois), runs=runs, shuffles=shuffles, seed=seed)
+    settings: dict[str, Any] = {"rois": rois, "names": names, "union": union, "runs": runs}
+    request = AlarmsRequest(comparison=comparison, shuffles=shuffles, seed=seed, **settings)
     return request.run(study, report)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class AlarmsRequest(OnRois[FalseAlarms]):
-    runs: Annotated[int, Interval(ge=1, le=10_000)] = DEFAULT_RUNS
+    runs: RunCount = DEFAULT_RUNS
     shuffles: ShuffleCount = SHUFFLES_A_RUN
 
     name = "false_alarms"

@@ -12,7 +12,9 @@ from annotated_types import Interval
 from analysis._base.checked import checked
 from analysis._base.errors import GazediffError, require_range
 from analysis._base.progress import Progress, Reporter
+from analysis._base.setting import Setting
 from analysis._base.words import ALPHA, counted
+from analysis.checking.false_alarms import RunCount
 from analysis.checking.planting import PlantedEffect, Redrawn
 from analysis.inference.effects import agreement_null
 from analysis.inference.pvalues import Null, tail
@@ -136,13 +138,32 @@ def power(
 class PowerRequest(Request[Power]):
     """By default the effect is planted at the first image's first ROI, or else above and left of its centre."""
 
-    stimulus: str | None = None
-    x_px: float | None = None
-    y_px: float | None = None
-    effect_percent: Annotated[float, Interval(ge=0, le=100)] = 15.0
-    spread_deg: float = 1.0
-    designs: tuple[tuple[int, int], ...] = ()
-    runs: Annotated[int, Interval(ge=1, le=10_000)] = DEFAULT_RUNS
+    # The function takes these five as one `PlantedEffect`, and the command takes x and y as `--at`.
+    stimulus: Annotated[
+        str | None,
+        Setting(
+            "where the effect is planted (default: the first image)",
+            key="image",
+            argument=None,
+            value_name="S",
+        ),
+    ] = None
+    x_px: Annotated[float | None, Setting("of the place", flag=None, key="x", argument=None)] = None
+    y_px: Annotated[float | None, Setting("of the place", flag=None, key="y", argument=None)] = None
+    effect_percent: Annotated[
+        float,
+        Interval(ge=0, le=100),
+        Setting(
+            "the share of fixations that shift",
+            flag="--effect",
+            key="effect",
+            argument=None,
+            value_name="PERCENT",
+        ),
+    ] = 15.0
+    spread_deg: Annotated[float, Setting("how far from the place they land, as an SD", argument=None)] = 1.0
+    designs: Annotated[tuple[tuple[int, int], ...], Setting("participants and repetitions", flag=None)] = ()
+    runs: RunCount = DEFAULT_RUNS
     shuffles: ShuffleCount = 199
 
     name = "power"

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from annotated_types import Interval
 
 from analysis._base.checked import check_fields
+from analysis._base.setting import Setting
 from analysis._base.words import capitalised
 from analysis.figures.theme import ACCENT, Figure, as_text, axis, figure
 from analysis.method.result import Result
@@ -18,7 +19,7 @@ from analysis.study.model import Stimulus, Study
 class Look:
     """How a result is drawn. Nothing here changes a number."""
 
-    stimulus: str | None = None  # the first
+    stimulus: Annotated[str | None, Setting("by default the first", key="image")] = None
     show: Literal["one", "all", "pairs"] = "one"
     step: int | None = None  # of the ROI's margins; by default that of 0
     opacity: Annotated[float, Interval(ge=0, le=1)] = 0.6
@@ -27,7 +28,9 @@ class Look:
     colours: Literal["levels", "paper"] = "levels"
     area: str | None = None  # the ROI with the strongest evidence
     focus: int | None = None  # of the measures; by default the strongest
-    participant: str | None = None  # whose scanpaths; by default some of everyone's
+    participant: Annotated[
+        str | None, Setting("whose scanpaths; by default some of everyone's", key="who")
+    ] = None
     nth: int | None = None  # of that person's trials in each level, from 1
 
     def __post_init__(self) -> None:

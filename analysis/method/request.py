@@ -9,6 +9,7 @@ from analysis._base.checked import changed_fields, check_fields, short_repr
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Reporter, progress_bar
 from analysis._base.records import record_from
+from analysis._base.setting import Setting
 from analysis._base.source import code_digest
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, MAX_SHUFFLES, Shuffles
 from analysis.method.result import Result
@@ -19,16 +20,18 @@ from analysis.study.model import Study
 Answer = TypeVar("Answer", bound=Result[Any])
 # Up to gazediff 0.2.1 a key held one of these numbers, which stood for the method's code.
 _OLD_VERSIONS = (1, 2, 3, 4)
-ShuffleCount = Annotated[int, Interval(ge=1, le=MAX_SHUFFLES)]
+ShuffleCount = Annotated[
+    int, Interval(ge=1, le=MAX_SHUFFLES), Setting("how many times the labels are shuffled")
+]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Request(Generic[Answer]):
-    """A method is a subclass with its own settings, each with a default, and a `compute`."""
+    """A method is a subclass with its own settings, each with a `Setting` and a default, and a `compute`."""
 
-    comparison: Comparison
+    comparison: Annotated[Comparison, Setting("the question, and the fixations that count", flag=None)]
     shuffles: ShuffleCount = DEFAULT_SHUFFLES
-    seed: Annotated[int, Interval(ge=0, le=2**63 - 1)] = 0
+    seed: Annotated[int, Interval(ge=0, le=2**63 - 1), Setting("of every random draw")] = 0
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -118,7 +121,7 @@ class Request(Generic[Answer]):
         return self.completed(study).as_json(), self.data_of(study)
 
     def _store(self, study: Study) -> Store:
-        return Store(study, code=code_digest(type(self)))
+        return Store(study, code=code_digest(*(base.__module__ for base in type(self).__mro__)))
 
 
 def without_defaults(value: Any) -> Any:

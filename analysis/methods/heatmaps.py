@@ -11,6 +11,7 @@ from annotated_types import Interval
 from analysis._base.arrays import Floats, Ints, share
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Reporter
+from analysis._base.setting import Setting
 from analysis.inference.contrast import Contrast
 from analysis.inference.gaussians import Blobs
 from analysis.method.request import Request
@@ -23,7 +24,10 @@ from analysis.question.term import Term
 from analysis.study.model import Stimulus, Study
 
 Measure = Literal["count", "dwell"]
-SigmaDeg = Annotated[float, Interval(ge=0.1, le=30)]
+Weighting = Annotated[
+    Measure, Setting("a map of fixations, or of dwell time", flag="--measure", key="heat", argument="measure")
+]
+SigmaDeg = Annotated[float, Interval(ge=0.1, le=30), Setting("the smoothing", key="sigma")]
 GRID_CELLS = 256
 _FALLBACK_AREA_SIDE_PX = 100
 
@@ -88,12 +92,15 @@ def heatmaps(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class HeatmapsRequest(Request[Heatmaps]):
-    stimulus: str | None = None  # the first
-    weighting: Measure = "count"
+    stimulus: Annotated[str | None, Setting("the image (default: the first)", key="image")] = None
+    weighting: Weighting = "count"
     sigma_deg: SigmaDeg = 1.0
-    participant: str | None = None
-    start_ms: float | None = None  # a narrower window than the comparison's, for the picture alone
-    end_ms: float | None = None
+    participant: Annotated[str | None, Setting("this one alone", key="who")] = None
+    # A narrower window than the comparison's, for the picture alone.
+    start_ms: Annotated[float | None, Setting("draw gaze from this time", key="heat_from", argument=None)] = (
+        None
+    )
+    end_ms: Annotated[float | None, Setting("draw gaze up to this time", key="heat_to", argument=None)] = None
 
     name = "heatmaps"
     title = "Heatmaps"

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from analysis._base.checked import changed_fields, checked, field_types
 from analysis._base.errors import GazediffError
+from analysis._base.setting import settings_of
 from analysis.catalogue import method_at, method_of
 from analysis.method.request import Request, without_defaults
 from analysis.question.comparison import IDENTITY, Comparison
@@ -17,21 +18,6 @@ from analysis.study.model import Study
 Query = dict[str, list[str]]
 Settings = TypeVar("Settings")
 
-# Every other setting's key is its name.
-_KEYS = {
-    "stimulus": "image",
-    "participant": "who",
-    "weighting": "heat",
-    "sigma_deg": "sigma",
-    "start_ms": "heat_from",
-    "end_ms": "heat_to",
-    "names": "roi",
-    "anova_levels": "anova",
-    "side_cells": "grid",
-    "x_px": "x",
-    "y_px": "y",
-    "effect_percent": "effect",
-}
 _LIKELY_FACTORS = ("condition", "group")
 
 
@@ -48,11 +34,12 @@ def address_of(request: Request[Any]) -> tuple[str, Query]:
     query = query_of(settings.pop("comparison"))
     if method_at(method.page, {}) is not method:
         query[method.marker] = [request.name]
+    declared = settings_of(type(request))
     for name, value in settings.items():
         plain = without_defaults(value)
         parts = plain if isinstance(plain, list) else [plain]
         is_flat = parts and not any(isinstance(each, list | dict) for each in parts)
-        query |= as_query({_KEYS.get(name, name): parts if is_flat else json.dumps(plain)})
+        query |= as_query({declared[name].key: parts if is_flat else json.dumps(plain)})
     return method.page, query
 
 
@@ -64,9 +51,9 @@ def request_at(page: str, query: Query, study: Study) -> Request[Any]:
 
 def settings_in(query: Query, kind: type[Settings], **given: Any) -> Settings:
     """A dataclass from the keys of its fields. What is absent takes its default."""
-    for name, own_type in field_types(kind).items():
-        if name not in given and (key := _KEYS.get(name, name)) in query:
-            given[name] = value_in(query, key, own_type)
+    for name, setting in settings_of(kind).items():
+        if name not in given and setting.key in query:
+            given[name] = value_in(query, setting.key, field_types(kind)[name])
     return kind(**given)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from analysis import GazediffError, __version__, on_cluster
 from dashboard.cli import doctor, importing, methods, report, rois, serve, study, tables
+from dashboard.cli.flags import Parser
 from dashboard.state.paths import typed_path
 
 
@@ -19,7 +20,7 @@ def build_parser() -> argparse.ArgumentParser:
         "it? With no command, opens the dashboard on a simulated study.",
     )
     parser.add_argument("--version", action="version", version=f"gazediff {__version__}")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(metavar="COMMAND", required=True, parser_class=Parser)
     for module in (serve, importing, study, methods, report, tables, rois, doctor):
         module.register(commands)
     for command in commands.choices.values():

@@ -6,80 +6,52 @@ from pathlib import Path
 from typing import Any
 
 import analysis
-from analysis import PRESETS, GazediffError, Result, open_study
+from analysis import GazediffError, Result, open_study
 from analysis._base.checked import field_types
 from analysis._base.words import counted, duration
 from analysis.methods.network.run import Networks, usual_preset
-from analysis.methods.roi.settings import MEASURES
 from dashboard.cli import options
 from dashboard.cli.output import note, print_json, print_result, progress_notes
 
 
 def register(commands: options.Commands) -> None:
-    def command(name: str, purpose: str, run: Callable[[argparse.Namespace], None]) -> Any:
+    def command(name: str, purpose: str, *kinds: Any, run: Callable[..., None] | None = None) -> Any:
+        """Its flags are the comparison's, and those that the requests declare."""
         parser = commands.add_parser(name, help=purpose)
-        parser.set_defaults(run=run)
-        options.add_comparison(parser)
+        parser.set_defaults(run=run or (lambda arguments: _show(arguments, _result(kinds[0], arguments))))
+        options.add_comparison(parser, *kinds)
         return parser.add_argument
 
+    command("compare", "test whether gaze differs, how, and on which images", analysis.CompareRequest)
     command(
-        "compare", "test whether gaze differs, how, and on which images", _showing(analysis.CompareRequest)
+        "alexnet",
+        "the same question, put to one AlexNet for each image",
+        analysis.AlexNetRequest,
+        run=_alexnet,
     )
-
-    add = command("alexnet", "the same question, put to one AlexNet for each image", _alexnet)
-    add("--stimulus", dest="stimuli", action="append", metavar="S", help="only this image")
-    add("--preset", choices=list(PRESETS), help="default: standard with a GPU, else quick")
-    add("--device", help="cpu, cuda, cuda:N or mps (default: every GPU that works)")
-
-    add = command(
-        "maps", "pixel-wise and cluster tests of the difference maps", _showing(analysis.MapsRequest)
+    command("maps", "pixel-wise and cluster tests of the difference maps", analysis.MapsRequest)
+    command("roi", "test ROIs, eroded and dilated by a range of margins", analysis.RoiRequest)
+    command("measures", "test the standard measures of trials and of each ROI", analysis.MeasuresRequest)
+    command("scanpaths", "test transitions between ROIs, their entropy, and order", analysis.ScanpathsRequest)
+    command(
+        "timecourse",
+        "decoding and the ROI's share over the trial",
+        analysis.RoiCourseRequest,
+        run=_time_course,
     )
-    add("--measure", dest="weighting", choices=["count", "dwell"], help="default: count")
-    add("--sigma-deg", type=float, metavar="N", help="smoothing (1)")
+    command("gridmap", "decode groups from each image's grid of dwell times", analysis.GridRequest)
 
-    add = command("roi", "test ROIs, eroded and dilated by a range of margins", _showing(analysis.RoiRequest))
-    options.add_rois(add)
-    add("--margins-px", type=_margins, metavar="LIST", help="as in --margins-px=-36,0,23; negative erodes")
-    add("--measure", choices=list(MEASURES), help="default: share; first is the time to first fixation")
-    add(
-        "--all-levels",
-        dest="anova_levels",
-        action="store_const",
-        const="all",
-        help="put all levels into the ANOVA",
-    )
-    add("--across", metavar="FACTOR", help="the ANOVA's second factor: stimulus, roi or a column")
-
-    add = command(
-        "measures", "test the standard measures of trials and of each ROI", _showing(analysis.MeasuresRequest)
-    )
-    options.add_rois(add)
-    add("--measure", dest="only", action="append", metavar="NAME", help="only this one; repeatable")
-    add("--versus", nargs="+", metavar="ROI", help="also test each other ROI against the mean of these")
-
-    add = command(
-        "scanpaths",
-        "test transitions between ROIs, their entropy, and order",
-        _showing(analysis.ScanpathsRequest),
-    )
-    options.add_rois(add)
-    add("--no-stays", dest="stays", action="store_false", help="leave out steps within one ROI")
-
-    add = command("timecourse", "decoding and the ROI's share over the trial", _time_course)
-    options.add_rois(add)
-    add("--bin-ms", type=float, metavar="N", help="default: about a twentieth of the trial")
-
-    add = command(
-        "gridmap", "decode groups from each image's grid of dwell times", _showing(analysis.GridRequest)
-    )
-    add("--grid", dest="side_cells", type=int, metavar="N", help="cells a side (20)")
-
-    add = command("check", "count false alarms on these data, and simulate power", _check)
+    checks = analysis.AlarmsRequest, analysis.PowerRequest
+    add = command("check", "count false alarms on these data, and simulate power", *checks, run=_check)
     add("--only", choices=["alarms", "power"])
-    add("--stimulus", metavar="S", help="where the effect is planted (default: the first image)")
-    add("--at", nargs=2, type=float, default=(None, None), metavar=("X", "Y"), help="default: its first ROI")
-    add("--effect", dest="effect_percent", type=float, metavar="PERCENT", help="of fixations that shift (15)")
-    add("--runs", type=int, metavar="N", help="default: 100 for alarms, 200 for each point of power")
+    add(
+        "--at",
+        nargs=2,
+        type=float,
+        default=(None, None),
+        metavar=("X", "Y"),
+        help="where the effect is planted (default: the image's first ROI)",
+    )
 
     parser = commands.add_parser(
         "observers", help="decode who is looking, or their group, from how they look"
@@ -88,27 +60,8 @@ def register(commands: options.Commands) -> None:
     add = parser.add_argument
     add("--decode", required=True, metavar="participant|FACTOR")
     add("--levels", nargs=2, default=(), metavar=("A", "B"), help="where the factor has more than two")
-    add(
-        "--search",
-        choices=["short", "paper"],
-        default="short",
-        help="paper tunes over the whole grid, for hours",
-    )
-    add(
-        "--features",
-        choices=["paper", "order"],
-        default="paper",
-        help="order adds the order and direction of movements, and which region follows which",
-    )
-    options.add_filters_and_draws(parser)
+    options.add_filters_and_settings(parser, analysis.ObserversRequest)
     parser.set_defaults(run=_observers)
-
-
-def _margins(text: str) -> list[float]:
-    try:
-        return [float(each) for each in text.split(",")]
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a list of pixels, such as -36,0,23") from error
 
 
 def _request(kind: Any, arguments: argparse.Namespace) -> Any:
@@ -132,11 +85,6 @@ def _show(
         return
     for each in results:
         print_result(each)
-
-
-def _showing(kind: Any) -> Callable[[argparse.Namespace], None]:
-    """The command of a method that needs nothing of its own."""
-    return lambda arguments: _show(arguments, _result(kind, arguments))
 
 
 def _alexnet(arguments: argparse.Namespace) -> None:
@@ -176,6 +124,6 @@ def _check(arguments: argparse.Namespace) -> None:
 
 
 def _observers(arguments: argparse.Namespace) -> None:
-    settings = options.given(arguments, "levels", *options.FILTERS, "search", "features", "shuffles", "seed")
+    settings = options.given(arguments, "levels", *options.FILTERS, *field_types(analysis.ObserversRequest))
     study = open_study(arguments.study)
-    _show(arguments, analysis.decode_observers(study, arguments.decode, report=progress_notes(), **settings))
+    _show(arguments, analysis.decode_observers(study, report=progress_notes(), **settings))

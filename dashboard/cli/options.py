@@ -5,8 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from analysis import Comparison, Roi, Study, read_rois
+from analysis import Comparison, Request, Roi, RoiRequest, Study, read_rois
 from analysis._base.checked import field_types
+from dashboard.cli.flags import add_settings
 from dashboard.cli.output import note
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -46,19 +47,19 @@ def add_filters(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_filters_and_draws(parser: argparse.ArgumentParser) -> None:
+def add_filters_and_settings(parser: argparse.ArgumentParser, *kinds: Any) -> None:
+    """Of these requests or, without any, the shuffles and the seed that all have."""
     add_filters(parser)
-    add = parser.add_argument
-    add("--shuffles", type=int, metavar="N", help="how many; for most tests 10,000")
-    add("--seed", type=int, default=0, metavar="N", help="seed of all random draws (0)")
-    add("--json", action="store_true", help="print one JSON object")
+    add_settings(parser.add_argument, *kinds or [Request])
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
 
 
-def add_comparison(parser: argparse.ArgumentParser) -> None:
+def add_comparison(parser: argparse.ArgumentParser, *kinds: Any) -> None:
+    """With the settings of these requests."""
     add_study(parser)
     add = parser.add_argument
     term = parser.add_mutually_exclusive_group(required=True).add_argument
@@ -70,21 +71,12 @@ def add_comparison(parser: argparse.ArgumentParser) -> None:
     add("--adjust", action="append", default=[], metavar="COLUMN", help="hold this equal; repeatable")
     add("--aligned", action="store_true", help="the pictures share a layout: one map for all")
     add("--item", default="", metavar="COLUMN", help="names the picture that each image is a version of")
-    add_filters_and_draws(parser)
+    add_filters_and_settings(parser, *kinds)
     add("--scheduler", metavar="ADDRESS", help="work through the images on this Dask cluster")
 
 
 def add_rois(add: Callable[..., object]) -> None:
-    add("--rois", type=Path, metavar="FILE", help="use this file's ROIs in place of the study's")
-    add(
-        "--roi",
-        dest="names",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="only ROIs of this name (default: each)",
-    )
-    add("--union", action="store_true", help="take each image's ROIs together")
+    add_settings(add, RoiRequest, only=("rois", "names", "union"))
 
 
 def rois_from(path: Path | None, study: Study, stimulus: str | None = None) -> tuple[Roi, ...] | None:

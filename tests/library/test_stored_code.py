@@ -59,9 +59,9 @@ def test_a_run_that_was_stored_under_a_version_number_is_still_counted(tmp_path)
     ],
 )
 def test_a_search_of_hours_outlives_changes_to_code_that_it_does_not_run(edit, module, is_kept):
-    before = source.code_digest(ObserversRequest)
+    before = source.code_digest(ObserversRequest.__module__)
     edit(module)
-    assert (source.code_digest(ObserversRequest) == before) == is_kept
+    assert (source.code_digest(ObserversRequest.__module__) == before) == is_kept
 
 
 def test_the_modules_behind_a_method_are_those_that_an_import_graph_finds():

@@ -10,6 +10,7 @@ from annotated_types import Interval
 
 from analysis._base.arrays import Floats, Ints, group_means
 from analysis._base.progress import Reporter
+from analysis._base.setting import Setting
 from analysis._base.workers import for_images
 from analysis.inference.effects import Effects, agreement_null
 from analysis.inference.fields import Field, shuffled_field
@@ -50,7 +51,9 @@ def grid_maps(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class GridRequest(TestRequest[GridResult]):
-    side_cells: Annotated[int, Interval(ge=2, le=100)] = PAPER_SIDE_CELLS
+    side_cells: Annotated[int, Interval(ge=2, le=100), Setting("cells a side", flag="--grid", key="grid")] = (
+        PAPER_SIDE_CELLS
+    )
 
     name = "grid"
     title = "Group maps"

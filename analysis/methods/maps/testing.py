@@ -17,7 +17,7 @@ from analysis.inference.verdicts import Test, family_of, one_test
 from analysis.method.tested import TestRequest, facts_of
 from analysis.methods.features.maps import shuffled_maps
 from analysis.methods.features.ratios import trial_values
-from analysis.methods.heatmaps import Measure, SigmaDeg, amounts_of
+from analysis.methods.heatmaps import Measure, SigmaDeg, Weighting, amounts_of
 from analysis.methods.maps.result import ImageMaps, MapsResult, MapTest
 from analysis.question.comparison import Comparison
 from analysis.question.design import work_out_design
@@ -53,7 +53,7 @@ def difference_maps(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class MapsRequest(TestRequest[MapsResult]):
-    weighting: Measure = "count"
+    weighting: Weighting = "count"
     sigma_deg: SigmaDeg = 1.0
 
     name = "maps"

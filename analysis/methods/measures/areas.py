@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
 from analysis._base.arrays import Bools, Ints, group_rows
 from analysis._base.errors import GazediffError
+from analysis._base.setting import Setting
 from analysis.method.request import Answer, Request
 from analysis.methods.measures.scan import Scan
 from analysis.study.model import Study
@@ -27,9 +28,11 @@ MOST_TESTED = 300
 class OnRois(Request[Answer]):
     """A request about the given ROIs or else the study's own, and only those with one of `names` if any are given."""
 
-    rois: tuple[Roi, ...] | None = None
-    names: tuple[str, ...] = ()
-    union: bool = False  # takes an image's ROIs together
+    rois: Annotated[tuple[Roi, ...] | None, Setting("these ROIs in place of the study's")] = None
+    names: Annotated[
+        tuple[str, ...], Setting("only ROIs of this name", flag="--roi", key="roi", value_name="NAME")
+    ] = ()
+    union: Annotated[bool, Setting("take each image's ROIs together")] = False
 
     needs_rois: ClassVar[bool] = True
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from analysis._base.arrays import Floats
 from analysis._base.errors import GazediffError, listed
 from analysis._base.progress import Reporter
+from analysis._base.setting import Setting
 from analysis.inference.pvalues import Null, by_scope, largest
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles, sign_flips
 from analysis.inference.verdicts import FEWEST_PEOPLE, family_of, one_test
@@ -63,8 +64,11 @@ def measures(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class MeasuresRequest(OnRois[Measures], TestRequest[Measures]):
-    only: tuple[str, ...] = ()
-    versus: tuple[str, ...] = ()
+    only: Annotated[tuple[str, ...], Setting("only this measure", flag="--measure", value_name="NAME")] = ()
+    versus: Annotated[
+        tuple[str, ...],
+        Setting("also test each other ROI against the mean of these", value_name="ROI", takes_several=True),
+    ] = ()
 
     name = "measures"
     title = "Measures"

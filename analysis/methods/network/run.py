@@ -3,10 +3,11 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Reporter, progress_bar, silent
+from analysis._base.setting import Setting
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.method.request import Request
 from analysis.methods.decoding.holdout import split_trials
@@ -61,9 +62,14 @@ def usual_preset(device: str | None = None) -> str:
 class AlexNetRequest(Request[DecodingResult]):
     """What is stored is each image's network. `stored` gives the result of those that are trained so far."""
 
-    preset: Literal["quick", "standard", "paper"] | NetworkSettings = "quick"
-    stimuli: tuple[str, ...] = ()
-    device: str | None = field(default=None, compare=False)
+    preset: Annotated[
+        Literal["quick", "standard", "paper"] | NetworkSettings,
+        Setting("the network's size and training (default: standard with a GPU, else quick)"),
+    ] = "quick"
+    stimuli: Annotated[tuple[str, ...], Setting("only this image", flag="--stimulus", value_name="S")] = ()
+    device: Annotated[
+        str | None, Setting("cpu, cuda, cuda:N or mps (default: every GPU that works)", value_name="D")
+    ] = field(default=None, compare=False)
 
     name = "alexnet"
     title = "AlexNet"

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from analysis._base.errors import GazediffError, listed
 from analysis._base.progress import Reporter
+from analysis._base.setting import Setting
 from analysis.method.request import Request, ShuffleCount
 from analysis.methods.observers.problem import problem_of
 from analysis.methods.observers.result import ObserversResult
@@ -57,9 +58,17 @@ def decode_observers(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ObserversRequest(Request[ObserversResult]):
-    decode: Literal["participant", "levels"] = "participant"
-    search: Literal["short", "paper"] = "short"
-    features: FeatureSet = "paper"
+    # The function and the command take a factor's name, and make the comparison of it.
+    decode: Annotated[
+        Literal["participant", "levels"],
+        Setting("who is looking, or the comparison's levels", flag=None, argument=None),
+    ] = "participant"
+    search: Annotated[Literal["short", "paper"], Setting("paper tunes over the whole grid, for hours")] = (
+        "short"
+    )
+    features: Annotated[
+        FeatureSet, Setting("order adds the order and direction of movements, and which region follows which")
+    ] = "paper"
     shuffles: ShuffleCount = OBSERVER_SHUFFLES
 
     name = "observers"

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from analysis._base.errors import GazediffError, listed, require_range
 from analysis._base.progress import Reporter
+from analysis._base.setting import Setting
 from analysis.inference.pvalues import Null, by_scope, largest
 from analysis.inference.scopes import scopes_of
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
@@ -58,10 +59,25 @@ def roi_sweep(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
-    margins_px: tuple[float, ...] | None = None
-    measure: MeasureName = "share"
-    anova_levels: Literal["two", "all"] = "two"
-    across: str = "stimulus"
+    margins_px: Annotated[
+        tuple[float, ...] | None, Setting("the margins, as in --margins-px=-36,0,23; a negative one erodes")
+    ] = None
+    measure: Annotated[MeasureName, Setting("what is measured; first is the time to first fixation")] = (
+        "share"
+    )
+    anova_levels: Annotated[
+        Literal["two", "all"],
+        Setting(
+            "put all levels into the ANOVA",
+            flag="--all-levels",
+            key="anova",
+            argument="all_levels",
+            switches_to="all",
+        ),
+    ] = "two"
+    across: Annotated[
+        str, Setting("the ANOVA's second factor: stimulus, roi or a column", value_name="FACTOR")
+    ] = "stimulus"
 
     name = "roi_margins"
     title = "ROI sensitivity"

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Floats, Ints
 from analysis._base.progress import Reporter
+from analysis._base.setting import Setting
 from analysis.inference.pvalues import by_scope, largest
 from analysis.inference.scopes import scopes_of
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
@@ -73,7 +74,7 @@ def scanpaths(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ScanpathsRequest(OnRois[Scanpaths], TestRequest[Scanpaths]):
-    stays: bool = True
+    stays: Annotated[bool, Setting("whether steps within one ROI count as transitions")] = True
 
     name = "scanpaths"
     title = "Scanpaths"

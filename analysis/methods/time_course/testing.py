@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
 from analysis._base.arrays import Floats
 from analysis._base.progress import Reporter
+from analysis._base.setting import Setting
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
 from analysis.method.tested import TestRequest, facts_of
 from analysis.methods.measures.areas import OnRois
@@ -66,9 +67,10 @@ def decoding_time_course(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class CourseRequest(TestRequest[TimeCourse]):
-    bin_ms: float | None = None
-    over: Literal["all", "one"] = "all"
-    stimulus: str | None = None  # that one
+    bin_ms: Annotated[float | None, Setting("a bin's width (default: about a twentieth of the trial)")] = None
+    # Commands and functions choose an image with the comparison's filters.
+    over: Annotated[Literal["all", "one"], Setting("all images, or one", flag=None, argument=None)] = "all"
+    stimulus: Annotated[str | None, Setting("that one image", flag=None, key="image", argument=None)] = None
 
     name = "time_decoding"
     title = "Time course"
