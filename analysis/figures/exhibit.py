@@ -50,6 +50,7 @@ class Shown:
     name: str
     figure: Figure
     width: float = 1.0  # beside the exhibit's other figures
+    shows: str = ""  # for a paper's caption, as in "Figure 2 shows each image's accuracy"
 
 
 @dataclass(frozen=True)
@@ -70,4 +71,5 @@ def table_exhibit(result: Result[Any], look: Look) -> Exhibit:
     across = capitalised(table.columns[0])
     up = "Fixations a trial" if isinstance(result, Summary) else capitalised(values.name)
     drawn = figure([bars], xaxis=axis(as_text(across), type="category"), yaxis=axis(as_text(up)))
-    return Exhibit(result.answer, result.detail, [Shown(result.request.name, drawn)])
+    shows = f"{up.lower()}, by {table.columns[0]}"
+    return Exhibit(result.answer, result.detail, [Shown(result.request.name, drawn, shows=shows)])

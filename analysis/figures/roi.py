@@ -1,11 +1,12 @@
 """The ROI sweep's figures, and everything that the margin slider shows, ready for `assets/roi_margin.js`."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from analysis._base.arrays import for_json
-from analysis._base.words import ALPHA
+from analysis._base.words import ALPHA, cut_short
 from analysis.figures.outlines import line_trace, margin_outlines, svg_path
 from analysis.figures.panels import Panel, panels_figure
 from analysis.figures.people import people_axes, places_of
@@ -19,6 +20,7 @@ from analysis.figures.theme import (
     ON_PICTURE,
     Figure,
     Trace,
+    as_text,
     axis,
     band,
     colours_of,
@@ -27,6 +29,8 @@ from analysis.figures.theme import (
     lines,
     reference_line,
 )
+from analysis.methods.measures.areas import ANY_ROI
+from analysis.methods.measures.definitions import Measure
 from analysis.methods.roi import wording
 from analysis.methods.roi.result import AreaSweep, RoiSweep
 from analysis.question.selection import Selection, select
@@ -34,6 +38,20 @@ from analysis.study.model import Stimulus, Study
 from analysis.study.rois.region import Region
 
 _MOST_DOTS = 3_000
+
+
+def called(name: str) -> str:
+    return "the ROI" if name == ANY_ROI else f"‘{name}’"
+
+
+def on_axis(name: str) -> str:
+    """An ROI's name, short enough for an axis and safe in its title."""
+    return as_text(called(cut_short(name, 32)))
+
+
+def measure_in(measure: Measure, name: str) -> Measure:
+    """The measure as an axis names it."""
+    return replace(measure, label=f"{measure.label}<br>in {on_axis(name)}")
 
 
 def _along(sweep: RoiSweep, margins_px: Any) -> list[float]:
@@ -72,7 +90,7 @@ def curve_figure(sweep: RoiSweep, area: AreaSweep, index: int | None = None) -> 
     return figure(
         [trace | {"showlegend": "name" in trace} for trace in traces],
         xaxis=axis(
-            f"← eroded · margin ({'°' if sweep.study.px_per_degree else 'px'}) · dilated →",
+            f"Margin of {on_axis(area.name)} ({'°' if sweep.study.px_per_degree else 'px'})<br>← eroded · dilated →",
             range=[min(x) - 0.01, max(x) + 0.01],
             fixedrange=True,
         ),
@@ -126,7 +144,7 @@ def slider_settings(sweep: RoiSweep, area: AreaSweep, step: int) -> dict[str, An
         "step": step,
         "drawn": sweep.drawn_index,
         "figures": {
-            "means": people_axes(sweep.term, sweep.measure, area.by_person),
+            "means": people_axes(sweep.term, measure_in(sweep.measure, area.name), area.by_person),
             "curve": curve_figure(sweep, area),
         },
     }
@@ -169,7 +187,7 @@ def picture_overlay(
 
 
 def picture_at(
-    selection: Selection, stimulus: Stimulus, region: Region | None, margin_px: float, picture: str
+    selection: Selection, stimulus: Stimulus, name: str, region: Region | None, margin_px: float, picture: str
 ) -> Figure:
     overlay, traces = picture_overlay(selection, stimulus, region, (margin_px,)), []
     for points, (inside,), colour in zip(
@@ -184,4 +202,5 @@ def picture_at(
             line_trace(changed, color=HIGHLIGHT, width=4),
             line_trace(drawn, color=ON_PICTURE, width=2, dash="dash"),
         ]
-    return panels_figure(stimulus, picture, [Panel(stimulus.name, None, traces)], [], 1)
+    title = f"{stimulus.name}, with {called(name)}" if region else stimulus.name
+    return panels_figure(stimulus, picture, [Panel(title, None, traces)], [], 1)

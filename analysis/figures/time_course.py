@@ -3,6 +3,7 @@
 import numpy as np
 
 from analysis._base.words import p_equals
+from analysis.figures.roi import on_axis
 from analysis.figures.theme import (
     ACCENT,
     INK,
@@ -19,7 +20,6 @@ from analysis.figures.theme import (
 from analysis.methods.time_course.result import TimeCourse
 
 _TITLES = {
-    "share": "Share of gaze in the ROI",
     "accuracy": "Held-out accuracy",
     "z": "Evidence for the effect (z)",
 }
@@ -35,9 +35,8 @@ def time_course_figure(course: TimeCourse) -> Figure:
     edges_ms = np.array(course.edges_ms)
     x = ((edges_ms[1:] + edges_ms[:-1]) / 2).tolist()
     is_roi = course.shows == "share"
-    names, colours = (
-        (course.term.cells, colours_of(course.term)) if is_roi else ([_TITLES[course.shows]], [INK])
-    )
+    title = f"Share of gaze in {on_axis(course.roi)}" if course.roi else _TITLES[course.shows]
+    names, colours = (course.term.cells, colours_of(course.term)) if is_roi else ([title], [INK])
     chance = 1 / len(course.term.levels) if course.shows == "accuracy" else 0
     traces: list[Trace] = []
     for side, (name, colour) in enumerate(zip(names, colours, strict=True)):
@@ -64,7 +63,7 @@ def time_course_figure(course: TimeCourse) -> Figure:
     return figure(
         traces,
         xaxis=axis("Time in the trial (ms)", range=[course.edges_ms[0], course.edges_ms[-1]]),
-        yaxis=axis(_TITLES[course.shows], tickformat="g" if course.shows == "z" else ".0%", range=limits),
+        yaxis=axis(title, tickformat="g" if course.shows == "z" else ".0%", range=limits),
         shapes=[
             *(shading | {"x0": each.start_ms, "x1": each.end_ms} for each in course.periods),
             *([] if is_roi else [reference_line("y", chance)]),

@@ -1,11 +1,23 @@
+import json
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import pytest
 
-from analysis import CompareRequest, Comparison, Rectangle, Roi, RoiCourseRequest, compare
+from analysis import (
+    CompareRequest,
+    Comparison,
+    MeasuresRequest,
+    Rectangle,
+    Roi,
+    RoiCourseRequest,
+    RoiRequest,
+    compare,
+)
 from analysis.catalogue import exhibit_of
 from analysis.figures.exhibit import Look
+from analysis.figures.theme import as_text
 from analysis.method.tested import FollowUp
 from analysis.methods.summary import SummaryRequest
 from analysis.reporting.findings import Findings
@@ -70,3 +82,14 @@ def test_what_passes_beside_a_headline_that_does_not_is_called_exploratory():
     not_found = replace(found, headline=failing).attached(*asked)
     assert "with that held equal an exploratory test passes (p = .010)" in not_found.answer
     assert "these pairs are exploratory" in not_found.detail
+
+
+@pytest.mark.parametrize("kind", [RoiRequest, RoiCourseRequest, partial(MeasuresRequest, only=["visits"])])
+def test_every_plot_of_an_roi_names_it(kind):
+    rois = (Roi("scene", "<door>", Rectangle(200, 200, 90, 150)),)
+    result = kind(comparison=Comparison("condition"), rois=rois, shuffles=99).run(
+        study_of(table_of(within(6, 1)))
+    )
+    for shown in exhibit_of(result, Look(focus=0)).figures:
+        assert as_text("<door>") in json.dumps(shown.figure["layout"]), shown.name
+        assert shown.shows

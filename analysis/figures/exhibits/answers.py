@@ -22,7 +22,8 @@ def follow_ups(result: Tested[Any]) -> list[Shown]:
     if not result.follow_ups:
         return []
     width = 1 if result.simple_effects else max(1, len(result.term.levels) / 3.3)
-    return [Shown(f"{result.request.name}-follow-ups", follow_up_figure(result), width)]
+    shows = f"the adjusted p of each {'simple effect' if result.simple_effects else 'pair of levels'}"
+    return [Shown(f"{result.request.name}-follow-ups", follow_up_figure(result), width, shows)]
 
 
 def _least_p(result: DecodingResult) -> str:
@@ -32,11 +33,14 @@ def _least_p(result: DecodingResult) -> str:
 def overview(result: DecodingResult, look: Look) -> Exhibit:
     best, figures = result.with_least_p(MOST_ROWS), follow_ups(result)
     if result.parts:
-        figures.insert(0, Shown("parts", parts_figure(result)))
-    caption = "Filled dots pass, with the other rows of their plot allowed for."
+        figures.insert(
+            0, Shown("parts", parts_figure(result), shows="the adjusted p of each part of the test")
+        )
+    caption = "Filled dots pass at α = .05, corrected over all tests of their kind."
     if len(best) > 1 or not figures:
         names = [each.stimulus for each in best]
-        figures.append(Shown("images", evidence_figure(names, best, result.headline, "Images")))
+        drawn = evidence_figure(names, best, result.headline, "Images")
+        figures.append(Shown("images", drawn, shows="the adjusted p of each image"))
         caption += f" The images' p is that of place.{_least_p(result)}"
     return Exhibit(result.answer, result.detail, figures, caption)
 
@@ -46,20 +50,23 @@ def accuracy(result: DecodingResult, look: Look) -> Exhibit:
         whole = overview(result, look)
         return Exhibit(whole.title, wording.accuracy_sentence(result), whole.figures, whole.caption)
     levels, name = result.term.levels, result.request.name
-    figures = [Shown(name, accuracy_figure(result.with_least_p(MOST_ROWS), 1 / len(levels)), 1.4)]
+    drawn = accuracy_figure(result.with_least_p(MOST_ROWS), 1 / len(levels))
+    figures = [Shown(name, drawn, 1.4, "the decoder's accuracy on each image")]
     if len(levels) > 2:
         shares = result.confusion.to_numpy()
         matrix = percent_matrix(shares, levels, ("True level", "Decoded as"), top=max(0.6, shares.max()))
-        figures.append(Shown(f"{name}-confusion", matrix, max(1, len(levels) / 4.2)))
+        shows = "what each level was decoded as"
+        figures.append(Shown(f"{name}-confusion", matrix, max(1, len(levels) / 4.2), shows))
     caption = (
         "Accuracy is how often one unseen fixation gives away its level. The verdict tests the graded evidence, "
         "which is more sensitive, so an image can differ while its interval touches chance."
     ) + _least_p(result)
     if look.stimulus and (image := result.find(result.design().name_for(look.stimulus))):
-        figures.append(Shown(f"distributions-{image.stimulus}", distributions_figure(image)))
+        shows = f"the shuffled and bootstrapped accuracies on {image.stimulus}"
+        figures.append(Shown(f"distributions-{image.stimulus}", distributions_figure(image), shows=shows))
         if image.learning_curve:
             curves = learning_curve_figure(image.learning_curve, image.control_curve)
-            figures.append(Shown(f"training-{image.stimulus}", curves))
+            figures.append(Shown(f"training-{image.stimulus}", curves, shows="the course of training"))
         caption += f" The distributions are those of {image.stimulus}."
     return Exhibit(result.answer, wording.accuracy_sentence(result), figures, caption)
 
@@ -67,26 +74,29 @@ def accuracy(result: DecodingResult, look: Look) -> Exhibit:
 def observer_decoding(result: ObserversResult, look: Look) -> Exhibit:
     name = f"observers-{result.settings.decode}"
     figures = [
-        Shown(f"{name}-models", observers.models_figure(result)),
-        Shown(f"{name}-confusion", observers.confusion_figure(result)),
-        Shown(f"{name}-importance", observers.importance_figure(result)),
+        Shown(f"{name}-models", observers.models_figure(result), shows="each model's accuracy"),
+        Shown(f"{name}-confusion", observers.confusion_figure(result), shows="the confusion matrix"),
+        Shown(f"{name}-importance", observers.importance_figure(result), shows="each feature's importance"),
     ]
     return Exhibit(result.answer, result.detail, figures)
 
 
 def false_alarms(result: FalseAlarms, look: Look) -> Exhibit:
-    leaks = [Shown("leaks", checking.leak_figure(result))] if result.splits else []
+    figures = [Shown("false-alarms", checking.alarms_figure(result), 1.2, "each procedure's false alarms")]
+    if result.splits:
+        shows = "the accuracy that each way of splitting the data gives"
+        figures.append(Shown("leaks", checking.leak_figure(result), shows=shows))
     return Exhibit(
         result.answer,
         result.detail,
-        [Shown("false-alarms", checking.alarms_figure(result), 1.2), *leaks],
+        figures,
         "An alarm is a claim of an effect, with labels that mean nothing. Bars are 95% intervals. 5% is expected.",
     )
 
 
 def power(result: Power, look: Look) -> Exhibit:
     figures = [
-        Shown("power-by-design", checking.power_by_design_figure(result)),
-        Shown("power-by-size", checking.power_by_size_figure(result)),
+        Shown("power-by-design", checking.power_by_design_figure(result), shows="power by design"),
+        Shown("power-by-size", checking.power_by_size_figure(result), shows="power by the effect's size"),
     ]
     return Exhibit(result.answer, result.detail, figures)

@@ -69,17 +69,18 @@ def heatmaps(maps: Heatmaps, look: Look) -> Exhibit:
     if found:
         title = verdict_on(name, image.either, maps.term, found.subject) if image else why_absent(found, name)
     if look.show == "pairs" and len(maps.maps) > 2:
-        figure = pairs_figure(maps, picture, look)
+        figure, shows = pairs_figure(maps, picture, look), f"each pair of levels' difference on {name}"
         caption = (
             "Each place has the colour of the level that looked there more. "
             "All pairs share one scale; none is a test."
         )
     else:
-        figure = heatmaps_figure(maps, picture, look, image if "Tests" in look.marks else None)
-        caption = f"Each participant's map adds up to 100%. {_STYLES[look.style]} {image.describe() if image else ''}"
-    return Exhibit(
-        title, " ".join(filter(None, details)), [Shown(f"heatmaps-{name}", figure)], caption.strip()
-    )
+        outlined = image if "Tests" in look.marks else None
+        figure, shows = heatmaps_figure(maps, picture, look, outlined), f"where gaze fell on {name}"
+        key = outlined.describe() if outlined else ""
+        caption = f"Each participant's map adds up to 100%. {_STYLES[look.style]} {key}"
+    figures = [Shown(f"heatmaps-{name}", figure, shows=shows)]
+    return Exhibit(title, " ".join(filter(None, details)), figures, caption.strip())
 
 
 def tested_maps(result: MapsResult, look: Look) -> Exhibit:
@@ -102,14 +103,13 @@ def classification(result: DecodingResult, look: Look) -> Exhibit:
         result, name, stimulus, picture_url(study, stimulus, grey=True), look.opacity
     )
     reading = (
-        "Outlines mark where the difference is stable over participants."
+        "Black outlines mark where the difference is stable over participants."
         if image.differs
         else "Noise makes such patterns too, and this one may be noise."
     )
     caption = f"{decoder_name(result)}: fixations are added up by the level that it gave them. {reading}"
-    return Exhibit(
-        verdict_on(name, image, result.term), "", [Shown(f"classification-{name}", figure)], caption
-    )
+    shown = Shown(f"classification-{name}", figure, shows=f"the classification image of {name}")
+    return Exhibit(verdict_on(name, image, result.term), "", [shown], caption)
 
 
 def roi_sensitivity(sweep: RoiSweep, look: Look) -> Exhibit:
@@ -117,19 +117,24 @@ def roi_sensitivity(sweep: RoiSweep, look: Look) -> Exhibit:
     stimulus, margin_px = study.stimulus(look.stimulus or next(iter(area.depths_px))), sweep.margins_px[index]
     region = sweep.request.areas(study).region(stimulus.name, area.name)
     picture = picture_url(study, stimulus, grey=True)
-    fixations = roi.picture_at(select(study, sweep.comparison), stimulus, region, margin_px, picture)
-    means = people_figure(sweep.term, sweep.measure, area.by_person[:, :, index], area.participants)
+    fixations = roi.picture_at(
+        select(study, sweep.comparison), stimulus, area.name, region, margin_px, picture
+    )
+    measure = roi.measure_in(sweep.measure, area.name)
+    means = people_figure(sweep.term, measure, area.by_person[:, :, index], area.participants)
+    called = roi.called(area.name)
     figures = [
-        Shown("roi-picture", fixations, 1.3),
-        Shown("roi-means", means, 0.9),
-        Shown("roi-curve", roi.curve_figure(sweep, area, index), 1.3),
+        Shown("roi-picture", fixations, 1.3, f"the fixations on {stimulus.name}, with {called}"),
+        Shown("roi-means", means, 0.9, f"each participant's {sweep.measure.label.lower()} in {called}"),
+        Shown("roi-curve", roi.curve_figure(sweep, area, index), 1.3, "the effect and its p at each margin"),
     ]
 
     def slider() -> dict[str, Any]:
         return roi.slider_settings(sweep, area, index) | roi.slider_picture(sweep, area, stimulus.name)
 
     caption = (
-        f"Yellow marks ‘{area.name}’ at a margin of {wording.margin(sweep, margin_px)}. "
+        f"The yellow outline and dots mark {called} at a margin of {wording.margin(sweep, margin_px)}, and the "
+        "dashed black outline marks it as drawn. Fixations have their level's colour, and are larger inside it. "
         f"{capitalised(wording.over_images(area))}: {roi.sentence_at(sweep, area, index)}"
     )
     shown = "" if area is sweep.area() else f"Shown here: ‘{area.name}’. "
@@ -141,13 +146,14 @@ def group_maps(result: GridResult, look: Look) -> Exhibit:
     stimulus = result.study.stimulus(look.stimulus or design.picture_for(result.ranked[0].stimulus))
     if image := result.find(name := design.name_for(stimulus.name)):
         drawn = grid_figure(result, image, stimulus, picture_url(result.study, stimulus, grey=True), look)
-        figures.append(Shown(f"grid-{name}", drawn, 1.6))
+        figures.append(Shown(f"grid-{name}", drawn, 1.6, f"the effect in each cell of the grid on {name}"))
         detail = verdict_on(name, image, result.term, "the grid")
     if result.ranked[0].accuracy is not None:
-        figures.append(
-            Shown("grid-accuracy", accuracy_figure(result.ranked[:MOST_ROWS], 1 / len(result.term.levels)))
-        )
-    caption = f"In {result.unit} a trial, averaged over participants."
+        drawn = accuracy_figure(result.ranked[:MOST_ROWS], 1 / len(result.term.levels))
+        figures.append(Shown("grid-accuracy", drawn, shows="the accuracy on each image"))
+    caption = f"Cells are in {result.unit} a trial, averaged over participants."
     if image and image.marked.any():
         caption += " Framed cells survive correction."
+    if result.ranked[0].accuracy is not None and len(result.ranked) > MOST_ROWS:
+        caption += f" The {MOST_ROWS} images with the strongest evidence are listed."
     return Exhibit(result.answer, detail or why_absent(result, name), figures, caption)

@@ -10,6 +10,7 @@ from analysis.figures.exhibit import Exhibit, Look, Shown
 from analysis.figures.exhibits.answers import MOST_ROWS
 from analysis.figures.people import people_figure, slope_figure
 from analysis.figures.picture_urls import picture_url
+from analysis.figures.roi import measure_in
 from analysis.figures.scanpaths import MOST_TRIALS, scanpaths_figure
 from analysis.figures.theme import colours_of
 from analysis.figures.time_course import has_bands, time_course_figure
@@ -28,22 +29,30 @@ def measures(result: Measures, look: Look) -> Exhibit:
     )
     finding, values = findings[index], result.values[:, :, index]
     measure, name = result.definition(finding.key), wording.name_of(result, finding.key)
+    plotted = measure_in(measure, finding.key.area) if finding.key.area else measure
     if term.is_slope and study.columns[term.column].belongs_to == "participant":
         by_person = study.trials.groupby("participant", observed=True)[term.column].first()
-        people = slope_figure(term, measure, values, by_person[list(result.participants)].to_numpy())
+        people = slope_figure(term, plotted, values, by_person[list(result.participants)].to_numpy())
         marks = "Lines are plain fits."
     else:
-        people = people_figure(term, measure, values, result.participants)
+        people = people_figure(term, plotted, values, result.participants)
         marks = "Diamonds are means, with 95% intervals."
     best = result.ranked[: MOST_ROWS - 3]
     names = [wording.name_of(result, each.key).removeprefix("the ") for each in best]
     figures = [
-        Shown(f"measure-{finding.key.measure}", people),
-        Shown("measures", evidence_figure(names, best, result.headline, "Measures"), 1.1),
+        Shown(f"measure-{finding.key.measure}", people, shows=f"{name} by participant"),
+        Shown(
+            "measures",
+            evidence_figure(names, best, result.headline, "Measures"),
+            1.1,
+            "each measure's adjusted p",
+        ),
     ]
     p = f"adjusted {p_equals(finding.deciding_p)}"
     numbers = ", ".join(filter(None, [wording.size_of(finding, measure), p]))
     caption = f"{capitalised(name)}: {numbers}. Dots are participants' means over their trials. {marks}"
+    if len(findings) > len(best):
+        caption += f" The {len(best)} of {len(findings)} measures with the least p are listed."
     return Exhibit(result.answer, result.detail, figures, caption)
 
 
@@ -54,10 +63,9 @@ def scanpaths(result: Scanpaths, look: Look) -> Exhibit:
         figures = []
         for cell, colour, own in zip(term.cells, colours_of(term), result.probabilities, strict=True):
             matrix = percent_matrix(own, result.states, ("From", f"To, with {cell}"), top, colour)
-            figures.append(Shown(f"transitions-{cell}", matrix))
-        figures.append(
-            Shown("entropy", people_figure(term, replace(ENTROPY, label="Entropy"), result.entropies))
-        )
+            figures.append(Shown(f"transitions-{cell}", matrix, shows=f"the transitions with {cell}"))
+        entropies = people_figure(term, replace(ENTROPY, label="Entropy"), result.entropies)
+        figures.append(Shown("entropy", entropies, shows="each participant's transition entropy"))
         caption = "Each row gives where the gaze went next. Higher entropy is a less predictable path."
         return Exhibit(result.answer, result.detail, figures, caption)
     stimulus, design = look.image(study), result.design()
@@ -69,7 +77,8 @@ def scanpaths(result: Scanpaths, look: Look) -> Exhibit:
     figure = scanpaths_figure(image, term, picture_url(study, stimulus, grey=True))
     whose = f"Participant {look.participant}" if look.participant else f"Up to {MOST_TRIALS} trials a level"
     caption = f"{whose}, on {image.name}. Larger dots are longer fixations."
-    return Exhibit(result.answer, result.detail, [Shown(f"scanpaths-{image.name}", figure)], caption)
+    shown = Shown(f"scanpaths-{image.name}", figure, shows=f"scanpaths on {image.name}")
+    return Exhibit(result.answer, result.detail, [shown], caption)
 
 
 def time_course(course: TimeCourse, look: Look) -> Exhibit:
@@ -87,4 +96,5 @@ def time_course(course: TimeCourse, look: Look) -> Exhibit:
     if course.shows != "share":
         marks.append(f"The dashed line is {'chance' if course.shows == 'accuracy' else 'no effect'}.")
     caption = " ".join(marks)
-    return Exhibit(course.answer, detail, [Shown(course.request.name, time_course_figure(course))], caption)
+    shown = Shown(course.request.name, time_course_figure(course), shows=course.subject)
+    return Exhibit(course.answer, detail, [shown], caption)
