@@ -1,0 +1,199 @@
+"""A fitted model: estimates, tests and variances."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from analysis._base.arrays import Floats
+from analysis.inference.mixed.departures import Departures
+from analysis.inference.mixed.likelihood import Outcome
+from analysis.inference.mixed.predictors import Weights
+from analysis.inference.mixed.random import REPEATS, RESIDUAL, Units, Variance
+from analysis.inference.mixed.reml import Optimum
+
+if TYPE_CHECKING:
+    from analysis.inference.mixed.model import MixedModel
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """Each is (K,)."""
+
+    value: Floats
+    standard_error: Floats
+    df: Floats
+
+
+@dataclass(frozen=True)
+class FTest:
+    F: float
+    df1: int
+    df2: float
+    p: float
+
+
+class Fit:
+    """One outcome in a `MixedModel`.
+
+    The search runs on what least squares leaves of the outcome, scaled to variance 1. If it leaves nothing,
+    the fit `is_exact`: the estimates stand, their standard errors are 0, and there is nothing to test.
+    """
+
+    def __init__(self, model: "MixedModel", outcome: Floats, start: "Fit | None" = None) -> None:
+        self.model = model
+        mean = outcome.mean()
+        self.coefficients = model.least_squares @ (outcome - mean)
+        left = outcome - mean - model.fixed.columns @ self.coefficients
+        self.coefficients[0] += mean
+        self._sd = float(np.sqrt(np.mean(left**2)))
+        self.is_exact = bool(model.residual_df == 0 or self._sd <= 1e-11 * np.abs(outcome).max())
+        self._optimum: Optimum | None = None
+        self._departures: dict[str, Departures] = {}
+        self._theta: Floats = np.zeros(len(model.equations.variances))
+        self.covariance = np.zeros((len(self.coefficients), len(self.coefficients)))
+        if self.is_exact:
+            return
+        self._left = left
+        similar = start._optimum if start is not None and start.model is model else None
+        self._optimum = model.reml.optimum(
+            Outcome(model.equations, left / self._sd), None if similar is None else similar.theta
+        )
+        solution, fixed = self._optimum.solution, slice(model.equations.random, None)
+        self.coefficients += self._sd * solution.coefficients[fixed]
+        self.covariance = self._sd**2 * solution.inverse.J[fixed] @ solution.inverse.J[fixed].T
+        self._theta = self._sd**2 * self._optimum.theta
+
+    def estimate(self, weights: Weights) -> Estimates:
+        """The K combinations of marginal means that the weights describe."""
+        return self._estimates(self._combination(weights))
+
+    def test(self, weights: Weights) -> FTest:
+        """Whether all K are zero. The rows are made uncorrelated, and their t² averaged.
+
+        The degrees of freedom match the mean of that average (Fai and Cornelius 1996, J Stat Comput Simul 54,
+        363), as in lmerTest. An orthonormal basis keeps them from depending on how the question was put.
+        """
+        from scipy.special import fdtrc
+
+        _, lengths, directions = np.linalg.svd(self._combination(weights), full_matrices=False)
+        basis = directions[lengths > 1e-10 * lengths.max()]
+        if self.is_exact or not len(basis):
+            return FTest(np.nan, len(basis), np.nan, np.nan)
+        parts = self._estimates(np.linalg.eigh(basis @ self.covariance @ basis.T)[1].T @ basis)
+        ratio = float(np.mean((parts.value / parts.standard_error) ** 2))
+        if np.ptp(parts.df) < 1e-6:
+            df = float(parts.df[0])
+        else:
+            df = 2.0 if parts.df.min() <= 2 else 2 + 1 / float(np.mean(1 / (parts.df - 2)))
+        return FTest(ratio, len(basis), df, float(fdtrc(len(basis), df, ratio)))
+
+    def variance_on_these_pictures(self, weights: Weights) -> Floats:
+        """The estimates' variance about the mean of exactly these pictures. Returns (K,).
+
+        It is the whole variance, less that of drawing the pictures: θ / N for a term that varies in them.
+        """
+        rows = self._combination(weights)
+        whole = np.vecdot(rows @ self.covariance, rows)
+        drawing = np.zeros_like(self.covariance)
+        for variance, columns, spread in self.model.picture_draws:
+            drawing[np.ix_(columns, columns)] = self._theta[variance] * spread
+        return np.maximum(whole - np.vecdot(rows @ drawing, rows), 1e-9 * whole)
+
+    def participant_residuals(self, weights: Weights) -> tuple[Floats, Floats]:
+        """Each participant's standardised departure, and the variance of their own estimate. See `Departures`.
+
+        Only predictors that vary within participants count. Each is (participants, K of those predictors).
+        Where a participant's rows cannot give the estimate, they are 0 and infinite.
+        """
+        return self._departures_of(self.model.people, weights)
+
+    def picture_residuals(self, weights: Weights) -> tuple[Floats, Floats]:
+        """The same for pictures. It has no rows where they are not random."""
+        return self._departures_of(self.model.pictures, weights)
+
+    @cached_property
+    def residuals(self) -> Floats:
+        """The outcome less the fixed effects and the participant's and the picture's own. (rows,)."""
+        equations = self.model.equations
+        if self._optimum is None:
+            return np.zeros(equations.matrix.shape[0])
+        solution = self._optimum.solution
+        fitted = equations.matrix @ (solution.inverse.scale * solution.coefficients)
+        return self._left - self._sd * equations.residuals.rotate(fitted[:, None])[:, 0]
+
+    @cached_property
+    def components(self) -> dict[Variance, float]:
+        """Each variance that was estimated. That of participant × picture is a covariance, and may be negative."""
+        model = self.model
+        found = dict(zip(model.equations.variances, self._theta.tolist(), strict=True))
+        for group in model.groups.names:
+            residual, repeats = Variance(RESIDUAL, group=group), Variance(REPEATS, group=group)
+            if repeats in found:
+                found[repeats] = (found[repeats] - found[residual]) / model.equations.residuals.most_repeats
+            elif model.people.has_one_row_a_cell and not model.pool_variances:
+                # What all of a person's terms have in common is what a residual would be.
+                own = [variance for variance in model.people.variances if variance.group == group]
+                common = min(found[variance] for variance in own)
+                found.update({variance: found[variance] - common for variance in own})
+                found[residual] += common * len(model.people.crossing.terms)
+        return {variance: found[variance] for variance in model.variances}
+
+    @property
+    def variances(self) -> pd.DataFrame:
+        """A row a variance. A slope's is that of one contrast of mean square 1, or of a standardised number."""
+        rows = [
+            (variance.source, ":".join(variance.term) or "intercept", variance.group, value)
+            for variance, value in self.components.items()
+        ]
+        table = pd.DataFrame(rows, columns=["source", "term", "group", "variance"])
+        table.loc[table["source"] == RESIDUAL, "term"] = ""
+        return table.assign(sd=np.sqrt(table["variance"].where(table["variance"] >= 0)))
+
+    @cached_property
+    def total_sd(self) -> float:
+        """The root of the summed variances: the SD of one trial in one cell (Westfall et al., 2014)."""
+        model, total = self.model, 0.0
+        for variance, value in self.components.items():
+            units = model.people if variance in model.people.variances else model.pictures
+            is_of_a_term = variance.term and variance.contrast is None
+            columns = units.crossing.terms.count(variance.term) if is_of_a_term else 1
+            total += value * columns / (len(model.groups.names) if variance.group else 1)
+        return float(np.sqrt(total))
+
+    def _combination(self, weights: Weights) -> Floats:
+        """L, (K, fixed columns). Covariates are centred, so they get no weight."""
+        crossed = self.model.fixed.crossing.combination(weights)
+        rows = np.zeros((len(crossed), len(self.coefficients)))
+        rows[:, : crossed.shape[1]] = crossed
+        return rows
+
+    def _estimates(self, rows: Floats) -> Estimates:
+        """With v = l' C l and g its gradient in θ, df = 2 v² / (g' cov(θ) g) (Satterthwaite, 1946)."""
+        value, variance = rows @ self.coefficients, np.vecdot(rows @ self.covariance, rows)
+        if self._optimum is None:
+            return Estimates(value, variance, np.full(len(rows), np.nan))
+        inverse = self._optimum.solution.inverse
+        equations = inverse.equations
+        # With h = S l, source j adds h' N_j h to v. For a random effect, N_j just picks its columns.
+        h = inverse.J @ (inverse.J[equations.random :].T @ rows.T)
+        parts = np.zeros((len(equations.loadings), len(rows)))
+        np.add.at(parts, equations.source_of, h[: equations.random] ** 2)
+        for row_class in range(len(equations.rows_in_class)):
+            parts[equations.random_sources + row_class] = np.vecdot(h.T, inverse.class_times(row_class, h).T)
+        gradient = self._sd**2 * parts.T @ (equations.loadings / inverse.source_variances[:, None])
+        uncertainty = np.vecdot(gradient @ self._optimum.covariance, gradient)
+        df = np.divide(2 * variance**2, uncertainty, out=np.full(len(rows), np.inf), where=uncertainty > 0)
+        return Estimates(value, np.sqrt(variance), np.minimum(df, self.model.residual_df))
+
+    def _departures_of(self, units: Units, weights: Weights) -> tuple[Floats, Floats]:
+        is_modelled = units in self.model.equations.units
+        if self._optimum is None or not is_modelled:
+            shape = (units.count if is_modelled else 0, len(units.crossing.combination(weights)))
+            return np.zeros(shape), np.zeros(shape)
+        if units.name not in self._departures:
+            self._departures[units.name] = Departures(units, self._optimum.solution)
+        standardised, variance = self._departures[units.name].of(weights)
+        return standardised, self._sd**2 * variance
