@@ -68,18 +68,13 @@ def _confounding(result: Tested[Any]) -> str:
     clauses = [f"{column} cannot be told apart from {joined(tied)} here"] if tied else []
     who = "it" if tied else column
     if apart and (held := result.held_equal):
-        how = (
-            f" (on {result.held_window_ms[0]:g} to {result.held_window_ms[1]:,g} ms)"
-            if result.held_window_ms
-            else ""
-        )
         if not held.passes:
             outcome = "no effect was found"
         else:  # A second test that passes alone is a second chance for noise.
             outcome = "there is an effect" if result.headline.passes else "an exploratory test passes"
         clauses.append(
             f"{who} is confounded with {joined(apart)}, and with that held "
-            f"equal{how} {outcome} ({p_equals(held.deciding_p)})"
+            f"equal {outcome} ({p_equals(held.deciding_p)})"
         )
     elif apart:
         clauses.append(f"{who} is confounded with {joined(apart)}, which this test could not hold equal")

@@ -45,7 +45,7 @@ class Tested(Result[Asked]):
     follow_ups: tuple[FollowUp, ...] = ()
     balance: tuple[Imbalance, ...] = ()
     held_equal: Test | None = None  # the headline, with the confounds held equal
-    held_window_ms: tuple[float, float | None] | None = None
+    held_steps: tuple[str, ...] = ()
 
     @property
     def p(self) -> float:
@@ -201,15 +201,13 @@ class TestRequest(Request[Answer]):
 
         result = until_clear(one_pass, self.draws, lambda each: each.deciding)
         design = design_of(selection, True)
-        result = replace(
-            result, follow_ups=result.follow_ups or passes[0].follow_ups, balance=balance_of(design)
+        balance = tuple(
+            replace(each, is_confound=each.is_unbalanced and each.p <= 0.01) for each in balance_of(design)
         )
+        result = replace(result, follow_ups=result.follow_ups or passes[0].follow_ups, balance=balance)
         if separable := [each for each in result.confounds if not each.is_inseparable]:
             with suppress(GazediffError):  # The headline then says so.
-                comparison = held_equal(design, separable)
-                headline = self.test(select(study, comparison), self.draws, report).headline
-                window_ms = (
-                    None if comparison.window_ms == self.comparison.window_ms else comparison.window_ms
-                )
-                return replace(result, held_equal=headline, held_window_ms=window_ms)
+                equalised = held_equal(design, separable, self.draws.generator("held equal"))
+                headline = self.test(equalised.selection, self.draws, report).headline
+                return replace(result, held_equal=headline, held_steps=equalised.steps)
         return result

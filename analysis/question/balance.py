@@ -1,14 +1,18 @@
-"""What else differs between the levels, and so could pass for their effect."""
+"""What else differs between the levels, and so could pass for their effect, and how it is held equal."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, reduce
+from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from analysis._base.arrays import Floats, Ints, group_means, orthonormal, share, without
-from analysis.question.coding import crossed
-from analysis.question.comparison import Comparison
+from analysis._base.errors import GazediffError
+from analysis._base.words import ALPHA, joined
+from analysis.question.confounds.association import association
+from analysis.question.confounds.gaps import with_equal_gaps
+from analysis.question.confounds.lengths import lengths_of, with_equal_lengths
 from analysis.question.covariates import (
     LOST,
     MOST_LABELS,
@@ -18,146 +22,130 @@ from analysis.question.covariates import (
     covariate_names,
     title_of,
 )
-from analysis.question.design import Design
+from analysis.question.design import Design, design_of, testable
+from analysis.question.selection import Selection, select
+from analysis.study.roles import roles_of
 
+Role = Literal["design", "outcome", "recording"]
 VIEWING, COUNT = "viewing time", "fixation count"
-# A column goes with the factor if it has at least this correlation with it, and at most this p.
-_GOES_WITH = (0.3, 0.01), (0.45, 0.05)
+# The study's own columns are screened generously, as Maldonado and Greenland (1993) advise.
+_MOST_P = {"design": 0.2, "recording": ALPHA}
 _INSEPARABLE = 0.975
-# A column that people have nearly alike, but for a few lost trials, cannot explain a difference between them.
-_LEAST_SHARE_BETWEEN = 0.05
-_LEAST_TIME_RATIO, _LEAST_LOST_GAP = 1.1, 0.05
 CRITERION = (
-    "One counted as a confound if it correlated with the effect by "
-    f"{_GOES_WITH[0][0]} at p ≤ {_GOES_WITH[0][1]}, or by "
-    f"{_GOES_WITH[1][0]} at p ≤ {_GOES_WITH[1][1]}. The length of viewings "
-    f"had to differ by {_LEAST_TIME_RATIO - 1:.0%} "
-    f"instead, and lost data by {100 * _LEAST_LOST_GAP:g} percentage points, at p ≤ 0.01."
-).replace(" 0.", " .")
+    "A column of the design was tried as a confound if it went with the effect at p ≤ .2 (Maldonado & Greenland, "
+    "1993), and a property of the recording at p ≤ .05. Outcomes, which follow the trial, were not."
+)
 
 
 @dataclass(frozen=True)
 class Imbalance:
+    """A row of the table of balance."""
+
     column: str
     by_cell: tuple[str, ...]
     correlation: float  # with the term, from 0 to 1
     p: float
-    is_confound: bool
+    role: Role
+    is_unbalanced: bool  # it goes with the term enough to be worth holding equal
+    is_inseparable: bool = False  # and so closely that nothing would be left to compare
+    is_confound: bool = False  # holding it equal moves the answer, which only a test can tell
 
     @property
     def title(self) -> str:
         return title_of(self.column)
 
-    @property
-    def is_inseparable(self) -> bool:
-        """A longer viewing can always be cut to the shorter one."""
-        return self.is_confound and self.correlation > _INSEPARABLE and self.column not in (VIEWING, COUNT)
+
+@dataclass(frozen=True, eq=False)
+class Equalised:
+    selection: Selection  # perhaps of a changed copy of the study
+    steps: tuple[str, ...]  # a methods sentence for each thing that was done
+    is_random: bool  # another generator would give other data
 
 
 @lru_cache(maxsize=2)
 def balance_of(design: Design) -> tuple[Imbalance, ...]:
-    """A row for viewing time, lost data, trial order, and each other column that varies."""
+    """A row for the trials' lengths, lost data, trial order, and each other column that varies."""
     if design.rows:
         design = design.only(design.is_tested)
+    return (*_length_rows(design), *_column_rows(design))
+
+
+def held_equal(design: Design, imbalances: Sequence[Imbalance], rng: np.random.Generator) -> Equalised:
+    """The design's selection, with all of these made alike between the levels."""
+    if tied := [each.title for each in imbalances if each.is_inseparable]:
+        raise GazediffError(f"'{design.term.column}' cannot be told apart from {joined(tied)}.")
+    names = [each.column for each in imbalances]
+    selection, changes = design.selection, []
+    adjusted = [name for name in names if name not in (VIEWING, COUNT)]
+    # Gaps come first, since one at a trial's end shortens it.
+    if LOST in names and (change := with_equal_gaps(_design_of(selection), rng)):
+        selection, step = change
+        changes.append(step)
+        adjusted.remove(LOST)
+    if VIEWING in names or COUNT in names:
+        selection, step = with_equal_lengths(_design_of(selection), VIEWING in names, rng)
+        changes.append(step)
+    steps = list(changes)
+    if adjusted:
+        comparison = selection.comparison
+        selection = select(selection.study, replace(comparison, adjust=(*comparison.adjust, *adjusted)))
+        titles = joined([title_of(name) for name in adjusted], len(adjusted))
+        steps.append(f"Linear regression held {titles} equal.")
+    testable(_design_of(selection))
+    return Equalised(selection, tuple(steps), is_random=bool(changes))
+
+
+def _design_of(selection: Selection) -> Design:
+    return design_of(selection, True)
+
+
+def _length_rows(design: Design) -> list[Imbalance]:
+    """Of time and count, the one that does not end the trials follows from how long fixations last."""
+    lengths = lengths_of(design)
+    time_role: Role = "recording" if lengths.ends_by_clock else "outcome"
+    count_role: Role = "outcome" if lengths.ends_by_clock else "recording"
+    count = _row(design, COUNT, pd.Series(lengths.counts, dtype=float), count_role)
+    if np.isnan(lengths.viewing_ms).all():
+        return [count]
+    return [_row(design, VIEWING, pd.Series(lengths.viewing_ms), time_role), count]
+
+
+def _column_rows(design: Design) -> list[Imbalance]:
     study, comparison = design.selection.study, design.selection.comparison
     in_question = {comparison.column, comparison.interaction, comparison.item}
     if comparison.slope == "trial":
         in_question.add(ORDER)
-    columns = {VIEWING if study.has("onset") else COUNT: _length(design)}
+    roles: dict[str, Role] = {ORDER: "design", LOST: "recording"}
+    roles |= {name: each.role for name, each in roles_of(study).items()}
+    rows = []
     for name in covariate_names(study):
         values = covariate(study, name).iloc[design.trial_id]
         is_usable = name == LOST or 1 < values.nunique() <= (np.inf if values.dtype == float else MOST_LABELS)
         if is_usable and name not in in_question:
-            columns[name] = values
-    return tuple(_row(design, name, values) for name, values in columns.items())
+            rows.append(_row(design, name, values, roles[name]))
+    return rows
 
 
-def held_equal(design: Design, confounds: list[Imbalance]) -> Comparison:
-    """The comparison adjusted for these, and on the time that all levels share."""
-    comparison = design.selection.comparison
-    names = {each.column for each in confounds}
-    shared = _length(design).groupby(design.cell).quantile(0.25).min()
-    if VIEWING in names:
-        comparison = replace(comparison, window_ms=((comparison.window_ms or [0])[0], np.floor(shared)))
-    if COUNT in names:
-        first = (comparison.fixation_numbers or [1])[0]
-        comparison = replace(comparison, fixation_numbers=(first, first + max(0, int(shared) - 1)))
-    return replace(comparison, adjust=(*comparison.adjust, *names - {VIEWING, COUNT}))
-
-
-def _length(design: Design) -> pd.Series:
-    if design.selection.study.has("onset"):
-        return design.trials["end_ms"]
-    return (
-        design.selection.fixations["trial_id"]
-        .value_counts()
-        .reindex(design.trial_id, fill_value=0)
-        .astype(float)
-    )
-
-
-def _row(design: Design, name: str, values: pd.Series) -> Imbalance:
+def _row(design: Design, name: str, values: pd.Series, role: Role) -> Imbalance:
     is_known = values.notna().to_numpy()
     correlation, p = (
-        _association(design, as_columns(values[is_known]), is_known) if is_known.any() else (0.0, 1.0)
+        association(design, as_columns(values[is_known]), is_known) if is_known.any() else (0.0, 1.0)
     )
-    is_confound = any(correlation >= least and p <= most for least, most in _GOES_WITH)
+    is_unbalanced = role != "outcome" and p <= _MOST_P[role] and name not in design.term.adjust
+    # A recording can always be made as poor as the other one.
+    is_inseparable = is_unbalanced and role == "design" and correlation > _INSEPARABLE and p <= ALPHA
+    return Imbalance(
+        name, _by_cell(design, name, values), correlation, p, role, is_unbalanced, is_inseparable
+    )
+
+
+def _by_cell(design: Design, name: str, values: pd.Series) -> tuple[str, ...]:
+    """A number's means, or the shares of the label that differs most."""
     cells = range(len(design.term.cells))
     if values.dtype != float:
         shares = pd.crosstab(design.cell, values.to_numpy(), normalize="index").reindex(cells, fill_value=0)
         label = (shares.max() - shares.min()).idxmax()
-        texts = [f"{each:.0%} {label}" for each in shares[label]]
-    else:
-        means = values.groupby(design.cell).mean().reindex(cells)
-        # These two matter by their size, however much they vary from trial to trial.
-        if name in (VIEWING, COUNT):
-            is_confound = p <= 0.01 and means.max() >= _LEAST_TIME_RATIO * means.min()
-        elif name == LOST:
-            is_confound = p <= 0.01 and means.max() - means.min() >= _LEAST_LOST_GAP
-        form = {VIEWING: "{:,.0f} ms", LOST: "{:.1%}"}.get(name, "{:,.4g}")
-        texts = ["–" if np.isnan(each) else form.format(each) for each in means]
-    return Imbalance(name, tuple(texts), correlation, p, bool(is_confound) and name not in design.term.adjust)
-
-
-def _association(design: Design, columns: Floats, rows: np.ndarray) -> tuple[float, float]:
-    """The term's largest canonical correlation with (trials, columns), and its p by Pillai's trace.
-
-    It is taken over whatever the term varies between: people, pictures, or a person's trials.
-    """
-    from scipy.special import fdtrc
-
-    own, others, free = _free_parts(design, columns, rows)
-    df_error = free - max(own.shape[1], others.shape[1])
-    if df_error < 1 or not own.size or not others.size:
-        return 0.0, 1.0
-    correlations = np.linalg.svd(own.T @ others, compute_uv=False).clip(max=1)
-    explained = min(np.mean(correlations**2), 1 - 1e-12)
-    df1 = own.shape[1] * others.shape[1]
-    df2 = len(correlations) * df_error
-    return float(correlations[0]), float(fdtrc(df1, df2, share(explained * df2, (1 - explained) * df1)))
-
-
-def _free_parts(design: Design, columns: Floats, rows: np.ndarray) -> tuple[Floats, Floats, int]:
-    """Bases of the term and of the columns, without what the test holds equal, and the degrees of freedom left."""
-    coding = (design.by_pictures or design.by_people).of(rows)
-    term = reduce(crossed, [each[rows] for each in design.factors])
-    unit = np.unique(coding.unit, return_inverse=True)[1]
-    nuisance = np.hstack([np.ones((len(term), 1)), coding.nuisance])
-    if coding.is_between:
-        variance, between = columns.var(axis=0), group_means(columns, unit)[unit].var(axis=0)
-        columns = np.where(between >= _LEAST_SHARE_BETWEEN * variance, columns, 0)
-        term, columns, nuisance = (group_means(each, unit) for each in (term, columns, nuisance))
-        free = len(term)
-    else:
-        image = np.unique(design.trials["image"].cat.codes[rows], return_inverse=True)[1]
-        term, columns, nuisance = (
-            _centred(_centred(each, image), unit) for each in (term, columns, nuisance)
-        )
-        free = len(term) - unit.max() - 1
-    basis = orthonormal(nuisance)
-    own, others = (orthonormal(without(basis, each).round(9)) for each in (term, columns))
-    return own, others, free - basis.shape[1]
-
-
-def _centred(values: Floats, group: Ints) -> Floats:
-    return values - group_means(values, group)[group]
+        return tuple(f"{each:.0%} {label}" for each in shares[label])
+    form = {VIEWING: "{:,.0f} ms", LOST: "{:.1%}"}.get(name, "{:,.4g}")
+    means = values.groupby(design.cell).mean().reindex(cells)
+    return tuple("–" if np.isnan(each) else form.format(each) for each in means)

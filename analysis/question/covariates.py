@@ -14,7 +14,7 @@ from analysis.study.quality import lost_share
 ORDER, LOST = "order", "lost"
 MOST_LABELS = 50
 # No saccade takes this long.
-_LONGEST_SACCADE_MS = 150
+LONGEST_SACCADE_MS = 150
 
 
 def title_of(name: str) -> str:
@@ -63,5 +63,5 @@ def lost_in_trials(study: Study) -> Floats:
     trial = study.trial_id[order]
     onset_ms, end_ms = parts.onset_ms[order], (parts.onset_ms + parts.duration_ms)[order]
     gap_ms = np.where(np.diff(trial) == 0, onset_ms[1:] - end_ms[:-1], 0)
-    lost_ms = np.bincount(trial[1:], np.where(gap_ms > _LONGEST_SACCADE_MS, gap_ms, 0), len(parts.end_ms))
+    lost_ms = np.bincount(trial[1:], np.where(gap_ms > LONGEST_SACCADE_MS, gap_ms, 0), len(parts.end_ms))
     return np.fmax(lost_share(study), share(lost_ms, np.nan_to_num(parts.end_ms)))

@@ -11,14 +11,9 @@ from analysis.method.sentences import not_tested, procedure
 from analysis.method.tested import Tested
 from analysis.methods.decoding.result import DecodingResult
 from analysis.methods.summary import to_add
-from analysis.question.balance import COUNT, CRITERION, VIEWING
+from analysis.question.balance import CRITERION
 from analysis.question.covariates import title_of
 from analysis.reporting.findings import Findings
-
-_HELD_EQUAL = {
-    VIEWING: "by cutting all trials at the same time",
-    COUNT: "by keeping at most the same number of each trial's first fixations",
-}
 
 
 def manuscript(findings: Findings) -> dict[str, list[str]]:
@@ -71,15 +66,7 @@ def _design(main: DecodingResult) -> str:
 
 def _confounds(main: DecodingResult) -> str:
     checked = f"As possible confounds we checked {joined([each.title for each in main.balance], len(main.balance))}."
-    checked += f" {CRITERION}"
-    if not main.held_equal:
-        return checked
-    ways = [
-        f"{each.title} {_HELD_EQUAL.get(each.column, 'by linear regression')}"
-        for each in main.confounds
-        if not each.is_inseparable
-    ]
-    return f"{checked} Tests were repeated holding equal {joined(ways, len(ways))}."
+    return " ".join([checked, CRITERION, *main.held_steps])
 
 
 def _balance(main: DecodingResult) -> str:

@@ -44,10 +44,10 @@ def test_the_method_says_that_images_shared_one_map():
 def test_the_method_says_how_a_confound_was_held_equal():
     table = table_of(within(6, 4)).drop(columns=["onset", "duration"])
     # Everyone saw a before b.
-    assert "holding equal trial order by linear regression." in method_text(table, Comparison("condition"))
+    assert "Linear regression held trial order equal." in method_text(table, Comparison("condition"))
     longer_in_a = pd.concat([table, table[table["condition"] == "a"]], ignore_index=True)
     text = method_text(longer_in_a, Comparison("condition"))
-    assert "holding equal fixation count by keeping at most the same number" in text
+    assert "The number of fixations was held equal by cutting each trial" in text
 
 
 @pytest.mark.parametrize(("levels", "bands"), [("ab", 2), ("abcde", 0)])
@@ -65,7 +65,7 @@ def test_the_method_of_one_image_speaks_of_no_others_and_gives_the_rule_for_a_co
     text = method_text(table_of(within(6, 1)), Comparison("condition"))
     assert "corrected over parts." in text
     assert "summed over images" not in text
-    assert "correlated with the effect by .3 at p ≤ .01, or by .45 at p ≤ .05" in text
+    assert "went with the effect at p ≤ .2" in text
     assert "0 without a position" not in text
 
 

@@ -31,9 +31,9 @@ def unordered(table):
     [
         (
             "4 s against 2 s",
-            "confounded with viewing time, and with that held equal (on 0 to 2,000 ms) no effect",
+            "confounded with viewing time, and with that held equal no effect",
         ),
-        ("3 s against 2.4 s", "confounded with viewing time, and with that held equal (on 0 to 2,"),
+        ("3 s against 2.4 s", "confounded with viewing time, and with that held equal no effect"),
         ("Always the first viewing", "condition cannot be told apart from repetition"),
         ("A task on 75% against 25%", "confounded with task, and with that held equal no effect was found"),
         (
@@ -65,14 +65,14 @@ def test_a_real_effect_survives_holding_a_confound_equal():
     confounded = CONFOUNDED["4 s against 2 s"]
     planted = confounded.planted | {"added": lambda trials, _: 0.4 * (trials["level"] == 0)}
     result = compare(Design(Layout(), CONDITION, planted).study(0), CONDITION, shuffles=499)
-    assert "ms) there is an effect" in result.answer
+    assert "held equal there is an effect" in result.answer
 
 
 def test_a_balanced_study_seldom_gets_such_a_sentence():
     designs = [*BALANCED.values(), NO_EFFECT["Slope on trial order"], NO_EFFECT["Latin square, three levels"]]
     named = [
         any(
-            each.is_confound
+            each.is_unbalanced and each.p <= 0.01
             for each in balance_of(design_of(select(design.study(seed), design.comparison), True))
         )
         for design in designs
@@ -90,7 +90,7 @@ def test_a_few_lost_trials_of_one_group_do_not_confound_it_with_a_condition():
         & (table["stimulus"] == first_image)
     )
     design = design_of(select(study_of(table[~is_lost]), Comparison("group")), True)
-    assert not next(each for each in balance_of(design) if each.column == "condition").is_confound
+    assert not next(each for each in balance_of(design) if each.column == "condition").is_unbalanced
 
 
 def test_personal_effects_differ_in_these_participants_only():

@@ -1,0 +1,1 @@
+"""How each thing that could pass for an effect is measured, and held equal."""

@@ -1,0 +1,182 @@
+"""Trials of like lengths in every level.
+
+Trials end either by the clock (the picture goes, or a response comes) or after some number of fixations. Only
+that one is matched. The other follows from it and from how long fixations last, which is a result.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pandas as pd
+
+from analysis._base.arrays import Bools, Floats, Ints, group_means, share
+from analysis.question.coding import varying_units
+from analysis.question.confounds.copies import Draft
+from analysis.question.confounds.strata import solved, strata_of
+from analysis.question.covariates import lost_in_trials
+from analysis.question.cutting import Fate, cut
+from analysis.question.design import Design
+from analysis.question.selection import Selection
+
+_ROUNDS_OF_FITTING = 8
+_BY_CLOCK = (
+    "Viewing time was held equal by cutting each trial to the length that the shortest level had at the same "
+    "rank, and leaving out the fixation under way at the end of every trial."
+)
+_BY_COUNT = (
+    "The number of fixations was held equal by cutting each trial to the number that the sparsest level had at "
+    "the same rank."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Lengths:
+    """The located fixations of a design's trials, within its window."""
+
+    design: Design
+    rows: Ints  # (fixations,) of the study's table
+    trial: Ints  # (fixations,) rising index into the design's trials
+    onset_ms: Floats  # (fixations,) from the window's start. Without onsets, durations are added up.
+    viewing_ms: Floats  # (trials,) NaN without times
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.trial, minlength=len(self.viewing_ms))
+
+    @cached_property
+    def place(self) -> Ints:
+        """(fixations,) in its trial, from 0."""
+        return np.arange(len(self.trial)) - (np.cumsum(self.counts) - self.counts)[self.trial]
+
+    @cached_property
+    def ends_by_clock(self) -> bool:
+        """Time is count times pace. Whichever of the two ends a trial is free of the pace, and so varies less."""
+        design = self.design
+        is_known = (self.viewing_ms > 0) & (self.counts > 0)
+        if not is_known.any():
+            return False
+        lost = lost_in_trials(design.selection.study)[design.trial_id]
+        is_whole = is_known & (lost <= np.median(lost[is_known]))  # Gaps make counts vary too.
+        logs = pd.DataFrame({"time": self.viewing_ms, "count": self.counts})[is_whole].apply(np.log)
+        variance = (logs - logs.groupby(design.cell[is_whole]).transform("mean")).pow(2).mean()
+        return bool(variance["time"] <= variance["count"] + 1e-12)
+
+
+@lru_cache(maxsize=2)
+def lengths_of(design: Design) -> Lengths:
+    study, comparison = design.selection.study, design.selection.comparison
+    parts = cut(study, comparison.window_ms, comparison.fixation_numbers)
+    trial_of_row = pd.Index(design.trial_id).get_indexer(np.arange(len(parts.end_ms)))[study.trial_id]
+    is_used = np.isin(parts.fate, [Fate.KEPT, Fate.OFF_IMAGE]) & (trial_of_row >= 0)
+    rows = parts.order[is_used[parts.order]]
+    trial = trial_of_row[rows]
+    if study.has("onset"):
+        start_ms, most_ms = comparison.window_ms or (0, None)
+        end_ms = parts.end_ms[design.trial_id]
+        end_ms = np.minimum(end_ms + _unseen_ms(design, end_ms, trial), most_ms or np.inf)
+        return Lengths(design, rows, trial, parts.onset_ms[rows] - start_ms, end_ms - start_ms)
+    duration_ms = pd.Series(parts.duration_ms[rows])
+    onset_ms = duration_ms.groupby(trial).cumsum() - duration_ms
+    viewing_ms = duration_ms.groupby(trial).sum(min_count=1).reindex(range(len(design.trials)))
+    return Lengths(design, rows, trial, onset_ms.to_numpy(), viewing_ms.to_numpy())
+
+
+def _unseen_ms(design: Design, end_ms: Floats, trial: Ints) -> Floats:
+    """(trials,) Where only gaze shows a trial's end, a gap there goes unseen. It is the usual one after a fixation."""
+    study = design.selection.study
+    is_end_known = np.bincount(study.trial_id, ~np.isnan(study.shown_ms) | study.blank)[design.trial_id] > 0
+    gaps_ms = lost_in_trials(study)[design.trial_id] * end_ms
+    return np.where(is_end_known, 0, share(gaps_ms, np.bincount(trial, minlength=len(end_ms))))
+
+
+def with_equal_lengths(design: Design, by_clock: bool, rng: np.random.Generator) -> tuple[Selection, str]:
+    """Also the methods sentence."""
+    lengths, draft = lengths_of(design), Draft.of(design.selection.study)
+    is_cut = _past_the_time(lengths, rng) if by_clock else _past_the_count(lengths, rng)
+    # A trial now ends with its last fixation, whether it was cut or not.
+    shown_ms = draft.shown_ms.copy()
+    shown_ms[design.trial_id[lengths.counts > 0]] = np.nan
+    draft = replace(_ended_at(draft, lengths.rows[is_cut]), shown_ms=shown_ms)
+    return draft.selected_like(design.selection), _BY_CLOCK if by_clock else _BY_COUNT
+
+
+def _ended_at(draft: Draft, cut_rows: Ints) -> Draft:
+    """Without these rows, and without any that follow one of them in its trial."""
+    is_cut = pd.Series(np.isin(draft.rows, cut_rows, kind="table"))
+    return draft.without(draft.rows[is_cut.groupby(draft.study.trial_id[draft.rows]).cummax()])
+
+
+def _past_the_count(lengths: Lengths, rng: np.random.Generator) -> Bools:
+    """(fixations,)"""
+    wanted = _matched(lengths.design, lengths.counts.astype(float), rng)
+    return lengths.place >= np.maximum(wanted, 1).round()[lengths.trial]
+
+
+def _past_the_time(lengths: Lengths, rng: np.random.Generator) -> Bools:
+    """(fixations,)
+
+    The fixation under way when a trial ends is either cut short or, if kept whole, longer than most, since long
+    ones are likelier to be under way. So every trial loses it, and its length is that fixation's onset.
+    """
+    design, trial, onset_ms = lengths.design, lengths.trial, lengths.onset_ms
+    is_last = np.diff(trial, append=-1) != 0
+    end_ms = np.where(is_last, np.inf, np.roll(onset_ms, -1))
+    length_ms = np.zeros(len(design.trials))
+    length_ms[trial[is_last]] = onset_ms[is_last]
+    wanted_ms = _matched(design, length_ms, rng)
+    too_late_ms = end_ms - wanted_ms[trial]
+    lasts_ms = np.nan_to_num(end_ms - onset_ms, posinf=0)
+
+    is_cut, stratum = np.zeros(len(trial), bool), strata_of(design)
+    for each in range(stratum.max() + 1):
+        own = stratum[trial] == each
+        is_cut[own] = _too_late(too_late_ms[own], lasts_ms[own], np.nansum(wanted_ms[stratum == each]))
+    return is_cut & (lengths.place > 0)
+
+
+def _too_late(late_ms: Floats, lasts_ms: Floats, total_ms: float) -> Bools:
+    """Only whole fixations are kept, so they may end late by just as much as gives their level the wanted total."""
+    most_ms = solved(lambda ms: lasts_ms[late_ms <= ms].sum(), total_ms, 0, lasts_ms.max(initial=0))
+    return late_ms > most_ms + 1e-6
+
+
+def _matched(design: Design, lengths: Floats, rng: np.random.Generator) -> Floats:
+    """(trials,) each length, cut to the shortest that any stratum has at its rank. 0 and NaN stay as they are."""
+    is_known = lengths > 0
+    if not is_known.any():
+        return lengths
+    design = design.only(is_known)
+    stratum, logs = strata_of(design), np.log(lengths[is_known])
+    usual = _usual_for_person_and_picture(design, stratum, logs)
+    own = logs - usual
+    if design.term.is_slope:
+        own = _without_trend(own, design.trials["value"].to_numpy(), stratum)
+    lot = rng.permutation(len(own))  # decides among equal lengths
+    rank = np.empty(len(own))
+    rank[lot] = pd.Series(own[lot]).groupby(stratum[lot]).rank(method="first")
+    quantile = (rank - 0.5) / np.bincount(stratum)[stratum]
+    at_rank = [np.quantile(own[stratum == each], quantile, method="hazen") for each in np.unique(stratum)]
+    wanted = lengths.copy()
+    wanted[is_known] = np.exp(np.min(at_rank, axis=0) + usual)
+    return wanted
+
+
+def _usual_for_person_and_picture(design: Design, stratum: Ints, logs: Floats) -> Floats:
+    """(trials,) Where levels are compared within a person or a picture, a slow one must stay slow in all levels."""
+    units = [
+        np.unique(design.trials[name].cat.codes, return_inverse=True)[1] for name in ("participant", "image")
+    ]
+    groups = [stratum, *(unit for unit in units if varying_units(stratum[:, None], unit).any())]
+    effects = np.zeros((len(groups), len(logs)))
+    for _ in range(_ROUNDS_OF_FITTING):
+        for effect, group in zip(effects, groups, strict=True):
+            effect += group_means((logs - effects.sum(axis=0))[:, None], group)[group, 0]
+    return effects[1:].sum(axis=0)
+
+
+def _without_trend(logs: Floats, values: Floats, stratum: Ints) -> Floats:
+    """Within each range of a slope's values, brought down to that range's shorter end."""
+    centred = values - group_means(values[:, None], stratum)[stratum, 0]
+    trend = centred * share(np.cov(values, logs)[0, 1], values.var(ddof=1))
+    return logs - trend + pd.Series(trend).groupby(stratum).transform("min").to_numpy()
