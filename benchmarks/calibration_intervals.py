@@ -14,6 +14,7 @@ import numpy as np
 import analysis
 from analysis import Comparison, Study
 from analysis._base.progress import silent
+from analysis._base.words import ALPHA
 from analysis.inference.shuffles import Shuffles
 from analysis.methods.measures.result import Finding, Key
 from analysis.methods.spots import spot_at, strongest_spot
@@ -82,10 +83,11 @@ def spot_holds(design: Design, crowd: Study, seed: int) -> dict[str, float]:
     result = analysis.CompareRequest(comparison=design.comparison).test(
         selection, Shuffles(199, seed), silent
     )
-    spot = strongest_spot(work_out_design(selection), "scene0")
+    shown = max(1, min(3, len(result.found_on(result.headline))))
+    spot = strongest_spot(work_out_design(selection), "scene0", ALPHA * shown / design.layout.images)
     everyone = work_out_design(select(crowd, design.comparison))
     truth = spot_at(everyone, image_named(everyone, "scene0"), spot.x_px, spot.y_px).difference
-    holds = abs(spot.difference - truth) <= spot.half_width
+    holds = spot.interval[0] <= truth <= spot.interval[1]
     is_shown = result["scene0"].holds_like(result.headline)
     return {"spot": holds, "spot is shown": is_shown, "spot where shown": holds if is_shown else np.nan}
 

@@ -4,11 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analysis._base.arrays import Floats, group_sums, share
-from analysis.methods.features.pooled import Values, estimates_of, over_people, people_means
+from analysis._base.arrays import Bools, Floats, group_sums, share
+from analysis._base.words import ALPHA
+from analysis.inference.estimates import Estimate
+from analysis.methods.features.pooled import Values, estimates_of
 from analysis.methods.heatmaps import effect_weights
+from analysis.methods.measures.areas import Areas
 from analysis.question.design import Design
 from analysis.question.images import ImageData, image_named
+from analysis.study.rois.saved import saved_rois
 
 RADIUS_DEG = 2
 _MOST_PLACES_A_SIDE, _MOST_FIXATIONS = 30, 20_000
@@ -16,41 +20,51 @@ _MOST_PLACES_A_SIDE, _MOST_FIXATIONS = 30, 20_000
 
 @dataclass(frozen=True)
 class Spot:
-    """The share of fixations within `RADIUS_DEG` of a place. An effect without a direction has NaN."""
+    """The share of fixations within `RADIUS_DEG` of a place or, where `roi` names one, inside that ROI.
+
+    `difference` is that of the `means`, or a slope for each unit of its column. Without a direction it is NaN.
+    """
 
     image: str
+    picture: str  # in whose pixels the place is given
     x_px: float
     y_px: float
     radius_px: float
     means: tuple[float, ...]
     difference: float
-    half_width: float
+    interval: tuple[float, float]
+    roi: str | None = None
+
+    @property
+    def is_clear(self) -> bool:
+        return self.interval[0] > 0 or self.interval[1] < 0
 
 
 def spot_at(design: Design, image: ImageData, x_px: float, y_px: float) -> Spot:
-    return _spot(design, image, np.array([x_px, y_px]), _shares(image, np.array([[x_px, y_px]])))
+    """With the plain 95% interval, as of a place that was chosen beforehand."""
+    place_px = np.array([x_px, y_px])
+    return _spot(_only(design, image), image, place_px, _shares(image, place_px[None])[:, 0])
 
 
-def strongest_spot(design: Design, name: str) -> Spot:
-    """Where a signed effect is largest.
+def strongest_spot(design: Design, name: str, alpha: float = ALPHA) -> Spot:
+    """Where a signed effect is largest: the ROI there if the effect is clear on it, or else the place itself.
 
-    Picking the largest of many inflates it. Measuring each participant at the place that the others' data pick
-    deflates it, where the picks differ. So the interval spans the intervals of both, and the size is its middle.
+    The largest of many estimates tends to be too large. So the interval's end towards 0 is as far off as any
+    place's estimate may be, but for a chance of `alpha`. Its far end is the plain one.
     """
     image = image_named(design, name)
-    places_px = _places_px(image)
+    design, places_px = _only(design, image), _places_px(image)
     shares = _shares(image, places_px)
-    parts = group_sums(
-        shares, image.unit, effect_weights(design, np.searchsorted(design.trial_id, image.trial_id))
-    )
-    effect = parts.sum(axis=0)
-    best = np.abs(effect).argmax()
-    picked = (np.sign(effect[best]) * (effect - parts)).argmax(axis=1)[image.unit]
-    inflated = _spot(design, image, places_px[best], shares[:, [best]])
-    deflated = _spot(design, image, places_px[best], shares[np.arange(len(shares)), picked, None])
-    ends = [each.difference + side * each.half_width for each in (inflated, deflated) for side in (-1, 1)]
-    low, high = float(np.min(ends)), float(np.max(ends))
-    return replace(inflated, difference=(low + high) / 2, half_width=(high - low) / 2)
+    estimate = estimates_of(design, Values(image.trial_id, shares))
+    best = np.abs(_weights(design) @ shares).argmax()
+    apart = _apart(places_px, estimate.standard_error, 2 * RADIUS_DEG * image.degree_px)
+    reach = _largest_error(estimate.standard_error[apart], estimate.df[apart], alpha)
+    standard_errors = float(share(reach, estimate.standard_error[best]))
+    for roi, is_inside in _rois_at(design, image, places_px[best]):
+        in_roi = group_sums(is_inside[:, None].astype(float), image.trial, image.share_of_trial, len(shares))
+        if (spot := _spot(design, image, places_px[best], in_roi[:, 0], standard_errors)).is_clear:
+            return replace(spot, roi=roi)
+    return _spot(design, image, places_px[best], shares[:, best], standard_errors)
 
 
 def largest_allowed(design: Design, name: str) -> float:
@@ -60,24 +74,103 @@ def largest_allowed(design: Design, name: str) -> float:
     return float(np.max(np.abs(estimate.difference) + estimate.half_width))
 
 
+def bent(design: Design) -> Design | None:
+    """A slope's design, asking instead by how much both ends of the column's range lie above its middle.
+
+    That is the coefficient of z², where z runs from -1 to 1 over the range. Two values cannot show a bend.
+    """
+    values = design.trials["value"].to_numpy(float)
+    if len(np.unique(values)) < 3:
+        return None
+    z = 2 * (values - values.min()) / np.ptp(values) - 1
+    beyond_a_line = z**2 - np.polyval(np.polyfit(z, z**2, 1), z)
+    return replace(design, trials=design.trials.assign(value=beyond_a_line), takes_all=True)
+
+
 def _only(design: Design, image: ImageData) -> Design:
     return replace(design.only(np.isin(design.trial_id, image.trial_id)), takes_all=True)
 
 
-def _spot(design: Design, image: ImageData, place_px: Floats, shares: Floats) -> Spot:
-    design = _only(design, image)
-    estimate = estimates_of(design, Values(image.trial_id, shares))
-    means = over_people(people_means(design, shares)[1])[:, 0].tolist()
+def _weights(design: Design) -> Floats:
+    return effect_weights(design, np.arange(len(design.trials)))
+
+
+def _spot(
+    design: Design, image: ImageData, place_px: Floats, shares: Floats, standard_errors: float = 0
+) -> Spot:
+    """From each trial's share. Towards 0, the interval reaches at least this many `standard_errors`."""
+    estimate = estimates_of(design, Values(image.trial_id, shares[:, None]))
+    has_direction = design.term.is_signed and np.isfinite(estimate.difference[0])
+    difference = float(_weights(design) @ shares) if has_direction else np.nan
     x_px, y_px = place_px.tolist()
     return Spot(
-        image.name,
-        x_px,
-        y_px,
-        RADIUS_DEG * image.degree_px,
-        tuple(means),
-        float(estimate.difference[0]),
-        float(estimate.half_width[0]),
+        image=image.name,
+        picture=image.stimulus.name,
+        x_px=x_px,
+        y_px=y_px,
+        radius_px=RADIUS_DEG * image.degree_px,
+        means=_means(design, image, shares, as_in_effect=has_direction and not design.term.is_slope),
+        difference=difference,
+        interval=_interval(difference, estimate, standard_errors),
     )
+
+
+def _means(design: Design, image: ImageData, shares: Floats, as_in_effect: bool) -> tuple[float, ...]:
+    """Each cell's. Trials weigh as they do in the effect, which is then the means' difference, or else by person."""
+    own = image.person * image.cells + image.cell
+    weights = _weights(design) if as_in_effect else 1 / np.bincount(own)[own]
+    sums, totals = (np.bincount(image.cell, each, image.cells) for each in (weights * shares, weights))
+    return tuple(np.where(totals != 0, sums / np.where(totals != 0, totals, 1), np.nan).tolist())
+
+
+def _interval(difference: float, estimate: Estimate, standard_errors: float) -> tuple[float, float]:
+    far = float(estimate.half_width[0])
+    near = max(far, standard_errors * float(estimate.standard_error[0]))
+    return (difference - near, difference + far) if difference > 0 else (difference - far, difference + near)
+
+
+def _apart(places_px: Floats, standard_errors: Floats, distance_px: float) -> list[int]:
+    """Places that share no fixation, the noisiest first. Each stands for those that overlap it."""
+    chosen: list[int] = []
+    for place in np.argsort(-standard_errors):
+        if (np.linalg.norm(places_px[chosen] - places_px[place], axis=1) >= distance_px).all():
+            chosen.append(int(place))
+    return chosen
+
+
+def _largest_error(standard_errors: Floats, df: Floats, alpha: float) -> float:
+    """The r at which Σⱼ P(|tⱼ| > r / SEⱼ) = alpha. By Bonferroni's inequality no estimate is further off."""
+    from scipy.optimize import brentq
+    from scipy.special import stdtr, stdtrit
+
+    varies = standard_errors > 0
+    standard_errors, df = standard_errors[varies], df[varies]
+    if not len(df):
+        return 0.0
+    too_far = float(np.max(-2 * stdtrit(df, alpha / 2 / len(df)) * standard_errors))
+    return float(brentq(lambda r: 2 * stdtr(df, -r / standard_errors).sum() - alpha, 0, too_far))
+
+
+def _rois_at(design: Design, image: ImageData, place_px: Floats) -> list[tuple[str, Bools]]:
+    """The ROIs that hold the place, the smallest first, and which fixations lie in each.
+
+    Where several pictures count as one, each has its own ROI of that name, and all must have one.
+    """
+    study = design.selection.study
+    areas = Areas(study, saved_rois(study))
+    regions = areas.regions(image.stimulus.name)
+    holding = [name for name, region in regions.items() if region.holds(place_px[None])[0]]
+    picture = design.trials["stimulus"].to_numpy()[image.trial]
+    own_px = image.fixations[["x", "y"]].to_numpy(float)
+    found = []
+    for name in sorted(holding, key=lambda name: regions[name].area_px):
+        if {*picture} <= areas.pictures_with(name):
+            is_inside = np.zeros(len(picture), bool)
+            for each in {*picture}:
+                if region := areas.region(each, name):
+                    is_inside[picture == each] = region.holds(own_px[picture == each])
+            found.append((name, is_inside))
+    return found
 
 
 def _places_px(image: ImageData) -> Floats:

@@ -6,11 +6,12 @@ from dataclasses import replace
 from dash import html
 
 from analysis import GazediffError, Heatmaps, HeatmapsRequest
-from analysis._base.words import counted
+from analysis._base.words import capitalised, counted, signed
 from analysis.figures.exhibits import places
 from analysis.figures.heatmaps import with_ring
+from analysis.methods.decoding.sizes import place_of, size_at
 from analysis.methods.measures.definitions import ROI_MEASURES
-from analysis.methods.spots import RADIUS_DEG, Spot, spot_at
+from analysis.methods.spots import Spot, spot_at
 from analysis.reporting.address import value_in
 from dashboard.components import frame
 from dashboard.components.choices import menu, number, setter, slider, switches, toggle
@@ -86,19 +87,19 @@ def _clicked(view: View, maps: Heatmaps) -> Spot | None:
 
 
 def _spot_panel(maps: Heatmaps, spot: Spot) -> html.Div:
+    design = maps.design()
     means = "; ".join(
         f"{cell} {_SHARE.amount(mean)}"
         for cell, mean in zip(maps.term.cells, spot.means, strict=True)
         if math.isfinite(mean)
     )
-    words = f"Share of the looks within {RADIUS_DEG}° of ({spot.x_px:.0f}, {spot.y_px:.0f}): {means}."
-    if math.isfinite(spot.half_width):
-        low, high = (
-            _SHARE.change(spot.difference + sign * spot.half_width, with_unit=False) for sign in (-1, 1)
-        )
+    words = f"Share of the looks {place_of(design, spot)[0]}: {means}."
+    if math.isfinite(sum(spot.interval)):
+        row = size_at(design, spot).row
+        effect = row["effect"] if maps.term.has_classes else capitalised(row["effect"])
         words += (
-            f" {maps.term.effect}: {_SHARE.change(spot.difference)}, 95% CI {low} "
-            f"to {high}. A place picked by eye is no test."
+            f" {effect}: {signed(row['difference (points)'], '.1f')} points, 95% CI "
+            f"{signed(row['ci_low'], '.1f')} to {signed(row['ci_high'], '.1f')}. A place picked by eye is no test."
         )
     making = action(
         "Make an ROI of it",
