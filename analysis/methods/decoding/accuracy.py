@@ -53,21 +53,23 @@ def balanced(hits: Floats, sizes: Floats, labels: Ints, levels: int) -> Floats:
 def accuracy_of(
     votes: Floats, label: Ints, null: Floats, leave_one_out: Floats, is_refitted: bool, is_between: bool
 ) -> Accuracy:
-    """A 95% t interval that allows for both chance and the differences between participants.
+    """With the wider of two 95% intervals: the jackknife's over participants, and that of chance alone.
+
+    The first allows for differences between people, but from a few it can be far too narrow. The second is steady.
 
     votes: (trials, levels) shares of each trial's fixations. leave_one_out: (units,) accuracies without each.
     """
-    from scipy.special import stdtrit
+    from scipy.special import ndtri, stdtrit
 
     confusion = group_sums(votes, label, groups=votes.shape[1])
     confusion = share(confusion, confusion.sum(axis=1, keepdims=True))
     value, units = float(confusion.diagonal().mean()), len(leave_one_out)
     chance, jackknife = null.var(), (units - 1) * leave_one_out.var()
-    # With refitting, the jackknife counts chance twice, since everyone both trains and is tested. Taking
-    # it out once is unbiased but unsteady, so the mean of the two variances is a floor.
-    variance = max(jackknife - chance if is_refitted else jackknife, (jackknife + chance) / 2)
-    half_width = float(
-        stdtrit(max(1, units - (len(confusion) if is_between else 1)), 0.975) * np.sqrt(variance)
-    )
+    if is_refitted:
+        # Everyone both trains and is tested, so the jackknife counts chance twice. It errs high (Efron and Stein
+        # 1981, Annals of Statistics 9, 586), and so caps the shuffles' variance, which a strong effect inflates.
+        jackknife, chance = max(0, jackknife - chance), min(chance, jackknife)
+    df = max(1, units - (len(confusion) if is_between else 1))
+    half_width = float(max(stdtrit(df, 0.975) * np.sqrt(jackknife), ndtri(0.975) * np.sqrt(chance)))
     interval = max(0.0, value - half_width), min(1.0, value + half_width)
     return Accuracy(value, interval, null.astype(np.float32), confusion)

@@ -9,6 +9,9 @@ from analysis.methods.decoding.accuracy import votes_of
 
 # Beyond this many participants, they are left out in `_FOLDS` sets.
 _MOST_LEFT_OUT_SINGLY, _FOLDS = 100, 20
+# Every map both trains and is tested, so hits are not independent. In simulated studies accuracy varied 1.2 to 1.8
+# times as much as a binomial would.
+_DESIGN_EFFECT = 1.5
 
 
 def held_out_hits(maps: Floats, level: Ints, unit: Ints) -> Floats:
@@ -44,13 +47,20 @@ def _scores(products: Floats, training: np.ndarray, is_first: np.ndarray) -> Flo
 
 
 def accuracy_with_interval(hits: Floats, level: Ints) -> tuple[float, tuple[float, float]]:
-    """Balanced. The binomial variance is doubled, since every map both trains and is tested."""
+    """Balanced, with the score interval of a share of as many independent maps as would vary as much.
+
+    That is (a + t²/2n ± t √(a (1 - a) / n + t²/4n²)) / (1 + t²/n) (Wilson 1927, JASA 22, 209).
+    """
     from scipy.special import stdtrit
 
-    counts, found = np.bincount(level), np.bincount(level, hits)
-    accuracy = float(np.mean(found / counts))
-    # One more hit and one more miss in each level keep the interval open at 0% and 100%.
-    rates = (found + 1) / (counts + 2)
-    variance = (rates * (1 - rates) / counts).sum() / len(counts) ** 2
-    half_width = float(stdtrit(max(1, len(hits) - len(counts)), 0.975) * np.sqrt(2 * variance))
-    return accuracy, (max(0.0, accuracy - half_width), min(1.0, accuracy + half_width))
+    counts = np.bincount(level)
+    accuracy = float(np.mean(np.bincount(level, hits) / counts))
+    n = len(counts) ** 2 / (1 / counts).sum() / _DESIGN_EFFECT
+    t = stdtrit(max(1, len(hits) - len(counts)), 0.975)
+    middle = (accuracy + t**2 / (2 * n)) / (1 + t**2 / n)
+    half_width = t * np.sqrt(accuracy * (1 - accuracy) / n + t**2 / (4 * n**2)) / (1 + t**2 / n)
+    # Rounding must not leave an accuracy of 0 or 1 outside.
+    return accuracy, (
+        float(np.clip(middle - half_width, 0, accuracy)),
+        float(np.clip(middle + half_width, accuracy, 1)),
+    )
