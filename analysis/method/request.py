@@ -1,5 +1,6 @@
 """A request says everything about a run. It is the job, the store's key, the address and the script's line."""
 
+from contextlib import suppress
 from dataclasses import dataclass, is_dataclass
 from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
@@ -98,16 +99,29 @@ class Request(Generic[Answer]):
 
         `stored` gives None for those that other code computed.
         """
-        requests = []
+        return list(
+            dict.fromkeys(request for key, request in cls._runs(study) if request._has_key(key, study))
+        )
+
+    @classmethod
+    def run_on_other_data(cls, study: Study) -> list[Self]:
+        """A request for each run on ROIs or data that have changed since."""
+        return [request for key, request in cls._runs(study) if not request._has_key(key, study)]
+
+    @classmethod
+    def _runs(cls, study: Study) -> list[tuple[str, Self]]:
+        runs = []
         for key, label in Store(study).labels(cls.name).items():
-            try:
-                request = record_from(label, cls)
-                asked = request._asked_of(study)
-            except ValueError:  # Of settings that no longer exist, or of ROIs that are gone.
-                continue
-            if key in (key_of(cls.name, *asked), *(key_of(cls.name, old, *asked) for old in _OLD_VERSIONS)):
-                requests.append(request)
-        return list(dict.fromkeys(requests))
+            with suppress(ValueError):  # Of settings that no longer exist.
+                runs.append((key, record_from(label, cls)))
+        return runs
+
+    def _has_key(self, key: str, study: Study) -> bool:
+        try:
+            asked = self._asked_of(study)
+        except ValueError:  # Its ROIs are gone.
+            return False
+        return key in (key_of(self.name, *asked), *(key_of(self.name, old, *asked) for old in _OLD_VERSIONS))
 
     def as_json(self) -> dict[str, Any]:
         """Without defaults, so that a new setting changes no key."""
