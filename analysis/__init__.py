@@ -41,6 +41,7 @@ from analysis.methods.time_course.testing import (
     roi_time_course,
 )
 from analysis.question.comparison import Comparison
+from analysis.reporting.planned import mark_planned, planned_test
 from analysis.reporting.report import write_report
 from analysis.simulation.gaze import Hotspot, Scene, Viewers, simulate_study
 from analysis.study.accounts import FileAccount, Setup
@@ -126,9 +127,11 @@ __all__ = [
     "heatmaps",
     "import_study",
     "include_again",
+    "mark_planned",
     "measures",
     "on_cluster",
     "open_study",
+    "planned_test",
     "power",
     "quality_of",
     "read_rois",

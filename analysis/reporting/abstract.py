@@ -1,14 +1,40 @@
-"""Every method's finding beside the overall answer, and what a view shows."""
+"""What an analysis is called, why it may differ from the overall answer, and what a view shows."""
 
+from collections.abc import Mapping
+from dataclasses import fields, replace
 from typing import Any
 
 from analysis._base.words import capitalised
+from analysis.method.request import Request
 from analysis.method.result import Result
 from analysis.method.tested import Tested
+from analysis.methods.decoding.compare import CompareRequest
 from analysis.methods.decoding.result import DecodingResult
 from analysis.methods.measures.areas import OnRois
 from analysis.question.comparison import IDENTITY, Comparison
 from analysis.study.model import Study
+
+
+def plain_title(request: Request[Any]) -> str:
+    """A page gives answers, and a paper reports tests."""
+    return "Overall test" if isinstance(request, CompareRequest) else request.title
+
+
+def name_of(
+    request: Request[Any], comparison: Comparison | None = None, shared: Mapping[str, Any] | None = None
+) -> str:
+    """With what sets it apart from a run of this comparison with the `shared` settings."""
+    shared = shared or {}
+    usual: dict[str, Any] = {
+        each.name: each.default for each in fields(request) if each.name in {*shared, "shuffles"}
+    }
+    same = [name for name in usual if name == "shuffles" or getattr(request, name) == shared[name]]
+    apart = replace(request, **{name: usual[name] for name in same}).settings_in_words
+    if getattr(request, "rois", None) is not None and "rois" not in same:
+        apart.append("other ROIs")
+    if comparison is None or request.comparison not in (comparison, comparison.filters_only):
+        apart.insert(0, request.comparison.describe())
+    return f"{plain_title(request)} ({'; '.join(apart)})" if apart else plain_title(request)
 
 
 def disagreement(main: DecodingResult, other: Result[Any]) -> str:

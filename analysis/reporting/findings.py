@@ -1,106 +1,151 @@
-"""Everything that a report covers for one comparison."""
+"""The results that a report covers, each with its heading and figures."""
 
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from analysis._base.checked import field_types
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Reporter
-from analysis.catalogue import METHODS, exhibit_of, method_of
+from analysis.catalogue import exhibit_of, method_of
 from analysis.figures.exhibit import Exhibit, Look
 from analysis.method.request import Request
 from analysis.method.result import Result
 from analysis.methods.decoding.compare import CompareRequest
 from analysis.methods.decoding.result import DecodingResult
+from analysis.methods.scanpaths.result import Scanpaths
+from analysis.methods.summary import Summary
 from analysis.question.comparison import Comparison
-from analysis.reporting.abstract import scope_of
+from analysis.question.selection import select
+from analysis.reporting.abstract import name_of, scope_of
+from analysis.reporting.address import settings_in
+from analysis.reporting.contents import Contents, contents_of, identity_of
 from analysis.reporting.pins import pins_of, result_at_hand
+from analysis.reporting.planned import is_test, planned_test
 from analysis.study.model import Study
 
 # Images get figures of their own in the order of their p, up to this many.
 MOST_IMAGES = 12
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Section:
-    heading: str
+    heading: str  # no two are alike
     result: Result[Any]
     of_all: list[Exhibit]
     by_image: list[Exhibit]  # the most telling first
-
-    @property
-    def exhibits(self) -> list[Exhibit]:
-        return self.of_all + self.by_image
+    pinned: list[Exhibit]
 
 
 @dataclass(frozen=True)
 class Findings:
-    main: DecodingResult
-    results: tuple[Result[Any], ...]
+    study: Study
+    comparison: Comparison
+    results: tuple[Result[Any], ...]  # a planned or leading test comes first
     omissions: tuple[str, ...]
+    planned: Request[Any] | None
+    contents: Contents
+    settings: dict[str, Any]  # that all methods were given
 
     @property
-    def study(self) -> Study:
-        return self.main.study
+    def summary(self) -> Section:
+        return next(each for each in self.sections if isinstance(each.result, Summary))
+
+    @property
+    def analyses(self) -> list[Section]:
+        return [each for each in self.sections if not isinstance(each.result, Summary)]
+
+    @property
+    def tests(self) -> list[Section]:
+        """The first leads the report."""
+        return [each for each in self.sections if is_test(each.result.request)]
+
+    @property
+    def primary(self) -> Section | None:
+        """None if the planned test has no result: no other may take its place."""
+        first = self.tests[0]
+        return first if self.planned in (None, first.result.request) else None
 
     @property
     def subtitle(self) -> str:
-        question = f"The question: whether {self.main.term.claim()}."
-        return "\n".join([question, scope_of(self.study, self.main.comparison), *self.omissions])
+        first = self.tests[0]
+        if isinstance(first.result, DecodingResult) and not self.planned:
+            question = f"The question: whether {first.result.term.claim()}."
+        else:
+            question = f"The {'planned' if self.planned and self.primary else 'first'} test: {first.heading}."
+        return "\n".join([question, scope_of(self.study, self.comparison), *self.omissions])
 
     def best_images(self, result: Any) -> list[str]:
         """Those of the result's images that tell most."""
-        design = self.main.design()
-        names = [design.picture_for(each.stimulus) for each in self.main.by_p if each.stimulus in result]
-        return names[:MOST_IMAGES]
+        design = result.design()
+        return [design.picture_for(each.stimulus) for each in result.by_p[:MOST_IMAGES]]
 
     @cached_property
     def sections(self) -> list[Section]:
-        return [self._section(result) for result in self.results]
+        sections: dict[str, Section] = {}
+        for result in self.results:
+            name = name_of(result.request, self.comparison, self.settings)
+            heading, run = name, 1
+            while heading in sections:
+                run += 1
+                heading = f"{name}, run {run}"
+            sections[heading] = Section(heading, result, *self._exhibits(result), self._pinned(result))
+        return list(sections.values())
 
-    def _section(self, result: Result[Any]) -> Section:
-        method, request = method_of(result.request), result.request
-        best = self.best_images(result) if hasattr(result, "find") else []
-        pages = [method.page]
-        if isinstance(request, CompareRequest):
-            pages = ["/", method.page] if self.main.has_accuracy else ["/"]
-        look = Look(next(iter(best), None))
-        of_all = [exhibit_of(result, look, page) for page in pages if page != method.for_each_image]
-        by_image = []
-        if method.for_each_image and getattr(result, "has_accuracy", True):
-            by_image = [exhibit_of(result, Look(name), method.for_each_image) for name in best]
-        settings = ", ".join(request.settings_in_words)
-        return Section(
-            f"{request.title} ({settings})" if settings else request.title, result, of_all, by_image
-        )
+    def _exhibits(self, result: Result[Any]) -> tuple[list[Exhibit], list[Exhibit]]:
+        """Those of all images, and those of single ones."""
+        method = method_of(result.request)
+        best = self.best_images(result) if hasattr(result, "by_p") else []
+        views = [(method.page, Look(next(iter(best), None)))]
+        if isinstance(result.request, CompareRequest):
+            # Without an image, the accuracy's figure leaves out the published bootstrap, which nobody asked for.
+            views = [
+                ("/", Look()),
+                *([(method.page, Look())] if getattr(result, "has_accuracy", False) else []),
+            ]
+        if isinstance(result, Scanpaths):
+            views.insert(0, (method.page, Look(show="all")))  # The transitions, which are what is tested.
+        of_all = [exhibit_of(result, look, page) for page, look in views if page != method.for_each_image]
+        if not method.for_each_image or not getattr(result, "has_accuracy", True):
+            return of_all, []
+        return of_all, [exhibit_of(result, Look(name), method.for_each_image) for name in best]
+
+    def _pinned(self, result: Result[Any]) -> list[Exhibit]:
+        exhibits = []
+        for pin in pins_of(self.study):
+            with suppress(GazediffError):  # Its slide says why.
+                if identity_of(pin.request(self.study), self.study) == identity_of(
+                    result.request, self.study
+                ):
+                    exhibits.append(exhibit_of(result, settings_in(pin.settings, Look), pin.page))
+        return exhibits
 
 
-def findings_of(study: Study, comparison: Comparison, report: Reporter, **settings: Any) -> Findings:
+def findings_of(
+    study: Study,
+    comparison: Comparison,
+    report: Reporter,
+    leading: Request[Any] | None = None,
+    other_runs: bool = False,
+    **settings: Any,
+) -> Findings:
     """Each method takes those of the `settings` that it has."""
-
-    def asked(kind: type[Request[Any]]) -> Request[Any]:
-        return kind(
-            comparison=comparison, **{name: settings[name] for name in settings.keys() & field_types(kind)}
-        )
-
-    main = asked(CompareRequest).run(study, report)
-    pinned = []
-    for pin in pins_of(study):
-        with suppress(GazediffError):  # Its slide says why.
-            pinned.append(pin.request(study))
-    who_is_looking = comparison.filters_only
+    select(study, comparison)  # A bad comparison is refused once, not left out method by method.
+    planned = planned_test(study)
+    contents = contents_of(study, comparison, [*filter(None, [planned, leading])], settings, other_runs)
     results, omissions = [], []
-    for method in METHODS:
-        usual = [request for request in [asked(method.request)] if request.suits(study)]
-        others = method.request.run_before(study) + [each for each in pinned if type(each) is method.request]
-        others = [each for each in others if each.comparison in (comparison, who_is_looking)]
-        for request in dict.fromkeys(usual + others):
-            try:
-                if result := result_at_hand(request, study, report):
-                    results.append(result)
-            except GazediffError as error:
-                omissions.append(f"Left out: {request.title}. {error}")
-    distinct = {each.request.key(study): each for each in results}
-    return Findings(main, tuple(distinct.values()), tuple(dict.fromkeys(omissions)))
+    for request in contents.requests:
+        try:
+            if (result := result_at_hand(request, study, report)) is not None:
+                results.append(result)
+            elif request in (planned, leading):
+                raise GazediffError("It has not been run with these settings.")
+        except GazediffError as error:
+            if request is leading:
+                raise
+            omissions.append(f"Left out: {name_of(request, comparison, settings)}. {error}")
+    if not any(is_test(each.request) for each in results):
+        raise GazediffError(f"No test of this comparison can be run. {omissions[0]}")
+    return Findings(
+        study, comparison, tuple(results), tuple(dict.fromkeys(omissions)), planned, contents, settings
+    )

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -19,6 +19,15 @@ _Hashes = dict[str, list[str]]
 
 def file_stem(name: str) -> str:
     return re.sub(r"[^\w-]+", "_", name).strip("_")[:80] or "figure"
+
+
+def unique_stem(name: str, taken: Iterable[str]) -> str:
+    """One that differs from those taken even where letter case is ignored."""
+    stem, count, folded = file_stem(name), 1, {each.casefold() for each in taken}
+    while stem.casefold() in folded:
+        count += 1
+        stem = f"{file_stem(name)}-{count}"
+    return stem
 
 
 def table_bytes(table: pd.DataFrame, study: Study) -> bytes:

@@ -1,97 +1,50 @@
-"""A methods and results text in APA style, written from the results themselves."""
+"""A report as a paper in APA style, written from the results themselves."""
 
-import platform
-from collections import Counter
-from importlib.metadata import version
+from collections.abc import Sequence
 
-from analysis._base.references import REFERENCES
-from analysis._base.version import __version__
-from analysis._base.words import joined, p_value
-from analysis.method.sentences import not_tested, procedure
+from analysis._base.references import REFERENCES, cited_in
+from analysis._base.words import counted, joined
 from analysis.method.tested import Tested
-from analysis.methods.decoding.result import DecodingResult
-from analysis.methods.summary import to_add
-from analysis.question.balance import CRITERION
-from analysis.question.covariates import title_of
+from analysis.reporting.captions import Captions
+from analysis.reporting.document import DataFile, Document, Heading, Paragraph, plain_text
 from analysis.reporting.findings import Findings
+from analysis.reporting.method_section import add_method
+from analysis.reporting.results_section import add_results
 
 
-def manuscript(findings: Findings) -> dict[str, list[str]]:
-    """Paragraphs, by heading. The first result is the study's summary."""
-    summary, *tests = findings.results
-    texts = [summary.methods(), _design(findings.main), *(each.methods() for each in tests), _software()]
-    results = [_balance(findings.main), *(each.results() for each in tests), _variants(findings)]
-    paragraphs = [paragraph for text in texts for paragraph in text.split("\n\n")]
-    return {
-        # What several analyses share is said once, after the last of them.
-        "Method": list(dict.fromkeys(reversed(paragraphs)))[::-1],
-        "Results": list(dict.fromkeys(filter(None, results))),
-        "References": [
-            REFERENCES[key] for key in sorted({key for each in findings.results for key in each.cites})
-        ],
-    }
+def manuscript(findings: Findings, data_files: Sequence[DataFile] = ()) -> Document:
+    study = findings.study
+    document = Document(f"{study.name} (Simulated data)" if study.simulated else study.name)
+    captions = Captions(document)
+    document.add(Heading("Abstract", 1), Paragraph(_abstract(findings)))
+    add_method(document, findings)
+    add_results(document, findings, captions)
+    cited = {key for block in document.blocks for key in cited_in(plain_text(block))}
+    references = sorted((REFERENCES[key] for key in cited), key=str.casefold)
+    document.add(Heading("References", 1), *(Paragraph(each, is_reference=True) for each in references))
+    document.add(Heading("Supplementary material", 1))
+    if figures := [figure for section in findings.sections for figure in captions.in_supplement(section)]:
+        document.add(Heading("Further figures", 2), *figures)
+    if data_files:
+        document.add(Heading("Full tables", 2), *data_files)
+    return document
 
 
-def _design(main: DecodingResult) -> str:
-    term, limits, headline = main.term, main.comparison.limits, main.headline
-    whom = "people in general" if headline.can_generalise else "these participants only"
-    least = (headline.can_generalise and headline.smallest_p_population) or headline.smallest_p
-    lines = [f"We asked whether {term.claim()}."]
-    if not term.is_slope:
-        lines.append(f"The levels of {term.column} were {joined(list(term.levels), 12)}.")
-    if term.other:
-        lines.append(f"The levels of {term.other} were {joined(list(term.other_levels), 12)}.")
-    if limits:
-        lines.append(f"Only these data counted: {joined(limits, len(limits))}.")
-    if main.comparison.item:
-        lines.append(f"The images are versions of the items named by {main.comparison.item}.")
-    if main.comparison.aligned:
-        lines.append("The images were taken to share a layout, so their fixations went into one common map.")
-    if term.adjust:
-        lines.append(f"Linear regression held equal: {', '.join(map(title_of, term.adjust))}.")
-    lines += [
-        "Unless stated, tests were permutation tests for an effect in any direction, at α = .05, in which a "
-        "trial's fixations stayed together.",
-        *procedure(main),
-        f"Unless stated, p speaks of {whom}.",
-        f"The number of permutations allows it no value below {p_value(least)}." if least > 0.001 else "",
-        "The overall test is the primary one. The other analyses are secondary: each is corrected within "
-        "itself, but not for the others.",
-        _confounds(main),
-        main.fixations.describe(),
-        *not_tested(main.not_tested),
-    ]
-    return " ".join(filter(None, lines))
-
-
-def _confounds(main: DecodingResult) -> str:
-    checked = f"As possible confounds we checked {joined([each.title for each in main.balance], len(main.balance))}."
-    return " ".join([checked, CRITERION, *main.held_steps])
-
-
-def _balance(main: DecodingResult) -> str:
-    if not main.confounds:
-        return f"The design showed no imbalance in {joined([each.title for each in main.balance], 8, 'or')}."
-    cells = main.term.cells
-    rows = [
-        f"{each.title} ({'; '.join(f'{cell}: {text}' for cell, text in zip(cells, each.by_cell, strict=True))})"
-        for each in main.confounds
-    ]
-    repeated = " Tests are also given with confounds held equal." if main.held_equal else ""
-    return f"The design was not balanced in {joined(rows, len(rows))}.{repeated}"
-
-
-def _variants(findings: Findings) -> str:
-    """Trying settings until one passes would find effects in noise."""
-    counts = Counter(each.request.title for each in findings.results if isinstance(each, Tested))
-    repeated = [f"{title} ({count})" for title, count in counts.items() if count > 1]
-    if not repeated:
-        return ""
-    return to_add(
-        f"these were run with several settings: {joined(repeated)}. Say which were planned, and cut the rest"
+def _abstract(findings: Findings) -> str:
+    study, primary = findings.study, findings.primary
+    people, images = (
+        counted(len(study.levels("participant")), "participant"),
+        counted(len(study.stimuli), "image"),
     )
-
-
-def _software() -> str:
-    versions = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "pandas", "scikit-learn"))
-    return f"Analyses used gazediff {__version__} (Python {platform.python_version()}, {versions})."
+    lines = [f"The data are {'simulated ' if study.simulated else ''}fixations of {people} on {images}."]
+    if primary is None:
+        lines.append("The planned test has no result.")
+    else:
+        lines += [f"{'Planned' if findings.planned else 'Primary'} test:", primary.result.answer]
+    secondary = {each.heading: each.result for each in findings.tests if each is not primary}
+    tested = {heading: result for heading, result in secondary.items() if isinstance(result, Tested)}
+    if tested:
+        passing = [f"‘{heading}’" for heading, result in tested.items() if result.headline.passes]
+        outcome = f"{len(passing)} passed: {joined(passing, len(passing))}" if passing else "none passed"
+        lines.append(f"Of {counted(len(tested), 'secondary permutation test')}, {outcome}.")
+    return " ".join(lines)

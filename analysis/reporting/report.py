@@ -1,35 +1,36 @@
 """A whole report: page, deck, figures, tables, text and script."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from analysis._base.checked import checked
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Reporter, progress_bar
-from analysis.figures.exhibit import Exhibit
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
+from analysis.method.request import Request
 from analysis.method.result import Result
-from analysis.methods.summary import Summary
-from analysis.question.comparison import Comparison
-from analysis.reporting.abstract import scope_of
-from analysis.reporting.findings import Findings, findings_of
-from analysis.reporting.folder import file_stem, require_free, table_bytes, write_export
+from analysis.question.comparison import IDENTITY, Comparison
+from analysis.reporting.address import comparison_in
+from analysis.reporting.document import DataFile
+from analysis.reporting.findings import Findings, Section, findings_of
+from analysis.reporting.folder import require_free, table_bytes, unique_stem, write_export
 from analysis.reporting.manuscript import manuscript
-from analysis.reporting.pins import Pin, pins_of
+from analysis.reporting.planned import is_test, planned_test
 from analysis.reporting.script import reproducing_script
 from analysis.study.model import Study
 from analysis.study.rois.shapes import Roi
 
 PAGE_FILE, DECK_FILE = "report.html", "slides.pptx"
 TEXT_FILE, SCRIPT_FILE = "methods_and_results.txt", "reproduce.py"
-Item = TypeVar("Item")
+WORD_FILE = "methods_and_results.docx"
 
 
 @dataclass(frozen=True)
 class Report:
+    first: Result[Any]  # the test that leads it
     results: tuple[Result[Any], ...]
     omissions: tuple[str, ...]  # what could not be run, and why
     files: tuple[str, ...]
@@ -37,9 +38,11 @@ class Report:
 
 def write_report(
     study: Study,
-    comparison: Comparison,
+    comparison: Comparison | None,
     folder: str | PathLike[str],
     *,
+    leading: Request[Any] | None = None,
+    other_runs: bool = False,
     rois: Sequence[Roi] | None = None,
     names: Sequence[str] = (),
     union: bool = False,
@@ -47,81 +50,83 @@ def write_report(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> Report:
-    """Write a report of every quick method, and of all else that was run or pinned for this comparison.
+    """Write a report of the planned test, the current results and the pins.
 
+    comparison: None takes the leading or the planned test's, or else the dashboard's first.
     folder: where it goes. Only files that an earlier report wrote are replaced.
+    leading: a test that comes before the overall one, such as a `ModelRequest`. Only a planned test goes first.
+    other_runs: also report this comparison's runs with other settings. The text counts them either way.
     rois, names, union: as for `roi_sweep`.
     The other parameters are those of `compare`.
     """
     folder = checked("folder", folder, Path)
-    require_free(folder, [PAGE_FILE, DECK_FILE, TEXT_FILE, SCRIPT_FILE])
+    require_free(folder, [PAGE_FILE, DECK_FILE, TEXT_FILE, WORD_FILE, SCRIPT_FILE])
+    if leading is not None and not (isinstance(leading, Request) and is_test(leading)):
+        raise GazediffError(f"leading must be a test's request, such as a ModelRequest, not {leading!r:.80}.")
+    comparison = comparison or usual_comparison(study, leading or planned_test(study))
+    settings: dict[str, Any] = {
+        "rois": rois,
+        "names": names,
+        "union": union,
+        "shuffles": shuffles,
+        "seed": seed,
+    }
     with progress_bar(report) as reporter:
-        findings = findings_of(
-            study, comparison, reporter, rois=rois, names=names, union=union, shuffles=shuffles, seed=seed
-        )
+        findings = findings_of(study, comparison, reporter, leading, other_runs, **settings)
         files = _files(findings, reporter)
     write_export(folder, files)
-    return Report(findings.results, findings.omissions, tuple(sorted(files)))
+    return Report(findings.tests[0].result, findings.results, findings.omissions, tuple(sorted(files)))
+
+
+def usual_comparison(study: Study, leading: Request[Any] | None) -> Comparison:
+    if leading is not None and leading.comparison.factor != IDENTITY:
+        return leading.comparison
+    comparison = comparison_in({}, study)
+    if comparison.factor == IDENTITY:
+        raise GazediffError("This study has no factor with two levels, so there is no comparison to report.")
+    return comparison
 
 
 def _files(findings: Findings, report: Reporter) -> dict[str, bytes]:
-    # matplotlib and python-pptx would slow every import of the library.
-    from analysis.reporting.deck import Slide
+    # matplotlib, python-pptx and python-docx would slow every import of the library.
     from analysis.reporting.drawing import draw_all
     from analysis.reporting.page import report_page
+    from analysis.reporting.slides import slides_of
+    from analysis.reporting.word import word_file
 
-    study, text = findings.study, manuscript(findings)
-    named = _named((result.request.name, result) for result in findings.results)
-    tables = {name: result.table for name, result in named.items()}
-    tables |= _named(
-        (f"{name}-{own}", table)
-        for name, result in named.items()
-        for own, table in result.more_tables.items()
-    )
-    files = {f"tables/{name}.csv": table_bytes(table, study) for name, table in tables.items()}
-    slides = [
-        Slide(_pinned(pin, study), pin.note, pin.scope(study))
-        for pin in pins_of(study)
-        if not pin.lack(study)
-    ]
-    if not slides:
-        for section in findings.sections:
-            scope = scope_of(
-                study, None if isinstance(section.result, Summary) else section.result.comparison
-            )
-            slides += [Slide(each, "", scope) for each in section.of_all + section.by_image[:1]]
-    exhibits = [each for section in findings.sections for each in section.exhibits]
-    figures = _named((shown.name, shown) for exhibit in exhibits for shown in exhibit.figures)
-    deck, drawn = draw_all(
-        study, [each.figure for each in figures.values()], findings.subtitle, slides, report
-    )
+    study = findings.study
+    named: dict[str, Section] = {}
+    for section in findings.sections:
+        named[unique_stem(section.result.request.name, named)] = section
+    tables = _tables(named)
+    document = manuscript(findings, [_as_shown(each) for each in tables])
+    figures = [each.figure for each in document.panels]
+    deck, drawn = draw_all(study, figures, findings.subtitle, slides_of(findings), report)
+    files = {each.path: table_bytes(each.rows, study) for each in tables}
     previews = {}
-    for (name, shown), each in zip(figures.items(), drawn, strict=True):
-        files |= {f"figures/{name}.{kind}": content for kind, content in each.files.items()}
-        previews[id(shown)] = each.preview
-    paragraphs = [each for heading, own in text.items() for each in (heading, *own)]
+    for shown, each in zip(document.panels, drawn, strict=True):
+        files |= {f"figures/{shown.name}.{kind}": content for kind, content in each.files.items()}
+        previews[shown.name] = each.preview
     return files | {
-        PAGE_FILE: report_page(findings, text, previews).encode(),
+        PAGE_FILE: report_page(findings, document, previews).encode(),
         DECK_FILE: deck,
-        TEXT_FILE: "\n\n".join(paragraphs).encode() + b"\n",
-        SCRIPT_FILE: reproducing_script(study, named).encode(),
+        TEXT_FILE: document.as_text().encode(),
+        WORD_FILE: word_file(document, previews),
+        SCRIPT_FILE: reproducing_script(study, {name: each.result for name, each in named.items()}).encode(),
     }
 
 
-def _named(items: Iterable[tuple[str, Item]]) -> dict[str, Item]:
-    """By file names that differ even where letter case is ignored."""
-    named: dict[str, Item] = {}
-    for name, item in items:
-        stem, count = file_stem(name), 1
-        while stem.casefold() in map(str.casefold, named):
-            count += 1
-            stem = f"{file_stem(name)}-{count}"
-        named[stem] = item
-    return named
+def _tables(sections: Mapping[str, Section]) -> list[DataFile]:
+    """Every table of every result. `sections` are by the name of their main table's file."""
+    files, stems = [], list(sections)
+    for stem, section in sections.items():
+        files.append(DataFile(f"tables/{stem}.csv", section.heading, section.result.table))
+        for name, rows in section.result.more_tables.items():
+            stems.append(unique_stem(f"{stem}-{name}", stems))
+            files.append(DataFile(f"tables/{stems[-1]}.csv", f"{section.heading}, {name}", rows))
+    return files
 
 
-def _pinned(pin: Pin, study: Study) -> Exhibit:
-    try:
-        return pin.exhibit(study)
-    except GazediffError as error:
-        return Exhibit("This pinned view has no result.", str(error))
+def _as_shown(file: DataFile) -> DataFile:
+    """The published bootstrap finds effects in noise. Its verdicts are for those who look for them in the file."""
+    return replace(file, rows=file.rows.drop(columns="significant_as_published", errors="ignore"))

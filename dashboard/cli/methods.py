@@ -12,6 +12,7 @@ from analysis._base.words import counted, duration
 from analysis.methods.network.run import Networks, usual_preset
 from dashboard.cli import options
 from dashboard.cli.output import note, print_json, print_result, progress_notes
+from dashboard.cli.plan import mark_if_asked
 
 
 def register(commands: options.Commands) -> None:
@@ -79,6 +80,8 @@ def _result(kind: Any, arguments: argparse.Namespace) -> Result[Any]:
 def _show(
     arguments: argparse.Namespace, *results: Result[Any], content: dict[str, Any] | None = None
 ) -> None:
+    # Of two time courses, --roi chooses the ROI's.
+    mark_if_asked(arguments, results[-1 if getattr(arguments, "names", None) else 0].request)
     note(*dict.fromkeys(line for each in results for line in each.account))
     if arguments.json:
         print_json(content or results[0].as_json())

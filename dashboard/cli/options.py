@@ -51,6 +51,7 @@ def add_filters_and_settings(parser: argparse.ArgumentParser, *kinds: Any) -> No
     """Of these requests or, without any, the shuffles and the seed that all have."""
     add_filters(parser)
     add_settings(parser.add_argument, *kinds or [Request])
+    parser.add_argument("--planned", action="store_true", help="mark this as the study's planned test")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
@@ -58,11 +59,11 @@ def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
 
 
-def add_comparison(parser: argparse.ArgumentParser, *kinds: Any) -> None:
+def add_comparison(parser: argparse.ArgumentParser, *kinds: Any, is_required: bool = True) -> None:
     """With the settings of these requests."""
     add_study(parser)
     add = parser.add_argument
-    term = parser.add_mutually_exclusive_group(required=True).add_argument
+    term = parser.add_mutually_exclusive_group(required=is_required).add_argument
     term("--by", default="", metavar="FACTOR", help="the factor to compare")
     term("--slope", default="", metavar="COLUMN", help="or a column of numbers that gaze may change with")
     add("--levels", nargs="+", default=(), metavar="LEVEL", help="some of its levels (default: all)")

@@ -1,37 +1,69 @@
-"""`report`: a page, a deck, figures, tables and a text."""
+"""`report`: a paper, a page, a deck, figures and tables."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from analysis import CompareRequest, RoiRequest, open_study, write_report
+from analysis import (
+    CompareRequest,
+    Comparison,
+    GazediffError,
+    Request,
+    RoiRequest,
+    Study,
+    open_study,
+    planned_test,
+    write_report,
+)
+from analysis._base.checked import field_types
 from analysis._base.words import counted
+from analysis.reporting.report import usual_comparison
 from dashboard.cli import options
 from dashboard.cli.output import note, print_json, progress_notes
+from dashboard.cli.plan import mark_if_asked
 
 
 def register(commands: options.Commands) -> None:
     parser = commands.add_parser(
-        "report", help="write an HTML report, a deck, figures, tables and a methods text"
+        "report", help="write a paper's text, an HTML page, a deck, figures and tables"
     )
-    options.add_comparison(parser)
-    parser.add_argument("--out", required=True, type=Path, metavar="DIR")
-    options.add_rois(parser.add_argument)
+    options.add_comparison(parser, is_required=False)
+    add = parser.add_argument
+    add("--out", required=True, type=Path, metavar="DIR")
+    add("--other-runs", action="store_true", help="also report this comparison's runs with other settings")
+    options.add_rois(add)
     parser.set_defaults(run=_report)
 
 
 def _report(arguments: argparse.Namespace) -> None:
-    study, comparison = open_study(arguments.study), options.comparison_from(arguments)
+    study = open_study(arguments.study)
     arguments.rois = options.rois_from(arguments.rois, study)
     rois, draws = (
         options.given(arguments, "rois", "names", "union"),
         options.given(arguments, "shuffles", "seed"),
     )
+    leading = None
+    comparison = _comparison(arguments, study, leading)
     if arguments.names or arguments.rois:
         RoiRequest(comparison=comparison, **rois).chosen(study)
-    written = write_report(study, comparison, arguments.out, report=progress_notes(), **rois, **draws)
+    mark_if_asked(arguments, leading or CompareRequest(comparison=comparison, **draws))
+    settings = {"leading": leading, "other_runs": arguments.other_runs, **rois, **draws}
+    written = write_report(study, comparison, arguments.out, report=progress_notes(), **settings)
     note(*written.omissions, f"Wrote {counted(len(written.files), 'file')} to {arguments.out}.")
-    result = CompareRequest(comparison=comparison, **draws).run(study)
     if arguments.json:
-        print_json(result.as_json() | {"files": written.files})
+        print_json(written.first.as_json() | {"files": written.files})
     else:
-        print(result.lead)
+        print(written.first.lead)
+
+
+def _comparison(arguments: argparse.Namespace, study: Study, leading: Request[Any] | None) -> Comparison:
+    """Without a term, the usual one, with whatever else the command says of the comparison."""
+    if arguments.by or arguments.slope:
+        return options.comparison_from(arguments)
+    if arguments.levels or arguments.against:
+        raise GazediffError("Levels belong to a factor. Name it with --by.")
+    said = {
+        name: value for name, value in options.given(arguments, *field_types(Comparison)).items() if value
+    }
+    return replace(usual_comparison(study, leading or planned_test(study)), **said)

@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 from analysis import (
-    CompareRequest,
     Comparison,
     MeasuresRequest,
     Rectangle,
@@ -19,19 +18,15 @@ from analysis.catalogue import exhibit_of
 from analysis.figures.exhibit import Look
 from analysis.figures.theme import as_text
 from analysis.method.tested import FollowUp
-from analysis.methods.summary import SummaryRequest
-from analysis.reporting.findings import Findings
+from analysis.reporting.findings import findings_of
 from analysis.reporting.manuscript import manuscript
 from benchmarks.scenarios import CONFOUNDED
 from tests.support import study_of, table_of, within
 
 
 def method_text(table, comparison):
-    study = study_of(table)
-    summary, main = (
-        kind(comparison=comparison, shuffles=99).run(study) for kind in (SummaryRequest, CompareRequest)
-    )
-    return " ".join(manuscript(Findings(main, (summary, main), ()))["Method"])
+    findings = findings_of(study_of(table), comparison, lambda _: None, shuffles=99)
+    return manuscript(findings).as_text().partition("\nResults\n")[0]
 
 
 def test_the_method_says_that_images_shared_one_map():

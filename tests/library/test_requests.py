@@ -173,7 +173,7 @@ def test_a_new_method_gets_its_job_stored_result_pin_and_section(tmp_path, monke
 
     written = write_report(study, AB, str(tmp_path / "out"), shuffles=99)
     page = (tmp_path / "out/report.html").read_text(encoding="utf-8")
-    assert "<h2>Fixations on the left (left of px 600" in page
+    assert ">Fixations on the left (left of px 600" in page
     assert Presentation(tmp_path / "out/slides.pptx").slides[1].shapes.title.text.startswith("32 fixations")
     assert {"tables/counts.csv", "figures/counts.pdf"} <= {*written.files}
     (kept,) = (each for each in written.results if each.request.name == "power")

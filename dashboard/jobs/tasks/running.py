@@ -58,6 +58,8 @@ class ReportTask:
     names: tuple[str, ...]
     out: Path
     union: bool = False
+    leading: RunTask | None = None
+    other_runs: bool = False
     is_long: ClassVar[bool] = False
     kind: Literal["report"] = "report"
     page: ClassVar[str] = "/export"
@@ -71,13 +73,12 @@ class ReportTask:
     def address(self) -> Query:
         return query_of(self.main.comparison)
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Those that every method is given."""
+        return {"names": self.names, "union": self.union, **self.main.draws.as_arguments}
+
     def run(self, study: Study, report: Reporter) -> None:
-        write_report(
-            study,
-            self.main.comparison,
-            self.out,
-            names=self.names,
-            union=self.union,
-            report=report,
-            **self.main.draws.as_arguments,
-        )
+        leading = self.leading.request if self.leading else None
+        choices: dict[str, Any] = {"leading": leading, "other_runs": self.other_runs}
+        write_report(study, self.main.comparison, self.out, report=report, **choices, **self.settings)

@@ -1,0 +1,87 @@
+"""Which runs a report holds, and how many it leaves out."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from analysis._base.checked import field_types
+from analysis._base.errors import GazediffError
+from analysis.catalogue import METHODS
+from analysis.method.request import Request
+from analysis.methods.measures.areas import OnRois
+from analysis.question.comparison import Comparison
+from analysis.reporting.pins import pins_of
+from analysis.reporting.planned import is_test
+from analysis.study.model import Study
+
+Requests = list[Request[Any]]
+
+
+@dataclass(frozen=True)
+class Contents:
+    requests: Requests  # in the order of the report's sections
+    other_runs: Requests  # tests of this comparison that are neither current, nor pinned, nor leading
+    earlier_runs: Requests  # tests of this comparison on ROIs or data that have changed since
+    other_comparisons: int  # that the study has tests of, and the report has not
+
+
+def contents_of(
+    study: Study,
+    comparison: Comparison,
+    leading: Sequence[Request[Any]],
+    settings: Mapping[str, Any],
+    with_other_runs: bool,
+) -> Contents:
+    """The `leading` requests, the current results and the pins. Each method takes the `settings` that it has."""
+    pinned = []
+    for pin in pins_of(study):
+        with suppress(GazediffError):  # The Export page says why.
+            pinned.append(pin.request(study))
+    chosen, runs, earlier = list(leading), [], []
+    for method in METHODS:
+        kind = method.request
+        runs += kind.run_before(study)
+        earlier += kind.run_on_other_data(study)
+        chosen += current_requests(kind, study, comparison, settings)
+        chosen += [each for each in pinned if type(each) is kind]
+    held = {identity_of(each, study): each for each in reversed(chosen)}
+    chosen = [each for each in chosen if held[identity_of(each, study)] is each]
+    left = {identity_of(each, study): each for each in runs if is_test(each)}
+    rest = [each for identity, each in left.items() if identity not in held]
+    others = [each for each in rest if is_about(each, comparison)]
+    return Contents(
+        list(dict.fromkeys(chosen + others if with_other_runs else chosen)),
+        others,
+        [each for each in earlier if is_test(each) and is_about(each, comparison)],
+        len({each.comparison for each in rest if not is_about(each, comparison)}),
+    )
+
+
+def current_requests(
+    kind: type[Request[Any]], study: Study, comparison: Comparison, settings: Mapping[str, Any]
+) -> Requests:
+    """A method's usual settings or, if it runs only when asked for, its latest run of each question."""
+    usual = kind(
+        comparison=comparison, **{name: settings[name] for name in settings.keys() & field_types(kind)}
+    )
+    if usual.suits(study):
+        return [usual]
+    if isinstance(usual, OnRois) and usual.needs_rois:  # Its runs were on ROIs that the study does not have.
+        return []
+    return list(
+        {each.comparison: each for each in kind.run_before(study) if is_about(each, comparison)}.values()
+    )
+
+
+def is_about(request: Request[Any], comparison: Comparison) -> bool:
+    """Who is looking is a question about the same fixations."""
+    return request.comparison in (comparison, comparison.filters_only)
+
+
+def identity_of(request: Request[Any], study: Study) -> object:
+    """The same for runs that differ only in spelling, or in how many shuffles they took."""
+    try:
+        return replace(request, shuffles=1).key(study)
+    except GazediffError:  # Running it says why.
+        return request

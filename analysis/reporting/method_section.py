@@ -1,0 +1,141 @@
+"""A paper's Method. Each result brings its own paragraphs, and what several share is said once."""
+
+import platform
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any
+
+from analysis._base.version import __version__
+from analysis._base.words import counted, joined
+from analysis.method.request import Request
+from analysis.method.sentences import not_tested, procedure
+from analysis.method.tested import Tested
+from analysis.methods.summary import to_add
+from analysis.question.balance import CRITERION
+from analysis.question.covariates import title_of
+from analysis.question.selection import select
+from analysis.reporting.abstract import plain_title
+from analysis.reporting.document import Document, Heading, Paragraph
+from analysis.reporting.findings import Findings, Section
+
+# The paragraphs of the study's own summary.
+_OF_THE_STUDY = ("Participants", "Apparatus", "Data processing")
+
+
+def add_method(document: Document, findings: Findings) -> None:
+    document.add(Heading("Method", 1))
+    headings = iter(_OF_THE_STUDY)
+    for text in findings.summary.result.methods().split("\n\n"):
+        heading = next(headings, None)
+        document.add(Heading(heading, 2) if heading else None, Paragraph(text))
+    document.add(
+        Heading("Statistical analysis", 2), Paragraph(_question(findings)), Paragraph(_plan(findings))
+    )
+    for sections, texts in _by_owners(findings.analyses).items():
+        run_in = "All analyses" if len(sections) == len(findings.analyses) > 1 else _names(sections)
+        document.add(*(Paragraph(text, "" if index else run_in) for index, text in enumerate(texts)))
+    document.add(Paragraph(_software(), "Software"))
+
+
+def _names(sections: Sequence[Section]) -> str:
+    return "; ".join(each.heading for each in sections)
+
+
+def _by_owners(sections: Sequence[Section]) -> dict[tuple[Section, ...], list[str]]:
+    """Each paragraph once, under the analyses that it is true of: single ones first, and all of them last."""
+    owners: dict[str, list[Section]] = defaultdict(list)
+    for section in sections:
+        for text in dict.fromkeys(_paragraphs(section)):
+            owners[text].append(section)
+    groups: dict[tuple[Section, ...], list[str]] = defaultdict(list)
+    for text, own in owners.items():
+        groups[tuple(own)].append(text)
+    return dict(sorted(groups.items(), key=lambda group: len(group[0])))
+
+
+def _paragraphs(section: Section) -> list[str]:
+    result = section.result
+    texts = [*result.methods().split("\n\n"), *_steps(result), *result.notes, *not_tested(result.not_tested)]
+    texts.append(result.fixations.describe() if result.fixations.kept else "")
+    return [text for text in texts if text]
+
+
+def _steps(result: object) -> list[str]:
+    if not isinstance(result, Tested):
+        return []
+    checked = joined([each.title for each in result.balance], len(result.balance))
+    return [
+        *procedure(result),
+        f"As possible confounds we checked {checked}. {CRITERION}" if checked else "",
+        *result.held_steps,
+    ]
+
+
+def _question(findings: Findings) -> str:
+    comparison = findings.comparison
+    term, limits = select(findings.study, comparison).term, comparison.limits
+    lines = [f"We asked whether {term.claim()}."]
+    if not term.is_slope:
+        lines.append(f"The levels of {term.column} were {joined(list(term.levels), 12)}.")
+    if term.other:
+        lines.append(f"The levels of {term.other} were {joined(list(term.other_levels), 12)}.")
+    if limits:
+        lines.append(f"Only these data counted: {joined(limits, len(limits))}.")
+    if comparison.item:
+        lines.append(f"The images are versions of the items named by {comparison.item}.")
+    if comparison.aligned:
+        lines.append("The images were taken to share a layout, so their fixations went into one common map.")
+    if term.adjust:
+        lines.append(f"Linear regression held equal: {', '.join(map(title_of, term.adjust))}.")
+    return " ".join(lines)
+
+
+def _plan(findings: Findings) -> str:
+    """Trying settings until one passes would find effects in noise, so the reader is told of every run."""
+    primary, secondary = findings.primary, len(findings.tests) - bool(findings.primary)
+    if primary is None:
+        lines = ["The planned test has no result, so there is no primary test."]
+    elif findings.planned:
+        lines = [
+            f"The primary test, ‘{primary.heading}’, was planned {to_add('when, and where it was registered')}."
+        ]
+    else:
+        lines = [f"No test was marked as planned. We treat ‘{primary.heading}’ as the primary test."]
+    if secondary == 1:
+        lines.append("The one other test is secondary, and is corrected only within itself.")
+    elif secondary:
+        lines.append(
+            f"The other {secondary} tests are secondary: each is corrected within itself, but not for the others."
+        )
+    return " ".join([*lines, *_other_runs(findings)])
+
+
+def _other_runs(findings: Findings) -> list[str]:
+    contents, lines = findings.contents, []
+    reported = [each.request for each in findings.results]
+    shown = [each for each in contents.other_runs if each in reported]
+    unshown = [each for each in contents.other_runs if each not in reported]
+    if shown:
+        lines.append(f"The secondary tests include {_runs(shown, 'with other settings')}.")
+    unreported = [
+        unshown and _runs(unshown, "of this comparison with other settings"),
+        contents.earlier_runs
+        and _runs(contents.earlier_runs, "of it on earlier versions of the ROIs or the data"),
+        contents.other_comparisons and f"tests of {counted(contents.other_comparisons, 'other comparison')}",
+    ]
+    if texts := [each for each in unreported if isinstance(each, str)]:
+        lines.append(f"We also made, and do not report, {joined(texts)}.")
+    return lines
+
+
+def _runs(requests: Sequence[Request[Any]], how: str) -> str:
+    counts = Counter(map(plain_title, requests))
+    return (
+        f"{counted(len(requests), 'run')} {how} ({'; '.join(f'{title}: {n}' for title, n in counts.items())})"
+    )
+
+
+def _software() -> str:
+    versions = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "pandas", "scikit-learn"))
+    return f"Analyses used gazediff {__version__} (Python {platform.python_version()}, {versions})."

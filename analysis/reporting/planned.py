@@ -1,0 +1,72 @@
+"""The one test that the user planned, saved in the study."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from analysis._base.errors import GazediffError
+from analysis._base.files import changing, write_atomically
+from analysis._base.records import read_record, record_bytes, record_from
+from analysis.catalogue import METHODS
+from analysis.checking.false_alarms import AlarmsRequest
+from analysis.checking.power import PowerRequest
+from analysis.method.request import Request
+from analysis.methods.heatmaps import HeatmapsRequest
+from analysis.methods.summary import SummaryRequest
+from analysis.question.comparison import IDENTITY
+from analysis.question.selection import select
+from analysis.study.model import Study
+
+PLANNED_FILE = "planned.json"
+
+
+@dataclass(frozen=True)
+class _Saved:
+    method: str
+    settings: dict[str, Any]
+
+
+def is_test(request: Request[Any]) -> bool:
+    """The others describe the data, or check the design."""
+    return not isinstance(request, SummaryRequest | HeatmapsRequest | AlarmsRequest | PowerRequest)
+
+
+def mark_planned(study: Study, request: Request[Any] | None) -> None:
+    """Make this the study's planned test, in place of any other. It then leads the Overview and every report.
+
+    request: any test's, such as `MeasuresRequest(comparison=..., only=["dwell_ms"])`. It is not run here.
+        None takes the mark away.
+    """
+    if study.folder is None:
+        raise GazediffError("Save the study before marking a test as planned.")
+    with changing(study.folder):
+        if request is None:
+            (study.folder / PLANNED_FILE).unlink(missing_ok=True)
+        else:
+            write_atomically(study.folder / PLANNED_FILE, record_bytes(_saved(study, request)))
+
+
+def _saved(study: Study, request: Request[Any]) -> _Saved:
+    if not isinstance(request, Request):
+        raise GazediffError(
+            f"A planned test is a request, such as a result's `request`, not a {type(request).__name__}."
+        )
+    if not is_test(request):
+        raise GazediffError(f"'{request.title}' is not a test, so it cannot be the planned one.")
+    # A slip is refused now, not when the report is written.
+    request.completed(study)
+    if request.comparison.factor != IDENTITY:
+        select(study, request.comparison)
+    return _Saved(request.name, request.as_json())
+
+
+def planned_test(study: Study) -> Request[Any] | None:
+    """The request that `mark_planned` saved, or None."""
+    if study.folder is None or not (study.folder / PLANNED_FILE).exists():
+        return None
+    kinds = {each.request.name: each.request for each in METHODS}
+    if (saved := read_record(study.folder / PLANNED_FILE, _Saved)) and saved.method in kinds:
+        with suppress(ValueError):
+            return record_from(json.dumps(saved.settings).encode(), kinds[saved.method])
+    raise GazediffError(f"The study's {PLANNED_FILE} is damaged. Delete it, and mark the test again.")
