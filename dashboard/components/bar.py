@@ -34,7 +34,9 @@ _MOST_FILTER_LEVELS = 1_000
 _OWNERS = {"participant": "people", "stimulus": "pictures", "trial": "trials"}
 
 
-def bar(view: View, with_image: bool, with_question: bool, can_pin: bool) -> html.Div:
+def bar(
+    view: View, with_image: bool, with_question: bool, can_pin: bool, plan: html.Button | None = None
+) -> html.Div:
     with_question = with_question and bool(view.factors)
     studies = current_catalog().names
     fields: Children = [menu("Study", "study", studies, view.study_key, "wide", clears=["*"])]
@@ -47,7 +49,7 @@ def bar(view: View, with_image: bool, with_question: bool, can_pin: bool) -> htm
         )
         fields += [_term(view), *_levels(view), more]
     pin = button("Pin", id="pin", title="Keep this view for presenting") if can_pin else None
-    end = html.Div([*(_image(view) if with_image else []), pin], className="bar-end")
+    end = html.Div([*(_image(view) if with_image else []), plan, pin], className="bar-end")
     is_open = with_question and view.get("more")
     return html.Div(
         [controls(*fields, end), _more(view) if is_open else None, _sentence(view, with_question)],

@@ -11,6 +11,7 @@ from analysis import GazediffError
 from analysis.catalogue import method_at
 from dashboard.components.bar import bar
 from dashboard.components.parts import Children, answer, button, controls, link_button, marks, problem
+from dashboard.components.planning import plan_button
 from dashboard.components.slides import slide
 from dashboard.components.terms import terms
 from dashboard.state.view import View
@@ -103,7 +104,8 @@ def _draw(
     except (GazediffError, OSError) as error:
         body = [answer(f"{page.name} cannot be shown.", str(error))]
     can_pin = method_at(path, view.query) is not None
-    return bar(view, page.with_image, page.needs_question, can_pin), [*body, terms(path)], now, no_update
+    top = bar(view, page.with_image, page.needs_question, can_pin, plan_button(view, path))
+    return top, [*body, terms(path)], now, no_update
 
 
 def _afresh(view: View, path: str, error: GazediffError) -> tuple[Any, Children]:

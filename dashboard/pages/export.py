@@ -1,17 +1,20 @@
-"""The pins, presenting them, and building a report."""
+"""The pins, presenting them, the planned test, and building a report."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import dash_bootstrap_components as dbc
 from dash import Input, State, callback, html
 
-from analysis import CompareRequest, RoiRequest
+from analysis import CompareRequest, GazediffError, RoiRequest, planned_test
 from analysis._base.words import counted
 from analysis.figures.theme import as_json
+from analysis.reporting.abstract import name_of
+from analysis.reporting.contents import contents_of
 from analysis.reporting.folder import file_stem
 from analysis.reporting.pins import MAX_NOTE_CHARS, Pin, pins_of
 from dashboard.components import frame
-from dashboard.components.choices import setter
+from dashboard.components.choices import setter, toggle
 from dashboard.components.job_card import job_card
 from dashboard.components.parts import (
     Children,
@@ -24,6 +27,7 @@ from dashboard.components.parts import (
     form,
     link_button,
     marks,
+    problem,
     section,
 )
 from dashboard.components.path_picker import browser, path_field, path_in
@@ -32,13 +36,14 @@ from dashboard.jobs.tasks import ReportTask
 from dashboard.state.view import View
 
 _CONTENTS = (
-    "One HTML page that opens offline, with the ROI slider.",
+    "A paper's method and results, with tables and figures: for Word, as text, and as a page that opens offline.",
     "A PowerPoint deck of the pins or, without any, of the main findings.",
     "Figures as SVG, PDF and 300 dpi PNG, at journal column widths.",
-    "Tidy CSV tables, a methods and results text, and a script that reproduces the numbers.",
+    "Tidy CSV tables, and a script that reproduces the numbers.",
 )
 _DOWNLOADS = {
-    "slides.pptx": "Download the deck (.pptx)",
+    "methods_and_results.docx": "Download the paper (.docx)",
+    "slides.pptx": "The deck (.pptx)",
     "report.html": "The page (.html)",
     "report.zip": "Everything (.zip)",
 }
@@ -70,8 +75,23 @@ def body(view: View) -> Children:
         )
         if pins
         else None,
+        _planned(view) if view.factors else None,
         _report(view) if view.factors else None,
     ]
+
+
+def _planned(view: View) -> html.Section:
+    remove = action("Take the mark away", "plan/remove")
+    try:
+        planned = planned_test(view.study)
+    except GazediffError as error:
+        return section("The planned test", problem(str(error)), controls(remove))
+    if planned is None:
+        advice = (
+            "None is marked. If you planned one, open its page and press “Mark as planned”. It then leads."
+        )
+        return section("The planned test", caption(advice))
+    return section("The planned test", controls(html.A(name_of(planned), href=view.link_to(planned)), remove))
 
 
 def _row(view: View, pin: Pin, number: int) -> html.Div:
@@ -112,13 +132,35 @@ def _report(view: View) -> html.Section:
         f"A report of {view.comparison.describe()}",
         bullets(_CONTENTS),
         caption(
-            "It runs every quick method, and starts no training. Every figure "
-            "and table also downloads from its own page."
+            "It holds the current results and the pins. It runs every quick method, and starts no training. "
+            "Every figure and table also downloads from its own page."
         ),
+        _other_runs(view),
         path_field("Folder", "report", str(_usual_folder(view))),
         browser(),
         controls(button("Build the report", "primary", id="report-start")),
         *_latest(view),
+    )
+
+
+def _other_runs(view: View) -> html.Div | None:
+    task = _task(view, Path())
+    leading = [task.leading.request] if task.leading else []
+    with suppress(GazediffError):  # The section above says what is wrong.
+        leading += filter(None, [planned_test(view.study)])
+    contents = contents_of(view.study, view.comparison, leading, task.settings, with_other_runs=False)
+    if not contents.other_runs:
+        return None
+    label = f"{counted(len(contents.other_runs), 'other run')} of this comparison, with other settings"
+    return controls(
+        toggle(label, "runs", {"count": "Only count them", "all": "Report them"}, view.get("runs", "count"))
+    )
+
+
+def _task(view: View, folder: Path) -> ReportTask:
+    rois = view.request(RoiRequest)
+    return ReportTask(
+        view.request(CompareRequest), rois.names, folder, rois.union, other_runs=view.get("runs") == "all"
     )
 
 
@@ -151,11 +193,7 @@ def _latest(view: View) -> Children:
 def _build(clicks: int | None, folder: str | None, search: str) -> None:
     if clicks:
         view = View.from_search(search)
-        rois = view.request(RoiRequest)
-        task = ReportTask(
-            view.request(CompareRequest), rois.names, path_in(folder) or _usual_folder(view), rois.union
-        )
-        Board.of(view.study).start(view.study, task)
+        Board.of(view.study).start(view.study, _task(view, path_in(folder) or _usual_folder(view)))
         frame.redraw()
 
 

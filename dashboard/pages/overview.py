@@ -4,12 +4,15 @@ from typing import Any
 
 from dash import html
 
-from analysis import CompareRequest, DecodingResult, GazediffError, Request
+from analysis import CompareRequest, DecodingResult, GazediffError, Request, planned_test
 from analysis._base.words import unbroken
-from analysis.catalogue import METHODS
+from analysis.catalogue import METHODS, exhibit_of
 from analysis.figures.evidence import follow_up_figure, parts_figure
-from analysis.method.tested import Tested, TestRequest
-from analysis.reporting.abstract import disagreement
+from analysis.figures.exhibit import Look
+from analysis.method.tested import Tested
+from analysis.reporting.abstract import disagreement, name_of
+from analysis.reporting.contents import current_requests, identity_of
+from analysis.reporting.planned import is_test
 from analysis.study.summary import describe_study
 from dashboard.components import frame
 from dashboard.components.gallery import image_gallery
@@ -24,7 +27,7 @@ from dashboard.components.parts import (
     graph,
     section,
 )
-from dashboard.components.results import how_tested, offer, result_or_job, result_soon
+from dashboard.components.results import figures_of, how_tested, offer, result_or_job, result_soon
 from dashboard.components.tables import result_tables
 from dashboard.jobs.running import is_large
 from dashboard.state.catalog import current_catalog
@@ -34,16 +37,28 @@ _IMAGES_A_PAGE = 18
 
 
 def body(view: View) -> Children:
-    result, cards = result_or_job(view, view.request(CompareRequest))
+    planned = _planned(view)
+    try:
+        result, cards = result_or_job(view, view.request(CompareRequest))
+    except GazediffError as error:
+        if not planned:
+            raise
+        result, cards = None, [section("The overall test cannot be run", caption(str(error)))]
     about = folded("The study", bullets(describe_study(view.study)))
     if result is None:
-        return [_welcome(view), answer("The comparison has no result yet."), *cards, about]
+        return [_welcome(view), *(planned or [answer("The comparison has no result yet.")]), *cards, about]
     first, *rest = result_tables(view, result, "The numbers")
     return [
         _welcome(view),
-        answer(result.answer, result.detail),
+        *planned,
+        section("The overall test (secondary)", html.P(unbroken(f"{result.answer} {result.detail}")))
+        if planned
+        else answer(result.answer, result.detail),
         bullets(result.sizes[1:]) if result.sizes[1:] else None,
-        section("What each method finds", html.Ul(_findings(view, result), className="findings")),
+        section(
+            "What each method finds",
+            html.Ul(_findings(view, result, explains=not planned), className="findings"),
+        ),
         _follow_ups(result),
         section(
             "Where gaze falls, image by image", *image_gallery(view, result, "/heatmaps", _IMAGES_A_PAGE)
@@ -53,6 +68,25 @@ def body(view: View) -> Children:
         how_tested(result),
         about,
     ]
+
+
+def _planned(view: View) -> Children:
+    """The planned test's answer and figures, unless it is the overall test that follows anyway."""
+    study, request = view.study, planned_test(view.study)
+    if request is None or identity_of(request, study) == identity_of(view.request(CompareRequest), study):
+        return []
+    link = html.P(
+        ["The planned test: ", html.A(name_of(request), href=view.link_to(request))], className="caption"
+    )
+    try:
+        result, cards = result_or_job(view, request) if not request.is_slow else (request.stored(study), [])
+    except GazediffError as error:
+        return [answer("The planned test cannot be run.", str(error)), link]
+    if result is None:
+        return [answer("The planned test has no result yet."), link, *cards]
+    exhibit = exhibit_of(result, Look())
+    figures = html.Div([link, figures_of(exhibit), caption(exhibit.caption)], className="panel")
+    return [answer(result.answer, result.detail), figures]
 
 
 def _follow_ups(result: DecodingResult) -> html.Div | None:
@@ -79,47 +113,37 @@ def _welcome(view: View) -> html.Div | None:
     return html.Div([text, *ways], className="panel welcome")
 
 
-def _findings(view: View, main: DecodingResult) -> Children:
-    rows = []
+def _findings(view: View, main: DecodingResult, explains: bool) -> Children:
+    """The tests that a report would hold. With `explains`, a verdict that is not the overall one says why."""
+    rows: Children = []
+    reasons: set[str] = set()
     for method in METHODS:
         try:
-            request = method.request(
-                comparison=main.comparison, shuffles=main.request.shuffles, seed=main.request.seed
+            requests = current_requests(
+                method.request, view.study, main.comparison, main.request.draws.as_arguments
             )
-            if (
-                isinstance(request, TestRequest)
-                and not isinstance(request, CompareRequest)
-                and request.suits(view.study)
-            ):
-                rows.append(_finding(view, main, request))
-            elif request.is_slow:
-                done = [
-                    each
-                    for each in method.request.run_before(view.study)
-                    if each.comparison in (main.comparison, request.comparison)
-                ]
-                rows += [_finding(view, main, each) for each in done[-1:] if each.stored(view.study)]
+            for request in requests:
+                if is_test(request) and not isinstance(request, CompareRequest):
+                    rows.append(_finding(view, request, main if explains else None, reasons))
         except GazediffError as error:
             rows.append(html.Li([html.Strong(method.request.title), html.Span(), caption(str(error))]))
     return rows
 
 
-def _finding(view: View, main: DecodingResult, request: Request[Any]) -> html.Li:
+def _finding(view: View, request: Request[Any], main: DecodingResult | None, reasons: set[str]) -> html.Li:
+    """`reasons` are those that rows above have given, and this adds its own."""
     link = html.A(request.title, href=view.link_to(request))
-    if is_large(view.study) and request.stored(view.study) is None:
+    if (request.is_slow or is_large(view.study)) and request.stored(view.study) is None:
         return html.Li([link, html.Span(), offer(view, request, "Run")])
     result, waiting = result_soon(view, request)
     if result is None:
         return html.Li([link, html.Span(), html.Div(waiting)])
-    why = disagreement(main, result)
+    why = disagreement(main, result) if main else ""
+    remark = caption(why) if why and why not in reasons else None
+    reasons.add(why)
     sentence = result.finding if isinstance(result, Tested) else result.answer
-    return html.Li(
-        [
-            link,
-            badge(result.headline) if isinstance(result, Tested) else html.Span(),
-            html.Div([unbroken(sentence), caption(why) if why else None]),
-        ]
-    )
+    verdict = badge(result.headline) if isinstance(result, Tested) else html.Span()
+    return html.Li([link, verdict, html.Div([unbroken(sentence), remark])])
 
 
 frame.PAGES["/"] = frame.Page("Overview", body, with_image=False)

@@ -4,11 +4,21 @@ from typing import Any
 
 from flask import Blueprint
 
-from analysis import Exclusion, GazediffError, Request, clean, exclude, include_again, undo_cleaning
+from analysis import (
+    Exclusion,
+    GazediffError,
+    Request,
+    clean,
+    exclude,
+    include_again,
+    mark_planned,
+    undo_cleaning,
+)
 from analysis._base.files import digest
 from analysis.reporting import pins
 from analysis.reporting.address import request_at
 from dashboard.components.job_card import described
+from dashboard.components.planning import request_tested_on
 from dashboard.components.setting_aside import drafted
 from dashboard.jobs.board import Board
 from dashboard.jobs.running import prepare
@@ -77,6 +87,16 @@ def change_pins(verb: str) -> Any:
     pins.set_note(view.study, content["pin"], content["note"])
     if verb == "move":
         pins.move_pin(view.study, content["pin"], int(content["steps"]))
+    return {}
+
+
+@actions.post("/plan/<any(mark, remove):verb>")
+def change_plan(verb: str) -> Any:
+    view, content = posted()
+    request = request_tested_on(view, content["page"]) if verb == "mark" else None
+    if verb == "mark" and request is None:
+        raise GazediffError("This view shows no test, so it cannot be the planned one.")
+    mark_planned(view.study, request)
     return {}
 
 
