@@ -15,9 +15,9 @@ from analysis._base.words import ALPHA, counted
 from analysis.checking.leaks import THROUGH, WHOLE, LeakyGroupSplit, split_accuracies
 from analysis.checking.scrambling import scrambled
 from analysis.inference.shuffles import Shuffles
+from analysis.method.driver import TestRequest
 from analysis.method.request import ShuffleCount
 from analysis.method.result import Result
-from analysis.method.tested import TestRequest
 from analysis.methods.decoding.compare import CompareRequest, decoded
 from analysis.methods.maps.testing import MapsRequest
 from analysis.methods.measures.areas import OnRois

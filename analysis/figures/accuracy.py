@@ -89,7 +89,7 @@ def _points(verdict: Verdict, images: Sequence[Any], marker: dict[str, object]) 
         "width": 0,
         "thickness": 3 if verdict == Verdict.DIFFERS else 1.5,
     }
-    texts = [as_text(f"{image.stimulus}, adjusted {p_equals(image.deciding_p)}") for image in own]
+    texts = [as_text(f"{image.stimulus}, adjusted {p_equals(image.verdict_p)}") for image in own]
     x = [image.accuracy for image in own]
     hover = "%{x:.1%} on %{text}<extra></extra>"
     return dots(x, rows, marker, name=str(verdict), error_x=intervals, text=texts, hovertemplate=hover)

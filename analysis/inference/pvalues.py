@@ -1,7 +1,8 @@
 """From shuffled statistics to p-values, alone and corrected together."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
@@ -106,11 +107,6 @@ class Running:
         return self._last if self._count == 1 else Null(self._peak)
 
 
-def by_scope(combine: Callable[[Sequence[Null]], Null], tests: Sequence[Sequence[Null]]) -> list[Null]:
-    """One null for each scope, from tests that each have one for each scope."""
-    return [combine(nulls) for nulls in zip(*tests, strict=True)]
-
-
 def anywhere(nulls: Sequence[Null]) -> Null:
     """Sensitive both to small effects in many, and to a large one in one."""
     return best_of(summed(nulls), largest(nulls))
@@ -138,6 +134,12 @@ def step_down_maximum(joint: Floats) -> Floats:
     return adjusted
 
 
+class Correction(StrEnum):
+    MAXIMUM = "maximum statistic"
+    HOLM = "Holm"
+    MODELS = "multiple marginal models"
+
+
 @dataclass(frozen=True)
 class Significance:
     p: float
@@ -146,18 +148,24 @@ class Significance:
     is_close: bool  # another seed could put `p_adjusted` on the other side of .05
 
 
+def correction_for(nulls: Sequence[Null]) -> Correction | None:
+    """The maximum statistic. But follow-ups on different people may differ in their arrangements, and get Holm's."""
+    if len(nulls) == 1:
+        return None
+    return Correction.MAXIMUM if len({len(each.joint) for each in nulls}) == 1 else Correction.HOLM
+
+
 def corrected(nulls: Sequence[Null], shuffles: int) -> list[Significance]:
-    """By the maximum statistic. Follow-ups on different people may differ in their arrangements, and get Holm's."""
     p = np.array([each.p for each in nulls])
     # A shuffle that repeats the real arrangement can never be beaten by it.
     repeats = np.array([np.mean(np.abs(each.z - each.z[0]) <= _TIE) for each in nulls])
     # But a statistic may also tie at its lowest, as when there is no cluster.
     floors = np.minimum(repeats, [tail(each.z, each.z.max()) for each in nulls])
     arrangements = max(len(each.z) for each in nulls)
-    if len(nulls) == 1:
+    if (correction := correction_for(nulls)) is None:
         adjusted = p
         smallest = floors
-    elif len({len(each.joint) for each in nulls}) == 1:
+    elif correction == Correction.MAXIMUM:
         joint = np.column_stack([each.joint for each in nulls])
         arrangements = len(joint)
         adjusted = np.maximum(p, step_down_maximum(joint))

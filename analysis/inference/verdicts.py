@@ -1,14 +1,15 @@
 """A test's p-values for these participants and for people in general, and the verdict that they give."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from typing import Any, Generic, TypeVar
 
 from analysis._base.errors import GazediffError
 from analysis._base.words import ALPHA
-from analysis.inference.pvalues import Null, corrected
+from analysis.inference.pvalues import Correction, corrected, correction_for
 from analysis.inference.shuffles import MAX_SHUFFLES, Shuffles
+from analysis.inference.whom import Statistic, Whom, for_participants
 
 _MORE_SHUFFLES = (3, 10)
 _FEW_IMAGES = 30
@@ -30,6 +31,7 @@ class Test:
     """`p` and `p_adjusted` speak of these participants, and `p_population` of people in general.
 
     The last two are corrected over the test's family. With one participant, there is no `p_population`.
+    `p_pictures` takes both people and pictures for samples. It is corrected too, and None where no such test exists.
     """
 
     __test__ = False  # It is not one for pytest.
@@ -42,6 +44,7 @@ class Test:
     p_population_unadjusted: float | None
     smallest_p_population: float | None
     is_population_close: bool
+    p_pictures: float | None = None
 
     @property
     def can_generalise(self) -> bool:
@@ -65,6 +68,14 @@ class Test:
         return Verdict.TOO_LITTLE if self.smallest_p > ALPHA else Verdict.NO_EVIDENCE
 
     @property
+    def verdict_p(self) -> float:
+        """The p that gave the verdict, which is the one to print beside it."""
+        is_of_participants = self.verdict in (Verdict.IN_SAMPLE, Verdict.BORDERLINE) and not (
+            self.can_generalise and self.is_population_close
+        )
+        return self.p_adjusted if is_of_participants else self.deciding_p
+
+    @property
     def differs(self) -> bool:
         """At least in these participants."""
         return min(self.deciding_p, self.p_adjusted) <= ALPHA
@@ -72,6 +83,15 @@ class Test:
     @property
     def differs_in_population(self) -> bool:
         return self.can_generalise and self.deciding_p <= ALPHA
+
+    @property
+    def differs_over_pictures(self) -> bool:
+        """For other people and other pictures too."""
+        return self.differs_in_population and self.p_pictures is not None and self.p_pictures <= ALPHA
+
+    def of_verdict(self, values: Mapping[Whom, Outcome]) -> Outcome:
+        """The one from the shuffles under which it differs."""
+        return values[Whom.PEOPLE] if self.differs_in_population else for_participants(values)
 
     def holds_like(self, headline: "Test") -> bool:
         """Whether it passes for the people that the headline speaks of."""
@@ -84,8 +104,8 @@ class Test:
 
     @property
     def rank(self) -> tuple[float, ...]:
-        """Sorts the strongest evidence first."""
-        return not self.differs_in_population, not self.differs, self.deciding_p, self.p_adjusted, self.p
+        """Sorts the strongest evidence first, by the p that is reported."""
+        return not self.differs_in_population, self.deciding_p, self.p_adjusted, self.p
 
     @property
     def values(self) -> dict[str, Any]:
@@ -107,28 +127,29 @@ class Test:
         return {name: value for name, value in self.row.items() if name != "p"}
 
 
-def family_of(nulls: Sequence[Sequence[Null]], shuffles: Shuffles, generalises: bool) -> list[Test]:
-    """Tests that are corrected together. Each has a null for each scope; the last is the population's if any is."""
-    if not nulls:
-        return []
-    by_scope = [corrected(own, shuffles.count) for own in zip(*nulls, strict=True)]
-    return [
+def family_of(statistics: Sequence[Statistic], shuffles: Shuffles) -> tuple[list[Test], list[Correction]]:
+    """Tests that are corrected together, and the corrections that this took."""
+    if not statistics:
+        return [], []
+    nulls = {Whom.PARTICIPANTS: [for_participants(each) for each in statistics]}
+    if all(Whom.PEOPLE in each for each in statistics):
+        nulls[Whom.PEOPLE] = [each[Whom.PEOPLE] for each in statistics]
+    found = {whom: corrected(own, shuffles.count) for whom, own in nulls.items()}
+    in_general = found.get(Whom.PEOPLE, [None] * len(statistics))
+    tests = [
         Test(
             p=own.p,
             p_adjusted=own.p_adjusted,
             smallest_p=own.smallest_p,
             is_close=own.is_close,
-            p_population=general.p_adjusted if generalises else None,
-            p_population_unadjusted=general.p if generalises else None,
-            smallest_p_population=general.smallest_p if generalises else None,
-            is_population_close=generalises and general.is_close,
+            p_population=general.p_adjusted if general else None,
+            p_population_unadjusted=general.p if general else None,
+            smallest_p_population=general.smallest_p if general else None,
+            is_population_close=bool(general and general.is_close),
         )
-        for own, general in zip(by_scope[0], by_scope[-1], strict=True)
+        for own, general in zip(found[Whom.PARTICIPANTS], in_general, strict=True)
     ]
-
-
-def one_test(nulls: Sequence[Null], shuffles: Shuffles, generalises: bool) -> Test:
-    return family_of([nulls], shuffles, generalises)[0]
+    return tests, list(filter(None, map(correction_for, nulls.values())))
 
 
 def until_clear(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 import pandas as pd
 
+from analysis._base.references import cited_in
 from analysis._base.version import __version__
 from analysis.question.comparison import Comparison
 from analysis.question.design import NotTested
@@ -78,7 +79,7 @@ class Result(Generic[Asked]):
     @property
     def cites(self) -> tuple[str, ...]:
         """The works that `methods` names, as in 'Lee et al., 2019'."""
-        return ()
+        return cited_in(self.methods())
 
     def methods(self) -> str:
         """A paragraph for a paper's methods section, from the settings that were used."""

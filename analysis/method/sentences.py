@@ -11,76 +11,100 @@ from analysis.question.design import ALL_PICTURES, FEWEST_WITH_PICTURES, Kind, N
 from analysis.question.term import Term
 
 if TYPE_CHECKING:
-    from analysis.method.tested import FollowUp, Tested
-
-_SHUFFLED: dict[Kind, str] = {
-    "within": "Participants saw several levels of each image. The population test flipped the sign of each "
-    "participant's effect, alike on all images.",
-    "counterbalanced": "Participants saw different levels of different images. The population test reversed the "
-    "levels of whole participants, alike on all images, keeping the sizes "
-    "of two counterbalanced lists if there were such.",
-    "between": "The effect lies between participants, so whole participants were shuffled.",
-    "mixed": "The effect is one within participants that differs between them, so whole participants' effects were "
-    "shuffled.",
-    "pictures": "The factor is a property of the pictures. Pictures were shuffled, and the variation between "
-    "participants was added, so that both count as samples.",
-}
+    from analysis.method.run import FollowUp
+    from analysis.method.tested import Tested
 
 
 def answer(result: Tested[Any]) -> str:
-    return capitalised(_finding(result) + _confounding(result)) + "."
+    clause = _confounds_clause(result)
+    joint = "; but " if result.headline.passes else "; "
+    return f"{capitalised(_statement(result))}{clause and joint + clause}."
+
+
+def statement(result: Tested[Any]) -> str:
+    return f"{capitalised(_statement(result))}."
 
 
 def finding(result: Tested[Any]) -> str:
-    lines = [f"{capitalised(_finding(result))}.", *_in_sample(result.headline)]
-    if held := result.held_equal:
-        lines.append(f"With the confounds held equal, {p_equals(held.deciding_p)}.")
+    lines = [statement(result), *_in_sample(result.headline)]
+    if result.confounds and (held := result.held_lead):
+        lines.append(f"With {joined(list(result.held_columns))} held equal, {p_equals(held.deciding_p)}.")
     return " ".join(lines)
 
 
-def _finding(result: Tested[Any]) -> str:
-    test, claim, noun = result.headline, result.term.claim(result.subject), result.term.noun(result.subject)
+def reach_of(test: Test, people: int, pictures: int) -> str:
+    """As in 'this holds for ...'. Empty if the test claims nothing."""
+    if test.differs_over_pictures:
+        return "for people and pictures in general"
+    these = "this picture" if pictures == 1 else f"these {pictures:,} pictures"
+    if test.differs_in_population:
+        return f"for people in general, on {these}"
+    return f"for {_these_participants(people)} only, on {these}" if test.differs else ""
+
+
+def _these_participants(people: int) -> str:
+    return "this participant" if people == 1 else f"these {people} participants"
+
+
+def _statement(result: Tested[Any]) -> str:
+    test, claim, noun = result.lead_test, result.term.claim(result.subject), result.term.noun(result.subject)
     p = p_equals(test.deciding_p)
     if test.verdict == Verdict.BORDERLINE and (test.is_population_close or not test.can_generalise):
         return f"the evidence for any {noun} is borderline ({p})"
     if test.differs_in_population:
-        return f"{claim} ({p}){result.particulars}"
+        reach = "" if result.names_images else f"; this holds {result.reach}"
+        return f"{claim} ({p}){result.particulars}{reach}"
     if test.differs and not test.can_generalise:
-        whom = "this participant" if result.people == 1 else f"these {result.people} participants"
+        whom = _these_participants(result.people)
         return f"in {whom} only, {claim} ({p}){result.particulars}; {result.generality_needs}"
     if test.verdict == Verdict.TOO_LITTLE:
         why = f"p cannot fall below {p_value(test.smallest_p)}, and {result.generality_needs}"
         if test.smallest_p == 1:
             why = "every shuffle gives the same result"
         return f"there is too little data to test for any {noun.removesuffix(',')}: {why}"
-    if result.leads:
+    if leads := result.leads:
         return (
             f"the evidence for any {noun} is inconclusive ({p} overall), though "
-            f"{joined(result.leads)} would pass if tested alone"
+            f"{joined(leads)} {'passes' if len(leads) == 1 else 'pass'} the corrected test of single images"
         )
     return f"no {noun} was found ({p})"
 
 
-def _confounding(result: Tested[Any]) -> str:
+def confounding(result: Tested[Any]) -> str:
+    if clause := _confounds_clause(result):
+        return f"{capitalised(clause)}."
+    if not (held := result.held_lead) or not result.headline.passes:
+        return ""
+    return f"It remains with {joined(list(result.held_columns))} held equal ({p_equals(held.deciding_p)})."
+
+
+def _confounds_clause(result: Tested[Any]) -> str:
     column = "the interaction" if result.term.other else result.term.column
     tied = [each.title for each in result.confounds if each.is_inseparable]
-    apart = [each.title for each in result.confounds if each.title not in tied]
+    apart = [each.title for each in result.confounds if not each.is_inseparable]
     clauses = [f"{column} cannot be told apart from {joined(tied)} here"] if tied else []
-    who = "it" if tied else column
-    if apart and (held := result.held_equal):
-        if not held.passes:
-            outcome = "no effect was found"
-        else:  # A second test that passes alone is a second chance for noise.
-            outcome = "there is an effect" if result.headline.passes else "an exploratory test passes"
+    if apart:
         clauses.append(
-            f"{who} is confounded with {joined(apart)}, and with that held "
-            f"equal {outcome} ({p_equals(held.deciding_p)})"
+            f"{'it' if tied else column} is confounded with {joined(apart)}, {_outcome(result, apart)}"
         )
-    elif apart:
-        clauses.append(f"{who} is confounded with {joined(apart)}, which this test could not hold equal")
-    if not clauses:
-        return ""
-    return f"; but {', and '.join(clauses)}" if result.headline.passes else f"; {', and '.join(clauses)}"
+    return ", and ".join(clauses)
+
+
+def _outcome(result: Tested[Any], named: list[str]) -> str:
+    """Of holding the confounds equal."""
+    if (held := result.held_lead) is None:
+        return "which this test could not hold equal"
+    others = [title for title in result.held_columns if title not in named]
+    given, p = f"and with {joined(['that', *others])} held equal", p_equals(held.deciding_p)
+    still = [name for name, test in (result.held_claims or {}).items() if test.passes]
+    if not held.passes:
+        if result.lead_claim is None or not still:
+            return f"{given} no effect was found ({p})"
+        return f"{given} no effect on it was found ({p}), though there is one on {joined(still, 3)}"
+    if not result.headline.passes:  # A second test that passes alone is a second chance for noise.
+        return f"{given} an exploratory test passes ({p})"
+    lost = [name for name, test in result.claims.items() if test.passes and name not in still]
+    return f"{given} there is an effect ({p})" + (f", though no longer in {joined(lost, 3)}" if lost else "")
 
 
 def people_needed(kind: Kind, term: Term) -> str:
@@ -96,8 +120,8 @@ def people_needed(kind: Kind, term: Term) -> str:
 def _in_sample(test: Test) -> list[str]:
     if test.can_generalise and test.verdict == Verdict.IN_SAMPLE:
         return [
-            f"In these participants only, the effect is there ({p_equals(test.p)}), but the test for people in "
-            "general does not pass."
+            f"In these participants only, the effect is there ({p_equals(test.p_adjusted)}), but the test for "
+            "people in general does not pass."
         ]
     return []
 
@@ -127,14 +151,12 @@ def _follow_ups(title: str, tests: Sequence[FollowUp]) -> str:
 
 def verdict_on(name: str, test: Test, term: Term, subject: str = "gaze") -> str:
     """One image's sentence."""
-    p = f"adjusted {p_equals(test.deciding_p)}"
+    p = f"adjusted {p_equals(test.verdict_p)}"
     if name == ALL_PICTURES:  # "Not found on all pictures" would suggest that it was on some.
         name = "the pictures' common map"
     return {
         Verdict.DIFFERS: f"On {name}, {term.claim(subject)} ({p}).",
-        Verdict.IN_SAMPLE: (
-            f"On {name}, {subject} differs in these participants only (adjusted {p_equals(test.p_adjusted)})."
-        ),
+        Verdict.IN_SAMPLE: f"On {name}, in these participants only, {term.claim(subject)} ({p}).",
         Verdict.BORDERLINE: f"On {name}, the evidence for any {term.noun(subject)} is borderline ({p}).",
         Verdict.TOO_LITTLE: (
             f"On {name}, there is too little data to tell: p cannot fall below {p_value(test.smallest_p)}."
@@ -143,24 +165,8 @@ def verdict_on(name: str, test: Test, term: Term, subject: str = "gaze") -> str:
     }[test.verdict]
 
 
-def procedure(result: Tested[Any]) -> list[str]:
-    if result.kind == "pictures" and result.headline.p_population is None:
-        lines = [
-            "The factor is a property of the pictures, which were shuffled. There is no test for people in general."
-        ]
-    elif result.people == 1:
-        lines = ["There is one participant."]
-    elif result.headline.p_population is None and result.shuffles_trials:
-        lines = ["There is no test for people in general."]
-    else:
-        lines = [_SHUFFLED[result.kind]]
-    if result.shuffles_trials:
-        lines.append("The test of these participants shuffled trials within each of them.")
-    lines.append(
-        f"Tests took {counted(result.people, 'participant')} and {counted(result.images, 'image')}, "
-        f"with up to {result.shuffles.count:,} shuffles (seed {result.shuffles.seed})."
-    )
-    return [" ".join(lines)]
+def extent(result: Tested[Any]) -> str:
+    return f"The test took {counted(result.people, 'participant')} and {counted(result.images, 'image')}."
 
 
 def not_tested(images: Sequence[NotTested]) -> list[str]:

@@ -1,36 +1,21 @@
-"""What every test of a comparison has: one deciding test, its follow-ups, and a check for confounds."""
+"""What every test of a comparison gives: one deciding test, its follow-ups, its confounds, and its account."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
-from analysis._base.errors import GazediffError
-from analysis._base.progress import Reporter
-from analysis.inference.pvalues import Null
+from analysis._base.words import joined
 from analysis.inference.shuffles import Shuffles
-from analysis.inference.verdicts import Test, family_of, until_clear
+from analysis.inference.verdicts import Test
 from analysis.method import sentences
-from analysis.method.request import Request
 from analysis.method.result import Asked, Result
-from analysis.question.balance import Imbalance, balance_of, held_equal
+from analysis.method.run import Family, FollowUp, corrections_text
+from analysis.question.balance import Imbalance
 from analysis.question.design import Design, Kind, design_of
-from analysis.question.selection import Selection, select
+from analysis.question.selection import select
 from analysis.question.term import Term
-from analysis.study.model import Study
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class FollowUp(Test):
-    """A pair of levels, or a simple effect. Each kind is corrected together."""
-
-    term: Term
-
-    @property
-    def title(self) -> str:
-        return f"in {self.term.within}" if self.term.within else " vs ".join(self.term.levels)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -39,13 +24,15 @@ class Tested(Result[Asked]):
     kind: Kind
     people: int
     images: int
-    shuffles_trials: bool
     shuffles: Shuffles
+    steps: tuple[str, ...]  # a methods sentence for each thing that the driver did
+    families: tuple[Family, ...]
     headline: Test
     follow_ups: tuple[FollowUp, ...] = ()
     balance: tuple[Imbalance, ...] = ()
-    held_equal: Test | None = None  # the headline, with the confounds held equal
-    held_steps: tuple[str, ...] = ()
+    held_columns: tuple[str, ...] = ()  # the titles of those that were held equal in a second test
+    held_equal: Test | None = None  # that test's headline
+    held_claims: Mapping[str, Test] | None = None  # and its `claims`
 
     @property
     def p(self) -> float:
@@ -61,13 +48,49 @@ class Tested(Result[Asked]):
         return "gaze"
 
     @property
+    def claims(self) -> Mapping[str, Test]:
+        """The tests that the headline covers, such as its parts or measures, by their names in a sentence."""
+        return {}
+
+    @property
+    def lead_claim(self) -> str | None:
+        """The one of `claims` that the first sentence is about, if it is about one."""
+        return None
+
+    @property
+    def lead_test(self) -> Test:
+        """The test of what the first sentence is about."""
+        return self.claims[self.lead_claim] if self.lead_claim else self.headline
+
+    @property
+    def held_lead(self) -> Test | None:
+        """The same test with the unbalanced columns held equal, if it was run."""
+        if self.lead_claim and self.held_claims is not None:
+            return self.held_claims.get(self.lead_claim)
+        return self.held_equal
+
+    def size_of(self, claim: str) -> float | None:
+        """That claim's estimate, where it is one number."""
+        return None
+
+    @property
     def particulars(self) -> str:
         """How a sentence that claims a difference goes on."""
         return ""
 
     @property
+    def reach(self) -> str:
+        """For whom, and for which pictures, the first sentence holds. Empty if it claims nothing."""
+        return sentences.reach_of(self.lead_test, self.people, self.images)
+
+    @property
+    def names_images(self) -> bool:
+        """Whether the first sentence says on which images it holds."""
+        return False
+
+    @property
     def leads(self) -> list[str]:
-        """What passes .05 on its own, whatever the headline does."""
+        """What passes a corrected test of its own, whatever the headline does."""
         return []
 
     @property
@@ -96,17 +119,45 @@ class Tested(Result[Asked]):
         return sentences.answer(self)
 
     @property
+    def statement(self) -> str:
+        """The answer without its confounds."""
+        return sentences.statement(self)
+
+    @property
     def finding(self) -> str:
         """The answer in short, for a list under a headline that has named the confounds."""
         return sentences.finding(self)
 
     @property
+    def confounding(self) -> str:
+        """What else differs between the levels, and what holding it equal does. Empty if nothing does."""
+        return sentences.confounding(self)
+
+    @property
+    def particulars_in_full(self) -> list[str]:
+        """The method's own sentences after the first."""
+        return []
+
+    @property
     def detail(self) -> str:
-        return " ".join(sentences.details(self))
+        unmoved = [] if self.confounds else [self.confounding]
+        return " ".join(filter(None, [*self.particulars_in_full, *sentences.details(self), *unmoved]))
+
+    def results(self) -> str:
+        return " ".join(filter(None, [self.statement, *self.particulars_in_full, *sentences.details(self)]))
+
+    @property
+    def description(self) -> str:
+        """For a methods text: what the method measures and tests. The driver adds how."""
+        raise NotImplementedError
+
+    def methods(self) -> str:
+        own = f"{self.description} {corrections_text(self.families)}".strip()
+        return "\n\n".join([own, *self.steps])
 
     @property
     def account(self) -> list[str]:
-        return [*sentences.procedure(self), *super().account, *sentences.not_tested(self.not_tested)]
+        return [sentences.extent(self), *super().account, *sentences.not_tested(self.not_tested)]
 
     def design(self) -> Design:
         return design_of(select(self.study, self.comparison), False)
@@ -114,100 +165,44 @@ class Tested(Result[Asked]):
     @property
     def more_tables(self) -> Mapping[str, pd.DataFrame]:
         tables = {
+            "headline": [{"test": name} | test.row for name, test in self._headlines.items()],
             "pairs": [{"levels": each.title} | each.adjusted_row for each in self.pairs],
             "simple effects": [
                 {self.term.other: each.term.within} | each.adjusted_row for each in self.simple_effects
             ],
             "balance": [
                 {"column": each.title, **dict(zip(self.term.cells, each.by_cell, strict=True))}
-                | {"goes_with_factor": each.is_confound}
+                | {"role": each.role, "goes_with_factor": each.is_unbalanced, "confound": each.is_confound}
                 for each in self.balance
+            ],
+            "held equal": [
+                {"test": name} | test.adjusted_row for name, test in (self.held_claims or {}).items()
             ],
         }
         return {name: pd.DataFrame(rows) for name, rows in tables.items() if rows}
+
+    @property
+    def _headlines(self) -> dict[str, Test]:
+        held = (
+            {f"with {joined(list(self.held_columns))} held equal": self.held_equal} if self.held_equal else {}
+        )
+        return {"as asked": self.headline} | held
 
     def as_json(self) -> dict[str, Any]:
         follow_ups = {
             "pairs": [{"levels": each.term.levels, **each.row} for each in self.pairs],
             "simple_effects": [{"within": each.term.within, **each.row} for each in self.simple_effects],
         }
+        corrections = dict.fromkeys(str(each.correction) for each in self.families)
         return super().as_json() | {
             "detail": self.detail,
             "verdict": str(self.headline.verdict),
+            "holds": self.reach or None,
             "levels": self.term.cells,
             "design": self.kind,
-            "correction": "maximum statistic",
+            "correction": " and ".join(corrections) or None,
             **{name: rows for name, rows in follow_ups.items() if rows},
             "balance": [vars(each) for each in self.balance],
             "confounds": [each.column for each in self.confounds],
             "held_equal": self.held_equal and self.held_equal.row,
         }
-
-
-def facts_of(design: Design, shuffles: Shuffles, notes: Iterable[str] = ()) -> dict[str, Any]:
-    """The fields of `Tested` that follow from the design that was tested."""
-    selection = design.selection
-    tested = design.trial_id[design.is_tested]
-    used = int(selection.fixations["trial_id"].isin(tested).sum())
-    return {
-        "term": design.term,
-        "kind": design.kind,
-        "people": design.trials["participant"][design.is_tested].nunique(),
-        "images": len(design.rows),
-        "shuffles_trials": design.can_shuffle_trials,
-        "shuffles": shuffles,
-        "fixations": selection.counts().of_which_tested(used),
-        "not_tested": design.not_tested,
-        "notes": (*selection.notes, *design.notes, *notes),
-    }
-
-
-def follow_ups_of(
-    designs: Sequence[Design], nulls: Sequence[Sequence[Null]], shuffles: Shuffles
-) -> tuple[FollowUp, ...]:
-    """Each design has a null for each of its scopes."""
-    found = []
-    for is_simple in (False, True):
-        own = [index for index, each in enumerate(designs) if bool(each.term.within) == is_simple]
-        if own:
-            ends = [[nulls[index][0].ranked(), nulls[index][-1].ranked()] for index in own]
-            tests = family_of(ends, shuffles, all(designs[index].generalises for index in own))
-            found += [
-                FollowUp(term=designs[index].term, **test.values)
-                for index, test in zip(own, tests, strict=True)
-            ]
-    return tuple(found)
-
-
-Answer = TypeVar("Answer", bound=Tested[Any])
-
-
-@dataclass(frozen=True, kw_only=True, repr=False)
-class TestRequest(Request[Answer]):
-    """A method that tests the comparison's term. It has a `test` in place of a `compute`."""
-
-    __test__ = False  # It is not one for pytest.
-
-    def test(self, selection: Selection, shuffles: Shuffles, report: Reporter) -> Answer:
-        raise NotImplementedError
-
-    def compute(self, study: Study, report: Reporter) -> Answer:
-        selection = select(study, self.comparison)
-        passes: list[Answer] = []
-
-        def one_pass(draws: Shuffles) -> Answer:
-            passes.append(self.test(selection, draws, report))
-            return passes[-1]
-
-        result = until_clear(one_pass, self.draws, lambda each: each.deciding)
-        design = design_of(selection, True)
-        balance = tuple(
-            replace(each, is_confound=each.is_unbalanced and each.p <= 0.01) for each in balance_of(design)
-        )
-        result = replace(result, follow_ups=result.follow_ups or passes[0].follow_ups, balance=balance)
-        if separable := [each for each in result.confounds if not each.is_inseparable]:
-            with suppress(GazediffError):  # The headline then says so.
-                equalised = held_equal(design, separable, self.draws.generator("held equal"))
-                headline = self.test(equalised.selection, self.draws, report).headline
-                return replace(result, held_equal=headline, held_steps=equalised.steps)
-        return result

@@ -27,7 +27,7 @@ class Fate(IntEnum):
     OFF_IMAGE = 5
     UNTIMED = 6
     CLEANED = 7
-    UNTESTED = 8
+    UNMATCHED = 8  # to give groups like amounts of data
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,6 +35,7 @@ class FixationCounts:
     emptied_trials: int = 0
     not_shown: int = 0
     cleaned: int = 0
+    unmatched: int = 0
     untested: int = 0  # on images, or of participants or trials, that a test leaves out
 
     def of_which_tested(self, count: int) -> "FixationCounts":
@@ -49,6 +50,7 @@ class FixationCounts:
             "off the image": self.off_image,
             "outside the time window or fixation range": self.out_of_range,
             "without timing": self.untimed,
+            "to match the groups": self.unmatched,
             "in trials that the test does not use": self.untested,
         }
         left_out = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count)
@@ -130,7 +132,8 @@ class Selection:
     def _tally(self) -> pd.DataFrame:
         """A row of `FixationCounts` for each image."""
         dropped = self.dropped
-        emptied = dropped[~dropped["trial_id"].isin(self.fixations["trial_id"])].drop_duplicates("trial_id")
+        with_gaze = np.r_[self.fixations["trial_id"], dropped["trial_id"][dropped["fate"] == Fate.UNMATCHED]]
+        emptied = dropped[~dropped["trial_id"].isin(with_gaze)].drop_duplicates("trial_id")
         parts = {fate.name.lower(): dropped[dropped["fate"] == fate] for fate in Fate}
         parts |= {"kept": self.fixations, "emptied_trials": emptied}
         return pd.DataFrame({name: rows["stimulus"].value_counts() for name, rows in parts.items()})

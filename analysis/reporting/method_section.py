@@ -9,10 +9,8 @@ from typing import Any
 from analysis._base.version import __version__
 from analysis._base.words import counted, joined
 from analysis.method.request import Request
-from analysis.method.sentences import not_tested, procedure
-from analysis.method.tested import Tested
+from analysis.method.sentences import not_tested
 from analysis.methods.summary import to_add
-from analysis.question.balance import CRITERION
 from analysis.question.covariates import title_of
 from analysis.question.selection import select
 from analysis.reporting.abstract import plain_title
@@ -56,20 +54,9 @@ def _by_owners(sections: Sequence[Section]) -> dict[tuple[Section, ...], list[st
 
 def _paragraphs(section: Section) -> list[str]:
     result = section.result
-    texts = [*result.methods().split("\n\n"), *_steps(result), *result.notes, *not_tested(result.not_tested)]
+    texts = [*result.methods().split("\n\n"), *result.notes, *not_tested(result.not_tested)]
     texts.append(result.fixations.describe() if result.fixations.kept else "")
     return [text for text in texts if text]
-
-
-def _steps(result: object) -> list[str]:
-    if not isinstance(result, Tested):
-        return []
-    checked = joined([each.title for each in result.balance], len(result.balance))
-    return [
-        *procedure(result),
-        f"As possible confounds we checked {checked}. {CRITERION}" if checked else "",
-        *result.held_steps,
-    ]
 
 
 def _question(findings: Findings) -> str:

@@ -83,6 +83,6 @@ def _card(view: View, stimulus: Stimulus, image: ImageResult, href: str, overlay
     words = [
         html.H3(image.stimulus, title=image.stimulus),
         badge(image),
-        caption(f"{accuracy}{p_equals(image.deciding_p)}"),
+        caption(f"{accuracy}{p_equals(image.verdict_p)}"),
     ]
     return html.A([frame, html.Div(words, className="text")], href=href, className="panel image-card")

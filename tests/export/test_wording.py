@@ -17,7 +17,7 @@ from analysis import (
 from analysis.catalogue import exhibit_of
 from analysis.figures.exhibit import Look
 from analysis.figures.theme import as_text
-from analysis.method.tested import FollowUp
+from analysis.method.run import FollowUp
 from analysis.reporting.findings import findings_of
 from analysis.reporting.manuscript import manuscript
 from benchmarks.scenarios import CONFOUNDED
@@ -58,7 +58,7 @@ def test_a_time_courses_caption_names_only_what_is_drawn(levels, bands):
 
 def test_the_method_of_one_image_speaks_of_no_others_and_gives_the_rule_for_a_confound():
     text = method_text(table_of(within(6, 1)), Comparison("condition"))
-    assert "corrected over parts." in text
+    assert "corrected over the 5 parts by" in text
     assert "summed over images" not in text
     assert "went with the effect at p ≤ .2" in text
     assert "0 without a position" not in text
@@ -70,9 +70,12 @@ def test_what_passes_beside_a_headline_that_does_not_is_called_exploratory():
         replace(result.headline, p=p, p_adjusted=p, p_population=p, is_close=False, is_population_close=False)
         for p in (0.01, 0.4)
     )
+    named = tuple(replace(each, is_confound=each.column == "task") for each in result.balance)
     pair = FollowUp(term=result.term, **passing.values)
     asked = result.request, result.study
-    found = replace(result, headline=passing, held_equal=passing, follow_ups=(pair,)).attached(*asked)
+    found = replace(result, headline=passing, held_equal=passing, follow_ups=(pair,), balance=named).attached(
+        *asked
+    )
     assert "exploratory" not in found.answer + found.detail
     not_found = replace(found, headline=failing).attached(*asked)
     assert "with that held equal an exploratory test passes (p = .010)" in not_found.answer

@@ -18,7 +18,7 @@ from analysis import (
 from analysis.inference.clusters import THRESHOLD_Z, clusters_of, largest_masses
 from analysis.methods.decoding.kernel import held_out_votes
 from analysis.methods.maps.testing import map_shape, trial_maps
-from analysis.question.matching import matched, thinned
+from analysis.question.matching import matched
 from tests.support import AB, design_of, groups, images_of, study_of, table_of, within
 
 LEFT = [Roi("scene", "left", Rectangle(100, 200, 200, 400))]
@@ -100,19 +100,23 @@ def test_both_time_courses_find_when_the_difference_is(cells, timing):
     assert decoding.curves[0, 4] > 0.85
 
 
+def alike_groups(design):
+    return matched(design, "trials and fixations", np.random.default_rng(0))[0]
+
+
 def test_groups_with_very_different_numbers_of_trials_are_matched():
     cells = {"A1": (1, 0), "A2": (2, 0), "B1": (0, 6), "B2": (0, 5), "B3": (0, 9), "B4": (0, 9)}
-    kept = matched(design_of(table_of(cells))).trials["participant"]
+    kept = alike_groups(design_of(table_of(cells))).trials["participant"]
     assert kept.value_counts(sort=False).tolist() == [1, 2, 1, 1, 2, 2]
     alike = design_of(table_of({"A1": (4, 0), "A2": (5, 0), "B1": (0, 5), "B2": (0, 5)}))
-    assert matched(alike) is thinned(alike) is alike
+    assert alike_groups(alike) is alike
 
 
 def test_groups_with_very_different_numbers_of_fixations_are_matched():
     table = table_of(groups(3, 3), fixations=10).query("condition == 'b' or onset < 600")
-    selection = thinned(design_of(table)).selection
+    selection = alike_groups(design_of(table)).selection
     assert selection.fixations["trial_id"].value_counts().tolist() == [2] * 6
-    assert selection.counts().untested == 24
+    assert selection.counts().unmatched == 24
 
 
 def test_trials_that_end_sooner_in_one_level_are_no_difference_in_where():

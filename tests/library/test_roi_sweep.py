@@ -151,7 +151,7 @@ def test_crossing_with_another_factor_leaves_the_factors_own_f_alone():
 
 def test_trials_left_out_to_match_groups_are_counted():
     counts = sweep(table_of({f"P{n}": (1, 0) if n < 4 else (0, 3) for n in range(8)})).fixations
-    assert (counts.kept, counts.untested) == (32, 32)
+    assert (counts.kept, counts.unmatched) == (32, 32)
 
 
 def test_the_anovas_valid_p_keeps_its_rate_where_the_small_group_is_noisy():

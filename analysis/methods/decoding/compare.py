@@ -1,16 +1,17 @@
 """The main question: does gaze differ, in what way, and on which images?"""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
 
 from analysis._base.progress import Reporter
 from analysis._base.workers import for_images
-from analysis.inference.pvalues import Null, largest
-from analysis.inference.scopes import scopes_of
+from analysis.inference.pvalues import largest
+from analysis.inference.scopes import Scope
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
-from analysis.inference.verdicts import family_of, one_test
-from analysis.method.tested import TestRequest, facts_of, follow_ups_of
+from analysis.inference.whom import Statistic, Whom, most_general
+from analysis.method.driver import TestRequest
+from analysis.method.run import Run
 from analysis.methods.decoding.accuracy import Accuracy, votes_of
 from analysis.methods.decoding.holdout import split_trials
 from analysis.methods.decoding.kernel import cross_validate, densities
@@ -20,10 +21,9 @@ from analysis.methods.decoding.result import DecodingResult, ImageResult, Part, 
 from analysis.methods.features.maps import each_image
 from analysis.methods.network.settings import PRESETS
 from analysis.question.comparison import Comparison
-from analysis.question.design import Design, work_out_design
+from analysis.question.design import ALL_PICTURES, Design
 from analysis.question.images import ImageData, tested_images
-from analysis.question.matching import thinned
-from analysis.question.selection import Selection, select
+from analysis.question.selection import Selection
 from analysis.study.model import Study
 
 
@@ -52,57 +52,60 @@ class CompareRequest(TestRequest[DecodingResult]):
     title = "Overall answer"
     result_type = DecodingResult
 
-    def compute(self, study: Study, report: Reporter) -> DecodingResult:
-        return decoded(
-            super().compute(study, report), work_out_design(select(study, self.comparison)), report
-        )
-
-    def test(self, selection: Selection, shuffles: Shuffles, report: Reporter) -> DecodingResult:
-        design = thinned(work_out_design(selection))
-        # More shuffles for a borderline verdict are not for the pairs, which take most of the time.
-        follow_ups = design.follow_ups() if shuffles.count <= self.shuffles else []
-        (parts, *others), by_image = _shuffled([design, *follow_ups], shuffles, report)
-        generalises = design.generalises
-        names = list(parts[0].nulls)
-        tests = family_of([[each.nulls[name] for each in parts] for name in names], shuffles, generalises)
-        pooled = [each.pooled for each in parts]
-        images = family_of([pooled] if design.has_one_map else by_image, shuffles, generalises)
-        return DecodingResult(
-            **facts_of(design, shuffles),
-            headline=one_test(_overall(parts), shuffles, generalises),
+    def tested(self, run: Run) -> DecodingResult:
+        design = run.design
+        if run.shuffles.count > self.shuffles:  # The pairs take most of the time.
+            run.follow_ups = []
+        (parts, *others), by_image = _shuffled(run)
+        found = most_general(parts)
+        tests = run.family("parts", {name: _part(parts, name) for name in found.nulls})
+        pooled = {whom: each.pooled for whom, each in parts.items()}
+        images = run.family("images", {ALL_PICTURES: pooled} if design.has_one_map else by_image)
+        return run.result(
+            DecodingResult,
+            run.test(_overall(parts)),
             parts=tuple(
-                Part(name=name, sign=parts[-1].signs.get(name, 0), **test.values)
-                for name, test in zip(names, tests, strict=True)
+                Part(name=name, sign=found.signs.get(name, 0), **test.values) for name, test in tests.items()
             ),
-            pooled=one_test(pooled, shuffles, generalises),
+            pooled=run.test(pooled),
             stimuli=tuple(
                 ImageResult(stimulus=name, design=design.summary(name), **test.values)
-                for name, test in zip(design.names, images, strict=True)
+                for name, test in images.items()
             ),
-            follow_ups=follow_ups_of(follow_ups, [_overall(each) for each in others], shuffles),
+            follow_ups=run.followed_up([_overall(each) for each in others]),
         )
 
+    def described(self, result: DecodingResult, selection: Selection, report: Reporter) -> DecodingResult:
+        return decoded(result, self.design(selection), report)
 
-def _overall(parts: list[Parts]) -> list[Null]:
-    return [largest(list(each.nulls.values())) for each in parts]
+
+def _part(parts: Mapping[Whom, Parts], name: str) -> Statistic:
+    return {whom: each.nulls[name] for whom, each in parts.items()}
 
 
-def _shuffled(
-    designs: list[Design], shuffles: Shuffles, report: Reporter
-) -> tuple[list[list[Parts]], list[list[Null]]]:
-    """Each design's parts in each of its scopes, and the first design's nulls of place on each image."""
-    questions = [[(scope, design.has_one_map) for scope in scopes_of(design, shuffles)] for design in designs]
-    parts = [[Parts(*question) for question in own] for own in questions]
-    all_parts = list(chain(*parts))
-    by_image = []
-    for pieces in each_image(partial(pieces_of, list(chain(*questions))), designs[0], report):
-        for gathered, piece in zip(all_parts, pieces, strict=True):
+def _overall(parts: Mapping[Whom, Parts]) -> Statistic:
+    return {whom: largest(list(each.nulls.values())) for whom, each in parts.items()}
+
+
+def _shuffled(run: Run) -> tuple[list[dict[Whom, Parts]], dict[str, Statistic]]:
+    """The parts of the run's design and of each follow-up, and the statistic of place on each image."""
+    questions: list[tuple[Scope, bool]] = []
+    gatherers: list[Parts] = []
+    parts = []
+    for design in (run.design, *run.follow_ups):
+        own = {whom: (scope, design.has_one_map) for whom, scope in run.scopes(design).items()}
+        parts.append({whom: Parts(*question) for whom, question in own.items()})
+        questions += own.values()
+        gatherers += parts[-1].values()
+    by_image: dict[str, Statistic] = {}
+    all_pieces = each_image(partial(pieces_of, questions), run.design, run.report)
+    for pieces, name in zip(all_pieces, run.design.rows, strict=True):
+        for gatherer, piece in zip(gatherers, pieces, strict=True):
             if piece:
-                gathered.add(piece)
-        if not designs[0].has_one_map:
-            by_image.append([piece.place for piece in pieces[: len(parts[0])] if piece])
-    for gathered in all_parts:
-        gathered.finish()
+                gatherer.add(piece)
+        by_image[name] = {whom: piece.place for whom, piece in zip(parts[0], pieces, strict=False) if piece}
+    for gatherer in gatherers:
+        gatherer.finish()
     return parts, by_image
 
 

@@ -17,6 +17,7 @@ from analysis.methods.decoding import wording
 from analysis.methods.decoding.accuracy import Accuracy
 from analysis.methods.decoding.classification_image import ClassificationImage, classification_image
 from analysis.methods.decoding.kernel import held_out_votes
+from analysis.methods.decoding.parts import PLACE
 from analysis.methods.decoding.published import BootstrapSettings, Published, Validation, published_bootstrap
 from analysis.methods.decoding.sizes import sizes
 from analysis.methods.network.settings import NetworkSettings
@@ -115,15 +116,21 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
         return wording.NETWORK_GENERALITY if self.network else super().generality_needs
 
     @property
-    def detail(self) -> str:
-        return " ".join(filter(None, [*self.sizes[:1], *wording.details(self), super().detail]))
+    def names_images(self) -> bool:
+        """Only place is tested image by image."""
+        carried = [name for name, part in self.claims.items() if part.holds_like(self.headline)]
+        return len(self.stimuli) > 1 and bool(self.leads) and carried in ([], [PLACE])
 
     @property
-    def cites(self) -> tuple[str, ...]:
-        own = ("Krizhevsky et al., 2012",) if self.network else ("Chen & Qin, 2010", "Westfall & Young, 1993")
-        return (*own, "Prosser et al., 2026") if self.has_accuracy else own
+    def claims(self) -> Mapping[str, Test]:
+        return {each.name: each for each in self.parts}
 
-    def methods(self) -> str:
+    @property
+    def particulars_in_full(self) -> list[str]:
+        return [*self.sizes[:1], *wording.details(self)]
+
+    @property
+    def description(self) -> str:
         return wording.method_text(self)
 
     def results(self) -> str:

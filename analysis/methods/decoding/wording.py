@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from analysis._base.words import counted, joined, p_equals
 from analysis.inference.verdicts import Verdict
+from analysis.method import sentences
 from analysis.methods.decoding.parts import PLACE, SCALARS
 from analysis.methods.features.place import BANDWIDTHS_DEG
 from analysis.question.design import Kind
 from analysis.question.term import Term
 
 if TYPE_CHECKING:
+    from analysis.method.tested import Tested
     from analysis.methods.decoding.result import DecodingResult, ImageResult
 
 NETWORK_GENERALITY = (
@@ -107,6 +109,15 @@ def published_disagreements(result: DecodingResult) -> list[str]:
     return lines
 
 
+def agreement_in_words(result: Tested[Any], maps: str) -> str:
+    """The statistic of a whole map, which depends on what is shuffled."""
+    if result.kind == "pictures":
+        return f"the squared size of the effect on the {maps}, over its variance"
+    if result.people == 1:
+        return f"the agreement between different trials' {maps} (Chen & Qin, 2010)"
+    return f"the agreement between different participants' effects on their {maps} (Chen & Qin, 2010)"
+
+
 def method_text(result: DecodingResult) -> str:
     if settings := result.network:
         return (
@@ -122,18 +133,16 @@ def method_text(result: DecodingResult) -> str:
         where = " It was taken on each image, and then both summed over images and on the strongest one."
     else:
         where = ""
-    families = {"parts": True, "images": len(result.stimuli) > 1, "pairs": bool(result.pairs)}
-    corrected = joined([f"over {name}" for name, is_there in families.items() if is_there])
+    others = "trials'" if result.people == 1 else "participants'"
+    timed = result.study.has("duration")
     text = (
-        "One overall test covered five ways in which gaze can differ. Place was the agreement between different "
-        "participants' effects on their fixation maps (Chen & Qin, 2010), at the best of Gaussian bandwidths of "
-        f"{joined([str(each) for each in BANDWIDTHS_DEG])}°.{where} "
-        "Spread was the variance of a trial's "
-        "fixation positions, typicality their mean log density under the other participants' gaze, and timing the "
-        "mean log fixation duration. Order was what follows what, and what comes late, beyond the places visited. "
-        "The least p of the five (that of spread tripled) was compared with that "
-        "of each permutation, and a step-down procedure "
-        f"(Westfall & Young, 1993) corrected {corrected}."
+        f"One overall test covered {'five' if timed else 'four'} ways in which gaze can differ. Place was "
+        f"{agreement_in_words(result, 'fixation maps')}, at the best of Gaussian bandwidths of "
+        f"{joined([str(each) for each in BANDWIDTHS_DEG])}°.{where} Spread was the variance of a trial's fixation "
+        f"positions, and typicality their mean log density under the other {others} gaze. "
+        f"{'Timing was the mean log fixation duration. ' if timed else ''}"
+        "Order was what follows what, and what comes late, beyond the places visited. The least of their p-values "
+        "(that of spread tripled) was compared with the least in each permutation."
     )
     if not result.has_accuracy:
         return text
@@ -155,7 +164,7 @@ def _image(image: ImageResult) -> str:
 
 
 def results_text(result: DecodingResult) -> str:
-    lines = [result.answer, result.detail, *result.sizes[1:]]
+    lines = [result.statement, *result.sizes, *details(result), *sentences.details(result)]
     if result.parts:
         parts = "; ".join(f"{each.name}, {p_equals(each.deciding_p)}" for each in result.parts)
         lines.append(f"Corrected together, the parts gave: {parts}.")

@@ -1,6 +1,6 @@
 """Tests of features that mean the same only on one map: image by image, or pooled where there is one for all."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
@@ -8,8 +8,9 @@ from analysis._base.arrays import Floats
 from analysis._base.progress import Reporter
 from analysis._base.workers import for_images
 from analysis.inference.effects import Effects
-from analysis.inference.scopes import Scope, scopes_of
-from analysis.inference.shuffles import Shuffles
+from analysis.inference.scopes import Scope
+from analysis.inference.whom import Whom
+from analysis.method.run import Run
 from analysis.question.design import Design
 from analysis.question.images import ImageData, images_of
 
@@ -24,34 +25,30 @@ def each_image(
 
 
 def shuffled_maps(
-    design: Design,
-    shuffles: Shuffles,
-    features_of: Features,
-    test: Callable[[Effects, ImageData], Outcome],
-    report: Reporter,
-) -> Iterator[list[Outcome]]:
-    """For each of the design's names, the test's outcome in each scope. Features are (trials, features)."""
-    scopes = scopes_of(design, shuffles)
+    run: Run, features_of: Features, test: Callable[[Effects, ImageData], Outcome]
+) -> Iterator[dict[Whom, Outcome]]:
+    """For each of the design's names, the test's outcome under each scope. Features are (trials, features)."""
+    design, scopes = run.design, run.scopes()
     if not design.has_one_map:
-        yield from each_image(partial(_tested, scopes, features_of, test), design, report)
+        yield from each_image(partial(_tested, scopes, features_of, test), design, run.report)
         return
-    pools = [scope.pool() for scope in scopes]
-    for parts in each_image(partial(_parts, scopes, features_of), design, report):
-        for pool, part in zip(pools, parts, strict=True):
-            pool.add(part)
-    yield [test(pool.effects(), next(images_of(design))) for pool in pools]
+    pools = {whom: scope.pool() for whom, scope in scopes.items()}
+    for parts in each_image(partial(_parts, scopes, features_of), design, run.report):
+        for whom, part in parts.items():
+            pools[whom].add(part)
+    yield {whom: test(pool.effects(), next(images_of(design))) for whom, pool in pools.items()}
 
 
 def _tested(
-    scopes: Sequence[Scope],
+    scopes: Mapping[Whom, Scope],
     features_of: Features,
     test: Callable[[Effects, ImageData], Outcome],
     image: ImageData,
-) -> list[Outcome]:
-    features = features_of(image)
-    return [test(scope.effects(image.name, image.trial_id, features), image) for scope in scopes]
+) -> dict[Whom, Outcome]:
+    trials = image.name, image.trial_id, features_of(image)
+    return {whom: test(scope.effects(*trials), image) for whom, scope in scopes.items()}
 
 
-def _parts(scopes: Sequence[Scope], features_of: Features, image: ImageData) -> list[Any]:
-    features = features_of(image)
-    return [scope.part(image.name, image.trial_id, features) for scope in scopes]
+def _parts(scopes: Mapping[Whom, Scope], features_of: Features, image: ImageData) -> dict[Whom, Any]:
+    trials = image.name, image.trial_id, features_of(image)
+    return {whom: scope.part(*trials) for whom, scope in scopes.items()}

@@ -1,7 +1,7 @@
 """Tests of measures that mean the same on every image, and that some trials lack."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -18,7 +18,7 @@ from analysis.inference.pools import Pool
 from analysis.inference.pvalues import Null
 from analysis.inference.scopes import Scope, scopes_of
 from analysis.inference.shuffles import Shuffles
-from analysis.inference.verdicts import FEWEST_PEOPLE
+from analysis.inference.whom import Statistic, Whom
 from analysis.question.design import Design
 
 
@@ -42,12 +42,6 @@ class Scores:
     @property
     def null(self) -> Null:
         return Null(np.abs(self.z), self.joint_rows)
-
-
-def general_scope(design: Design, shuffles: Shuffles) -> list[Scope]:
-    """That of people in general, whose test holds for these participants too. With too few people, both."""
-    scopes = scopes_of(design, shuffles)
-    return scopes[-1:] if design.people >= FEWEST_PEOPLE else scopes
 
 
 def pools_of(scope: Scope, measured: Values, report: Reporter = silent) -> list[tuple[Ints, Pool | None]]:
@@ -77,10 +71,10 @@ def _parts(scope: Scope, sets: Sequence[Ints], image: str, measured: Values) -> 
     return parts
 
 
-def scores_of(pools: Sequence[tuple[Ints, Pool | None]], scope: Scope) -> list[Scores]:
+def shuffled_scores(scope: Scope, measured: Values, report: Reporter = silent) -> list[Scores]:
     """One for each measure. Where no trial has it, nothing ever varies."""
     scores: dict[int, Scores] = {}
-    for columns, pool in pools:
+    for columns, pool in pools_of(scope, measured, report):
         if pool is None:
             scores |= dict.fromkeys(columns, Scores(np.zeros(scope.arrangements), None))
             continue
@@ -90,17 +84,14 @@ def scores_of(pools: Sequence[tuple[Ints, Pool | None]], scope: Scope) -> list[S
     return [scores[column] for column in range(len(scores))]
 
 
-def shuffled_scores(
-    scopes: Sequence[Scope], measured: Values, report: Reporter = silent
-) -> list[list[Scores]]:
-    """By measure, then by scope."""
-    by_scope = [scores_of(pools_of(scope, measured, report), scope) for scope in scopes]
-    return [list(each) for each in zip(*by_scope, strict=True)]
-
-
-def shuffled_nulls(scopes: Sequence[Scope], measured: Values, report: Reporter = silent) -> list[list[Null]]:
-    """Of an effect in either direction. By measure, then by scope."""
-    return [[each.null for each in own] for own in shuffled_scores(scopes, measured, report)]
+def shuffled_statistics(
+    scopes: Mapping[Whom, Scope], measured: Values, report: Reporter = silent
+) -> list[Statistic]:
+    """For each measure, of an effect in either direction."""
+    scores = {whom: shuffled_scores(scope, measured, report) for whom, scope in scopes.items()}
+    return [
+        {whom: own[column].null for whom, own in scores.items()} for column in range(measured.values.shape[1])
+    ]
 
 
 def pooled_agreement(scope: Scope, measured: Values, report: Reporter = silent) -> Null:

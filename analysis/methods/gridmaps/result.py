@@ -9,7 +9,7 @@ import pandas as pd
 from analysis._base.arrays import StoredArray
 from analysis.inference.verdicts import ByImage, Test
 from analysis.method.tested import Tested
-from analysis.methods.decoding.wording import on_images
+from analysis.methods.decoding.wording import agreement_in_words, on_images
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -55,6 +55,10 @@ class GridResult(Tested[Any], ByImage[ImageGrid]):
         return on_images(self.leads, len(self.stimuli))
 
     @property
+    def names_images(self) -> bool:
+        return bool(self.particulars)
+
+    @property
     def deciding(self) -> list[Test]:
         return [self.headline, *self.few_images]
 
@@ -70,18 +74,14 @@ class GridResult(Tested[Any], ByImage[ImageGrid]):
         )
 
     @property
-    def cites(self) -> tuple[str, ...]:
-        return ("Lee et al., 2019",)
-
-    def methods(self) -> str:
+    def description(self) -> str:
         lines = [f"Following Lee et al. (2019), we formed {self.subject} for each image."]
         if self.stimuli[0].accuracy is not None:
             lines.append(
                 "A linear support vector machine decoded the level from it, with one participant left out at a time."
             )
         lines.append(
-            "The test rested on the agreement between different participants' "
-            "grids, and single cells were corrected by "
+            f"The test rested on {agreement_in_words(self, 'grids')}, and single cells were corrected by "
             "the maximum statistic."
         )
         return " ".join(lines)

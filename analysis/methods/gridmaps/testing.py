@@ -1,6 +1,6 @@
 """Decoding the levels from each image's grid of dwell times, and testing its cells."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
@@ -14,10 +14,12 @@ from analysis._base.setting import Setting
 from analysis._base.workers import for_images
 from analysis.inference.effects import Effects, agreement_null
 from analysis.inference.fields import Field, shuffled_field
-from analysis.inference.pvalues import Null, anywhere, by_scope, summed
-from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
-from analysis.inference.verdicts import family_of, one_test
-from analysis.method.tested import TestRequest, facts_of
+from analysis.inference.pvalues import Null, anywhere, summed
+from analysis.inference.shuffles import DEFAULT_SHUFFLES
+from analysis.inference.verdicts import Test
+from analysis.inference.whom import combined
+from analysis.method.driver import TestRequest
+from analysis.method.run import Run
 from analysis.methods.features.maps import shuffled_maps
 from analysis.methods.gridmaps.grid import cells_of
 from analysis.methods.gridmaps.result import GridResult, ImageGrid
@@ -26,7 +28,6 @@ from analysis.methods.heatmaps import amounts_of, effect_weights, needs_fitting
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, work_out_design
 from analysis.question.images import ImageData, image_named, tested_images
-from analysis.question.matching import matched
 from analysis.question.selection import Selection, select
 from analysis.study.model import Study
 
@@ -58,50 +59,55 @@ class GridRequest(TestRequest[GridResult]):
     name = "grid"
     title = "Group maps"
     result_type = GridResult
+    matches = "trials"
 
     def suits(self, study: Study) -> bool:
         return work_out_design(select(study, self.comparison)).kind == "between"
 
-    def test(self, selection: Selection, shuffles: Shuffles, report: Reporter) -> GridResult:
-        if is_timed := selection.study.has("duration"):
+    def design(self, selection: Selection) -> Design:
+        if selection.study.has("duration"):
             selection = selection.timed("duration", "Dwell time")
-        design = work_out_design(selection, with_empty_trials=True)
-        nulls = list(shuffled_maps(design, shuffles, partial(_trial_grids, self.side_cells), _null, report))
-        tests = family_of(nulls, shuffles, design.generalises)
-        marks = self._marks(matched(design), shuffles, report)
-        images = [
-            ImageGrid(
-                stimulus=name,
-                accuracy=decoded.accuracy,
-                ci=decoded.ci,
-                means=decoded.means,
-                difference=self._effect(design, name, decoded.means),
-                marked=marks[name],
-                **test.values,
-            )
-            for name, test, decoded in zip(design.names, tests, self._decoded(design, report), strict=True)
-        ]
-        return GridResult(
-            **facts_of(matched(design), shuffles),
+        return work_out_design(selection, with_empty_trials=True)
+
+    def tested(self, run: Run) -> GridResult:
+        by_image = shuffled_maps(run, partial(_trial_grids, self.side_cells), _null)
+        statistics = dict(zip(run.design.names, by_image, strict=True))
+        tests = run.family("images", statistics)
+        return run.result(
+            GridResult,
+            run.test(combined(anywhere, statistics.values())),
             side_cells=self.side_cells,
-            unit="ms" if is_timed else "fixations",
-            stimuli=tuple(images),
-            headline=one_test(by_scope(anywhere, nulls), shuffles, design.generalises),
-            pooled=one_test(by_scope(summed, nulls), shuffles, design.generalises),
+            unit="ms" if run.design.selection.study.has("duration") else "fixations",
+            stimuli=tuple(self._images(run, tests)) if run.in_full else (),
+            pooled=run.test(combined(summed, statistics.values())),
         )
 
-    def _marks(self, design: Design, shuffles: Shuffles, report: Reporter) -> dict[str, Ints]:
+    def _images(self, run: Run, tests: Mapping[str, Test]) -> Iterator[ImageGrid]:
+        marks = self._marks(run)
+        for decoded, name in zip(self._decoded(run.whole, run.report), run.whole.names, strict=True):
+            if name in tests:
+                yield ImageGrid(
+                    stimulus=name,
+                    accuracy=decoded.accuracy,
+                    ci=decoded.ci,
+                    means=decoded.means,
+                    difference=self._effect(run.whole, name, decoded.means),
+                    marked=marks[name],
+                    **tests[name].values,
+                )
+
+    def _marks(self, run: Run) -> dict[str, Ints]:
         """For each image, its cells that survive correction over cells and over images."""
         side = self.side_cells
-        fields = list(
-            shuffled_maps(design, shuffles, partial(_trial_grids, side), partial(_field, side), report)
-        )
-        tests = family_of([[each.peaks for each in own] for own in fields], shuffles, design.generalises)
-        marks = {}
-        for name, own, test in zip(design.names, fields, tests, strict=True):
-            field = own[-1] if test.differs_in_population else own[0]
-            marks[name] = field.marked_cells() if test.differs else np.zeros((side, side), np.int8)
-        return marks
+        by_image = shuffled_maps(run, partial(_trial_grids, side), partial(_field, side))
+        fields = dict(zip(run.design.names, by_image, strict=True))
+        peaks = {name: {whom: each.peaks for whom, each in own.items()} for name, own in fields.items()}
+        return {
+            name: test.of_verdict(fields[name]).marked_cells()
+            if test.differs
+            else np.zeros((side, side), np.int8)
+            for name, test in run.family("images", peaks).items()
+        }
 
     def _decoded(self, design: Design, report: Reporter) -> Iterator["_Decoded"]:
         work = partial(_decode, self.side_cells, design.can_decode)

@@ -73,7 +73,11 @@ class MapsResult(Tested["MapsRequest"], ByImage[ImageMaps]):
         return on_images(self.leads, len(self.stimuli))
 
     @property
-    def detail(self) -> str:
+    def names_images(self) -> bool:
+        return bool(self.particulars)
+
+    @property
+    def particulars_in_full(self) -> list[str]:
         pixels = [each.stimulus for each in self.stimuli if each.pixels.holds_like(self.headline)]
         clusters = [each.stimulus for each in self.stimuli if each.clusters.holds_like(self.headline)]
         if pixels == clusters:
@@ -85,7 +89,7 @@ class MapsResult(Tested["MapsRequest"], ByImage[ImageMaps]):
             ]
         if lines and not self.headline.passes:
             lines.append("That is each test alone. The p above also allows for having tried both.")
-        return " ".join([*lines, super().detail]).strip()
+        return lines
 
     @property
     def table(self) -> pd.DataFrame:
@@ -94,17 +98,18 @@ class MapsResult(Tested["MapsRequest"], ByImage[ImageMaps]):
             {"stimulus": image.stimulus}
             | {
                 prefix + name: getattr(test, name)
-                for prefix, test in (("", image.pixels), ("cluster_", image.clusters))
+                for prefix, test in (
+                    ("", image.pixels),
+                    ("cluster_", image.clusters),
+                    ("either_", image.either),
+                )
                 for name in ("p", "p_adjusted", "p_population")
             }
             for image in self.stimuli
         )
 
     @property
-    def cites(self) -> tuple[str, ...]:
-        return ("Maris & Oostenveld, 2007",)
-
-    def methods(self) -> str:
+    def description(self) -> str:
         return (
             f"To locate effects, {self.subject} (Gaussian smoothing, σ = {self.request.sigma_deg:g}°) was tested by "
             f"permutation, pixel-wise by the maximum statistic and by cluster mass at |z| > {THRESHOLD_Z:g} "

@@ -1,6 +1,6 @@
 """Where the maps differ: a pixel-wise test and a cluster test, both from shuffles."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,18 +11,19 @@ from analysis._base.progress import Reporter
 from analysis.inference.effects import Effects
 from analysis.inference.fields import Field, shuffled_field
 from analysis.inference.gaussians import Blobs, grid_shape
-from analysis.inference.pvalues import by_scope, largest
-from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
-from analysis.inference.verdicts import Test, family_of, one_test
-from analysis.method.tested import TestRequest, facts_of
+from analysis.inference.pvalues import largest
+from analysis.inference.shuffles import DEFAULT_SHUFFLES
+from analysis.inference.verdicts import Test
+from analysis.inference.whom import Whom, combined
+from analysis.method.driver import TestRequest
+from analysis.method.run import Run
 from analysis.methods.features.maps import shuffled_maps
 from analysis.methods.features.ratios import trial_values
 from analysis.methods.heatmaps import Measure, SigmaDeg, Weighting, amounts_of
 from analysis.methods.maps.result import ImageMaps, MapsResult, MapTest
 from analysis.question.comparison import Comparison
-from analysis.question.design import work_out_design
+from analysis.question.design import Design, work_out_design
 from analysis.question.images import ImageData
-from analysis.question.matching import thinned
 from analysis.question.selection import Selection
 from analysis.study.model import Study
 
@@ -60,35 +61,34 @@ class MapsRequest(TestRequest[MapsResult]):
     title = "Map tests"
     result_type = MapsResult
 
-    def test(self, selection: Selection, shuffles: Shuffles, report: Reporter) -> MapsResult:
-        if self.weighting == "dwell":
-            selection = selection.timed("duration", "Dwell time")
-        design = thinned(work_out_design(selection))
-        features = partial(trial_maps, measure=self.weighting, sigma_deg=self.sigma_deg)
-        fields = list(shuffled_maps(design, shuffles, features, partial(_field, self.sigma_deg), report))
-        peaks = [[each.peaks for each in own] for own in fields]
-        masses = [[each.masses for each in own] for own in fields]
-        either = [by_scope(largest, both) for both in zip(peaks, masses, strict=True)]
-        tests = [family_of(nulls, shuffles, design.generalises) for nulls in (peaks, masses, either)]
-        return MapsResult(
-            **facts_of(design, shuffles),
-            headline=one_test(by_scope(largest, either), shuffles, design.generalises),
-            stimuli=tuple(map(_image_maps, design.names, fields, *tests)),
+    def design(self, selection: Selection) -> Design:
+        return work_out_design(
+            selection.timed("duration", "Dwell time") if self.weighting == "dwell" else selection
         )
 
+    def tested(self, run: Run) -> MapsResult:
+        features = partial(trial_maps, measure=self.weighting, sigma_deg=self.sigma_deg)
+        by_image = shuffled_maps(run, features, partial(_field, self.sigma_deg))
+        fields = dict(zip(run.design.names, by_image, strict=True))
+        peaks = {name: {whom: each.peaks for whom, each in own.items()} for name, own in fields.items()}
+        masses = {name: {whom: each.masses for whom, each in own.items()} for name, own in fields.items()}
+        either = {name: combined(largest, [peaks[name], masses[name]]) for name in fields}
+        pixel_tests, cluster_tests, tests = (run.family("images", each) for each in (peaks, masses, either))
+        images = [
+            ImageMaps(
+                name,
+                _marked(own, pixel_tests[name], Field.marked_cells),
+                _marked(own, cluster_tests[name], Field.marked_clusters),
+                tests[name],
+            )
+            for name, own in fields.items()
+        ]
+        return run.result(MapsResult, run.test(combined(largest, either.values())), stimuli=tuple(images))
 
-def _image_maps(name: str, fields: list[Field], pixels: Test, clusters: Test, either: Test) -> ImageMaps:
-    return ImageMaps(
-        name,
-        _marked(fields, pixels, Field.marked_cells),
-        _marked(fields, clusters, Field.marked_clusters),
-        either,
-    )
 
-
-def _marked(fields: list[Field], test: Test, marks_of: Callable[[Field], Ints]) -> MapTest:
-    field = fields[-1 if test.differs_in_population else 0]
-    return MapTest(marked=marks_of(field) if test.differs else np.zeros((1, 1), np.int8), **test.values)
+def _marked(fields: Mapping[Whom, Field], test: Test, marks_of: Callable[[Field], Ints]) -> MapTest:
+    marks = marks_of(test.of_verdict(fields)) if test.differs else np.zeros((1, 1), np.int8)
+    return MapTest(marked=marks, **test.values)
 
 
 def _cells(image: ImageData, sigma_deg: float) -> int:

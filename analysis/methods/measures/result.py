@@ -11,7 +11,8 @@ from analysis._base.arrays import Floats, StoredArray
 from analysis._base.words import counted, joined
 from analysis.inference.estimates import Estimate
 from analysis.inference.verdicts import Test
-from analysis.method.tested import FollowUp, Tested
+from analysis.method.run import FollowUp
+from analysis.method.tested import Tested
 from analysis.methods.measures import wording
 from analysis.methods.measures.areas import ELSEWHERE
 from analysis.methods.measures.definitions import ROI_MEASURES, Measure, trial_measures
@@ -123,16 +124,19 @@ class Measures(Tested[Any]):
         return size and f": {size}"
 
     @property
-    def detail(self) -> str:
-        return " ".join([*wording.details(self), super().detail]).strip()
+    def claims(self) -> Mapping[str, Test]:
+        return {wording.name_of(self, each.key): each for each in self.findings}
 
     @property
-    def cites(self) -> tuple[str, ...]:
-        return (
-            ("Westfall & Young, 1993", "Kaplan & Meier, 1958") if self.limits else ("Westfall & Young, 1993",)
-        )
+    def lead_claim(self) -> str | None:
+        return self.subject if self.headline.passes else None
 
-    def methods(self) -> str:
+    @property
+    def particulars_in_full(self) -> list[str]:
+        return wording.details(self)
+
+    @property
+    def description(self) -> str:
         return wording.method_text(self)
 
     def results(self) -> str:

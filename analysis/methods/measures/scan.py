@@ -50,8 +50,8 @@ class Scan:
     @classmethod
     def of_design(cls, design: Design) -> "Scan":
         study, dropped = design.selection.study, design.selection.dropped
-        untested = study.fixations.index.get_indexer(dropped.index[dropped["fate"] == Fate.UNTESTED])
-        return cls.of(study, design.selection.comparison, design.trial_id, untested)
+        unmatched = study.fixations.index.get_indexer(dropped.index[dropped["fate"] == Fate.UNMATCHED])
+        return cls.of(study, design.selection.comparison, design.trial_id, unmatched)
 
     def places_of(self, trials: Ints) -> tuple[Ints, Ints]:
         """These trials' fixations, and which of them each belongs to."""

@@ -1,6 +1,6 @@
 """Every standard measure tested under the same shuffles, and corrected together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -10,16 +10,18 @@ from analysis._base.arrays import Floats
 from analysis._base.errors import GazediffError, listed
 from analysis._base.progress import Reporter
 from analysis._base.setting import Setting
-from analysis.inference.pvalues import Null, by_scope, largest
-from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles, sign_flips
-from analysis.inference.verdicts import FEWEST_PEOPLE, family_of, one_test
-from analysis.method.tested import TestRequest, facts_of, follow_ups_of
+from analysis.inference.pvalues import Null, largest
+from analysis.inference.scopes import Scope
+from analysis.inference.shuffles import DEFAULT_SHUFFLES, sign_flips
+from analysis.inference.verdicts import FEWEST_PEOPLE
+from analysis.inference.whom import Statistic, Whom, combined
+from analysis.method.driver import TestRequest
+from analysis.method.run import Run
 from analysis.methods.features.pooled import (
     Values,
     estimates_of,
-    general_scope,
     people_means,
-    shuffled_nulls,
+    shuffled_statistics,
 )
 from analysis.methods.measures.areas import Areas, Membership, OnRois
 from analysis.methods.measures.definitions import roi_measures, trial_measures
@@ -29,7 +31,6 @@ from analysis.methods.measures.result import Finding, Key, Measures, Preference,
 from analysis.methods.measures.scan import Scan
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, work_out_design
-from analysis.question.matching import matched
 from analysis.question.selection import Selection
 from analysis.study.model import Study
 from analysis.study.rois.shapes import Roi
@@ -73,6 +74,7 @@ class MeasuresRequest(OnRois[Measures], TestRequest[Measures]):
     name = "measures"
     title = "Measures"
     result_type = Measures
+    matches = "trials"
     needs_rois = False
 
     def __post_init__(self) -> None:
@@ -80,24 +82,28 @@ class MeasuresRequest(OnRois[Measures], TestRequest[Measures]):
         if self.names:
             object.__setattr__(self, "names", tuple(dict.fromkeys(self.names + self.versus)))
 
-    def test(self, selection: Selection, shuffles: Shuffles, report: Reporter) -> Measures:
-        design = work_out_design(selection, with_empty_trials=True)
+    def design(self, selection: Selection) -> Design:
+        return work_out_design(selection, with_empty_trials=True)
+
+    def tested(self, run: Run) -> Measures:
+        design = run.whole
         columns, limits = self._columns(design)
         keys = list(columns)
         values = Values(design.trial_id, np.column_stack(list(columns.values())))
-        designs = [design, *design.follow_ups()]
-        nulls = [shuffled_nulls(general_scope(matched(each), shuffles), values, report) for each in designs]
-        strongest = [by_scope(largest, each) for each in nulls]
+        main, *others = (
+            shuffled_statistics(_general(run, each), values, run.report)
+            for each in (run.design, *run.follow_ups)
+        )
         people, means = people_means(design, values.values)
-        facts = facts_of(matched(design), shuffles)
-        facts["shuffles_trials"] &= design.people < FEWEST_PEOPLE
-        return Measures(
-            **facts,
-            headline=one_test(strongest[0], shuffles, design.generalises),
-            findings=_findings(designs[:1], nulls[:1], keys, values, shuffles),
-            follow_ups=follow_ups_of(designs[1:], strongest[1:], shuffles),
-            follow_up_findings=_findings(designs[1:], nulls[1:], keys, values, shuffles),
-            preferences=_preferences(design, keys, means, shuffles),
+        return run.result(
+            Measures,
+            run.test(combined(largest, main)),
+            findings=_findings(run, "measures", {design: main}, keys, values),
+            follow_ups=run.followed_up([combined(largest, each) for each in others]),
+            follow_up_findings=_findings(
+                run, "follow-ups", dict(zip(run.follow_ups, others, strict=True)), keys, values
+            ),
+            preferences=_preferences(run, keys, means),
             participants=tuple(people),
             values=means,
             limits=tuple(limits.items()),
@@ -164,38 +170,45 @@ def _less_others(in_rois: dict[Key, Floats], versus: Sequence[str], elsewhere: s
     return differences
 
 
+def _general(run: Run, design: Design) -> dict[Whom, Scope]:
+    scopes = run.scopes(design)
+    return (
+        {Whom.PEOPLE: scopes[Whom.PEOPLE]}
+        if Whom.PEOPLE in scopes and design.people >= FEWEST_PEOPLE
+        else scopes
+    )
+
+
 def _findings(
-    designs: Sequence[Design],
-    nulls: Sequence[Sequence[Sequence[Null]]],
-    keys: Sequence[Key],
-    values: Values,
-    shuffles: Shuffles,
+    run: Run, name: str, statistics: Mapping[Design, Sequence[Statistic]], keys: Sequence[Key], values: Values
 ) -> tuple[Finding, ...]:
     """Corrected over all measures of all these designs."""
-    ends = [[own[0], own[-1]] for each in nulls for own in each]
-    tests = iter(family_of(ends, shuffles, all(each.generalises for each in designs)))
+    tests = run.family(
+        name, {(design, index): each for design, own in statistics.items() for index, each in enumerate(own)}
+    )
     findings = []
-    for design in designs:
+    for design in statistics:
         estimate = estimates_of(design, values)
         _, means = people_means(design, values.on(design.trial_id))
         findings += [
-            finding_of(key, design.term, next(tests), estimate, index, means[:, :, index])
+            finding_of(key, design.term, tests[design, index], estimate, index, means[:, :, index])
             for index, key in enumerate(keys)
         ]
     return tuple(findings)
 
 
-def _preferences(
-    design: Design, keys: Sequence[Key], means: Floats, shuffles: Shuffles
-) -> tuple[Preference, ...]:
+def _preferences(run: Run, keys: Sequence[Key], means: Floats) -> tuple[Preference, ...]:
     """Whether, within a level, an ROI gets more than those it is compared with. People's signs are flipped."""
-    signs = sign_flips(len(means), shuffles)
-    rows: list[dict[str, Any]] = []
-    nulls = []
-    for index, key in enumerate(keys):
-        for level, own in zip(design.term.cells, means[:, :, index].T, strict=True):
-            if key.versus and not np.isnan(own).all():
-                rows.append({"key": key, "level": level, "mean": float(np.nanmean(own))})
-                nulls.append([Null(np.abs(signs @ np.nan_to_num(own)))])
-    tests = family_of(nulls, shuffles, design.people > 1)
-    return tuple(Preference(**row, **test.values) for row, test in zip(rows, tests, strict=True))
+    signs = sign_flips(len(means), run.shuffles)
+    whom = Whom.PEOPLE if len(means) > 1 else Whom.PARTICIPANTS
+    statistics = {
+        (key, level, float(np.nanmean(own))): {whom: Null(np.abs(signs @ np.nan_to_num(own)))}
+        for index, key in enumerate(keys)
+        for level, own in zip(run.design.term.cells, means[:, :, index].T, strict=True)
+        if key.versus and not np.isnan(own).all()
+    }
+    tests = run.family("preferences", statistics)
+    return tuple(
+        Preference(key=key, level=level, mean=mean, **test.values)
+        for (key, level, mean), test in tests.items()
+    )

@@ -110,7 +110,7 @@ def _where_it_held(follow_up: Finding) -> str:
 
 def results_text(result: Measures) -> str:
     found, is_within = result.found, result.kind in ("within", "counterbalanced")
-    lines = [result.answer]
+    lines = [result.statement]
     for finding in found[:_MOST_IN_TEXT] or result.ranked[:1]:
         measure, name = result.definition(finding.key), name_of(result, finding.key)
         lead = f"For {name}" if found else f"The strongest evidence was for {name}"
@@ -147,8 +147,5 @@ def method_text(result: Measures) -> str:
             "Since some trials never reach an ROI, waits for it were compared as restricted means (Kaplan & Meier, "
             "1958), up to a limit that all levels share."
         )
-    lines.append(
-        f"Each measure was tested by permutation, and all {len(keys)} were corrected together by the step-down maximum "
-        "statistic (Westfall & Young, 1993). Intervals, t and F are uncorrected, and intervals allow unequal variances."
-    )
+    lines.append("Each measure was tested by permutation. Intervals, t and F are uncorrected.")
     return " ".join(lines)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis._base.arrays import StoredArray, group_means, helmert, share
-from analysis._base.progress import CurvePoint
-from analysis.inference.pvalues import Null, best_of, by_scope, largest, summed
-from analysis.inference.scopes import PeopleScope, Scope, TrialScope, scopes_of
+from analysis._base.progress import CurvePoint, silent
+from analysis.inference.pvalues import Null, best_of, largest, summed
+from analysis.inference.scopes import PeopleScope, Scope, TrialScope
 from analysis.inference.shuffles import Shuffles
-from analysis.inference.verdicts import family_of, one_test
-from analysis.method.tested import facts_of
+from analysis.inference.whom import Whom, combined
+from analysis.method.run import Run
 from analysis.methods.decoding.accuracy import votes_of
 from analysis.methods.decoding.holdout import Split, held_out_accuracy
 from analysis.methods.decoding.published import Validation
@@ -40,11 +40,16 @@ class NetworkFit:
 def infer(design: Design, fitted: Sequence[tuple[Split, NetworkFit]], shuffles: Shuffles) -> DecodingResult:
     """Shuffle the held-out labels against the fixed networks, correcting over the images given."""
     splits, settings = [split for split, _ in fitted], fitted[0][1].settings
-    scopes, generalises = _scopes(design, splits, shuffles)
-    nulls = [[_null(scope, split, fit) for scope in scopes] for split, fit in fitted]
+    run = Run(design, shuffles, silent)
+    scopes = _scopes(run, splits)
+    statistics = {
+        fit.stimulus: {whom: _null(scope, split, fit) for whom, scope in scopes.items()}
+        for split, fit in fitted
+    }
     # Where one person trains one network and tests another, the images' statistics agree more than shuffles show.
-    pooled = by_scope(largest if _share_people(splits) else summed, nulls)
-    anywhere = [best_of(*both) for both in zip(pooled, by_scope(largest, nulls), strict=True)]
+    pooled = combined(largest if _share_people(splits) else summed, statistics.values())
+    on_any = combined(largest, statistics.values())
+    tests = run.family("images", statistics)
     images = [
         ImageResult(
             stimulus=fit.stimulus,
@@ -52,9 +57,9 @@ def infer(design: Design, fitted: Sequence[tuple[Split, NetworkFit]], shuffles: 
             votes=votes_of(fit.scores).T,
             learning_curve=fit.learning_curve,
             control_curve=fit.control_curve,
-            **test.values,
+            **tests[fit.stimulus].values,
         )
-        for (_, fit), test in zip(fitted, family_of(nulls, shuffles, generalises), strict=True)
+        for _, fit in fitted
     ]
     found = [
         (
@@ -63,24 +68,27 @@ def infer(design: Design, fitted: Sequence[tuple[Split, NetworkFit]], shuffles: 
         )
         for split, fit in fitted
     ]
-    return DecodingResult(
-        **facts_of(design, shuffles, dict.fromkeys(note for _, fit in fitted for note in fit.notes)),
+    return run.result(
+        DecodingResult,
+        run.test({whom: best_of(pooled[whom], on_any[whom]) for whom in pooled}),
+        dict.fromkeys(note for _, fit in fitted for note in fit.notes),
         network=settings,
         stimuli=with_accuracies(images, found, shuffles.seed, settings.bootstrap),
-        pooled=one_test(pooled, shuffles, generalises),
-        headline=one_test(anywhere, shuffles, generalises),
+        pooled=run.test(pooled),
     )
 
 
-def _scopes(design: Design, splits: Sequence[Split], shuffles: Shuffles) -> tuple[list[Scope], bool]:
+def _scopes(run: Run, splits: Sequence[Split]) -> dict[Whom, Scope]:
     """Of the held-out trials. A network that trained on these people's other trials may have learnt their quirks."""
     trial_id = np.concatenate([each.image.trial_id[each.is_held_out] for each in splits])
-    held_out = replace(design.only(np.isin(design.trial_id, trial_id)), takes_all=True)
+    held_out = replace(run.design.only(np.isin(run.design.trial_id, trial_id)), takes_all=True)
     if all(each.by_participant for each in splits) and held_out.people > 1:
-        return scopes_of(held_out, shuffles), True
+        return run.shuffling(run.scopes(held_out))
     is_within = all(held_out.by_people.of(rows).varies_in_unit.all() for rows in held_out.rows.values())
     kind = TrialScope if is_within else PeopleScope
-    return [kind(held_out.by_people, shuffles, held_out.rows, held_out.trial_id)], False
+    return run.shuffling(
+        {Whom.PARTICIPANTS: kind(held_out.by_people, run.shuffles, held_out.rows, held_out.trial_id)}
+    )
 
 
 def _share_people(splits: Sequence[Split]) -> bool:

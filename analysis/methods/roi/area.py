@@ -1,6 +1,6 @@
 """One area under the shuffles: at every margin, and on each image as drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -14,12 +14,13 @@ from analysis.inference.estimates import Estimate
 from analysis.inference.pvalues import Null
 from analysis.inference.scopes import Scope
 from analysis.inference.verdicts import Test
+from analysis.inference.whom import Statistic, Whom, most_general
 from analysis.methods.features.pooled import (
     Values,
     cell_means,
     estimates_of,
     people_means,
-    shuffled_nulls,
+    shuffled_statistics,
 )
 from analysis.methods.roi.measuring import Measured
 from analysis.methods.roi.result import AreaSweep, ImageRoi
@@ -27,17 +28,22 @@ from analysis.methods.roi.table import Anova, anova_across, has_anova
 from analysis.question.design import Design
 
 
-def _image_nulls(design: Design, scopes: Sequence[Scope], as_drawn: Floats) -> dict[str, list[Null]]:
+def _image_nulls(design: Design, scopes: Mapping[Whom, Scope], as_drawn: Floats) -> dict[str, Statistic]:
     """as_drawn: (the design's trials, 1)"""
-    nulls: dict[str, list[Null]] = {}
+    nulls: dict[str, Statistic] = {}
     if design.has_one_map:
         return nulls
     for image, rows in design.rows.items():
         known = rows[~np.isnan(as_drawn[rows, 0])]
         trial_id = design.trial_id[known]
-        if all(scope.can_use(image, trial_id) for scope in scopes):
-            by_scope = [scope.effects(image, trial_id, as_drawn[known]) for scope in scopes]
-            nulls[image] = [Null(np.abs(all_z_scores(each)[:, 0]), each.joint_rows) for each in by_scope]
+        if all(scope.can_use(image, trial_id) for scope in scopes.values()):
+            by_scope = {
+                whom: scope.effects(image, trial_id, as_drawn[known]) for whom, scope in scopes.items()
+            }
+            nulls[image] = {
+                whom: Null(np.abs(all_z_scores(each)[:, 0]), each.joint_rows)
+                for whom, each in by_scope.items()
+            }
     return nulls
 
 
@@ -48,15 +54,15 @@ class ShuffledArea:
     """
 
     def __init__(
-        self, name: str, measured: Measured, tested: Measured, scopes: Sequence[Scope], report: Reporter
+        self, name: str, measured: Measured, tested: Measured, scopes: Mapping[Whom, Scope], report: Reporter
     ) -> None:
         self.name = name
         self.measured = measured
         self._design = measured.design
-        self._shuffles = scopes[0].shuffles
+        self._shuffles = most_general(scopes).shuffles
         values = tested.values
         self.values = Values(tested.design.trial_id, values[:, :-1])
-        self.by_margin = shuffled_nulls(scopes, self.values, report)
+        self.by_margin = shuffled_statistics(scopes, self.values, report)
         self.by_image = _image_nulls(tested.design, scopes, values[:, -1:])
 
     def sweep(self, test: Test, image_tests: Sequence[Test], wider: Anova | None) -> AreaSweep:
@@ -99,7 +105,7 @@ class ShuffledArea:
         if has_anova(self.measured):
             return anova_across(self.measured, term.other or "stimulus", self._shuffles)
         df1, df2 = (int(np.nan_to_num(each).max()) for each in (estimate.df1, estimate.df2))
-        p = np.array([nulls[-1].p for nulls in self.by_margin])
+        p = np.array([most_general(nulls).p for nulls in self.by_margin])
         effect = Effect(self._main_term, df1, df2, estimate.F, p)
         return Anova(
             (term.column, term.other), (effect,), "F describes the effect, and its p comes from the shuffles."

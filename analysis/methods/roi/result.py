@@ -105,18 +105,15 @@ class RoiSweep(Tested["RoiRequest"], ByImage[ImageRoi]):
         return wording.leads(self)
 
     @property
-    def detail(self) -> str:
-        return " ".join([*wording.details(self), super().detail]).strip()
+    def particulars_in_full(self) -> list[str]:
+        return wording.details(self)
 
     @property
     def account(self) -> list[str]:
         return [*wording.method_notes(self), *super().account]
 
     @property
-    def cites(self) -> tuple[str, ...]:
-        return ("Prosser et al., 2026",)
-
-    def methods(self) -> str:
+    def description(self) -> str:
         return wording.method_text(self)
 
     def results(self) -> str:

@@ -10,12 +10,12 @@ import pandas as pd
 from analysis._base.errors import GazediffError, listed, require_range
 from analysis._base.progress import Reporter
 from analysis._base.setting import Setting
-from analysis.inference.pvalues import Null, by_scope, largest
-from analysis.inference.scopes import scopes_of
+from analysis.inference.pvalues import largest
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
-from analysis.inference.verdicts import Test, family_of, one_test
-from analysis.method.tested import TestRequest, facts_of, follow_ups_of
-from analysis.methods.features.pooled import shuffled_nulls
+from analysis.inference.whom import Statistic, combined
+from analysis.method.driver import TestRequest
+from analysis.method.run import Run
+from analysis.methods.features.pooled import shuffled_statistics
 from analysis.methods.measures.areas import Areas, OnRois
 from analysis.methods.roi.area import ShuffledArea
 from analysis.methods.roi.measuring import Measured, measure_area
@@ -24,7 +24,7 @@ from analysis.methods.roi.settings import COLUMNS, MAX_MARGINS, MEASURES, Measur
 from analysis.methods.roi.table import Anova, anova_across, anova_of, has_anova
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, design_of
-from analysis.question.matching import matched, thinned
+from analysis.question.matching import Matching
 from analysis.question.selection import Selection, select
 from analysis.study.model import MAX_SIDE_PX, Study
 from analysis.study.rois.shapes import Roi
@@ -89,24 +89,33 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         for margin_px in self.margins_px or ():
             require_range("A margin", margin_px, -MAX_SIDE_PX, MAX_SIDE_PX)
 
-    def test(self, selection: Selection, shuffles: Shuffles, report: Reporter) -> RoiSweep:
-        areas = self.areas(selection.study)
-        design = self._design(selection).on_pictures(areas.on, "It has no ROI.")
-        shuffled = self._shuffled(design, areas, shuffles, report)
-        strongest = [by_scope(largest, area.by_margin) for area in shuffled]
-        tests = family_of(strongest, shuffles, design.generalises)
-        image_tests = _image_tests(shuffled, shuffles, design.generalises)
-        anovas = self._wider_anovas(shuffled, areas, shuffles)
-        follow_ups = design.follow_ups()
-        margins_px = self._margins_px(selection.study)
-        return RoiSweep(
-            **facts_of(self._alike(design), shuffles),
-            headline=one_test(by_scope(largest, strongest), shuffles, design.generalises),
-            follow_ups=follow_ups_of(
-                follow_ups, [_follow_up(each, shuffled, shuffles) for each in follow_ups], shuffles
-            ),
+    @property
+    def matches(self) -> Matching:  # type: ignore[override]
+        """A share of few fixations is often 0, so groups get like numbers. An amount would be changed by that."""
+        return "trials and fixations" if MEASURES[self.measure].unit == "%" else "trials"
+
+    def design(self, selection: Selection) -> Design:
+        return self._design(selection).on_pictures(self.areas(selection.study).on, "It has no ROI.")
+
+    def tested(self, run: Run) -> RoiSweep:
+        study = run.design.selection.study
+        areas = self.areas(study)
+        shuffled = self._shuffled(run, areas)
+        strongest = {area.name: combined(largest, area.by_margin) for area in shuffled}
+        tests = run.family("ROIs", strongest)
+        on_images = run.family(
+            "single images",
+            {(area.name, name): own for area in shuffled for name, own in area.by_image.items()},
+        )
+        image_tests = [[on_images[area.name, name] for name in area.by_image] for area in shuffled]
+        anovas = self._wider_anovas(shuffled, areas, run.shuffles)
+        margins_px = self._margins_px(study)
+        return run.result(
+            RoiSweep,
+            run.test(combined(largest, strongest.values())),
+            follow_ups=run.followed_up([_follow_up(run, each, shuffled) for each in run.follow_ups]),
             margins_px=margins_px,
-            areas=tuple(map(ShuffledArea.sweep, shuffled, tests, image_tests, anovas)),
+            areas=tuple(map(ShuffledArea.sweep, shuffled, tests.values(), image_tests, anovas)),
             meeting=areas.meeting(max(margins_px)),
         )
 
@@ -118,21 +127,14 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         measure = MEASURES[self.measure]
         return design_of(selection.timed(measure.needs, measure.label), measure.unit != "%")
 
-    def _alike(self, design: Design) -> Design:
-        """A share of few fixations is often 0, so groups get like numbers. An amount would be changed by that."""
-        return thinned(design) if MEASURES[self.measure].unit == "%" else matched(design)
-
     def _measured(self, design: Design, areas: Areas, name: str, limit: float | None = None) -> Measured:
         """The last margin is the ROI as drawn, for each image's own test."""
         margins_px = np.array([*self._margins_px(design.selection.study), 0])
         return measure_area(design, areas, name, COLUMNS[self.measure], margins_px, limit)
 
-    def _shuffled(
-        self, design: Design, areas: Areas, shuffles: Shuffles, report: Reporter
-    ) -> list[ShuffledArea]:
+    def _shuffled(self, run: Run, areas: Areas) -> list[ShuffledArea]:
         """Each area that can be tested on the pictures that have it, all under the same shuffles."""
-        alike = self._alike(design)
-        scopes = scopes_of(alike, shuffles)
+        design, alike, scopes, report = run.whole, run.design, run.scopes(), run.report
         shuffled = []
         for name in areas.names:
             try:
@@ -185,14 +187,7 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         return self._measured(design.only(has_area), areas, area.name, area.measured.limit)
 
 
-def _image_tests(shuffled: Sequence[ShuffledArea], shuffles: Shuffles, generalises: bool) -> list[list[Test]]:
-    """For each area its images' tests, corrected over all images of all areas."""
-    nulls = [own for area in shuffled for own in area.by_image.values()]
-    tests = iter(family_of(nulls, shuffles, generalises))
-    return [[next(tests) for _ in area.by_image] for area in shuffled]
-
-
-def _follow_up(design: Design, shuffled: Sequence[ShuffledArea], shuffles: Shuffles) -> list[Null]:
-    """For each scope, the strongest of all margins of all areas."""
-    scopes = scopes_of(matched(design), shuffles)
-    return by_scope(largest, [own for area in shuffled for own in shuffled_nulls(scopes, area.values)])
+def _follow_up(run: Run, design: Design, shuffled: Sequence[ShuffledArea]) -> Statistic:
+    """The strongest of all margins of all areas."""
+    scopes = run.scopes(design)
+    return combined(largest, [own for area in shuffled for own in shuffled_statistics(scopes, area.values)])

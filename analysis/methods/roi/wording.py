@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from analysis._base.words import counted, joined, p_equals, p_value, signed
 from analysis.inference.anova import Effect
+from analysis.method.tested import Tested
 from analysis.methods.measures.areas import ANY_ROI
 from analysis.methods.measures.result import Key, finding_of
 from analysis.methods.measures.wording import size_of
@@ -176,4 +177,4 @@ def results_text(sweep: RoiSweep) -> str:
         f"For {_called(area)} at a margin of {margin(sweep, sweep.margins_px[index])}, "
         f"the means were: {means_at(sweep, area, index)}."
     )
-    return f"{sweep.answer} {sweep.detail} {means}{effects}"
+    return f"{Tested.results(sweep)} {means}{effects}"

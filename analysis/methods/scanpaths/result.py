@@ -28,7 +28,7 @@ class Scanpaths(Tested[Any]):
     counts: StoredArray  # (cells, from, to) a trial, averaged over participants
     entropy: Finding
     entropies: StoredArray  # (participants, cells)
-    steps: int  # of each trial, that its entropy is taken from
+    entropy_steps: int  # of each trial, that its entropy is taken from
 
     @property
     def probabilities(self) -> Floats:
@@ -47,7 +47,7 @@ class Scanpaths(Tested[Any]):
         )
 
     @property
-    def detail(self) -> str:
+    def particulars_in_full(self) -> list[str]:
         transitions, _, order = self.parts
         if order.holds_like(self.headline):
             own = "The order differs beyond what the places visited imply."
@@ -58,7 +58,7 @@ class Scanpaths(Tested[Any]):
             )
         else:
             own = ""
-        return f"{own} {super().detail}".strip()
+        return [own]
 
     @property
     def table(self) -> pd.DataFrame:
@@ -76,17 +76,14 @@ class Scanpaths(Tested[Any]):
         return {**super().more_tables, "transitions": matrices.reset_index()}
 
     @property
-    def cites(self) -> tuple[str, ...]:
-        return ("Krejtz et al., 2014",)
-
-    def methods(self) -> str:
+    def description(self) -> str:
         states = "ROIs, with all else as one more state" if self.has_rois else "the ninths of the picture"
         stays = "including" if self.request.stays else "leaving out"
         return (
             f"We counted transitions between {states}, {stays} steps that stay in the same one. "
-            "Three permutation tests were corrected together: of the transition "
+            "There were three tests: of the transition "
             "matrices; of transition entropy (Krejtz "
-            f"et al., 2014), from each trial's first {self.steps} steps; and "
+            f"et al., 2014), from each trial's first {self.entropy_steps} steps; and "
             "of order alone, which removes what a random "
             "order of the same fixations would give."
         )
@@ -95,7 +92,7 @@ class Scanpaths(Tested[Any]):
         transitions, _, order = (p_equals(each.deciding_p) for each in self.parts)
         entropy = statistics(self.entropy, ENTROPY, self.kind in ("within", "counterbalanced"))
         return (
-            f"{self.answer} The matrices gave adjusted {transitions}, and order "
+            f"{self.statement} The matrices gave adjusted {transitions}, and order "
             f"alone adjusted {order}. For entropy, {entropy}."
         )
 

@@ -11,11 +11,11 @@ import pandas as pd
 from analysis._base.arrays import Floats, Ints
 from analysis._base.progress import Reporter
 from analysis._base.setting import Setting
-from analysis.inference.pvalues import by_scope, largest
-from analysis.inference.scopes import scopes_of
-from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
-from analysis.inference.verdicts import family_of, one_test
-from analysis.method.tested import TestRequest, facts_of
+from analysis.inference.pvalues import largest
+from analysis.inference.shuffles import DEFAULT_SHUFFLES
+from analysis.inference.whom import combined, ranked
+from analysis.method.driver import TestRequest
+from analysis.method.run import Run
 from analysis.methods.decoding.result import Part
 from analysis.methods.features.order import order_features
 from analysis.methods.features.pooled import (
@@ -24,7 +24,7 @@ from analysis.methods.features.pooled import (
     over_people,
     people_means,
     pooled_agreement,
-    shuffled_nulls,
+    shuffled_statistics,
 )
 from analysis.methods.measures.areas import Areas, Membership, OnRois
 from analysis.methods.measures.result import Key, finding_of
@@ -33,7 +33,6 @@ from analysis.methods.measures.transitions import entropy_bits, transition_count
 from analysis.methods.scanpaths.result import PARTS, Scanpaths
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, work_out_design
-from analysis.question.matching import matched
 from analysis.question.selection import Selection
 from analysis.study.model import Study
 from analysis.study.rois.shapes import Roi
@@ -79,27 +78,31 @@ class ScanpathsRequest(OnRois[Scanpaths], TestRequest[Scanpaths]):
     name = "scanpaths"
     title = "Scanpaths"
     result_type = Scanpaths
+    matches = "trials"
     needs_rois = False
 
-    def test(self, selection: Selection, shuffles: Shuffles, report: Reporter) -> Scanpaths:
-        areas, notes = self._areas_and_notes(selection.study)
-        design = work_out_design(selection)
-        if areas.names:
-            design = design.on_pictures(areas.on, "It has none of these ROIs.")
-        paths = _Paths(design, areas, self.stays)
-        scopes = scopes_of(matched(design), shuffles)
-        nulls = [
-            [pooled_agreement(scope, paths.shares, report).ranked() for scope in scopes],
-            [null.ranked() for null in shuffled_nulls(scopes, paths.entropy)[0]],
-            [pooled_agreement(scope, paths.order, report).ranked() for scope in scopes],
+    def design(self, selection: Selection) -> Design:
+        areas, design = self._areas_and_notes(selection.study)[0], work_out_design(selection)
+        return design.on_pictures(areas.on, "It has none of these ROIs.") if areas.names else design
+
+    def tested(self, run: Run) -> Scanpaths:
+        design = run.whole
+        areas, notes = self._areas_and_notes(design.selection.study)
+        paths, scopes = _Paths(design, areas, self.stays), run.scopes()
+        statistics = [
+            {whom: pooled_agreement(scope, paths.shares, run.report) for whom, scope in scopes.items()},
+            shuffled_statistics(scopes, paths.entropy)[0],
+            {whom: pooled_agreement(scope, paths.order, run.report) for whom, scope in scopes.items()},
         ]
-        tests = dict(zip(PARTS, family_of(nulls, shuffles, design.generalises), strict=True))
+        parts = dict(zip(PARTS, map(ranked, statistics), strict=True))
+        tests = run.family("tests", parts)
         states = len(paths.states)
         entropies = people_means(design, paths.entropy.values)[1][:, :, 0]
         estimate = estimates_of(design, paths.entropy)
-        return Scanpaths(
-            **facts_of(matched(design), shuffles, notes),
-            headline=one_test(by_scope(largest, nulls), shuffles, design.generalises),
+        return run.result(
+            Scanpaths,
+            run.test(combined(largest, parts.values())),
+            notes,
             parts=tuple(Part(name=name, **test.values) for name, test in tests.items()),
             states=tuple(paths.states),
             has_rois=bool(areas.names),
@@ -108,7 +111,7 @@ class ScanpathsRequest(OnRois[Scanpaths], TestRequest[Scanpaths]):
                 Key("transition_entropy_bits"), design.term, tests["entropy"], estimate, 0, entropies
             ),
             entropies=entropies,
-            steps=paths.steps,
+            entropy_steps=paths.steps,
         )
 
     def _areas_and_notes(self, study: Study) -> tuple[Areas, list[str]]:

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Floats, Ints, group_sums
-from analysis._base.progress import Reporter
 from analysis.inference.fields import cluster_scale
 from analysis.inference.pvalues import in_joint_rows
-from analysis.inference.scopes import scopes_of
-from analysis.inference.shuffles import Shuffles
+from analysis.inference.scopes import Scope
+from analysis.inference.whom import Whom
+from analysis.method.run import Run
 from analysis.methods.features.pooled import Values, over_people, people_means, shuffled_scores
 from analysis.methods.features.ratios import trial_values
 from analysis.methods.measures.areas import Areas
@@ -49,19 +49,18 @@ class GazeInRois:
                 shares[with_area] = trial_values(person, inside[with_area], self._totals[with_area])
         return Values(self._design.trial_id, shares)
 
-    def scores(self, shuffles: Shuffles, report: Reporter) -> list[list[Floats]]:
-        """For each area, and then for each scope, (arrangements, bins) z."""
-        scopes = scopes_of(self._design, shuffles)
-        scale = cluster_scale(self._design.by_people.term.shape[1])
-        scores = []
-        for inside in self._inside:
-            by_bin = shuffled_scores(scopes, self._shares(inside), report)
-            z = [
-                [in_joint_rows(each.z, each.joint_rows) for each in bins]
-                for bins in zip(*by_bin, strict=True)
-            ]
-            scores.append([scale * np.column_stack(own) for own in z])
-        return scores
+    def scores(self, run: Run) -> list[dict[Whom, Floats]]:
+        """For each area, (arrangements, bins) z."""
+        scopes, scale = run.scopes(), cluster_scale(self._design.by_people.term.shape[1])
+
+        def in_bins(scope: Scope, shares: Values) -> Floats:
+            bins = shuffled_scores(scope, shares, run.report)
+            return scale * np.column_stack([in_joint_rows(each.z, each.joint_rows) for each in bins])
+
+        return [
+            {whom: in_bins(scope, shares) for whom, scope in scopes.items()}
+            for shares in map(self._shares, self._inside)
+        ]
 
     def curves(self, area: int) -> tuple[Floats, Floats]:
         """(cells, bins) the participants' mean shares, and the half-widths of their 95% intervals."""

@@ -11,7 +11,8 @@ from analysis._base.progress import Reporter
 from analysis._base.workers import for_images
 from analysis.inference.effects import Effects
 from analysis.inference.pvalues import in_joint_rows, standardised
-from analysis.inference.shuffles import Shuffles
+from analysis.inference.whom import Whom
+from analysis.method.run import Run
 from analysis.methods.decoding.kernel import folds_of, held_out_votes
 from analysis.methods.features.maps import shuffled_maps
 from analysis.methods.features.place import Places, waves_on
@@ -24,13 +25,13 @@ from analysis.question.images import ImageData, tested_images
 SIGMA_DEG = 2.0
 
 
-def place_scores(design: Design, edges_ms: Floats, shuffles: Shuffles, report: Reporter) -> list[Floats]:
-    """For each scope, the (arrangements, bins) agreement on place, summed over images, as z."""
-    by_image = shuffled_maps(design, shuffles, partial(_maps_in_bins, edges_ms), _agreement_in_bins, report)
+def place_scores(run: Run, edges_ms: Floats) -> dict[Whom, Floats]:
+    """The (arrangements, bins) agreement on place, summed over images, as z."""
+    by_image = shuffled_maps(run, partial(_maps_in_bins, edges_ms), _agreement_in_bins)
     sums = next(by_image)
     for own in by_image:
-        sums = [total + each for total, each in zip(sums, own, strict=True)]
-    return [standardised(each) for each in sums]
+        sums = {whom: total + own[whom] for whom, total in sums.items()}
+    return {whom: standardised(total) for whom, total in sums.items()}
 
 
 def _maps_in_bins(edges_ms: Floats, image: ImageData) -> Floats:

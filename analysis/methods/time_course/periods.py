@@ -1,6 +1,6 @@
 """The cluster test over a time course's bins."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +9,9 @@ from analysis._base.arrays import Floats
 from analysis._base.words import ALPHA
 from analysis.inference.clusters import clusters_of, largest_masses
 from analysis.inference.pvalues import Null, tail
-from analysis.inference.shuffles import Shuffles
-from analysis.inference.verdicts import Test, one_test
+from analysis.inference.verdicts import Test
+from analysis.inference.whom import Whom, for_participants, most_general
+from analysis.method.run import Run
 from analysis.methods.time_course.result import Period
 
 
@@ -21,18 +22,16 @@ class ClusterTest:
     periods: tuple[Period, ...]  # of that curve
 
 
-def cluster_test(
-    z: Sequence[Sequence[Floats]], edges_ms: Floats, shuffles: Shuffles, generalises: bool
-) -> ClusterTest:
-    """z: for each curve, and then for each scope, (arrangements, bins) scores."""
-    # For each scope, (curves, arrangements).
-    masses = [np.array([largest_masses(curve[:, None]) for curve in own]) for own in zip(*z, strict=True)]
-    headline = one_test([Null(each.max(axis=0)) for each in masses], shuffles, generalises)
-    scope = -1 if headline.can_generalise else 0
-    strongest = int(masses[scope][:, 0].argmax())
+def cluster_test(run: Run, curves: Sequence[Mapping[Whom, Floats]], edges_ms: Floats) -> ClusterTest:
+    """Each curve has (arrangements, bins) z."""
+    # (curves, arrangements)
+    masses = {whom: np.array([largest_masses(each[whom][:, None]) for each in curves]) for whom in curves[0]}
+    headline = run.test({whom: Null(own.max(axis=0)) for whom, own in masses.items()})
+    deciding = most_general if headline.can_generalise else for_participants
+    strongest = int(deciding(masses)[:, 0].argmax())
     periods = []
-    for cluster in clusters_of(z[strongest][scope][:1]):
-        p = tail(masses[scope].max(axis=0), abs(cluster.mass))
+    for cluster in clusters_of(deciding(curves[strongest])[:1]):
+        p = tail(deciding(masses).max(axis=0), abs(cluster.mass))
         if p <= ALPHA:
             first, last = np.flatnonzero(cluster.cells)[[0, -1]]
             periods.append(

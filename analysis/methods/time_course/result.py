@@ -1,5 +1,6 @@
 """What a time course found."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
@@ -62,15 +63,17 @@ class TimeCourse(Tested[Any]):
         )
 
     @property
-    def cites(self) -> tuple[str, ...]:
-        return ("Maris & Oostenveld, 2007",)
+    def more_tables(self) -> Mapping[str, pd.DataFrame]:
+        periods = {"periods": pd.DataFrame(map(asdict, self.periods))} if self.periods else {}
+        return {**periods, **super().more_tables}
 
-    def methods(self) -> str:
+    @property
+    def description(self) -> str:
         what = "each image's fixation map (σ = 2°)" if self.roi is None else "the share of gaze in each ROI"
         return (
             f"We followed {what} over {counted(len(self.edges_ms) - 1, 'bin')} "
             f"of {self.edges_ms[1] - self.edges_ms[0]:g} "
-            "ms, for as long as half of the trials lasted.\n\nTime courses were tested by cluster mass (Maris & "
+            "ms, for as long as half of the trials lasted, and tested it by cluster mass (Maris & "
             "Oostenveld, 2007). A cluster shows that there is an effect, not when it begins or ends."
         )
 

@@ -6,11 +6,12 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from analysis._base.arrays import Floats
 from analysis._base.progress import Reporter
 from analysis._base.setting import Setting
-from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
-from analysis.method.tested import TestRequest, facts_of
+from analysis.inference.shuffles import DEFAULT_SHUFFLES
+from analysis.inference.whom import most_general
+from analysis.method.driver import TestRequest
+from analysis.method.run import Run
 from analysis.methods.measures.areas import OnRois
 from analysis.methods.time_course.bins import edges_ms_of
 from analysis.methods.time_course.in_rois import GazeInRois
@@ -19,7 +20,6 @@ from analysis.methods.time_course.periods import cluster_test
 from analysis.methods.time_course.result import TimeCourse
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, work_out_design
-from analysis.question.matching import thinned
 from analysis.question.selection import Selection, select
 from analysis.study.model import Study
 from analysis.study.rois.shapes import Roi
@@ -84,30 +84,30 @@ class CourseRequest(TestRequest[TimeCourse]):
     def suits(self, study: Study) -> bool:
         return study.has("onset") and super().suits(study)
 
-    def timeline(self, selection: Selection) -> tuple[Design, Floats]:
-        """The design, and the bins' edges."""
+    def design(self, selection: Selection) -> Design:
         if self.over == "one":
             study, comparison = selection.study, selection.comparison
             others = [pair for pair in comparison.where if pair[0] != "stimulus"]
             own = "stimulus", self.stimulus or next(iter(study.stimuli))
             selection = select(study, replace(comparison, where=(*others, own)))
-        selection = selection.timed("onset", "A time course")
-        return work_out_design(selection), edges_ms_of(selection, self.bin_ms)
+        return work_out_design(selection.timed("onset", "A time course"))
 
-    def test(self, selection: Selection, shuffles: Shuffles, report: Reporter) -> TimeCourse:
-        design, edges_ms = self.timeline(selection)
-        z = place_scores(design, edges_ms, shuffles, report)
+    def tested(self, run: Run) -> TimeCourse:
+        edges_ms = edges_ms_of(run.whole.selection, self.bin_ms)
+        z = place_scores(run, edges_ms)
         # Only agreement counts: less of it than shuffles give is no effect.
-        clusters = cluster_test([[np.maximum(each, 0) for each in z]], edges_ms, shuffles, design.generalises)
-        accuracy, has_gaze = decoded_in_bins(design, edges_ms, report)
-        curve = accuracy if design.can_decode else z[-1][0]
-        return TimeCourse(
-            **facts_of(design, shuffles),
-            headline=clusters.headline,
+        clusters = cluster_test(run, [{whom: np.maximum(each, 0) for whom, each in z.items()}], edges_ms)
+        curve, can_decode = most_general(z)[0], run.whole.can_decode
+        if run.in_full:
+            accuracy, has_gaze = decoded_in_bins(run.whole, edges_ms, run.report)
+            curve = np.where(has_gaze < _LEAST_SHARE_OF_TRIALS, np.nan, accuracy if can_decode else curve)
+        return run.result(
+            TimeCourse,
+            clusters.headline,
             periods=clusters.periods,
             edges_ms=tuple(edges_ms.tolist()),
-            shows="accuracy" if design.can_decode else "z",
-            curves=np.where(has_gaze < _LEAST_SHARE_OF_TRIALS, np.nan, curve)[None],
+            shows="accuracy" if can_decode else "z",
+            curves=curve[None],
         )
 
 
@@ -116,18 +116,19 @@ class RoiCourseRequest(CourseRequest, OnRois[TimeCourse]):
     name = "time_roi"
     title = "Time course in the ROI"
 
-    def test(self, selection: Selection, shuffles: Shuffles, report: Reporter) -> TimeCourse:
-        areas = self.areas(selection.study)
-        design, edges_ms = self.timeline(selection)
-        design = design.on_pictures(areas.on, "It has no ROI.")
-        gaze = GazeInRois(design, areas, edges_ms)
-        alike = thinned(design)
-        tested = gaze if alike is design else GazeInRois(alike, areas, edges_ms)
-        clusters = cluster_test(tested.scores(shuffles, report), edges_ms, shuffles, design.generalises)
+    def design(self, selection: Selection) -> Design:
+        return super().design(selection).on_pictures(self.areas(selection.study).on, "It has no ROI.")
+
+    def tested(self, run: Run) -> TimeCourse:
+        areas = self.areas(run.design.selection.study)
+        edges_ms = edges_ms_of(run.whole.selection, self.bin_ms)
+        gaze = GazeInRois(run.whole, areas, edges_ms)
+        tested = gaze if run.design is run.whole else GazeInRois(run.design, areas, edges_ms)
+        clusters = cluster_test(run, tested.scores(run), edges_ms)
         shares, half_widths = gaze.curves(clusters.strongest)
-        return TimeCourse(
-            **facts_of(alike, shuffles),
-            headline=clusters.headline,
+        return run.result(
+            TimeCourse,
+            clusters.headline,
             periods=clusters.periods,
             edges_ms=tuple(edges_ms.tolist()),
             shows="share",

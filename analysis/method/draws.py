@@ -1,0 +1,33 @@
+"""Tests of data from which something was dropped, or to which noise was added, at random."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from analysis.inference.shuffles import Shuffles
+from analysis.inference.verdicts import Test
+
+Outcome = TypeVar("Outcome")
+
+# An odd number, so that one of them is the median. Each costs a whole test.
+DRAWS = 5
+# These only put the draws in order.
+_MOST_SHUFFLES = 999
+MEDIAN_DRAW = f"Since that is random, we did it {DRAWS} times, and report the draw with the median p."
+
+
+def median_draw(
+    test: Callable[[np.random.Generator, Shuffles, bool], Outcome],
+    headline_of: Callable[[Outcome], Test],
+    shuffles: Shuffles,
+) -> Outcome:
+    """So that no single lucky draw decides. `test` is told whether its outcome is the one that counts."""
+    few = replace(shuffles, count=min(shuffles.count, _MOST_SHUFFLES))
+
+    def generator(draw: int) -> np.random.Generator:
+        return shuffles.generator("draw", str(draw))
+
+    p = [headline_of(test(generator(draw), few, False)).deciding_p for draw in range(DRAWS)]
+    return test(generator(int(np.argsort(p, kind="stable")[DRAWS // 2])), shuffles, True)

@@ -1,0 +1,147 @@
+"""One run of a test. A method hands it named statistics. It shuffles, corrects, and keeps the account."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from analysis._base.progress import Reporter
+from analysis._base.words import joined
+from analysis.inference.pvalues import Correction
+from analysis.inference.scopes import Scope, TrialScope, scopes_of
+from analysis.inference.shuffles import Shuffles
+from analysis.inference.verdicts import Test, family_of
+from analysis.inference.whom import Statistic, Whom, ranked
+from analysis.question.design import Design
+from analysis.question.term import Term
+
+Name = TypeVar("Name")
+Answer = TypeVar("Answer")
+
+_CORRECTED_BY = {
+    Correction.MAXIMUM: "the step-down maximum statistic (Westfall & Young, 1993)",
+    Correction.HOLM: "Holm's method (Holm, 1979), since their permutations differ",
+    Correction.MODELS: "the joint normal distribution of the models' estimates (Pipper et al., 2012)",
+}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class FollowUp(Test):
+    """A pair of levels, or a simple effect. Each kind is corrected together."""
+
+    term: Term
+
+    @property
+    def title(self) -> str:
+        return f"in {self.term.within}" if self.term.within else " vs ".join(self.term.levels)
+
+
+@dataclass(frozen=True)
+class Family:
+    """Tests that were corrected together."""
+
+    name: str  # in the plural
+    size: int
+    correction: Correction
+
+
+def corrections_text(families: Iterable[Family]) -> str:
+    over: dict[Correction, list[str]] = {}
+    for family in families:
+        over.setdefault(family.correction, []).append(f"over the {family.size:,} {family.name}")
+    return " ".join(
+        f"We corrected {joined(names, len(names))} by {_CORRECTED_BY[correction]}."
+        for correction, names in over.items()
+    )
+
+
+class Run:
+    """`design` has the trials that are tested, and `whole` those before groups were matched.
+
+    Unless it is `in_full`, only its verdicts are wanted, and a method may skip what merely describes.
+    """
+
+    def __init__(
+        self,
+        design: Design,
+        shuffles: Shuffles,
+        report: Reporter,
+        whole: Design | None = None,
+        in_full: bool = True,
+    ) -> None:
+        self.design, self.whole = design, whole or design
+        self.shuffles, self.report, self.in_full = shuffles, report, in_full
+        self._steps: list[str] = []
+        self._families: list[Family] = []
+
+    def record(self, *steps: str) -> None:
+        """Adds sentences to the methods text. Call it where the step runs."""
+        self._steps += steps
+
+    @cached_property
+    def follow_ups(self) -> list[Design]:
+        """The pairs of more than two levels, and an interaction's simple effects."""
+        return self.design.follow_ups() if self.in_full else []
+
+    def scopes(self, design: Design | None = None) -> dict[Whom, Scope]:
+        """The shuffles that the run's design allows, or one of its follow-ups."""
+        design = design or self.design
+        scopes = {}
+        for scope in scopes_of(design, self.shuffles):
+            is_general = design.generalises and not isinstance(scope, TrialScope)
+            scopes[Whom.PEOPLE if is_general else Whom.PARTICIPANTS] = scope
+        return self.shuffling(scopes) if design is self.design else scopes
+
+    def shuffling(self, scopes: dict[Whom, Scope]) -> dict[Whom, Scope]:
+        """Records that these shuffles are used."""
+        for scope in scopes.values():
+            self.record(f"{scope.step} {self.how_many(scope.arrangements)}")
+        return scopes
+
+    def how_many(self, arrangements: int) -> str:
+        if arrangements <= self.shuffles.count:
+            return f"We took all {arrangements:,} arrangements, the real one among them."
+        return f"We took {self.shuffles.count:,} random arrangements (seed {self.shuffles.seed}), and the real one."
+
+    def family(self, name: str, statistics: Mapping[Name, Statistic]) -> dict[Name, Test]:
+        """Each statistic's test, corrected over them all. `name` is what they are, in the plural."""
+        tests, corrections = family_of(list(statistics.values()), self.shuffles)
+        for correction in corrections:
+            self.corrected(name, len(tests), correction)
+        if self.design.by_pictures:  # Its shuffles take the pictures for a sample too.
+            tests = [replace(each, p_pictures=each.p_population) for each in tests]
+        return dict(zip(statistics, tests, strict=True))
+
+    def corrected(self, name: str, size: int, correction: Correction) -> None:
+        self._families.append(Family(name, size, correction))
+
+    def test(self, statistic: Statistic) -> Test:
+        """Of one statistic alone."""
+        return self.family("", {"": statistic})[""]
+
+    def followed_up(self, statistics: Sequence[Statistic]) -> tuple[FollowUp, ...]:
+        """From a statistic for each of `follow_ups`."""
+        by_term = {design.term: ranked(own) for design, own in zip(self.follow_ups, statistics, strict=True)}
+        tests = self.family("pairs", {term: own for term, own in by_term.items() if not term.within})
+        tests |= self.family("simple effects", {term: own for term, own in by_term.items() if term.within})
+        return tuple(FollowUp(term=term, **test.values) for term, test in tests.items())
+
+    def result(self, kind: type[Answer], headline: Test, notes: Iterable[str] = (), **fields: Any) -> Answer:
+        """The method's own fields, with the account of what this run tested and did."""
+        design, selection = self.design, self.design.selection
+        tested = design.trials[design.is_tested]
+        used = int(selection.fixations["trial_id"].isin(tested.index).sum())
+        account = {
+            "term": design.term,
+            "kind": design.kind,
+            "people": tested["participant"].nunique(),
+            "images": len(design.rows),
+            "shuffles": self.shuffles,
+            "steps": tuple(dict.fromkeys(self._steps)),
+            "families": tuple(dict.fromkeys(self._families)),
+            "fixations": selection.counts().of_which_tested(used),
+            "not_tested": design.not_tested,
+            "notes": (*selection.notes, *design.notes, *notes),
+            "headline": headline,
+        }
+        return kind(**account, **fields)
