@@ -147,6 +147,7 @@ class AlarmsRequest(OnRois[FalseAlarms]):
     title = "False alarms"
     result_type = FalseAlarms
     is_slow = True
+    is_symmetric = True
     needs_rois = False
 
     def suits(self, study: Study) -> bool:

@@ -1,7 +1,7 @@
 """A request says everything about a run. It is the job, the store's key, the address and the script's line."""
 
 from contextlib import suppress
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, is_dataclass, replace
 from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 from annotated_types import Interval
@@ -16,6 +16,7 @@ from analysis.inference.shuffles import DEFAULT_SHUFFLES, MAX_SHUFFLES, Shuffles
 from analysis.method.result import Result
 from analysis.method.store import Store, key_of
 from analysis.question.comparison import Comparison
+from analysis.question.spelling import spelt_one_way
 from analysis.study.model import Study
 
 Answer = TypeVar("Answer", bound=Result[Any])
@@ -39,6 +40,7 @@ class Request(Generic[Answer]):
     result_type: ClassVar[Any]
     is_stored: ClassVar[bool] = True
     is_slow: ClassVar[bool] = False  # run only when asked for, and never by a report
+    is_symmetric: ClassVar[bool] = False  # the levels' order does not matter, so all orders are one run
 
     def __post_init__(self) -> None:
         check_fields(self)
@@ -84,7 +86,7 @@ class Request(Generic[Answer]):
         if (result := self.stored(study)) is not None:
             return result
         with progress_bar(report) as reporter:
-            result = self.compute(study, reporter)
+            result = (self._spelt_one_way(study) if self.is_symmetric else self).compute(study, reporter)
         if self.is_stored:
             self._store(study).save(self.key(study), result, label=self.as_json())
         return result.attached(self, study)
@@ -118,10 +120,10 @@ class Request(Generic[Answer]):
 
     def _has_key(self, key: str, study: Study) -> bool:
         try:
-            asked = self._asked_of(study)
+            own, asked = self.key(study), (self.completed(study).as_json(), self.data_of(study))
         except ValueError:  # Its ROIs are gone.
             return False
-        return key in (key_of(self.name, *asked), *(key_of(self.name, old, *asked) for old in _OLD_VERSIONS))
+        return key in (own, *(key_of(self.name, old, *asked) for old in _OLD_VERSIONS))
 
     def as_json(self) -> dict[str, Any]:
         """Without defaults, so that a new setting changes no key."""
@@ -129,10 +131,10 @@ class Request(Generic[Answer]):
 
     def key(self, study: Study) -> str:
         """The same for any code, so that a new result takes the place of one that other code computed."""
-        return key_of(self.name, *self._asked_of(study))
+        return key_of(self.name, self._spelt_one_way(study).completed(study).as_json(), self.data_of(study))
 
-    def _asked_of(self, study: Study) -> tuple[object, object]:
-        return self.completed(study).as_json(), self.data_of(study)
+    def _spelt_one_way(self, study: Study) -> Self:
+        return replace(self, comparison=spelt_one_way(study, self.comparison, in_any_order=self.is_symmetric))
 
     def _store(self, study: Study) -> Store:
         return Store(study, code=code_digest(*(base.__module__ for base in type(self).__mro__)))

@@ -11,6 +11,7 @@ from analysis.catalogue import METHODS
 from analysis.method.request import Request
 from analysis.methods.measures.areas import OnRois
 from analysis.question.comparison import Comparison
+from analysis.question.spelling import spelt_one_way
 from analysis.reporting.pins import pins_of
 from analysis.reporting.planned import is_test
 from analysis.study.model import Study
@@ -49,12 +50,12 @@ def contents_of(
     chosen = [each for each in chosen if held[identity_of(each, study)] is each]
     left = {identity_of(each, study): each for each in runs if is_test(each)}
     rest = [each for identity, each in left.items() if identity not in held]
-    others = [each for each in rest if is_about(each, comparison)]
+    others = [each for each in rest if is_about(each, comparison, study)]
     return Contents(
         list(dict.fromkeys(chosen + others if with_other_runs else chosen)),
         others,
-        [each for each in earlier if is_test(each) and is_about(each, comparison)],
-        len({each.comparison for each in rest if not is_about(each, comparison)}),
+        [each for each in earlier if is_test(each) and is_about(each, comparison, study)],
+        len({each.comparison for each in rest if not is_about(each, comparison, study)}),
     )
 
 
@@ -70,13 +71,16 @@ def current_requests(
     if isinstance(usual, OnRois) and usual.needs_rois:  # Its runs were on ROIs that the study does not have.
         return []
     return list(
-        {each.comparison: each for each in kind.run_before(study) if is_about(each, comparison)}.values()
+        {
+            each.comparison: each for each in kind.run_before(study) if is_about(each, comparison, study)
+        }.values()
     )
 
 
-def is_about(request: Request[Any], comparison: Comparison) -> bool:
-    """Who is looking is a question about the same fixations."""
-    return request.comparison in (comparison, comparison.filters_only)
+def is_about(request: Request[Any], comparison: Comparison, study: Study) -> bool:
+    """However its levels are spelt. Who is looking is a question about the same fixations."""
+    own, asked = (spelt_one_way(study, each, in_any_order=True) for each in (request.comparison, comparison))
+    return own in (asked, comparison.filters_only)
 
 
 def identity_of(request: Request[Any], study: Study) -> object:

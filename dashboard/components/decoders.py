@@ -39,7 +39,7 @@ def chosen_result(view: View) -> Decoded:
     jobs = [
         job_card(view, job)
         for job in Board.of(view.study).jobs()
-        if networks and _is_wanted(job, networks, list(fits))
+        if networks and _is_wanted(view, job, networks, list(fits))
     ]
     return Decoded(
         result=networks.infer(fits) if networks and fits else None,
@@ -49,12 +49,12 @@ def chosen_result(view: View) -> Decoded:
     )
 
 
-def _is_wanted(job: Job, networks: Networks, trained: list[str]) -> bool:
+def _is_wanted(view: View, job: Job, networks: Networks, trained: list[str]) -> bool:
     """Whether the job is at networks that this view lacks, or failed at them."""
     asked = job.order.task.request if isinstance(job.order.task, RunTask) else None
     return (
         isinstance(asked, AlexNetRequest)
-        and replace(asked, stimuli=()) == networks.request
+        and replace(asked, stimuli=()).key(view.study) == networks.request.key(view.study)
         and job.status.state in ("running", "failed")
         and any(name not in trained for name in asked.stimuli or networks.images)
     )

@@ -26,7 +26,8 @@ class Untrained(analysis.AlexNetRequest):
         networks, fits = Networks(study, self), {}
         for name, split in networks._splits.items():
             scores = np.random.default_rng(0).dirichlet(np.ones(split.image.cells), len(split.level)).T
-            fits[name] = NetworkFit(name, self.comparison, self.settings, self.seed, "cpu", scores, scores)
+            fit = NetworkFit(name, self.comparison, self.settings, self.seed, "cpu", scores, scores)
+            fits[name] = networks._as_asked(split, fit, networks._orders[0])
         return networks.infer(fits)
 
 

@@ -5,12 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
+
+from analysis._base.arrays import Ints
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Reporter, progress_bar, silent
 from analysis._base.setting import Setting
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.method.request import Request
-from analysis.methods.decoding.holdout import split_trials
+from analysis.methods.decoding.holdout import Split, split_trials
 from analysis.methods.decoding.result import DecodingResult
 from analysis.methods.network.inference import NetworkFit, infer
 from analysis.methods.network.kept import KeptNetworks
@@ -21,7 +24,10 @@ from analysis.question.comparison import Comparison
 from analysis.question.design import NotTested, nothing_to_test, work_out_design
 from analysis.question.images import images_of
 from analysis.question.selection import select
+from analysis.question.spelling import spelt_one_way
 from analysis.study.model import Study
+
+Trained = tuple[Split, NetworkFit]
 
 
 def alexnet(
@@ -75,6 +81,7 @@ class AlexNetRequest(Request[DecodingResult]):
     title = "AlexNet"
     is_stored = False
     is_slow = True
+    is_symmetric = True
 
     @property
     def settings(self) -> NetworkSettings:
@@ -110,6 +117,31 @@ class Estimate:
         return math.ceil(images / self.devices) * self.image_s
 
 
+@dataclass(frozen=True, eq=False)
+class _LevelOrder:
+    comparison: Comparison
+    place_of_level: Ints  # where each level, as it was asked for, stands in this order
+
+
+def _orders_of_levels(study: Study, asked: Comparison, levels: tuple[str, ...]) -> list[_LevelOrder]:
+    """The study's own order first. Saved networks may also have the one that is asked for or, of two, either."""
+    comparisons = [spelt_one_way(study, asked, in_any_order=True), asked]
+    if asked.against:
+        comparisons.append(replace(asked, levels=asked.against, against=asked.levels))
+    elif len(levels) == 2:
+        comparisons.append(replace(asked, levels=levels[::-1]))
+    orders: dict[tuple[int, ...], _LevelOrder] = {}
+    for each in comparisons:
+        places: tuple[int, ...]
+        if asked.against:
+            places = (0, 1) if {*each.levels} == {*asked.levels} else (1, 0)
+        else:
+            own = each.levels or sorted(levels, key=study.levels(asked.factor).index)
+            places = tuple(map(own.index, levels))
+        orders.setdefault(places, _LevelOrder(each, np.array(places)))
+    return list(orders.values())
+
+
 class Networks:
     """The networks of one request, whether trained yet or not."""
 
@@ -134,19 +166,40 @@ class Networks:
                 *design.trials["stimulus"][design.trials["image"].isin([*map(design.name_for, wanted)])]
             }
             design = design.on_pictures(wanted, "It was not asked for.")
-        self._design, how = design, (self.settings.held_out, self.settings.held_out_share)
-        self._splits = {image.name: split_trials(image, request.seed, *how) for image in images_of(design)}
+        self._design, self._images = design, {image.name: image for image in images_of(design)}
+        self._orders = _orders_of_levels(study, request.comparison, design.term.levels)
+        # Networks are trained with the levels in the first of those orders, whichever was asked for.
+        self._splits = {name: self._split(name, self._orders[0]) for name in self._images}
 
     @property
     def images(self) -> list[str]:
         return list(self._splits)
 
-    def stored(self) -> dict[str, NetworkFit]:
-        recipe = self.request.comparison, self.settings, self.request.seed
-        return {name: fit for name, split in self._splits.items() if (fit := self._kept.load(split, *recipe))}
+    def _split(self, name: str, order: "_LevelOrder") -> Split:
+        image = self._images[name]
+        image = replace(image, cell=order.place_of_level[image.cell])
+        return split_trials(image, self.request.seed, self.settings.held_out, self.settings.held_out_share)
 
-    def infer(self, fits: dict[str, NetworkFit]) -> DecodingResult:
-        fitted = [(split, fits[name]) for name, split in self._splits.items() if name in fits]
+    def _load(self, name: str) -> Trained | None:
+        """With the levels in the order that was asked for."""
+        for order in self._orders:
+            split = self._splits[name] if order is self._orders[0] else self._split(name, order)
+            if fit := self._kept.load(split, order.comparison, self.settings, self.request.seed):
+                return self._as_asked(split, fit, order)
+        return None
+
+    def _as_asked(self, split: Split, fit: NetworkFit, order: "_LevelOrder") -> Trained:
+        rows = order.place_of_level
+        return (
+            replace(split, image=self._images[split.image.name]),
+            replace(fit, scores=fit.scores[rows], control_scores=fit.control_scores[rows]),
+        )
+
+    def stored(self) -> dict[str, Trained]:
+        return {name: trained for name in self._images if (trained := self._load(name))}
+
+    def infer(self, fits: dict[str, Trained]) -> DecodingResult:
+        fitted = [fits[name] for name in self._images if name in fits]
         trials = self._design.trials
         design = self._design.on_pictures(
             {*trials["stimulus"][trials["image"].isin(fits)]}, "It is not trained."
@@ -172,14 +225,14 @@ class Networks:
         notes = (*choice.notes, *back_end.notes)
         return Estimate(device.type, len(choice.devices), self.settings.preset, image_s, notes)
 
-    def train(self, report: Reporter = silent) -> dict[str, NetworkFit]:
+    def train(self, report: Reporter = silent) -> dict[str, Trained]:
         if len(fits := self.stored()) == len(self._splits):
             return fits
         require_torch()
         from analysis.methods.network.fitting import Order, train_all
 
         request = self.request
-        recipe = request.comparison, self.settings, request.seed
+        recipe = self._orders[0].comparison, self.settings, request.seed
         orders = [
             Order(
                 split, *recipe, key=self._kept.key(split, self.settings, request.seed), device=request.device
@@ -189,9 +242,10 @@ class Networks:
         ]
 
         def keep(name: str, train: Callable[[], NetworkFit]) -> None:
-            if (fit := self._kept.load(self._splits[name], *recipe)) is None:
+            if (trained := self._load(name)) is None:
                 self._kept.save(self._splits[name], fit := train())
-            fits[name] = fit
+                trained = self._as_asked(self._splits[name], fit, self._orders[0])
+            fits[name] = trained
 
         train_all(orders, keep, lambda progress: report(replace(progress, saved_images=len(fits))))
         return fits

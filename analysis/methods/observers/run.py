@@ -75,6 +75,7 @@ class ObserversRequest(Request[ObserversResult]):
     title = "Observers"
     result_type = ObserversResult
     is_slow = True
+    is_symmetric = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
