@@ -84,7 +84,7 @@ REFERENCES = {
         "61(2), 315–326."
     ),
     "Prosser et al., 2026": (
-        "Prosser, Metzger, & Toscani [AUTHOR: initials] (2026). A data-driven approach for comparing gaze "
+        "Prosser, J., Metzger, A., & Toscani, M. (2026). A data-driven approach for comparing gaze "
         "allocation across conditions. Journal of Eye Movement Research, 19(2), 33. "
         "https://doi.org/10.3390/jemr19020033"
     ),
