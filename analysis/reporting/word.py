@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import docx
-from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_COLOR_INDEX
+from docx.enum.text import WD_COLOR_INDEX
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
@@ -28,10 +28,8 @@ from analysis.reporting.document import (
 
 _PAGE_MM, _MARGIN_MM = (210, 297), 22  # A4
 _TEXT_MM = _PAGE_MM[0] - 2 * _MARGIN_MM
-_LETTER_MM, _TALLEST_MM = (
-    6,
-    170,
-)  # the room for a panel's letter, and the height that leaves some for a caption
+_CELL_PADDING_MM = 4
+_TALLEST_MM = 170  # A picture leaves room for its caption on the page.
 _FONT = "Times New Roman"
 _SIZES_PT = {"Normal": 11, "Title": 18, "Heading 1": 14, "Heading 2": 12, "Heading 3": 11, "Caption": 10}
 _TABLE_PT = 9
@@ -134,22 +132,24 @@ def _rule(cell: Any, sides: list[str]) -> None:
 
 
 def _add_figure(file: Any, figure: Figure, pictures: Mapping[str, bytes]) -> None:
-    """Narrow panels stand two in a row."""
-    paragraph, free_mm = None, 0.0
+    """Panels stand in the cells of a table without rules, each under its letter."""
+    grid = file.add_table(0, 2)
+    free_cells: list[Any] = []
     for letter, shown in zip(figure.letters, figure.panels, strict=True):
         is_wide = column_for(shown.figure).width_mm == DOUBLE_COLUMN_MM
-        room_mm = _TEXT_MM if is_wide else _TEXT_MM / 2
-        if paragraph is None or room_mm > free_mm:
-            paragraph, free_mm = file.add_paragraph(), _TEXT_MM
-            paragraph.alignment, paragraph.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
-        free_mm -= room_mm
+        if is_wide or not free_cells:
+            row = grid.add_row()
+            row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
+            free_cells = list(row.cells)
+            for cell in free_cells:
+                cell.paragraphs[0].paragraph_format.keep_with_next = True
+            if is_wide:
+                free_cells = [free_cells[0].merge(free_cells[1])]
+        paragraph = free_cells.pop(0).paragraphs[0]
+        paragraph.add_run(letter and f"{letter}\n").bold = True
         width_px, height_px = Image.open(io.BytesIO(pictures[shown.name])).size
-        width_mm = min(room_mm - _LETTER_MM, _TALLEST_MM * width_px / height_px)
-        label = paragraph.add_run(letter)
-        label.bold = True
-        # A line's letters stand at the foot of its pictures, unless they are raised, in half points.
-        raised = str(round(2 * (Mm(width_mm * height_px / width_px).pt - _SIZES_PT["Normal"])))
-        label._r.get_or_add_rPr().append(OxmlElement("w:position", {qn("w:val"): raised}))
+        room_mm = (_TEXT_MM if is_wide else _TEXT_MM / 2) - _CELL_PADDING_MM
+        width_mm = min(room_mm, _TALLEST_MM * width_px / height_px)
         picture = paragraph.add_run().add_picture(io.BytesIO(pictures[shown.name]), Mm(width_mm))
         picture._inline.docPr.set("descr", _legal(shown.shows))
     _write(file.add_paragraph(style="Caption"), figure.caption, figure.label)

@@ -171,10 +171,11 @@ def test_the_word_file_has_the_texts_headings_tables_and_figures(report):
     )
     top = [each.text for each in file.paragraphs if each.style.name == "Heading 1"]
     assert top == ["Abstract", "Method", "Results", "References", "Supplementary material"]
-    assert len(file.tables) == len(re.findall(r"^Table \d+\. ", text, re.MULTILINE)) > 1
+    assert len(file.tables) == len(re.findall(r"^(Table |Figure S?)\d+\. ", text, re.MULTILINE))
+    assert "Overall test" in [cell.text for table in file.tables for cell in table.columns[0].cells]
     assert len(file.inline_shapes) == len(list(out.glob("figures/*.png")))
     for paragraph in file.paragraphs:
-        assert paragraph.text.replace("\u00a0", " ") in text or not paragraph.text.strip("ABCD")
+        assert paragraph.text.replace("\u00a0", " ") in text
 
 
 def test_the_published_bootstrap_is_not_shown_unasked(report):
