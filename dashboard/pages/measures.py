@@ -4,6 +4,7 @@ from dash import html
 
 from analysis import MeasuresRequest, saved_rois
 from analysis._base.words import capitalised
+from analysis.methods.measures.definitions import roi_measures, trial_measures
 from analysis.methods.measures.wording import name_of
 from dashboard.components import frame
 from dashboard.components.choices import menu, several
@@ -30,6 +31,8 @@ def body(view: View) -> Children:
             for index, each in enumerate(result.findings)
         }
         fields.insert(0, menu("Plot", "focus", {"": "The strongest"} | names, view.get("focus"), "wide"))
+    known = {**(roi_measures(view.study) if areas else {}), **trial_measures(view.study)}
+    fields.append(several(view, "Test only", "only", {name: each.label for name, each in known.items()}))
     if len(areas) > 1:
         fields.append(
             several(view, "Compare ROIs with the mean of", "versus", {name: name for name in areas})
