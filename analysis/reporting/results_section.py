@@ -5,8 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from analysis._base.words import capitalised, joined, p_value
+from analysis._base.words import capitalised, joined, p_equals, p_value
+from analysis.inference.verdicts import Verdict
 from analysis.method.tested import Tested
+from analysis.question.balance import Imbalance
 from analysis.reporting.captions import Captions
 from analysis.reporting.document import Document, Heading, Paragraph, Table
 from analysis.reporting.findings import Findings, Section
@@ -47,7 +49,7 @@ def _add_analysis(document: Document, section: Section, captions: Captions) -> N
 
 
 def falls_with_confounds(result: Tested[Any]) -> bool:
-    return result.headline.passes and result.held_equal is not None and not result.held_equal.passes
+    return result.lead_test.passes and result.held_lead is not None and not result.held_lead.passes
 
 
 def _add_overview(document: Document, findings: Findings, tests: Tests) -> None:
@@ -59,8 +61,8 @@ def _add_overview(document: Document, findings: Findings, tests: Tests) -> None:
             "Participants": f"{result.people:,}",
             "Images": f"{result.images:,}",
             "Fixations": f"{result.fixations.kept:,}",
-            "p": p_value(result.headline.deciding_p),
-            "Outcome": str(result.headline.verdict),
+            "p": p_value(result.lead_test.deciding_p),
+            "Outcome": _outcome(result),
         }
         for heading, result in tests.items()
     ]
@@ -79,37 +81,51 @@ def _add_overview(document: Document, findings: Findings, tests: Tests) -> None:
     )
 
 
+def _outcome(result: Tested[Any]) -> str:
+    """The verdict that goes with the p beside it."""
+    test = result.lead_test
+    if test.verdict_p != test.deciding_p:
+        return f"Not found in people in general; in these participants, {p_equals(test.verdict_p)}"
+    return (
+        f"Holds {result.reach}" if test.verdict in (Verdict.DIFFERS, Verdict.IN_SAMPLE) else str(test.verdict)
+    )
+
+
 def _add_confounds(document: Document, tests: Tests) -> None:
-    """Of the comparison that most tests share. A test of another has its row among those held equal."""
-    checked = [result for result in tests.values() if result.balance]
+    """The balance is that of the first test. The others' own are among their files."""
+    checked = {heading: result for heading, result in tests.items() if result.balance}
     if not checked:
         return
-    first = checked[0]
-    document.add(Heading("Balance and confounds", 2))
-    balance = Table(document.label("Table "), f"Balance over {first.comparison.describe()}.", _balance(first))
-    confounded = {heading: result for heading, result in tests.items() if result.confounds}
-    lines = [f"{balance.label} describes the levels by what else could differ between them."]
-    if not confounded:
-        document.add(Paragraph(f"{lines[0]} None of this met the criterion for a confound."), balance)
-        return
-    held = Table(
-        document.label("Table "), "The tests with their confounds held equal.", _held_equal(confounded)
-    )
-    confounds = [each for result in confounded.values() for each in result.confounds]
-    lines.append(f"The criterion for a confound was met by {_titles(confounds)}.")
-    if tied := [each for each in confounds if each.is_inseparable]:
+    first_heading, first = next(iter(checked.items()))
+    title, note = "What else could differ between the levels.", f"In the trials of ‘{first_heading}’."
+    tables = [Table(document.label("Table "), title, _balance(first), note)]
+    lines = [f"{tables[0].label} gives the balance of the design."]
+    rows = [each for result in checked.values() for each in result.balance]
+    if unbalanced := [each for each in rows if each.is_unbalanced]:
+        lines.append(f"The levels were unbalanced in {_titles(unbalanced)}.")
+    else:
+        lines.append("Nothing met the criterion for a possible confound.")
+    if tied := [each for each in rows if each.is_inseparable]:
         lines.append(f"The effect cannot be told apart from that of {_titles(tied)} in this design.")
-    if not any(result.held_equal for result in confounded.values()):
-        document.add(Paragraph(" ".join(lines)), balance)
-        return
-    lines.append(f"{held.label} gives each affected test with its confounds held equal.")
-    if fallen := [f"‘{heading}’" for heading, result in confounded.items() if falls_with_confounds(result)]:
-        lines.append(f"{capitalised(joined(fallen, len(fallen)))} then no longer passed.")
-    document.add(Paragraph(" ".join(lines)), balance, held)
+    repeated = {
+        heading: result for heading, result in checked.items() if result.held_lead or _separable(result)
+    }
+    if repeated:
+        title = "The tests, repeated with what was unbalanced held equal."
+        note = "A confound is what moved the answer when it was held equal."
+        tables.append(Table(document.label("Table "), title, _held_equal(repeated), note))
+        lines.append(f"{tables[1].label} gives the tests again with this held equal.")
+        fallen = [f"‘{heading}’" for heading, result in repeated.items() if falls_with_confounds(result)]
+        lines += [f"{joined(fallen, len(fallen))} then no longer passed."] if fallen else []
+    document.add(Heading("Balance and confounds", 2), Paragraph(" ".join(lines)), *tables)
 
 
-def _titles(confounds: Sequence[Any]) -> str:
-    titles = list(dict.fromkeys(each.title for each in confounds))
+def _separable(result: Tested[Any]) -> list[Imbalance]:
+    return [each for each in result.confounds if not each.is_inseparable]
+
+
+def _titles(rows: Sequence[Imbalance]) -> str:
+    titles = list(dict.fromkeys(each.title for each in rows))
     return joined(titles, len(titles))
 
 
@@ -121,12 +137,23 @@ def _balance(result: Tested[Any]) -> pd.DataFrame:
 
 
 def _held_equal(tests: Tests) -> pd.DataFrame:
-    return pd.DataFrame(
+    rows = pd.DataFrame(
         {
-            "Test": heading,
-            "Confounds": _titles(result.confounds),
-            "p": p_value(result.headline.deciding_p),
-            "p, held equal": p_value(result.held_equal.deciding_p) if result.held_equal else "not possible",
+            "Test": f"{heading}: {result.lead_claim}" if result.lead_claim else heading,
+            "Held equal": joined(list(result.held_columns), len(result.held_columns)) or "not possible",
+            "p": p_value(result.lead_test.deciding_p),
+            "p, held equal": p_value(result.held_lead.deciding_p if result.held_lead else None),
+            "Confounds": _titles(result.confounds) or "none",
+            "No longer passing": joined(_lost_claims(result), 4) or None,
         }
         for heading, result in tests.items()
     )
+    return rows.dropna(axis="columns", how="all").fillna("–")
+
+
+def _lost_claims(result: Tested[Any]) -> list[str]:
+    """The parts or measures that pass only as long as nothing is held equal."""
+    held = result.held_claims or {}
+    return [
+        name for name, test in result.claims.items() if test.passes and name in held and not held[name].passes
+    ]
