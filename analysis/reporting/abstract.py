@@ -21,9 +21,9 @@ def plain_title(request: Request[Any]) -> str:
 
 
 def name_of(
-    request: Request[Any], comparison: Comparison | None = None, shared: Mapping[str, Any] | None = None
+    request: Request[Any], shared: Mapping[str, Any] | None = None, with_comparison: bool = True
 ) -> str:
-    """With what sets it apart from a run of this comparison with the `shared` settings."""
+    """With what sets it apart from a run with the `shared` settings."""
     shared = shared or {}
     usual: dict[str, Any] = {
         each.name: each.default for each in fields(request) if each.name in {*shared, "shuffles"}
@@ -32,7 +32,7 @@ def name_of(
     apart = replace(request, **{name: usual[name] for name in same}).settings_in_words
     if getattr(request, "rois", None) is not None and "rois" not in same:
         apart.append("other ROIs")
-    if comparison is None or request.comparison not in (comparison, comparison.filters_only):
+    if with_comparison:
         apart.insert(0, request.comparison.describe())
     return f"{plain_title(request)} ({'; '.join(apart)})" if apart else plain_title(request)
 

@@ -55,7 +55,7 @@ def contents_of(
         list(dict.fromkeys(chosen + others if with_other_runs else chosen)),
         others,
         [each for each in earlier if is_test(each) and is_about(each, comparison, study)],
-        len({each.comparison for each in rest if not is_about(each, comparison, study)}),
+        len({_question(each.comparison, study) for each in rest if not is_about(each, comparison, study)}),
     )
 
 
@@ -70,22 +70,22 @@ def current_requests(
         return [usual]
     if isinstance(usual, OnRois) and usual.needs_rois:  # Its runs were on ROIs that the study does not have.
         return []
-    return list(
-        {
-            each.comparison: each for each in kind.run_before(study) if is_about(each, comparison, study)
-        }.values()
-    )
+    runs = [each for each in kind.run_before(study) if is_about(each, comparison, study)]
+    return list({_question(each.comparison, study): each for each in runs}.values())
+
+
+def _question(comparison: Comparison, study: Study) -> Comparison:
+    return spelt_one_way(study, comparison, in_any_order=True)
 
 
 def is_about(request: Request[Any], comparison: Comparison, study: Study) -> bool:
     """However its levels are spelt. Who is looking is a question about the same fixations."""
-    own, asked = (spelt_one_way(study, each, in_any_order=True) for each in (request.comparison, comparison))
-    return own in (asked, comparison.filters_only)
+    return _question(request.comparison, study) in (_question(comparison, study), comparison.filters_only)
 
 
 def identity_of(request: Request[Any], study: Study) -> object:
-    """The same for runs that differ only in spelling, or in how many shuffles they took."""
+    """The same for runs that differ only in their levels' order, or in how many shuffles they took."""
     try:
-        return replace(request, shuffles=1).key(study)
+        return replace(request, comparison=_question(request.comparison, study), shuffles=1).key(study)
     except GazediffError:  # Running it says why.
         return request

@@ -19,7 +19,7 @@ from analysis.question.comparison import Comparison
 from analysis.question.selection import select
 from analysis.reporting.abstract import name_of, scope_of
 from analysis.reporting.address import settings_in
-from analysis.reporting.contents import Contents, contents_of, identity_of
+from analysis.reporting.contents import Contents, contents_of, identity_of, is_about
 from analysis.reporting.pins import pins_of, result_at_hand
 from analysis.reporting.planned import is_test, planned_test
 from analysis.study.model import Study
@@ -84,7 +84,7 @@ class Findings:
     def sections(self) -> list[Section]:
         sections: dict[str, Section] = {}
         for result in self.results:
-            name = name_of(result.request, self.comparison, self.settings)
+            name = _name(result.request, self.study, self.comparison, self.settings)
             heading, run = name, 1
             while heading in sections:
                 run += 1
@@ -121,6 +121,10 @@ class Findings:
         return exhibits
 
 
+def _name(request: Request[Any], study: Study, comparison: Comparison, settings: dict[str, Any]) -> str:
+    return name_of(request, settings, with_comparison=not is_about(request, comparison, study))
+
+
 def findings_of(
     study: Study,
     comparison: Comparison,
@@ -143,7 +147,7 @@ def findings_of(
         except GazediffError as error:
             if request is leading:
                 raise
-            omissions.append(f"Left out: {name_of(request, comparison, settings)}. {error}")
+            omissions.append(f"Left out: {_name(request, study, comparison, settings)}. {error}")
     if not any(is_test(each.request) for each in results):
         raise GazediffError(f"No test of this comparison can be run. {omissions[0]}")
     return Findings(

@@ -59,7 +59,8 @@ def test_other_runs_are_counted_and_reported_only_on_request(study):
     assert "We also made" not in manuscript(findings(study)).as_text()
     for width_px in (60, 70):
         roi_sweep(study, AB, door(width_px), shuffles=99)
-    measures(study, AB, shuffles=199)  # More shuffles are no other analysis.
+    # More shuffles, or the levels the other way round, are no other analysis.
+    measures(study, Comparison("condition", ["b", "a"]), shuffles=199)
     measures(study, Comparison("condition", fixation_numbers=(1, 2)), shuffles=99)
 
     usual, whole = (manuscript(findings(study, other_runs=each)) for each in (False, True))
