@@ -8,14 +8,26 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.progress import Reporter
+from analysis._base.records import read_record
 from analysis._base.words import counted, joined
+from analysis.importing.importer import IMPORT_FILE, SavedImport
+from analysis.importing.settings import ImportSettings
 from analysis.method.request import Request
 from analysis.method.result import Result
-from analysis.question.covariates import lost_in_trials
-from analysis.study.cleaning import cleaning_counts
+from analysis.question.covariates import LONGEST_SACCADE_MS, lost_in_trials
+from analysis.question.cutting import Fate, cut
+from analysis.study.cleaning import cleaned, cleaning_counts
 from analysis.study.model import Study
 from analysis.study.quality import quality_of
 from analysis.study.summary import describe_study
+
+_REASONS = {
+    Fate.EXCLUDED: "that were excluded",
+    Fate.NOT_SHOWN: "before or after the image",
+    Fate.CLEANED: "by the cleaning rules",
+    Fate.BLANK: "without a position",
+    Fate.OFF_IMAGE: "off the image",
+}
 
 
 def to_add(what: str) -> str:
@@ -88,12 +100,26 @@ def _distinct(values: Iterable[Any]) -> list[Any]:
     return [each for each in dict.fromkeys(values) if each is not None]
 
 
-def _apparatus(study: Study) -> list[str]:
-    def known(name: str, form: str, lack: str) -> str:
-        return " or ".join(
-            form.format(each) for each in _distinct(getattr(each, name) for each in study.setups)[:3]
-        ) or to_add(lack)
+def _import_settings(study: Study) -> ImportSettings:
+    """What the user said at the import, where the study keeps it."""
+    saved = study.folder and read_record(study.folder / IMPORT_FILE, SavedImport)
+    return saved.settings if saved else ImportSettings()
 
+
+def _apparatus(study: Study) -> list[str]:
+    def known(name: str, form: str, lack: str, given: str | None = None) -> str:
+        return (
+            " or ".join(
+                form.format(each) for each in _distinct(getattr(each, name) for each in study.setups)[:3]
+            )
+            or given
+            or to_add(lack)
+        )
+
+    settings = _import_settings(study)
+    given_px = "{} × {} pixels".format(*settings.screen_px) if settings.screen_px else None
+    screen = known("screen_px", "{0[0]} × {0[1]} pixels", "resolution", given_px)
+    has_geometry = settings.screen_width_cm and settings.distance_cm
     sizes = _distinct(f"{each.width_px} × {each.height_px}" for each in study.stimuli.values())
     shown_ms = study.shown_ms[~np.isnan(study.shown_ms)]
     lines = [
@@ -101,8 +127,10 @@ def _apparatus(study: Study) -> list[str]:
         f"{known('software', '{}', 'name and version')}) at "
         f"{known('rate_hz', '{:g} Hz', 'sampling rate')}. The eye analysed was: "
         f"{known('eye', '{}', 'left, right or both')}.",
-        f"The screen had {known('screen_px', '{0[0]} × {0[1]} pixels', 'resolution')}, "
-        f"and the images {joined(sizes, 3)} pixels.",
+        f"The screen had {screen}, and the images {joined(sizes, 3)} pixels.",
+        f"The screen was {settings.screen_width_cm:g} cm wide, and {settings.distance_cm:g} cm away."
+        if has_geometry
+        else "",
         f"One degree spanned {study.px_per_degree:g} image pixels."
         if study.px_per_degree
         else "The visual angle was unknown, so 1/30 of an image's longer side stands for 1° below.",
@@ -123,7 +151,7 @@ def _apparatus(study: Study) -> list[str]:
     return [
         *lines,
         to_add(
-            "screen size and distance, head restraint, lighting, the calibration "
+            f"{'' if has_geometry else 'screen size and distance, '}head restraint, lighting, the calibration "
             f"procedure, and {unknown}; see Dunn et al., 2024"
         ),
     ]
@@ -131,18 +159,55 @@ def _apparatus(study: Study) -> list[str]:
 
 def _losses(study: Study) -> str:
     lost, with_gaps = quality_of(study).trials["lost"].mean(), lost_in_trials(study).mean()
-    if not lost:
-        return to_add("data loss")
-    gaps = f", or {with_gaps:.1%} if long gaps between fixations count" if with_gaps > lost + 0.001 else ""
-    return f"On average {lost:.1%} of a trial's data was lost{gaps}."
+    if lost or study.samples or study.recorded_trials["blink_ms"].notna().any():
+        gaps = (
+            f", or {with_gaps:.1%} if long gaps between fixations count" if with_gaps > lost + 0.001 else ""
+        )
+        return f"On average {lost:.1%} of a trial's data was lost{gaps}."
+    if study.has("onset") and study.has("duration"):
+        return (
+            f"The data mark no loss; on average, gaps of over {LONGEST_SACCADE_MS:g} ms between fixations took "
+            f"{with_gaps:.1%} of a trial."
+        )
+    return to_add("data loss")
+
+
+def _edges(study: Study) -> list[str]:
+    """What was done where the image appeared and where it went, at the import or since."""
+    if not study.has("onset"):
+        return []
+    onset_ms, parts = study.fixations["onset"], cut(study)
+    whole_ms = cleaned(study, study.cleaning).duration_ms
+    is_cut = (parts.fate == Fate.KEPT) & ((onset_ms < 0) | (parts.duration_ms <= whole_ms - 1))
+    was_cut = any(note.startswith("Cut at the picture's") for note in study.notes)
+    dropped = sum(
+        counts.get("begun before the picture", 0)
+        for each in study.accounts
+        for counts in (each.left_out, each.fixations_left_out)
+    )
+    starts_at_0 = (onset_ms.groupby(study.trial_id).min().dropna() == 0).all()
+    began_earlier = (study.recorded_trials["early_ms"] > 0).any()
+    return [
+        "In every trial, time 0 is the start of the first fixation."
+        if starts_at_0 and not began_earlier
+        else "",
+        f"On import, we dropped {counted(dropped, 'fixation')} that began before the image appeared."
+        if dropped
+        else "",
+        "Fixations were cut to the time for which the image was shown." if was_cut or is_cut.any() else "",
+    ]
 
 
 def _left_out(study: Study) -> str:
-    counts = {"without a position": study.blank.sum(), "off the image": study.off_image.sum()}
+    """By the same reasons, in the same order, as each analysis gives its own count."""
+    counts = np.bincount(cut(study).fate, minlength=len(Fate))
     fixations = counted(len(study.fixations), "fixation")
-    if not any(counts.values()):
+    if not (left_out := [f"{counts[fate]:,} {why}" for fate, why in _REASONS.items() if counts[fate]]):
         return f"All {fixations} lay on the image."
-    return f"Of {fixations}, we left out {joined([f'{count:,} {why}' for why, count in counts.items() if count])}."
+    return (
+        f"Of {fixations}, we left out {joined(left_out)}. That leaves {counts[Fate.KEPT]:,} in all, of which each "
+        "analysis took those of the trials that it compares."
+    )
 
 
 def _processing(study: Study) -> list[str]:
@@ -153,8 +218,8 @@ def _processing(study: Study) -> list[str]:
     lines = [
         found,
         _losses(study),
+        *_edges(study),
         _left_out(study),
-        "Fixations were cut to the time for which the image was shown." if study.has("onset") else "",
     ]
     if study.cleaning.rules:
         counts = cleaning_counts(study, study.cleaning).itertuples()
