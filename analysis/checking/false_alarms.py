@@ -1,18 +1,17 @@
 """How often each method finds an effect in a study's own data once its labels mean nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from annotated_types import Interval
 
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Progress, Reporter, silent
-from analysis._base.setting import Setting
 from analysis._base.words import ALPHA, counted
 from analysis.checking.leaks import THROUGH, WHOLE, LeakyGroupSplit, split_accuracies
+from analysis.checking.runs import RunCount, interval_of
 from analysis.checking.scrambling import scrambled
 from analysis.inference.shuffles import Shuffles
 from analysis.method.driver import TestRequest
@@ -31,7 +30,6 @@ from analysis.study.rois.shapes import Roi
 
 DEFAULT_RUNS = 100
 SHUFFLES_A_RUN = 199
-RunCount = Annotated[int, Interval(ge=1, le=10_000), Setting("simulated studies for each rate")]
 _OVERALL, _SWEEP, _BOOTSTRAP = "The overall answer", "ROI sweep", "Prosser et al.'s bootstrap"
 
 
@@ -50,13 +48,7 @@ class AlarmRate:
 
     @property
     def ci(self) -> tuple[float, float]:
-        """Clopper and Pearson's 95% interval."""
-        from scipy.special import betaincinv
-
-        hits, misses = self.alarms, self.runs - self.alarms
-        low = float(betaincinv(hits, misses + 1, 0.025)) if hits else 0.0
-        high = float(betaincinv(hits + 1, misses, 0.975)) if misses else 1.0
-        return low, high
+        return interval_of(self.alarms, self.runs)
 
 
 @dataclass(frozen=True)
@@ -83,9 +75,15 @@ class FalseAlarms(Result["AlarmsRequest"]):
                 "rate": each.rate,
                 "ci_low": each.ci[0],
                 "ci_high": each.ci[1],
+                "runs": each.runs,
             }
             for each in self.rates
         )
+
+    @property
+    def more_tables(self) -> Mapping[str, pd.DataFrame]:
+        rows = [asdict(each) | {"chance": self.chance} for each in self.splits]
+        return {"splits": pd.DataFrame(rows)} if rows else {}
 
     @property
     def answer(self) -> str:
@@ -111,7 +109,10 @@ class FalseAlarms(Result["AlarmsRequest"]):
         )
 
     def methods(self) -> str:
-        return f"We shuffled the labels {self.request.runs} times, and counted each method's alarms."
+        return (
+            f"We shuffled the labels {counted(self.rates[0].runs, 'time')}, and counted how often each method claimed "
+            f"an effect, with {counted(self.request.shuffles, 'permutation')} each."
+        )
 
     def numbers(self) -> dict[str, Any]:
         return {

@@ -14,8 +14,8 @@ from analysis._base.errors import GazediffError, require_range
 from analysis._base.progress import Progress, Reporter
 from analysis._base.setting import Setting
 from analysis._base.words import ALPHA, counted
-from analysis.checking.false_alarms import RunCount
 from analysis.checking.planting import PlantedEffect, Redrawn
+from analysis.checking.runs import RunCount
 from analysis.inference.effects import agreement_null
 from analysis.inference.pvalues import Null, tail
 from analysis.inference.scopes import PeopleScope, TrialScope

@@ -1,7 +1,7 @@
 """Where each level looked, and the difference."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 import numpy as np
@@ -48,8 +48,9 @@ class Heatmaps(Result["HeatmapsRequest"]):
 
     @property
     def answer(self) -> str:
+        whose = f"the gaze of {self.request.participant}" if self.request.participant else "gaze"
         return (
-            f"Where gaze fell on {self.image.name}, by "
+            f"Where {whose} fell on {self.image.name}, by "
             f"{' and '.join(filter(None, [self.term.column, self.term.other]))}."
         )
 
@@ -64,7 +65,13 @@ class Heatmaps(Result["HeatmapsRequest"]):
         return ""
 
     def methods(self) -> str:
-        return f"Heatmaps show {self.unit}, smoothed by {self.request.sigma_deg:g}°, with people weighted equally."
+        width = f"{self.request.sigma_deg:g}°" if self.study.px_per_degree else f"{self.sigma_px:.0f} px"
+        who = (
+            f"for {self.request.participant} alone"
+            if self.request.participant
+            else "with people weighted equally"
+        )
+        return f"Heatmaps show {self.unit}, smoothed by a Gaussian (σ = {width}), {who}."
 
 
 def heatmaps(
@@ -133,6 +140,7 @@ def heatmaps_of(
     if participant is not None:
         is_own = (design.trials["participant"].iloc[rows] == participant).to_numpy()
         image, rows = image.only(is_own), rows[is_own]
+        selection = _of_one_person(selection, participant)
     term, sigma_px = design.term, sigma_deg * image.degree_px
     blobs = Blobs.on_picture(image.position_px, image.stimulus, sigma_px, GRID_CELLS)
     area_px = (study.px_per_degree or _FALLBACK_AREA_SIDE_PX) ** 2
@@ -162,6 +170,13 @@ def heatmaps_of(
         image=image,
         fixations=selection.counts(*{name, *design.trials["stimulus"].iloc[rows].unique()}),
     )
+
+
+def _of_one_person(selection: Selection, participant: str) -> Selection:
+    """For counting that person's fixations, kept and left out."""
+    is_own = (selection.study.trial_labels["participant"] == participant).to_numpy()
+    kept, dropped = (each[is_own[each["trial_id"]]] for each in (selection.fixations, selection.dropped))
+    return replace(selection, fixations=kept, dropped=dropped)
 
 
 def needs_fitting(term: Term) -> bool:

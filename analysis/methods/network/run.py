@@ -204,8 +204,11 @@ class Networks:
         design = self._design.on_pictures(
             {*trials["stimulus"][trials["image"].isin(fits)]}, "It is not trained."
         )
+        untrained = [NotTested(name, "It is not trained.") for name in self._images if name not in fits]
         result = replace(
-            infer(design, fitted, self.request.draws), balance=balance_of(design), not_tested=self._not_tested
+            infer(design, fitted, self.request.draws),
+            balance=balance_of(design),
+            not_tested=(*self._not_tested, *untrained),
         )
         return result.attached(self.request, self._selection.study)
 

@@ -1,6 +1,6 @@
 """What decoding observers found. Accuracies are balanced, unless they are "as published"."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -98,6 +98,14 @@ class ObserversResult(Result[Any]):
     def table(self) -> pd.DataFrame:
         """A row for each model."""
         return pd.json_normalize([asdict(each) for each in self.models], sep="_").dropna(axis=1, how="all")
+
+    @property
+    def more_tables(self) -> Mapping[str, pd.DataFrame]:
+        test = {"model": FIXED, "p": self.p, "smallest_p": self.smallest_p, "chance": self.chance}
+        counts = {"participants": len({*self.participants}), "trials": len(self.labels)}
+        low, high = self.movement_gain.ci
+        gain = {"difference": self.movement_gain.difference, "ci_low": low, "ci_high": high}
+        return {"test": pd.DataFrame([test | counts]), "order and direction": pd.DataFrame([gain])}
 
     @property
     def confusion(self) -> np.ndarray:

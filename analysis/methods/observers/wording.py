@@ -26,8 +26,10 @@ def observers_answer(result: ObserversResult) -> str:
 def accuracy_sentence(result: ObserversResult) -> str:
     unseen = "an image" if result.settings.is_identity else "a person"
     return (
-        f"For {unseen} that it has not seen, the {RBF} is right {result.model(RBF).accuracy:.0%} of the time; "
-        f"chance is {100 * result.chance:.2g}%. p belongs to the untuned {FIXED.lower()} model."
+        f"For {unseen} that it has not seen, the {RBF} is right {result.model(RBF).accuracy:.0%} of the time, over "
+        f"{counted(len(result.labels), 'trial')} of {counted(len(set(result.participants)), 'participant')}; "
+        f"chance is {100 * result.chance:.2g}%. p belongs to the untuned {FIXED.lower()} model, which is "
+        f"right {result.model(FIXED).accuracy:.0%} of the time."
     )
 
 
@@ -45,10 +47,15 @@ def published_sentence(result: ObserversResult) -> str | None:
     if split is None:
         return None
     levels = joined([f"{name} {rate:.0%}" for name, rate in zip(result.classes, split.by_level, strict=True)])
-    return (
-        f"As published, the {RBF} gets {split.accuracy:.0%} ({levels}). That split puts the same people in training "
-        "and test, so it scores above 50% by recognising them, even for groups that mean nothing."
+    risk = (
+        "That split puts the same people in training and test, so it can score above 50% by recognising them"
     )
+    found = (
+        f"{risk}, even for groups that mean nothing"
+        if split.accuracy > 0.5 and split.p <= ALPHA
+        else "That is no better than chance"
+    )
+    return f"As published, the {RBF} gets {split.accuracy:.0%} ({levels}). {found}."
 
 
 def observers_notes(result: ObserversResult) -> list[str]:
