@@ -16,26 +16,33 @@ def shared_limit_ms(end_ms: Floats, level: Ints | Bools, is_reached: Bools) -> f
     return float(limits_ms.min() if len(limits_ms) else np.nanmax(end_ms))
 
 
-def restricted_times_ms(event_ms: Floats, end_ms: Floats, limit_ms: float) -> Floats:
-    """Values whose mean is the restricted mean time, E[min(T, limit)], by Kaplan and Meier's (1958) estimate.
+def pseudo_times_ms(event_ms: Floats, end_ms: Floats, limit_ms: float) -> Floats:
+    """Values whose mean is the restricted mean time, θ = E[min(T, limit)], by Kaplan and Meier's (1958) estimate.
 
-    A trial that ends at c < limit without the event gets what the trials that went on took on average:
-    c + ∫ S(t) dt / S(c), from c to the limit. S is the share not yet there among all trials, whatever their
-    level, so shorter trials alone make no difference.
+    Each is θ plus the trial's influence on it, so they also vary as much as θ is uncertain (Andersen and Pohar Perme
+    2010, Statistical Methods in Medical Research 19, 71). A trial that is watched to the limit, among others that
+    all are, keeps its own min(T, limit). With the n trials in the order of their times, Yₖ of them left at the k-th,
+    dₖ = 1 if that is an event, and Aₖ the area under the survival curve after it, trial i's influence is
+
+        n (Σ_{k ≤ i} dₖ Aₖ / (Yₖ (Yₖ - 1)) - dᵢ Aᵢ / (Yᵢ - 1)).
 
     event_ms: (trials, measures), infinite where the event never came.
     end_ms: (trials,).
     Returns (trials, measures).
     """
     is_censored = np.isinf(event_ms)
-    time_ms = np.minimum(np.where(is_censored, np.nan_to_num(end_ms)[:, None], event_ms), limit_ms)
+    time_ms = np.minimum(np.where(is_censored, end_ms[:, None], event_ms), limit_ms)
     order = np.lexsort([is_censored, time_ms], axis=0)
     sorted_ms = np.take_along_axis(time_ms, order, axis=0)
+    is_event = ~np.take_along_axis(is_censored, order, axis=0)
     still_watched = np.arange(len(order), 0, -1)[:, None]
-    hazard = np.where(np.take_along_axis(is_censored, order, axis=0), 0, 1 / still_watched)
-    survival = np.cumprod(1 - hazard, axis=0)
+    survival = np.cumprod(1 - is_event / still_watched, axis=0)
     areas = survival * np.diff(sorted_ms, axis=0, append=limit_ms)
     area_ahead = np.cumsum(areas[::-1], axis=0)[::-1]
-    remaining_ms = np.empty_like(time_ms)
-    np.put_along_axis(remaining_ms, order, share(area_ahead, survival), axis=0)
-    return np.where(is_censored, time_ms + remaining_ms, time_ms)
+    restricted_mean_ms = sorted_ms[0] + area_ahead[0]
+
+    lost_by_event = share(is_event * area_ahead, still_watched - 1)
+    influence = len(order) * (np.cumsum(lost_by_event / still_watched, axis=0) - lost_by_event)
+    values = np.empty_like(time_ms)
+    np.put_along_axis(values, order, restricted_mean_ms + influence, axis=0)
+    return values

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from statsmodels.duration.survfunc import SurvfuncRight
 
 from analysis import Comparison, Rectangle, Roi, RoiRequest, heatmaps, roi_sweep, roi_time_course
-from analysis.inference.censoring import restricted_times_ms
+from analysis.inference.censoring import pseudo_times_ms
+from analysis.methods.measures.waits import restricted_waits
 from analysis.methods.observers.viewings import viewings_of
 from tests.support import AB, one_pass, study_of, table_of, within
 
@@ -101,5 +102,28 @@ def test_restricted_times_average_to_the_area_under_kaplan_and_meiers_curve(seed
     true_ms, end_ms = rng.exponential(800, 40).round(-2), np.r_[3_000, rng.uniform(100, 3_000, 39).round(-2)]
     curve = SurvfuncRight(np.minimum(true_ms, end_ms), true_ms <= end_ms)
     steps_ms = np.diff(np.r_[0, curve.surv_times.clip(max=1_500), 1_500])
-    ours = restricted_times_ms(np.where(true_ms <= end_ms, true_ms, np.inf)[:, None], end_ms, 1_500)
+    ours = pseudo_times_ms(np.where(true_ms <= end_ms, true_ms, np.inf)[:, None], end_ms, 1_500)
     assert ours.mean() == pytest.approx(steps_ms @ np.r_[1, curve.surv_prob])
+
+
+def test_pseudo_times_are_the_times_without_censoring_and_else_near_the_jackknifes():
+    rng = np.random.default_rng(0)
+    true_ms, end_ms = rng.exponential(800, (300, 1)), rng.uniform(100, 3_000, 300)
+    assert pseudo_times_ms(true_ms, np.full(300, 9e9), 1_500) == pytest.approx(true_ms.clip(max=1_500))
+    event_ms = np.where(true_ms <= end_ms[:, None], true_ms, np.inf)
+    ours = pseudo_times_ms(event_ms, end_ms, 1_500)[:, 0]
+    without = [
+        pseudo_times_ms(np.delete(event_ms, i, 0), np.delete(end_ms, i), 1_500).mean() for i in range(300)
+    ]
+    assert ours == pytest.approx(300 * ours.mean() - 299 * np.array(without), abs=5)
+
+
+@pytest.mark.parametrize("measure", ["time_to_first_ms", "fixations_before"])
+def test_each_levels_restricted_mean_comes_from_its_own_curve(measure):
+    """Waits of 0, 1, 2... with a chance of 5% or 30% at each. Trials end at random, whatever the level."""
+    rng, level = np.random.default_rng(0), np.arange(200_000) % 2
+    waits = rng.geometric(np.where(level, 0.3, 0.05)) - 1.0
+    until = rng.integers(1, 20, len(level)) - (0.5 if measure == "time_to_first_ms" else 0)
+    values, limit = restricted_waits(np.where(waits < until, waits, np.nan), until, level, measure, 10)
+    for own in (level == 0, level == 1):
+        assert values[own].mean() == pytest.approx(waits[own].clip(max=limit).mean(), abs=0.02)

@@ -5,9 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from analysis._base.arrays import Bools, Floats, Ints
-from analysis.inference.censoring import restricted_times_ms, shared_limit_ms
 from analysis.methods.measures.scan import Scan, ratio
-from analysis.question.design import Design
 
 
 class InRois:
@@ -76,28 +74,3 @@ class InRois:
     def fixations_before(self) -> Floats:
         scan = self._scan
         return self._at_first(np.arange(len(scan.trial)) - scan.starts[scan.trial])
-
-
-def watched_until(scan: Scan, measure: str) -> Floats:
-    """(trials,) on the clock of a measure that waits for the ROI to be reached. NaN where there is no such clock."""
-    if measure == "fixations_before":
-        return scan.counts.astype(float)
-    return np.where(scan.is_untimed(scan.onset_ms), np.nan, scan.end_ms)
-
-
-def limit_of(waits: Floats, until: Floats, cell: Ints) -> float:
-    """(trials,) waits are NaN where the ROI was never reached."""
-    is_known = ~np.isnan(until)
-    if not is_known.any():
-        return 0.0
-    return shared_limit_ms(until[is_known], cell[is_known], ~np.isnan(waits[is_known]))
-
-
-def restricted(design: Design, waits: Floats, until: Floats, limit: float) -> Floats:
-    """(trials, columns) waits as values whose mean, on each image, is the restricted mean."""
-    values = np.full(waits.shape, np.nan)
-    for rows in design.all_rows.values():
-        known = rows[~np.isnan(until[rows])]
-        if len(known):
-            values[known] = restricted_times_ms(np.nan_to_num(waits[known], nan=np.inf), until[known], limit)
-    return values

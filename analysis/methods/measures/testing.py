@@ -25,10 +25,11 @@ from analysis.methods.features.pooled import (
 )
 from analysis.methods.measures.areas import Areas, Membership, OnRois
 from analysis.methods.measures.definitions import roi_measures, trial_measures
-from analysis.methods.measures.in_rois import InRois, limit_of, restricted, watched_until
+from analysis.methods.measures.in_rois import InRois
 from analysis.methods.measures.of_trials import of_trials
 from analysis.methods.measures.result import Finding, Key, Measures, Preference, finding_of
 from analysis.methods.measures.scan import Scan
+from analysis.methods.measures.waits import restricted_waits, watched_until
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, work_out_design
 from analysis.question.selection import Selection
@@ -155,8 +156,7 @@ def _in_rois(design: Design, scan: Scan, areas: Areas) -> tuple[dict[Key, Floats
             columns[key][trial] = by_slot[name][trial, slot]
             if known[name].is_wait:
                 until = np.where(is_own.any(axis=1), watched_until(scan, name), np.nan)
-                limits[key] = limit_of(columns[key], until, design.cell)
-                columns[key] = restricted(design, columns[key][:, None], until, limits[key])[:, 0]
+                columns[key], limits[key] = restricted_waits(columns[key], until, design.cell, name)
     return columns, limits
 
 

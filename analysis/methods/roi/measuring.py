@@ -8,8 +8,9 @@ from analysis._base.arrays import Floats
 from analysis.methods.features.ratios import trial_values
 from analysis.methods.measures.areas import Areas, pictures_of
 from analysis.methods.measures.definitions import ROI_MEASURES
-from analysis.methods.measures.in_rois import InRois, limit_of, restricted, watched_until
+from analysis.methods.measures.in_rois import InRois
 from analysis.methods.measures.scan import Scan
+from analysis.methods.measures.waits import restricted_waits, watched_until
 from analysis.question.design import Design
 
 # A share pools a participant's trials, so that each counts by its fixations.
@@ -60,8 +61,6 @@ def measure_area(
             reached[rows] = measured.fixations > 0
             depths_px[picture] = region.greatest_depth_px
     if ROI_MEASURES[measure].is_wait:
-        until = watched_until(scan, measure)
-        limit = limit_of(amounts[:, -1], until, design.cell) if limit is None else limit
-        amounts = restricted(design, amounts, until, limit)
+        amounts, limit = restricted_waits(amounts, watched_until(scan, measure), design.cell, measure, limit)
     totals = getattr(InRois(scan, scan.on_picture[:, None]), column)[:, 0] if measure in _NUMERATORS else None
     return Measured(design, amounts, totals, reached, depths_px, limit)

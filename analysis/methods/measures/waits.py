@@ -1,0 +1,47 @@
+"""Waits for an ROI, which some trials never reach, as values that can be averaged."""
+
+import numpy as np
+
+from analysis._base.arrays import Floats, Ints, group_rows
+from analysis.inference.censoring import pseudo_times_ms, shared_limit_ms
+from analysis.methods.measures.scan import Scan
+
+WAITS_STEP = (
+    "Some trials never reach an ROI, so waits for it are restricted means: the area under each level's own survival "
+    "curve (Kaplan & Meier, 1958), up to a limit for which every level was watched. Each trial entered as its "
+    "pseudo-observation (Andersen & Pohar Perme, 2010)."
+)
+
+
+def watched_until(scan: Scan, measure: str) -> Floats:
+    """(trials,) on the clock of a measure that waits for the ROI to be reached. NaN where there is no such clock."""
+    if measure == "fixations_before":
+        return scan.counts.astype(float)
+    return np.where(scan.is_untimed(scan.onset_ms), np.nan, scan.end_ms)
+
+
+def limit_of(waits: Floats, until: Floats, cell: Ints) -> float:
+    """(trials,) waits are NaN where the ROI was never reached."""
+    is_known = ~np.isnan(until)
+    if not is_known.any():
+        return 0.0
+    return shared_limit_ms(until[is_known], cell[is_known], ~np.isnan(waits[is_known]))
+
+
+def restricted_waits(
+    waits: Floats, until: Floats, cell: Ints, measure: str, limit: float | None = None
+) -> tuple[Floats, float]:
+    """Values whose mean in each cell is its restricted mean, and the limit of that.
+
+    waits: (trials,) or (trials, columns), NaN where the ROI was never reached. The last column sets the limit.
+    until: (trials,) from `watched_until`. Where it is NaN, so is the value.
+    """
+    columns = waits.reshape(len(waits), -1)
+    limit = limit_of(columns[:, -1], until, cell) if limit is None else limit
+    if measure == "fixations_before":  # A trial of 5 fixations shows nothing of a 6th, which has 5 before it.
+        until = until - 0.5
+    values = np.full(columns.shape, np.nan)
+    for rows in group_rows(cell).values():
+        if len(known := rows[~np.isnan(until[rows])]):
+            values[known] = pseudo_times_ms(np.nan_to_num(columns[known], nan=np.inf), until[known], limit)
+    return values.reshape(waits.shape), limit
