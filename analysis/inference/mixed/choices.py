@@ -7,9 +7,9 @@ effect is estimated within units alone (Mundlak 1978, Econometrica 46, 69).
 
 import numpy as np
 
-from analysis._base.arrays import Floats, Ints
+from analysis._base.arrays import Floats, Ints, group_means
 from analysis.inference.mixed.fixed import FixedEffects
-from analysis.inference.mixed.predictors import Crossing, Predictor, means_of, products, some_row_of
+from analysis.inference.mixed.predictors import Crossing, Predictor, products, some_row_of
 
 _ALPHA = 0.05
 
@@ -28,7 +28,7 @@ def add_unit_means(fixed: FixedEffects, unit: Ints, pair: Ints) -> list[str]:
         if _p_of_equal_shares(predictor, between, unit, pair) > _ALPHA:
             continue
         # Centred in each group of units, so that differences between groups stay as they are.
-        means = _residuals(means_of(unit, predictor.columns[:, 1:]), groups)
+        means = _residuals(group_means(predictor.columns[:, 1:], unit), groups)
         # A slope for each group, or failing that one for all: the units' variance needs a unit to spare.
         for columns in (products(groups, means), means):
             if columns.shape[1] < fixed.spare_units(unit):
@@ -51,7 +51,7 @@ def _p_of_equal_shares(predictor: Predictor, between: Floats, unit: Ints, pair: 
     counts = np.bincount(unit[rows])
     columns = whitened.shape[1]
     df_between, df_within = columns * (len(counts) - between.shape[1]), columns * (len(rows) - len(counts))
-    squares_between = float(counts @ (means_of(unit[rows], whitened) ** 2).sum(axis=1))
+    squares_between = float(counts @ (group_means(whitened, unit[rows]) ** 2).sum(axis=1))
     squares_within = columns - squares_between
     if min(df_between, df_within, squares_within) <= 0:
         return 1.0

@@ -45,7 +45,8 @@ class Departures:
 
     def of(self, weights: Weights) -> tuple[Floats, Floats]:
         """r_i over its SD, and the variance. Each is (units, K)."""
-        question = self._units.crossing.combination(weights).T
+        crossed = self._units.crossing.combination(weights)
+        question = np.eye(len(self._units.terms), crossed.shape[1]) @ crossed.T
         is_estimable = ((self._unseen.mT @ question) ** 2).sum(axis=1) <= 1e-10 * (question**2).sum(axis=0)
         h = self._noise @ question + self._variances[:, :, None] * question
         departure = (h * self._scores[:, :, None]).sum(axis=1)

@@ -15,10 +15,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from analysis._base.arrays import Floats, Ints
+from analysis._base.errors import GazediffError
 from analysis.inference.mixed.random import Residuals, Units, Variance
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+_MOST_NUMBERS = 2e8  # A fit holds about three arrays of this size, or 5 GB.
 
 
 class Equations:
@@ -46,7 +49,8 @@ class Equations:
 
         self.m, self.q = self.units[0].variance_of.shape
         self.blocked, self.random, self.fixed = self.m * self.q, len(self.source_of), fixed.shape[1]
-        self.entries = [residuals.rotate(kind.crossing.columns) for kind in self.units]
+        self._require_memory()
+        self.entries = [residuals.rotate(kind.columns) for kind in self.units]
         self.matrix = self._matrix(residuals.rotate(fixed))
         self.rows_in_class = np.bincount(residuals.class_of)
 
@@ -62,6 +66,15 @@ class Equations:
             links.append(with_rest[: self.blocked])
             rest.append(with_rest[self.blocked :])
         self.blocks, self.links, self.rest = np.array(blocks), np.array(links), np.array(rest)
+
+    def _require_memory(self) -> None:
+        rest = self.random - self.blocked + self.fixed
+        numbers = (self.blocked + rest) * rest * (2 + len(self.residuals.loadings))
+        if numbers > _MOST_NUMBERS:
+            raise GazediffError(
+                f"This model has {self.random:,} random effects, which would not fit in memory. "
+                "Leave out a factor, or some of its levels."
+            )
 
     def _matrix(self, fixed: Floats) -> "csr_array":
         """M, which has the same number of entries in each row."""

@@ -10,8 +10,8 @@ import pandas as pd
 from analysis._base.arrays import Floats
 from analysis.inference.mixed.departures import Departures
 from analysis.inference.mixed.likelihood import Outcome
-from analysis.inference.mixed.predictors import Weights
-from analysis.inference.mixed.random import REPEATS, RESIDUAL, Units, Variance
+from analysis.inference.mixed.predictors import Term, Weights
+from analysis.inference.mixed.random import PARTICIPANT, REPEATS, RESIDUAL, Units, Variance
 from analysis.inference.mixed.reml import Optimum
 
 if TYPE_CHECKING:
@@ -66,23 +66,31 @@ class Fit:
         self.covariance = self._sd**2 * solution.inverse.J[fixed] @ solution.inverse.J[fixed].T
         self._theta = self._sd**2 * self._optimum.theta
 
-    def estimate(self, weights: Weights) -> Estimates:
-        """The K combinations of marginal means that the weights describe."""
-        return self._estimates(self._combination(weights))
+    def estimate(self, weights: Weights, on_these_pictures: bool = False) -> Estimates:
+        """The K combinations of marginal means that the weights describe, or a covariate's own effect.
 
-    def test(self, weights: Weights) -> FTest:
+        on_these_pictures: as estimates of the mean over exactly these pictures, not over all like them.
+        """
+        return self._estimates(self.model.fixed.combination(weights), on_these_pictures)
+
+    def test(self, weights: Weights, on_these_pictures: bool = False) -> FTest:
         """Whether all K are zero. The rows are made uncorrelated, and their t² averaged.
 
         The degrees of freedom match the mean of that average (Fai and Cornelius 1996, J Stat Comput Simul 54,
-        363), as in lmerTest. An orthonormal basis keeps them from depending on how the question was put.
+        363). They depend a little on the rows' basis, so that is made orthonormal. lmerTest keeps the basis
+        that it is given, and so does `pool_variances`.
         """
         from scipy.special import fdtrc
 
-        _, lengths, directions = np.linalg.svd(self._combination(weights), full_matrices=False)
+        rows = self.model.fixed.combination(weights)
+        _, lengths, directions = np.linalg.svd(rows, full_matrices=False)
         basis = directions[lengths > 1e-10 * lengths.max()]
         if self.is_exact or not len(basis):
             return FTest(np.nan, len(basis), np.nan, np.nan)
-        parts = self._estimates(np.linalg.eigh(basis @ self.covariance @ basis.T)[1].T @ basis)
+        if self.model.pool_variances and len(basis) == len(rows):
+            basis = rows
+        _, axes = np.linalg.eigh(basis @ self._covariance(on_these_pictures) @ basis.T)
+        parts = self._estimates(axes.T @ basis, on_these_pictures)
         ratio = float(np.mean((parts.value / parts.standard_error) ** 2))
         if np.ptp(parts.df) < 1e-6:
             df = float(parts.df[0])
@@ -91,16 +99,9 @@ class Fit:
         return FTest(ratio, len(basis), df, float(fdtrc(len(basis), df, ratio)))
 
     def variance_on_these_pictures(self, weights: Weights) -> Floats:
-        """The estimates' variance about the mean of exactly these pictures. Returns (K,).
-
-        It is the whole variance, less that of drawing the pictures: θ / N for a term that varies in them.
-        """
-        rows = self._combination(weights)
-        whole = np.vecdot(rows @ self.covariance, rows)
-        drawing = np.zeros_like(self.covariance)
-        for variance, columns, spread in self.model.picture_draws:
-            drawing[np.ix_(columns, columns)] = self._theta[variance] * spread
-        return np.maximum(whole - np.vecdot(rows @ drawing, rows), 1e-9 * whole)
+        """The estimates' variance about the mean of exactly these pictures. Returns (K,)."""
+        rows = self.model.fixed.combination(weights)
+        return np.vecdot(rows @ self._covariance(on_these_pictures=True), rows)
 
     def participant_residuals(self, weights: Weights) -> tuple[Floats, Floats]:
         """Each participant's standardised departure, and the variance of their own estimate. See `Departures`.
@@ -133,23 +134,24 @@ class Fit:
             residual, repeats = Variance(RESIDUAL, group=group), Variance(REPEATS, group=group)
             if repeats in found:
                 found[repeats] = (found[repeats] - found[residual]) / model.equations.residuals.most_repeats
-            elif model.people.has_one_row_a_cell and not model.pool_variances:
-                # What all of a person's terms have in common is what a residual would be.
-                own = [variance for variance in model.people.variances if variance.group == group]
-                common = min(found[variance] for variance in own)
-                found.update({variance: found[variance] - common for variance in own})
-                found[residual] += common * len(model.people.crossing.terms)
+                continue
+            for units in model.equations.units:
+                own = [v for v in units.variances if v.group == group and v.term in units.crossing.terms]
+                if units.has_one_row_a_cell and own and not model.pool_variances:
+                    # What all of a unit's terms have in common is what a residual would be.
+                    common = min(found[variance] for variance in own)
+                    found.update({variance: found[variance] - common for variance in own})
+                    found[residual] += common * len(units.crossing.terms)
         return {variance: found[variance] for variance in model.variances}
 
     @property
     def variances(self) -> pd.DataFrame:
         """A row a variance. A slope's is that of one contrast of mean square 1, or of a standardised number."""
         rows = [
-            (variance.source, ":".join(variance.term) or "intercept", variance.group, value)
+            (variance.source, self._name_of(variance), variance.group, value)
             for variance, value in self.components.items()
         ]
         table = pd.DataFrame(rows, columns=["source", "term", "group", "variance"])
-        table.loc[table["source"] == RESIDUAL, "term"] = ""
         return table.assign(sd=np.sqrt(table["variance"].where(table["variance"] >= 0)))
 
     @cached_property
@@ -157,22 +159,36 @@ class Fit:
         """The root of the summed variances: the SD of one trial in one cell (Westfall et al., 2014)."""
         model, total = self.model, 0.0
         for variance, value in self.components.items():
-            units = model.people if variance in model.people.variances else model.pictures
-            is_of_a_term = variance.term and variance.contrast is None
-            columns = units.crossing.terms.count(variance.term) if is_of_a_term else 1
+            is_shared = variance.term and variance.contrast is None
+            columns = self._terms_beside(variance).count(variance.term) if is_shared else 1
             total += value * columns / (len(model.groups.names) if variance.group else 1)
         return float(np.sqrt(total))
 
-    def _combination(self, weights: Weights) -> Floats:
-        """L, (K, fixed columns). Covariates are centred, so they get no weight."""
-        crossed = self.model.fixed.crossing.combination(weights)
-        rows = np.zeros((len(crossed), len(self.coefficients)))
-        rows[:, : crossed.shape[1]] = crossed
-        return rows
+    def _terms_beside(self, variance: Variance) -> list[Term]:
+        """The term of each column of the variance's kind of unit."""
+        return (self.model.people if variance.source == PARTICIPANT else self.model.pictures).terms
 
-    def _estimates(self, rows: Floats) -> Estimates:
+    def _name_of(self, variance: Variance) -> str:
+        if not variance.term:
+            return "" if variance.source == RESIDUAL else "intercept"
+        name, terms = ":".join(variance.term), self._terms_beside(variance)
+        if variance.contrast is None or terms.count(variance.term) == 1:
+            return name
+        return f"{name}, contrast {terms[: variance.contrast + 1].count(variance.term)}"
+
+    def _covariance(self, on_these_pictures: bool) -> Floats:
+        """C or, on these pictures, C less what drawing them adds: θ / N for a term that varies in them."""
+        if not on_these_pictures:
+            return self.covariance
+        covariance = self.covariance * (1 + 1e-9)  # So that rounding leaves it positive.
+        for variance, columns, spread in self.model.picture_draws:
+            covariance[np.ix_(columns, columns)] -= self._theta[variance] * spread
+        return covariance
+
+    def _estimates(self, rows: Floats, on_these_pictures: bool) -> Estimates:
         """With v = l' C l and g its gradient in θ, df = 2 v² / (g' cov(θ) g) (Satterthwaite, 1946)."""
-        value, variance = rows @ self.coefficients, np.vecdot(rows @ self.covariance, rows)
+        value = rows @ self.coefficients
+        variance = np.vecdot(rows @ self._covariance(on_these_pictures), rows)
         if self._optimum is None:
             return Estimates(value, variance, np.full(len(rows), np.nan))
         inverse = self._optimum.solution.inverse
@@ -183,8 +199,10 @@ class Fit:
         np.add.at(parts, equations.source_of, h[: equations.random] ** 2)
         for row_class in range(len(equations.rows_in_class)):
             parts[equations.random_sources + row_class] = np.vecdot(h.T, inverse.class_times(row_class, h).T)
-        gradient = self._sd**2 * parts.T @ (equations.loadings / inverse.source_variances[:, None])
-        uncertainty = np.vecdot(gradient @ self._optimum.covariance, gradient)
+        gradient = parts.T @ (equations.loadings / inverse.source_variances[:, None])
+        for index, columns, spread in self.model.picture_draws if on_these_pictures else ():
+            gradient[:, index] -= np.vecdot(rows[:, columns] @ spread, rows[:, columns])
+        uncertainty = self._sd**4 * np.vecdot(gradient @ self._optimum.covariance, gradient)
         df = np.divide(2 * variance**2, uncertainty, out=np.full(len(rows), np.inf), where=uncertainty > 0)
         return Estimates(value, np.sqrt(variance), np.minimum(df, self.model.residual_df))
 

@@ -10,9 +10,10 @@ from analysis._base.errors import GazediffError, listed
 from analysis.inference.mixed.predictors import (
     Crossing,
     Predictor,
+    Weights,
     are_independent,
     codes_of,
-    helmert,
+    contrasts_of,
     new_columns,
     products,
     rank_of,
@@ -31,14 +32,31 @@ class FixedEffects:
         self.covariates = tuple(covariates)
         self.columns = self.crossing.columns
         _require_all_cells(self.crossing)
-        ones = self.columns[:, :1]
-        extra = new_columns(ones, np.hstack([ones[:, :0], *map(_covariate_columns, covariates)]))
+        known = self.columns[:, :1]
+        # The columns of each covariate that has all of its own: one for a number, or its labels' contrasts.
+        self.columns_of: dict[str, Ints] = {}
+        for covariate in covariates:
+            new = new_columns(known, _covariate_columns(covariate))
+            if 0 < new.shape[1] == len(covariate.coding) - 1:
+                start = self.columns.shape[1] + known.shape[1] - 1
+                self.columns_of[covariate.name] = start + np.arange(new.shape[1])
+            known = np.hstack([known, new])
+        extra = known[:, 1:]
         if not are_independent(self.columns, extra):
             raise GazediffError(
                 f"The effects of {listed(p.name for p in predictors)} cannot be told from those of "
                 f"{listed(c.name for c in covariates)}: one follows from the other."
             )
         self.columns = np.hstack([self.columns, extra])
+
+    def combination(self, weights: Weights) -> Floats:
+        """L, (K, columns). Covariates are centred, so they have no weight unless one is named, and alone."""
+        for covariate in self.covariates:
+            if list(weights) == [covariate.name]:
+                own = Crossing([covariate], len(self.columns)).combination(weights)[:, 1:]
+                return own @ np.eye(self.columns.shape[1])[self.columns_of[covariate.name]]
+        crossed = self.crossing.combination(weights)
+        return crossed @ np.eye(crossed.shape[1], self.columns.shape[1])
 
     def add(self, columns: Floats) -> bool:
         """Add the columns that are new, and say whether there were any."""
@@ -66,7 +84,7 @@ class FixedEffects:
         count = picture.max() + 1
         if not 1 < count < FEWEST_RANDOM_PICTURES:
             return ""
-        contrasts = helmert(count)[picture]
+        contrasts = contrasts_of(count)[picture]
         if not are_independent(self.columns, contrasts):  # Something varies only between the pictures.
             return ""
         crossed = products(self.crossing.columns, contrasts)
@@ -82,7 +100,7 @@ def _covariate_columns(covariate: Predictor) -> Floats:
     if not covariate.levels:
         return covariate.columns[:, 1:]
     level = codes_of(len(covariate.values), covariate.values)  # Levels that never occur get no weight.
-    return helmert(level.max() + 1)[level]
+    return contrasts_of(level.max() + 1)[level]
 
 
 def _require_all_cells(crossing: Crossing) -> None:

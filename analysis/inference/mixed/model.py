@@ -30,6 +30,7 @@ class MixedModel:
     - levels that were not given at random are compared within people and pictures (see `choices`).
 
     participant, picture: (rows,), codes, which may have gaps. No value may be missing.
+    tests_covariates: gives numbers and two-valued labels the random slopes that their own tests need.
     """
 
     def __init__(
@@ -39,6 +40,7 @@ class MixedModel:
         predictors: Sequence[Predictor],
         covariates: Sequence[Predictor] = (),
         pool_variances: bool = False,
+        tests_covariates: bool = False,
     ) -> None:
         rows = len(participant)
         if not rows:
@@ -61,8 +63,10 @@ class MixedModel:
         self.residual_df = rows - self.fixed.columns.shape[1]
 
         self.groups = Groups.one(rows) if pool_variances else Groups.of_people(person, predictors)
-        self.people = Units(PARTICIPANT, person, predictors, self.groups, pool_variances)
-        self.pictures = Units(PICTURE, image, predictors, Groups.one(rows), pool_variances)
+        columns_of = self.fixed.columns_of if tests_covariates else {}
+        sloped = [covariate for covariate in covariates if len(columns_of.get(covariate.name, ())) == 1]
+        self.people = Units(PARTICIPANT, person, predictors, sloped, self.groups, pool_variances)
+        self.pictures = Units(PICTURE, image, predictors, sloped, Groups.one(rows), pool_variances)
         # Where each person has one picture, or each picture one person, a pair is a unit that is there already.
         has_repeats = max(self.people.count, self.pictures.count) < pair.max() + 1 < rows
         self.equations = Equations(
@@ -101,15 +105,15 @@ class MixedModel:
             return []
         crossing, within, image = self.fixed.crossing, self.pictures.crossing, self.pictures.of_row
         between = Crossing([p for p in crossing.predictors if p not in within.predictors], len(image))
-        draws = []
-        for contrast, own in zip(within.contrasts, self.pictures.variance_of[0], strict=True):
-            if contrast:
-                columns = np.array(
-                    [crossing.contrasts.index(contrast | other) for other in between.contrasts]
-                )
-                by_picture = between.columns[some_row_of(image)]
-            else:  # Covariates multiply the intercept too.
-                columns, by_picture = np.flatnonzero(self.fixed.is_between(image)), self.fixed.between(image)
-            variance = self.equations.variances.index(self.pictures.variances[own])
-            draws.append((variance, columns, np.linalg.pinv(by_picture.T @ by_picture)))
-        return draws
+        by_picture = between.columns[some_row_of(image)]
+        # Covariates that differ only between pictures multiply the intercept too.
+        parts = [(np.flatnonzero(self.fixed.is_between(image)), self.fixed.between(image))]
+        for contrast in within.contrasts[1:]:
+            columns = [crossing.contrasts.index(contrast | other) for other in between.contrasts]
+            parts.append((np.array(columns), by_picture))
+        parts += [(self.fixed.columns_of[each.name], by_picture[:, :1]) for each in self.pictures.covariates]
+        variances = self.equations.source_of[self.equations.columns_of(self.pictures)][: len(parts)]
+        return [
+            (int(variance), columns, np.linalg.pinv(b.T @ b))
+            for variance, (columns, b) in zip(variances, parts, strict=True)
+        ]

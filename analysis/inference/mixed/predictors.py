@@ -1,13 +1,12 @@
 """Predictors, and the columns that crossing them gives."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from analysis._base.arrays import Floats, Ints
+from analysis._base.arrays import Floats, Ints, helmert
 
 Weights = Mapping[str, Floats]
 """What to estimate, by predictor: (levels,) or (levels, k) weights over a factor's levels, and (2,) or (2, k)
@@ -29,7 +28,7 @@ class Predictor:
     def coding(self) -> Floats:
         """What weights refer to (rows), in terms of the columns. (levels, levels), or (2, 2) for a number."""
         if self.levels:
-            return np.column_stack([np.ones(len(self.levels)), helmert(len(self.levels))])
+            return np.column_stack([np.ones(len(self.levels)), contrasts_of(len(self.levels))])
         return np.diag([1.0, 1 / self._spread])
 
     @cached_property
@@ -77,14 +76,9 @@ class Crossing:
         return rows
 
 
-def helmert(levels: int) -> Floats:
+def contrasts_of(levels: int) -> Floats:
     """Each level against those before it: orthogonal, of mean 0 and mean square 1. (levels, levels - 1)."""
-    contrasts = np.zeros((levels, levels - 1))
-    for level in range(1, levels):
-        contrasts[:level, level - 1] = -1
-        contrasts[level, level - 1] = level
-        contrasts[:, level - 1] *= math.sqrt(levels / (level * (level + 1)))
-    return contrasts
+    return -np.sqrt(levels) * helmert(levels)
 
 
 def products(left: Floats, right: Floats) -> Floats:
@@ -106,13 +100,6 @@ def some_row_of(unit: Ints) -> Ints:
     row = np.zeros(unit.max() + 1, dtype=int)
     row[unit] = np.arange(len(unit))
     return row
-
-
-def means_of(unit: Ints, columns: Floats) -> Floats:
-    """Each unit's mean of each column. Returns (units, columns)."""
-    sums = np.zeros((unit.max() + 1, columns.shape[1]))
-    np.add.at(sums, unit, columns)
-    return sums / np.bincount(unit)[:, None]
 
 
 def new_columns(known: Floats, candidates: Floats) -> Floats:

@@ -52,20 +52,30 @@ class Groups:
 class Units:
     """The participants or the pictures, each with an intercept and a slope for each term that varies in them.
 
-    of_row: (rows,). crossing.columns: (rows, q), each row's entries in its unit's columns of Z.
+    covariates: those of one column that get a slope too, where they vary.
+    of_row: (rows,). columns: (rows, q), each row's entries in its unit's columns of Z. terms: each column's.
     variance_of: (units, q), which of `variances` each column has. `absent` are those that stay at zero.
     """
 
     def __init__(
-        self, name: str, of_row: Ints, predictors: Sequence[Predictor], groups: Groups, as_lmer: bool
+        self,
+        name: str,
+        of_row: Ints,
+        predictors: Sequence[Predictor],
+        covariates: Sequence[Predictor],
+        groups: Groups,
+        as_lmer: bool,
     ) -> None:
         self.name, self.of_row, self.count = name, of_row, int(of_row.max()) + 1
         self.crossing = Crossing([p for p in predictors if p.varies_within(of_row)], len(of_row))
+        self.covariates = [covariate for covariate in covariates if covariate.varies_within(of_row)]
+        self.columns = np.hstack([self.crossing.columns, *(each.columns[:, 1:] for each in self.covariates)])
+        self.terms = [*self.crossing.terms, *((covariate.name,) for covariate in self.covariates)]
         # `||` in lmer gives each column its own variance. One for a term does not depend on the levels' order.
         by_group = [
             [
                 Variance(name, term, group, column if as_lmer else None)
-                for column, term in enumerate(self.crossing.terms)
+                for column, term in enumerate(self.terms)
             ]
             for group in groups.names
         ]

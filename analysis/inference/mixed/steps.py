@@ -1,10 +1,9 @@
 """What a methods section says of a model: only what this one has."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from analysis._base.words import joined
-from analysis.inference.mixed.random import PARTICIPANT, PICTURE, REPEATS
+from analysis.inference.mixed.random import PARTICIPANT, PICTURE, REPEATS, Units
 
 if TYPE_CHECKING:
     from analysis.inference.mixed.model import MixedModel
@@ -27,30 +26,36 @@ def steps_of(model: "MixedModel") -> list[str]:
 
 
 def _kind(model: "MixedModel") -> str:
-    parts, has_slopes = [], False
-    for source, noun in _NOUNS.items():
-        terms = dict.fromkeys(variance.term for variance in model.variances if variance.source == source)
-        slopes = [" × ".join(term) for term in terms if term]
-        effects = ["intercepts"] if () in terms else []
-        if slopes:
-            effects.append(f"slopes of {joined(slopes)}" if len(slopes) <= 3 else _all_slopes(list(terms)))
-            has_slopes = True
-        if effects:
-            parts.append(f"by-{noun} random {' and '.join(effects)}")
-    if not parts:
+    by_participant, by_image = (_random_effects(model, units) for units in (model.people, model.pictures))
+    if not by_participant and not by_image:
         return "We fitted a linear model by restricted maximum likelihood."
-    sources = ["Baayen et al., 2008"] * (len(parts) == 2) + ["Barr et al., 2013"] * has_slopes
+    if by_participant == by_image:
+        effects = f"by-participant and by-image random {by_image}"
+    else:
+        kinds = {"participant": by_participant, "image": by_image}
+        effects = ", and ".join(f"by-{noun} random {own}" for noun, own in kinds.items() if own)
+    has_slopes = any(variance.term for variance in model.variances)
+    sources = ["Baayen et al., 2008"] * bool(by_participant and by_image) + ["Barr et al., 2013"] * has_slopes
     return (
-        f"We fitted a linear mixed model by restricted maximum likelihood, with {', and '.join(parts)}"
+        f"We fitted a linear mixed model by restricted maximum likelihood, with {effects}"
         + (", all uncorrelated" if has_slopes else "")
         + (f" ({'; '.join(sources)})." if sources else ".")
     )
 
 
-def _all_slopes(terms: Sequence[tuple[str, ...]]) -> str:
-    names = list(dict.fromkeys(name for term in terms for name in term))
-    but = "" if tuple(sorted(names)) in {tuple(sorted(term)) for term in terms} else " but the highest"
-    return f"slopes of {', '.join(names)} and all their interactions{but}"
+def _random_effects(model: "MixedModel", units: Units) -> str:
+    terms = list(dict.fromkeys(v.term for v in model.variances if v.source == units.name))
+    slopes = [" × ".join(term) for term in sorted(terms, key=len) if term]
+    crossed = [predictor.name for predictor in units.crossing.predictors]
+    if len(crossed) > 2 and slopes:
+        but = "" if units.crossing.terms[-1] in terms else " but the highest"
+        slopes = [
+            *(each.name for each in units.covariates),
+            *crossed,
+            f"all interactions of the factors{but}",
+        ]
+    effects = ["intercepts"] * (() in terms) + [f"slopes of {joined(slopes, most=20)}"] * bool(slopes)
+    return " and ".join(effects)
 
 
 def _fixed(model: "MixedModel") -> list[str]:
