@@ -38,6 +38,7 @@ from analysis.study.model import Stimulus, Study
 from analysis.study.rois.region import Region
 
 _MOST_DOTS = 3_000
+OUTLINES_KEY = "The dashed outline is the ROI as drawn, and the yellow one the ROI at this margin."
 
 
 def called(name: str) -> str:

@@ -12,7 +12,7 @@ from plotly.offline import get_plotlyjs
 from analysis._base.assets import ASSETS
 from analysis._base.words import as_texts
 from analysis.figures.printing.paper import DOUBLE_COLUMN_MM, column_for
-from analysis.figures.roi import slider_picture, slider_settings
+from analysis.figures.roi import OUTLINES_KEY, slider_picture, slider_settings
 from analysis.figures.theme import as_json
 from analysis.methods.roi.result import RoiSweep
 from analysis.reporting.document import Document, Figure, spans
@@ -40,6 +40,7 @@ def report_page(findings: Findings, document: Document, previews: Mapping[str, b
         document=document,
         sources={name: _jpeg_url(content) for name, content in previews.items()},
         sliders=sliders,
+        outlines_key=OUTLINES_KEY,
         most_rows=MOST_ROWS,
         first_rows=lambda rows: pd.DataFrame(as_texts(rows.head(MOST_ROWS))),
         as_html=lambda texts: texts.to_html(index=False, border=0, classes="data"),

@@ -31,8 +31,9 @@ def plan_button(view: View, page: str) -> html.Button | None:
         planned = planned_test(view.study)
         if planned and identity_of(planned, view.study) == identity_of(request, view.study):
             return action("Planned ✓", "plan/remove", title="This is the planned test. Take the mark away")
-        instead = ", in place of the one that is" if planned else ""
-        return action(
-            "Mark as planned", "plan/mark", title=f"Let this test lead the Overview and reports{instead}"
+        # The Overview opens with the planned test, so there "this" would be unclear.
+        label = (
+            f"Plan {'the overall test' if page == '/' else 'this'} instead" if planned else "Mark as planned"
         )
+        return action(label, "plan/mark", title="Let this test lead the Overview and reports")
     return None

@@ -85,8 +85,8 @@ def _planned(view: View) -> Children:
     if result is None:
         return [answer("The planned test has no result yet."), link, *cards]
     exhibit = exhibit_of(result, Look())
-    figures = html.Div([link, figures_of(exhibit), caption(exhibit.caption)], className="panel")
-    return [answer(result.answer, result.detail), figures]
+    figures = html.Div([figures_of(exhibit), caption(exhibit.caption)], className="panel")
+    return [link, answer(result.answer, result.detail), figures]
 
 
 def _follow_ups(result: DecodingResult) -> html.Div | None:

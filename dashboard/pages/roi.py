@@ -8,7 +8,13 @@ from dash import Input, Output, State, callback, dcc, html
 from dash.exceptions import PreventUpdate
 
 from analysis import GazediffError, RoiRequest, RoiSweep, saved_rois
-from analysis.figures.roi import picture_overlay, picture_settings, slider_picture, slider_settings
+from analysis.figures.roi import (
+    OUTLINES_KEY,
+    picture_overlay,
+    picture_settings,
+    slider_picture,
+    slider_settings,
+)
 from analysis.methods.roi import wording
 from analysis.methods.roi.settings import MEASURES, paper_margin_px
 from analysis.question.term import MOST_LEVELS
@@ -93,7 +99,7 @@ def _results(view: View) -> tuple[Any, Children, Children]:
     results = [
         controls(*fields),
         margins,
-        caption(f"{area.anova.description} Dots: participants. Band: 95% interval. {advice}"),
+        caption(f"{area.anova.description} {OUTLINES_KEY} Dots: participants. Band: 95% interval. {advice}"),
     ]
     return (
         answer(sweep.answer, sweep.detail),

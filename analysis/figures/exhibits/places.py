@@ -133,8 +133,8 @@ def roi_sensitivity(sweep: RoiSweep, look: Look) -> Exhibit:
         return roi.slider_settings(sweep, area, index) | roi.slider_picture(sweep, area, stimulus.name)
 
     caption = (
-        f"The yellow outline and dots mark {called} at a margin of {wording.margin(sweep, margin_px)}, and the "
-        "dashed black outline marks it as drawn. Fixations have their level's colour, and are larger inside it. "
+        f"The margin is {wording.margin(sweep, margin_px)}. {roi.OUTLINES_KEY} Fixations have their level's colour. "
+        "Bars and the band are 95% intervals, and the curve's p is not corrected over margins. "
         f"{capitalised(wording.over_images(area))}: {roi.sentence_at(sweep, area, index)}"
     )
     shown = "" if area is sweep.area() else f"Shown here: ‘{area.name}’. "
