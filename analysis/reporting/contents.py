@@ -66,8 +66,13 @@ def current_requests(
     usual = kind(
         comparison=comparison, **{name: settings[name] for name in settings.keys() & field_types(kind)}
     )
-    if usual.suits(study):
-        return [usual]
+    try:
+        if usual.suits(study):
+            return [usual]
+    except (
+        GazediffError
+    ):  # The design allows no test of its kind, which the methods that always run will say.
+        return []
     if isinstance(usual, OnRois) and usual.needs_rois:  # Its runs were on ROIs that the study does not have.
         return []
     runs = [each for each in kind.run_before(study) if is_about(each, comparison, study)]

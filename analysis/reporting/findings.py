@@ -1,5 +1,6 @@
 """The results that a report covers, each with its heading and figures."""
 
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +8,7 @@ from typing import Any
 
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Reporter
+from analysis._base.words import joined
 from analysis.catalogue import exhibit_of, method_of
 from analysis.figures.exhibit import Exhibit, Look
 from analysis.method.request import Request
@@ -137,7 +139,7 @@ def findings_of(
     select(study, comparison)  # A bad comparison is refused once, not left out method by method.
     planned = planned_test(study)
     contents = contents_of(study, comparison, [*filter(None, [planned, leading])], settings, other_runs)
-    results, omissions = [], []
+    results, names_by_reason = [], defaultdict(list)
     for request in contents.requests:
         try:
             if (result := result_at_hand(request, study, report)) is not None:
@@ -147,9 +149,10 @@ def findings_of(
         except GazediffError as error:
             if request is leading:
                 raise
-            omissions.append(f"Left out: {_name(request, study, comparison, settings)}. {error}")
-    if not any(is_test(each.request) for each in results):
-        raise GazediffError(f"No test of this comparison can be run. {omissions[0]}")
-    return Findings(
-        study, comparison, tuple(results), tuple(dict.fromkeys(omissions)), planned, contents, settings
+            names_by_reason[str(error)].append(_name(request, study, comparison, settings))
+    omissions = tuple(
+        f"Left out: {joined(names, len(names))}. {why}" for why, names in names_by_reason.items()
     )
+    if not any(is_test(each.request) for each in results):
+        raise GazediffError(next(iter(names_by_reason)))
+    return Findings(study, comparison, tuple(results), omissions, planned, contents, settings)

@@ -37,28 +37,22 @@ _IMAGES_A_PAGE = 18
 
 
 def body(view: View) -> Children:
-    planned = _planned(view)
+    planned, about = _planned(view), folded("The study", bullets(describe_study(view.study)))
+    overall = view.request(CompareRequest)
     try:
-        result, cards = result_or_job(view, view.request(CompareRequest))
-    except GazediffError as error:
-        if not planned:
-            raise
-        result, cards = None, [section("The overall test cannot be run", caption(str(error)))]
-    about = folded("The study", bullets(describe_study(view.study)))
+        result, cards = result_or_job(view, overall)
+    except GazediffError as error:  # A number a trial may still be tested where no map can.
+        refusal = _headline("The overall test cannot be run.", str(error), is_secondary=bool(planned))
+        return [*planned, refusal, _findings(view, overall, None), about]
     if result is None:
         return [_welcome(view), *(planned or [answer("The comparison has no result yet.")]), *cards, about]
     first, *rest = result_tables(view, result, "The numbers")
     return [
         _welcome(view),
         *planned,
-        section("The overall test (secondary)", html.P(unbroken(f"{result.answer} {result.detail}")))
-        if planned
-        else answer(result.answer, result.detail),
+        _headline(result.answer, result.detail, is_secondary=bool(planned)),
         bullets(result.sizes[1:]) if result.sizes[1:] else None,
-        section(
-            "What each method finds",
-            html.Ul(_findings(view, result, explains=not planned), className="findings"),
-        ),
+        _findings(view, overall, None if planned else result),
         _follow_ups(result),
         section(
             "Where gaze falls, image by image", *image_gallery(view, result, "/heatmaps", _IMAGES_A_PAGE)
@@ -68,6 +62,12 @@ def body(view: View) -> Children:
         how_tested(result),
         about,
     ]
+
+
+def _headline(sentence: str, detail: str, is_secondary: bool) -> Any:
+    if is_secondary:
+        return section("The overall test (secondary)", html.P(unbroken(f"{sentence} {detail}")))
+    return answer(sentence, detail)
 
 
 def _planned(view: View) -> Children:
@@ -113,21 +113,20 @@ def _welcome(view: View) -> html.Div | None:
     return html.Div([text, *ways], className="panel welcome")
 
 
-def _findings(view: View, main: DecodingResult, explains: bool) -> Children:
-    """The tests that a report would hold. With `explains`, a verdict that is not the overall one says why."""
+def _findings(view: View, overall: CompareRequest, main: DecodingResult | None) -> html.Section:
+    """The tests that a report would hold. A verdict that is not that of `main` says why."""
     rows: Children = []
     reasons: set[str] = set()
     for method in METHODS:
         try:
-            requests = current_requests(
-                method.request, view.study, main.comparison, main.request.draws.as_arguments
-            )
-            for request in requests:
+            for request in current_requests(
+                method.request, view.study, overall.comparison, overall.draws.as_arguments
+            ):
                 if is_test(request) and not isinstance(request, CompareRequest):
-                    rows.append(_finding(view, request, main if explains else None, reasons))
+                    rows.append(_finding(view, request, main, reasons))
         except GazediffError as error:
             rows.append(html.Li([html.Strong(method.request.title), html.Span(), caption(str(error))]))
-    return rows
+    return section("What each method finds", html.Ul(rows, className="findings"))
 
 
 def _finding(view: View, request: Request[Any], main: DecodingResult | None, reasons: set[str]) -> html.Li:
