@@ -34,7 +34,7 @@ class Captions:
     def pointer(figure: Figure) -> str:
         pairs = zip(figure.letters, figure.panels, strict=True)
         shows = [_lettered(letter, shown.shows) for letter, shown in pairs if shown.shows]
-        return f"{figure.label} shows {joined(shows, 4) or 'the result'}."
+        return f"{figure.label} shows {joined(shows) or 'the result'}."
 
     def _figures(
         self, section: Section, exhibits: Sequence[Exhibit], kind: Literal["Figure ", "Figure S"]

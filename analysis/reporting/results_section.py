@@ -76,7 +76,10 @@ def _add_overview(document: Document, findings: Findings, tests: Tests) -> None:
         Heading("All tests", 2),
         Paragraph(" ".join([*lines, *findings.omissions])),
         Table(
-            label, "The permutation tests.", pd.DataFrame(rows), "Each p is corrected within its own test."
+            label,
+            "The permutation tests.",
+            pd.DataFrame(rows),
+            "Counts are of what each test could use. Each p is corrected within its own test.",
         ),
     )
 
@@ -112,7 +115,7 @@ def _add_confounds(document: Document, tests: Tests) -> None:
     }
     if repeated:
         title = "The tests, repeated with what was unbalanced held equal."
-        note = "A confound is what moved the answer when it was held equal."
+        note = "A confound is what changed a verdict, or the estimate, when it was held equal."
         tables.append(Table(document.label("Table "), title, _held_equal(repeated), note))
         lines.append(f"{tables[1].label} gives the tests again with this held equal.")
         fallen = [f"‘{heading}’" for heading, result in repeated.items() if falls_with_confounds(result)]
