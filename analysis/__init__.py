@@ -24,6 +24,8 @@ from analysis.methods.maps.testing import MapsRequest, difference_maps
 from analysis.methods.measures.result import Measures
 from analysis.methods.measures.tables import data_dictionary, table
 from analysis.methods.measures.testing import MeasuresRequest, measures
+from analysis.methods.model.request import ModelRequest, model
+from analysis.methods.model.result import ModelResult
 from analysis.methods.network.run import AlexNetRequest, alexnet
 from analysis.methods.network.settings import PRESETS, Augmentation, NetworkSettings
 from analysis.methods.observers.result import ObserversResult
@@ -86,6 +88,8 @@ __all__ = [
     "MapsResult",
     "Measures",
     "MeasuresRequest",
+    "ModelRequest",
+    "ModelResult",
     "NetworkSettings",
     "ObserversRequest",
     "ObserversResult",
@@ -129,6 +133,7 @@ __all__ = [
     "include_again",
     "mark_planned",
     "measures",
+    "model",
     "on_cluster",
     "open_study",
     "planned_test",

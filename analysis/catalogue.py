@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from analysis.checking.false_alarms import AlarmsRequest
 from analysis.checking.power import PowerRequest
 from analysis.figures.exhibit import Exhibit, Look, table_exhibit
-from analysis.figures.exhibits import answers, places, ways
+from analysis.figures.exhibits import answers, model, places, ways
 from analysis.method.request import Request
 from analysis.method.result import Result
 from analysis.methods.decoding.compare import CompareRequest
@@ -15,6 +15,7 @@ from analysis.methods.gridmaps.testing import GridRequest
 from analysis.methods.heatmaps import HeatmapsRequest
 from analysis.methods.maps.testing import MapsRequest
 from analysis.methods.measures.testing import MeasuresRequest
+from analysis.methods.model.request import ModelRequest
 from analysis.methods.network.run import AlexNetRequest
 from analysis.methods.observers.run import ObserversRequest
 from analysis.methods.roi.sweep import RoiRequest
@@ -60,6 +61,7 @@ METHODS = [
     Method(HeatmapsRequest, {"/heatmaps": places.heatmaps}),
     Method(MapsRequest, {"/heatmaps": places.tested_maps}, for_each_image="/heatmaps"),
     Method(MeasuresRequest, {"/measures": ways.measures}),
+    Method(ModelRequest, {"/model": model.model}),
     Method(RoiRequest, {"/roi": places.roi_sensitivity}),
     Method(ScanpathsRequest, {"/scanpaths": ways.scanpaths}),
     Method(CourseRequest, {"/time": ways.time_course}),

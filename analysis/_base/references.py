@@ -97,6 +97,10 @@ REFERENCES = {
         "Satterthwaite, F. E. (1946). An approximate distribution of estimates of variance components. "
         "Biometrics Bulletin, 2(6), 110–114."
     ),
+    "Šidák, 1967": (
+        "Šidák, Z. (1967). Rectangular confidence regions for the means of multivariate normal "
+        "distributions. Journal of the American Statistical Association, 62(318), 626–633."
+    ),
     "Westfall & Young, 1993": (
         "Westfall, P. H., & Young, S. S. (1993). Resampling-based multiple testing: Examples and methods "
         "for p-value adjustment. Wiley."

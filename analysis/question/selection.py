@@ -140,19 +140,23 @@ class Selection:
 
 
 @lru_cache(maxsize=3)
-def select(study: Study, comparison: Comparison) -> Selection:
-    """Methods that run one after another share it, so it is never changed."""
+def select(study: Study, comparison: Comparison, as_one_level: bool = False) -> Selection:
+    """Methods that run one after another share it, so it is never changed.
+
+    as_one_level: only the comparison's filters count, for a method that has factors of its own.
+    """
     table, trial_id = study.fixations, study.trial_id
     check_names(study, comparison.where)
     matches = matching(table, comparison.where)
     is_wanted = pd.Series(np.bincount(trial_id, matches) > 0)
     if not is_wanted.any():
         raise NothingSelectedError(f"No fixation matches {comparison.describe()}.")
-    term, cell = term_of(study, comparison, is_wanted)
+    if as_one_level:
+        term, cell = Term("", ("all",), (0,)), np.where(is_wanted, 0, -1)
+    else:
+        term, cell = term_of(study, comparison, is_wanted)
     notes = _notes(study, comparison)
-    for name in filter(
-        None, [comparison.column, comparison.interaction, comparison.item, *comparison.adjust]
-    ):
+    for name in filter(None, [term.column, comparison.interaction, comparison.item, *comparison.adjust]):
         is_empty = covariate(study, name).isna().to_numpy()
         if count := int((is_empty & is_wanted).sum()):
             notes.append(f"Left out for an empty '{name}' cell: {counted(count, 'trial')}.")

@@ -21,7 +21,7 @@ Body = Callable[[View], Children]
 QUESTIONS = {
     "What is the answer?": ("/", "/accuracy"),
     "Where?": ("/heatmaps", "/classification", "/roi", "/groups"),
-    "How and when?": ("/measures", "/scanpaths", "/time"),
+    "How and when?": ("/measures", "/model", "/scanpaths", "/time"),
     "Who?": ("/observers",),
     "Can I trust it?": ("/data", "/check"),
     "At hand": ("/jobs", "/export"),

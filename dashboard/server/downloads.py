@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from flask import Blueprint, Response, abort, send_file
 
-from analysis import GazediffError, RoiRequest, data_dictionary, table
+from analysis import GazediffError, ModelRequest, RoiRequest, data_dictionary, table
 from analysis.figures.exhibits.places import roi_sensitivity
 from analysis.methods.measures.tables import Per
 from analysis.reporting.address import request_at
@@ -70,6 +70,12 @@ def tidy_table(per: Per) -> Response:
     rows = table(view.study, per, names=asked.names, **limits)
     files = {f"per_{per}.csv": rows, "dictionary.csv": data_dictionary(view.study, per, list(rows))}
     return _zipped(f"per_{per}.zip", {name: csv_bytes(each) for name, each in files.items()})
+
+
+@downloads.get("/download/model")
+def model_in_r() -> Response:
+    view = asked_view()
+    return _zipped("model.zip", view.request(ModelRequest).run(view.study).r_files)
 
 
 @downloads.get("/report/<job_id>/<name>")

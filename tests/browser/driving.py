@@ -17,6 +17,7 @@ PAGES = [
     "/roi",
     "/groups",
     "/measures",
+    "/model",
     "/scanpaths",
     "/time",
 ]

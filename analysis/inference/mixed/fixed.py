@@ -35,11 +35,14 @@ class FixedEffects:
         known = self.columns[:, :1]
         # The columns of each covariate that has all of its own: one for a number, or its labels' contrasts.
         self.columns_of: dict[str, Ints] = {}
+        self.kept: list[Predictor] = []  # those that have any column
         for covariate in covariates:
             new = new_columns(known, _covariate_columns(covariate))
             if 0 < new.shape[1] == len(covariate.coding) - 1:
                 start = self.columns.shape[1] + known.shape[1] - 1
                 self.columns_of[covariate.name] = start + np.arange(new.shape[1])
+            if new.size:
+                self.kept.append(covariate)
             known = np.hstack([known, new])
         extra = known[:, 1:]
         if not are_independent(self.columns, extra):

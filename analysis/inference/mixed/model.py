@@ -56,10 +56,12 @@ class MixedModel:
         self.pictures_are_random = not self.fixed_pictures and self.fixed.spare_units(image) > 0
         # The predictors whose mean in each participant, or picture, is a covariate.
         self.chosen: dict[str, list[str]] = {PARTICIPANT: [], PICTURE: []}
+        before = self.fixed.columns.shape[1]
         if not pool_variances:
             self.chosen[PARTICIPANT] = add_unit_means(self.fixed, person, pair)
             if self.pictures_are_random:
                 self.chosen[PICTURE] = add_unit_means(self.fixed, image, pair)
+        self.unit_means = self.fixed.columns[:, before:]
         self.residual_df = rows - self.fixed.columns.shape[1]
 
         self.groups = Groups.one(rows) if pool_variances else Groups.of_people(person, predictors)

@@ -1,0 +1,103 @@
+"""What is modelled: a standard measure of the trial or of its ROIs, or one of the study's own columns."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis._base.arrays import Floats, Ints
+from analysis._base.errors import GazediffError, listed
+from analysis.methods.measures.areas import Areas, Membership
+from analysis.methods.measures.definitions import Measure, roi_measures, trial_measures
+from analysis.methods.measures.in_rois import InRois
+from analysis.methods.measures.of_trials import of_trials
+from analysis.methods.measures.scan import Scan
+from analysis.methods.measures.waits import watched_until
+from analysis.study.model import Study
+
+ROI = "roi"
+_VIEWING = "viewing_ms"
+_LATENCY = re.compile(r"(?<![a-z])(rts?|latency|(reaction|response|search|decision)[ _.]?time)(?![a-z])")
+# Of two labels, one of these counts as 1. Otherwise the later one does.
+_YES = ("yes", "y", "true", "correct", "right", "hit", "found", "remembered", "success")
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A value for each trial, or for each trial and ROI, with NaN where there is none.
+
+    trial: (rows,), places in the scan. roi: (rows,), places in `rois`.
+    until: for a wait, how long each row was watched. Its value is NaN if the ROI was never reached.
+    """
+
+    measure: Measure
+    values: Floats
+    trial: Ints
+    roi: Ints
+    rois: tuple[str, ...] = ()
+    until: Floats | None = None
+
+
+def outcome_names(study: Study) -> dict[str, str]:
+    """Everything that can be modelled, with its label."""
+    measures = roi_measures(study) | whole_trial_measures(study)
+    columns = [
+        name for name in own_columns(study) if study.columns[name].is_number or len(study.levels(name)) == 2
+    ]
+    return {name: each.label for name, each in measures.items()} | {name: name for name in columns}
+
+
+def whole_trial_measures(study: Study) -> dict[str, Measure]:
+    viewing = Measure("Viewing time", "ms", "Until the picture went, or else until the last fixation ended.")
+    return trial_measures(study) | ({_VIEWING: viewing} if study.has("onset") else {})
+
+
+def own_columns(study: Study) -> list[str]:
+    """The trials' columns. A measure goes before a column of its name."""
+    taken = {"participant", "stimulus", "trial", *whole_trial_measures(study), *roi_measures(study)}
+    return [name for name in study.trials if name not in taken]
+
+
+def is_latency(study: Study, name: str) -> bool:
+    return name in own_columns(study) and bool(_LATENCY.search(name))
+
+
+def of_whole_trials(scan: Scan, name: str) -> Outcome:
+    study, trial = scan.study, np.arange(len(scan.trial_id))
+    if name in whole_trial_measures(study):
+        values = scan.end_ms if name == _VIEWING else of_trials(scan)[name]
+        return Outcome(whole_trial_measures(study)[name], values, trial, 0 * trial)
+    if name in own_columns(study):
+        measure, values = _column(study, name)
+        return Outcome(measure, values[scan.trial_id], trial, 0 * trial)
+    raise GazediffError(f"There is no outcome '{name}'. This study has {listed(outcome_names(study), 30)}.")
+
+
+def _column(study: Study, name: str) -> tuple[Measure, Floats]:
+    column = study.trials[name]
+    if study.columns[name].is_number:
+        unit = "%" if set(column.dropna()) <= {0, 1} else "ms" if name.endswith("_ms") else ""
+        return Measure(name, unit, ""), column.to_numpy(float)
+    levels = study.levels(name)
+    if len(levels) != 2:
+        raise GazediffError(
+            f"An outcome is a number, or a column with two values. '{name}' has {listed(levels)}."
+        )
+    yes = next((level for level in levels if level.lower() in _YES), levels[1])
+    return Measure(f"{name} = {yes}", "%", ""), np.where(column == "", np.nan, column == yes)
+
+
+def of_rois(scan: Scan, name: str, areas: Areas, is_factor: bool) -> Outcome:
+    """A row for each trial and each ROI on its picture. A factor with one ROI has the rest for its other level."""
+    if len(areas.names) > 1 and not is_factor:
+        raise GazediffError(
+            f"The images have several ROIs: {listed(areas.names)}. Choose one, take their union, "
+            f"or make '{ROI}' a factor."
+        )
+    members, measure = Membership(scan, areas), roi_measures(scan.study)[name]
+    rois = members.names if is_factor and len(areas.names) == 1 else areas.names
+    has_any = members.area[:, :1] >= 0
+    trial, slot = np.nonzero(has_any & (members.area >= 0) & (members.area < len(rois)))
+    values = getattr(InRois(scan, members.is_inside), name)[trial, slot]
+    until = watched_until(scan, name)[trial] if measure.is_wait else None
+    return Outcome(measure, values, trial, members.area[trial, slot], tuple(rois), until)
