@@ -109,7 +109,9 @@ class MixedModel:
         between = Crossing([p for p in crossing.predictors if p not in within.predictors], len(image))
         by_picture = between.columns[some_row_of(image)]
         # Covariates that differ only between pictures multiply the intercept too.
-        parts = [(np.flatnonzero(self.fixed.is_between(image)), self.fixed.between(image))]
+        parts: list[tuple[Ints, Floats]] = [
+            (np.flatnonzero(self.fixed.is_between(image)), self.fixed.between(image))
+        ]
         for contrast in within.contrasts[1:]:
             columns = [crossing.contrasts.index(contrast | other) for other in between.contrasts]
             parts.append((np.array(columns), by_picture))
