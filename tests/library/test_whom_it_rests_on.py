@@ -50,7 +50,8 @@ def test_the_summary_leaves_as_many_fixations_as_an_analysis_takes(tmp_path):
 
 def test_one_person_s_heatmaps_count_that_person_s_fixations():
     study = Design(Layout((5,), images=2), AB).study(0)
-    study = replace(study, fixations=study.fixations.assign(x=study.fixations["x"] + 450))
+    x_px = study.fixations["x"].mask(study.fixations.index % 4 == 0, -50)
+    study = replace(study, fixations=study.fixations.assign(x=x_px))
     maps = heatmaps(study, AB, "scene0", participant="P2")
     is_own = ((study.fixations["participant"] == "P2") & (study.fixations["stimulus"] == "scene0")).to_numpy()
     assert maps.fixations.kept == (is_own & ~study.off_image).sum()
