@@ -9,7 +9,7 @@ import numpy as np
 from analysis import CompareRequest, PlantedEffect, Study, Viewers
 from analysis._base.progress import silent
 from analysis.checking.planting import Redrawn
-from analysis.checking.power import Simulation
+from analysis.checking.simulation import Simulation
 from analysis.inference.shuffles import Shuffles
 from analysis.question.design import work_out_design
 from analysis.question.images import image_named
@@ -37,7 +37,8 @@ def design_of(viewers: Viewers) -> tuple[int, int]:
 def predicted(pilot: Viewers, wanted: Viewers, effect: PlantedEffect, runs: int, seed: int) -> float:
     design = work_out_design(select(Scenario(pilot, images=IMAGES).study(10**6 + seed), COMPARISON))
     redrawn = Redrawn(design, image_named(design, effect.stimulus), *design_of(wanted))
-    return Simulation(redrawn, effect, IMAGES, Shuffles(199, seed)).share_found(effect.size, runs)
+    simulation = Simulation(redrawn, effect, IMAGES, Shuffles(199, seed))
+    return float(np.mean([simulation.headline(effect.size).passes for _ in range(runs)]))
 
 
 def with_effect(study: Study, effect: PlantedEffect, seed: int) -> Study:
@@ -47,7 +48,11 @@ def with_effect(study: Study, effect: PlantedEffect, seed: int) -> Study:
         * ((table["condition"] == COMPARISON.levels[0]) & (table["stimulus"] == effect.stimulus)).to_numpy()
     )
     x, y = effect.planted(
-        table[["x", "y"]].to_numpy(), in_a, study.px_per_degree or 0, np.random.default_rng([seed, 1])
+        table[["x", "y"]].to_numpy(),
+        in_a,
+        table["participant"].cat.codes.to_numpy(),
+        study.px_per_degree or 0,
+        np.random.default_rng([seed, 1]),
     ).T
     return replace(study, fixations=table.assign(x=x, y=y))
 
@@ -56,7 +61,7 @@ def is_found(viewers: Viewers, effect: PlantedEffect, seed: int) -> bool:
     study = with_effect(Scenario(viewers, images=IMAGES).study(seed), effect, seed)
     request = CompareRequest(comparison=COMPARISON)
     result = request.test(select(study, COMPARISON), Shuffles(499, seed), silent)
-    return result[effect.stimulus].holds_like(result.headline)
+    return result.headline.passes
 
 
 def main() -> None:

@@ -1,8 +1,7 @@
-"""How often the verdict would find a planted effect, in designs of several sizes."""
+"""How often the overall answer would find a planted effect, in designs of several sizes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cache
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -13,17 +12,13 @@ from analysis._base.checked import checked
 from analysis._base.errors import GazediffError, require_range
 from analysis._base.progress import Progress, Reporter
 from analysis._base.setting import Setting
-from analysis._base.words import ALPHA, counted
+from analysis._base.words import counted
 from analysis.checking.planting import PlantedEffect, Redrawn
-from analysis.checking.runs import RunCount
-from analysis.inference.effects import agreement_null
-from analysis.inference.pvalues import Null, tail
-from analysis.inference.scopes import PeopleScope, TrialScope
-from analysis.inference.shuffles import Shuffles
-from analysis.inference.verdicts import FEWEST_PEOPLE
+from analysis.checking.runs import RunCount, interval_of
+from analysis.checking.simulation import Simulation
+from analysis.inference.verdicts import FEWEST_PEOPLE, Test
 from analysis.method.request import Request, ShuffleCount
 from analysis.method.result import Result
-from analysis.methods.features.place import BANDWIDTHS_DEG, Places
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, NotTested, nothing_to_test, work_out_design
 from analysis.question.images import ImageData, image_named
@@ -33,18 +28,24 @@ from analysis.study.rois.saved import saved_rois
 
 DEFAULT_RUNS = 200
 WANTED_POWER = 0.8
-_SIZES = (0.02, 0.05, 0.08, 0.12, 0.16, 0.2, 0.25, 0.3, 0.4, 0.6, 0.9)
+_SIZES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.9)
 # Larger designs take long to simulate, and add little to a plot.
-_MOST_TRIALS, _MOST_IMAGES = 1_500, 40
+_MOST_TRIALS = 1_500
 DesignSize = tuple[int, int]  # participants and repetitions
+IN_GENERAL, IN_SAMPLE = "people in general", "these participants"
 
 
 @dataclass(frozen=True)
 class PowerPoint:
+    """`test_of` is whom the overall answer speaks of, in a design of this size. The interval is that of the runs."""
+
     participants: int
     repetitions: int
     size: float
     power: float
+    ci_low: float
+    ci_high: float
+    test_of: str
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -52,7 +53,7 @@ class Power(Result["PowerRequest"]):
     """`by_design` has the chosen effect in several designs. `by_size` has several effects in the study's own."""
 
     effect: PlantedEffect
-    images: int  # that the verdict is corrected over
+    images: int
     runs: int
     seed: int
     by_design: tuple[PowerPoint, ...]
@@ -65,43 +66,75 @@ class Power(Result["PowerRequest"]):
     @property
     def detectable_size(self) -> float | None:
         """The size that the study's own design finds four times in five, if there is one."""
-        sizes, power = np.array([(0, 0), *((each.size, each.power) for each in self.by_size)]).T
+        return self._size_reaching([each.power for each in self.by_size])
+
+    @property
+    def detectable_interval(self) -> tuple[float | None, float | None]:
+        """Where the two ends of the power's intervals reach four in five."""
         return (
-            float(np.interp(WANTED_POWER, np.maximum.accumulate(power), sizes))
-            if power.max() >= WANTED_POWER
-            else None
+            self._size_reaching([each.ci_high for each in self.by_size]),
+            self._size_reaching([each.ci_low for each in self.by_size]),
         )
+
+    def _size_reaching(self, power: list[float]) -> float | None:
+        sizes, rising = [0, *(each.size for each in self.by_size)], np.maximum.accumulate([0, *power])
+        if rising[-1] < WANTED_POWER:
+            return None
+        first = int(np.argmax(rising >= WANTED_POWER))
+        return float(np.interp(WANTED_POWER, rising[first - 1 : first + 1], sizes[first - 1 : first + 1]))
 
     @property
     def table(self) -> pd.DataFrame:
         return pd.DataFrame(map(asdict, dict.fromkeys((*self.by_design, *self.by_size))))
 
     @property
+    def more_tables(self) -> Mapping[str, pd.DataFrame]:
+        low, high = self.detectable_interval
+        place = {"image": self.effect.stimulus, "x_px": self.effect.x_px, "y_px": self.effect.y_px}
+        size = {"power": WANTED_POWER, "size": self.detectable_size, "ci_low": low, "ci_high": high}
+        return {"detectable size": pd.DataFrame([place | {"images": self.images} | size])}
+
+    @property
     def answer(self) -> str:
         effect, own = self.effect, self.own
-        design = f"{counted(own.participants, 'participant')} and {counted(own.repetitions, 'repetition')}"
-        place = f"({effect.x_px:.0f}, {effect.y_px:.0f}) on {effect.stimulus}"
-        found = f"would be found {WANTED_POWER:.0%} of the time"
+        design = (
+            f"With {counted(own.participants, 'participant')}, {counted(self.images, 'image')} and "
+            f"{counted(own.repetitions, 'repetition')}, the overall test"
+        )
+        whom = "" if own.test_of == IN_GENERAL else ", in these participants only"
+        shift = f"the fixations on {effect.stimulus} to one place"
         if (size := self.detectable_size) is None:
-            return f"With {design}, no shift of fixations to {place} {found}."
-        return f"With {design}, a shift of {size:.0%} of the fixations to {place} {found}."
+            return f"{design} would find no shift of {shift} {WANTED_POWER:.0%} of the time."
+        low, high = self.detectable_interval
+        interval = f"{low:.0%} to {high:.0%}" if high else f"{low:.0%} or more"
+        found = f"{WANTED_POWER:.0%} of the time{whom}"
+        return f"{design} would find a shift of {size:.0%} (95% CI {interval}) of {shift} {found}."
 
     @property
     def detail(self) -> str:
-        return f"A shift of {self.effect.size:.0%} would be found {self.own.power:.0%} of the time."
+        own = self.own
+        return (
+            f"A shift of {own.size:.0%} would be found {own.power:.0%} of the time "
+            f"(95% CI {own.ci_low:.0%} to {own.ci_high:.0%})."
+        )
 
     @property
     def account(self) -> list[str]:
         effect = self.effect
+        people = (
+            f"People's own chances range evenly up to {effect.variation:.0%} either side of that size, "
+            "as far as chances can."
+            if effect.variation
+            else "The chance is the same for everyone."
+        )
         return [
-            f"Each point is {self.runs} simulated studies, drawn from this image's real trials under new "
-            f"labels (seed {self.seed}).",
-            "In the first level, each fixation moves to the place with a chance of the effect's size, give or take "
-            f"{effect.spread_deg:g}°. "
-            "It is the same for everyone; an effect that varies between people is harder to find.",
-            f"Power is that of the image's verdict, corrected over {counted(self.images, 'image')}, with the effect "
-            "on this one alone.",
-            "Other people would give other curves: from a small study, they can be off by 10 to 20 points.",
+            f"Each point is {self.runs} simulated studies, with every image drawn from the real trials of "
+            f"{effect.stimulus} under new labels (seed {self.seed}).",
+            f"On one image of {self.images}, each fixation in the first level moves to x = {effect.x_px:.0f}, "
+            f"y = {effect.y_px:.0f} px (SD {effect.spread_deg:g}°) with a chance of the effect's size. {people}",
+            "Power is the share of studies in which the overall test passes, without covariates.",
+            "The intervals allow for the number of simulated studies. Other people would give other curves: from a "
+            "small study, they can be off by 10 to 20 points.",
         ]
 
     def methods(self) -> str:
@@ -112,6 +145,7 @@ class Power(Result["PowerRequest"]):
             "power": self.table.to_dict("records"),
             "effect": asdict(self.effect),
             "detectable_size": self.detectable_size,
+            "detectable_ci": self.detectable_interval,
         }
 
 
@@ -138,7 +172,7 @@ def power(
 class PowerRequest(Request[Power]):
     """By default the effect is planted at the first image's first ROI, or else above and left of its centre."""
 
-    # The function takes these five as one `PlantedEffect`, and the command takes x and y as `--at`.
+    # The function takes these six as one `PlantedEffect`, and the command takes x and y as `--at`.
     stimulus: Annotated[
         str | None,
         Setting(
@@ -162,6 +196,9 @@ class PowerRequest(Request[Power]):
         ),
     ] = 15.0
     spread_deg: Annotated[float, Setting("how far from the place they land, as an SD", argument=None)] = 1.0
+    variation: Annotated[
+        float, Setting("how far people's own shares lie from that, 0 to 1 of it", argument=None)
+    ] = 1.0
     designs: Annotated[tuple[tuple[int, int], ...], Setting("participants and repetitions", flag=None)] = ()
     runs: RunCount = DEFAULT_RUNS
     shuffles: ShuffleCount = 199
@@ -178,7 +215,9 @@ class PowerRequest(Request[Power]):
         usual_x, usual_y = (own[0].clip(0, sides_px) if own else sides_px / 3).round()
         x_px = usual_x if self.x_px is None else self.x_px
         y_px = usual_y if self.y_px is None else self.y_px
-        effect = PlantedEffect(stimulus.name, x_px, y_px, self.effect_percent / 100, self.spread_deg)
+        effect = PlantedEffect(
+            stimulus.name, x_px, y_px, self.effect_percent / 100, self.spread_deg, self.variation
+        )
         effect.check_on(stimulus)
         return effect
 
@@ -190,44 +229,6 @@ class PowerRequest(Request[Power]):
         return _simulated(self, study, report)
 
 
-class Simulation:
-    """The test of place on one image of a design, corrected over that many images."""
-
-    def __init__(self, redrawn: Redrawn, effect: PlantedEffect, images: int, shuffles: Shuffles) -> None:
-        self._redrawn = redrawn
-        self._effect = effect
-        simulated = min(images, _MOST_IMAGES)
-        # Beyond the images that are simulated, the correction is Šidák's.
-        self._alpha = 1 - (1 - ALPHA) ** (simulated / images)
-        shuffles = replace(shuffles, count=max(shuffles.count, min(20_000, round(10 / self._alpha))))
-        coding, rows = redrawn.coding, np.arange(len(redrawn.cell))
-        is_few = (
-            coding.unit.max() + 1 < FEWEST_PEOPLE
-            and coding.multiplier is None
-            and coding.varies_in_unit.all()
-        )
-        self._scope = (TrialScope if is_few else PeopleScope)(coding, shuffles, {"": rows}, rows)
-        self._rng = shuffles.generator("planting")
-        self._others = [self._null(0).joint for _ in range(simulated - 1)]
-
-    def _null(self, size: float) -> Null:
-        image = self._redrawn.image(replace(self._effect, size=size), self._rng)
-        places = Places(image)
-        return agreement_null(
-            self._scope.effects("", image.trial_id, places.means), places.waves.spectra(*BANDWIDTHS_DEG)
-        )
-
-    def share_found(self, size: float, runs: int) -> float:
-        others = np.max(self._others, axis=0) if self._others else np.array([-np.inf])
-        p = []
-        for _ in range(runs):
-            z = self._null(size).joint
-            # The other images are drawn once, so each run meets their shuffles in another order.
-            largest = np.maximum(z, np.roll(others, self._rng.integers(len(z))))
-            p.append(tail(largest, z[0]))
-        return float(np.mean(np.array(p) <= self._alpha))
-
-
 def _simulated(request: PowerRequest, study: Study, report: Reporter) -> Power:
     effect = request.effect(study)
     design = work_out_design(select(study, request.comparison))
@@ -235,17 +236,19 @@ def _simulated(request: PowerRequest, study: Study, report: Reporter) -> Power:
     own = _size_of(design, image)
     designs = _sizes_to_try(design, own, request.designs)
     sizes = sorted({*_SIZES, effect.size})
-    work = list(dict.fromkeys([*((own, size) for size in sizes), *((each, effect.size) for each in designs)]))
-
-    @cache
-    def simulation(size_of_design: DesignSize) -> Simulation:
-        return Simulation(Redrawn(design, image, *size_of_design), effect, len(design.rows), request.draws)
-
-    points = {}
-    for done, (size_of_design, size) in enumerate(work):
-        report(Progress("Planting effects", done, len(work)))
-        found = simulation(size_of_design).share_found(size, request.runs)
-        points[size_of_design, size] = PowerPoint(*size_of_design, size, found)
+    work = [(own, sizes), *((each, [effect.size]) for each in designs if each != own)]
+    points: dict[tuple[DesignSize, float], PowerPoint] = {}
+    for size_of_design, own_sizes in work:
+        simulation = Simulation(
+            Redrawn(design, image, *size_of_design), effect, len(design.rows), request.draws
+        )
+        for size in own_sizes:
+            headlines = []
+            for run in range(request.runs):
+                done, total = len(points) * request.runs + run, (len(sizes) + len(work) - 1) * request.runs
+                report(Progress("Planting effects", done, total))
+                headlines.append(simulation.headline(size))
+            points[size_of_design, size] = _point(size_of_design, size, headlines)
     return Power(
         effect=effect,
         images=len(design.rows),
@@ -254,6 +257,12 @@ def _simulated(request: PowerRequest, study: Study, report: Reporter) -> Power:
         by_design=tuple(points[each, effect.size] for each in designs),
         by_size=tuple(points[own, size] for size in sizes),
     )
+
+
+def _point(design: DesignSize, size: float, headlines: list[Test]) -> PowerPoint:
+    found, runs = sum(each.passes for each in headlines), len(headlines)
+    test_of = IN_GENERAL if any(each.can_generalise for each in headlines) else IN_SAMPLE
+    return PowerPoint(*design, size, found / runs, *interval_of(found, runs), test_of)
 
 
 def _image_for(design: Design, effect: PlantedEffect) -> ImageData:
@@ -280,7 +289,9 @@ def _sizes_to_try(design: Design, own: DesignSize, asked: Sequence[DesignSize]) 
         require_range("The number of participants", participants, fewest, 1_000)
         require_range("The number of repetitions", repetitions, 1, 100)
     people, repeats = own
-    return asked or [
+    # With fewer, the overall answer is another test: that of these participants.
+    fewest = max(fewest, FEWEST_PEOPLE)
+    return [*dict.fromkeys(asked)] or [
         (participants, repetitions)
         for repetitions in sorted({max(1, repeats // 2), repeats, 2 * repeats})
         for participants in sorted({max(fewest, round(people * factor)) for factor in (0.5, 1, 1.5, 2, 3)})

@@ -5,7 +5,7 @@ from itertools import cycle
 from analysis._base.words import ALPHA, counted
 from analysis.checking.false_alarms import FalseAlarms
 from analysis.checking.planting import PlantedEffect
-from analysis.checking.power import WANTED_POWER, Power
+from analysis.checking.power import IN_GENERAL, WANTED_POWER, Power, PowerPoint
 from analysis.figures.heatmaps import with_ring
 from analysis.figures.panels import Panel, panels_figure
 from analysis.figures.theme import (
@@ -77,25 +77,39 @@ def _power_figure(traces: list[Trace], across: dict[str, object]) -> Figure:
 
 def _own(x: float, result: Power) -> Trace:
     marker = {"size": 14, "color": HIGHLIGHT, "line": {"color": INK, "width": 2}}
-    return dots([x], [result.own.power], marker, name="This study and shift")
+    whom = "" if result.own.test_of == IN_GENERAL else f", {result.own.test_of} only"
+    return dots([x], [result.own.power], marker, name="This study and shift" + whom)
+
+
+def _line(x: list[float], points: list[PowerPoint], colour: str, dash: str, name: str) -> Trace:
+    """Of one test, which the name gives unless it is that of people in general."""
+    bars = {
+        "array": [each.ci_high - each.power for each in points],
+        "arrayminus": [each.power - each.ci_low for each in points],
+        "color": colour,
+        "width": 0,
+        "thickness": 1.5,
+    }
+    name += "" if points[0].test_of == IN_GENERAL else f", {points[0].test_of} only"
+    line = {"color": colour, "width": 3, "dash": dash}
+    return lines(x, [each.power for each in points], line, name=name, mode="lines+markers", error_y=bars)
 
 
 def power_by_design_figure(result: Power) -> Figure:
-    traces: list[Trace] = []
-    repetitions = sorted({each.repetitions for each in result.by_design})
-    styles = cycle([(MUTED, "dot"), (ACCENT, "solid"), (INK, "dash")])
-    for count, (colour, dash) in zip(repetitions, styles, strict=False):
-        points = [each for each in result.by_design if each.repetitions == count]
-        x, y = [each.participants for each in points], [each.power for each in points]
-        line = {"color": colour, "width": 3, "dash": dash}
-        traces.append(lines(x, y, line, name=counted(count, "repetition"), mode="lines+markers"))
+    by_line: dict[tuple[str, int], list[PowerPoint]] = {}
+    for point in sorted(result.by_design, key=lambda each: each.participants):
+        by_line.setdefault((point.test_of, point.repetitions), []).append(point)
+    styles = cycle([(MUTED, "dot"), (ACCENT, "solid"), (INK, "dash"), (PUBLISHED, "dot")])
+    traces = [
+        _line([each.participants for each in points], points, *next(styles), counted(count, "repetition"))
+        for (_, count), points in sorted(by_line.items())
+    ]
     across = axis(f"Participants, for a shift of {result.effect.size:.0%} of the fixations")
     return _power_figure([*traces, _own(result.own.participants, result)], across)
 
 
 def power_by_size_figure(result: Power) -> Figure:
-    x, y = [each.size for each in result.by_size], [each.power for each in result.by_size]
-    line = lines(x, y, {"color": ACCENT, "width": 3}, name="This design", mode="lines+markers")
+    line = _line([each.size for each in result.by_size], list(result.by_size), ACCENT, "solid", "This design")
     end = min(1, 1.3 * max(result.detectable_size or 1, result.effect.size) + 0.1)
     return _power_figure(
         [line, _own(result.effect.size, result)],

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 from analysis import GazediffError, PlantedEffect, Viewers, false_alarms, power
 from analysis.checking.scrambling import scrambled
+from analysis.figures.checking import power_by_design_figure
 from analysis.question.design import work_out_design
 from analysis.question.selection import select
 from benchmarks.designs import Design, Layout, rois_of
@@ -42,6 +44,27 @@ def test_predicted_power_is_near_that_of_fresh_studies():
     viewers, effect = Viewers(), PlantedEffect("scene0", 800, 620, 0.12)
     measured = np.mean([is_found(viewers, effect, seed) for seed in range(40)])
     assert predicted(viewers, viewers, effect, 100, seed=0) == pytest.approx(measured, abs=0.25)
+
+
+def test_no_line_of_the_plot_joins_two_tests_and_every_point_has_its_interval():
+    study, effect = study_of(table_of(within(4, 3))), PlantedEffect("scene", 100, 100, 0.3)
+    result = power(study, AB, effect, designs=[(4, 3), (5, 3), (8, 3), (12, 3)], runs=4)
+    lines = {tuple(each["x"]): each["name"] for each in power_by_design_figure(result)["data"][:-1]}
+    assert lines == {(8, 12): "3 repetitions", (4, 5): "3 repetitions, these participants only"}
+    assert "in these participants only" in result.answer
+    for point in result.by_design:
+        expected = binomtest(round(4 * point.power), 4).proportion_ci()
+        assert (point.ci_low, point.ci_high) == pytest.approx(expected)
+
+
+def test_a_planted_effect_varies_between_people_about_its_size():
+    person, rng = np.repeat(np.arange(300), 200), np.random.default_rng(0)
+    for variation, sd in ((1, 0.2 / np.sqrt(3)), (0, 0)):
+        effect = PlantedEffect("scene", 500, 500, 0.2, variation=variation)
+        moved = effect.planted(np.zeros((len(person), 2)), np.ones(len(person)), person, 10, rng)[:, 0] > 0
+        shares = moved.reshape(300, -1).mean(axis=1)
+        assert shares.mean() == pytest.approx(0.2, abs=0.02)
+        assert shares.std() == pytest.approx(np.sqrt(sd**2 + 0.16 / 200), abs=0.01)
 
 
 def test_an_effect_off_the_picture_is_refused():

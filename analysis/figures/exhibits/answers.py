@@ -99,4 +99,5 @@ def power(result: Power, look: Look) -> Exhibit:
         Shown("power-by-design", checking.power_by_design_figure(result), shows="power by design"),
         Shown("power-by-size", checking.power_by_size_figure(result), shows="power by the effect's size"),
     ]
-    return Exhibit(result.answer, result.detail, figures)
+    caption = "Power is that of the overall test. Bars are 95% intervals over the simulated studies."
+    return Exhibit(result.answer, result.detail, figures, caption)

@@ -63,7 +63,7 @@ class CompareRequest(TestRequest[DecodingResult]):
         images = run.family("images", {ALL_PICTURES: pooled} if design.has_one_map else by_image)
         return run.result(
             DecodingResult,
-            run.test(_overall(parts)),
+            run.test(overall(parts)),
             parts=tuple(
                 Part(name=name, sign=found.signs.get(name, 0), **test.values) for name, test in tests.items()
             ),
@@ -72,7 +72,7 @@ class CompareRequest(TestRequest[DecodingResult]):
                 ImageResult(stimulus=name, design=design.summary(name), **test.values)
                 for name, test in images.items()
             ),
-            follow_ups=run.followed_up([_overall(each) for each in others]),
+            follow_ups=run.followed_up([overall(each) for each in others]),
         )
 
     def described(self, result: DecodingResult, selection: Selection, report: Reporter) -> DecodingResult:
@@ -83,7 +83,7 @@ def _part(parts: Mapping[Whom, Parts], name: str) -> Statistic:
     return {whom: each.nulls[name] for whom, each in parts.items()}
 
 
-def _overall(parts: Mapping[Whom, Parts]) -> Statistic:
+def overall(parts: Mapping[Whom, Parts]) -> Statistic:
     return {whom: largest(list(each.nulls.values())) for whom, each in parts.items()}
 
 
