@@ -9,6 +9,7 @@ import numpy as np
 from analysis import CompareRequest, PlantedEffect, Study, Viewers
 from analysis._base.progress import silent
 from analysis.checking.planting import Redrawn
+from analysis.checking.power import SHUFFLES
 from analysis.checking.simulation import Simulation
 from analysis.inference.shuffles import Shuffles
 from analysis.question.design import work_out_design
@@ -37,7 +38,7 @@ def design_of(viewers: Viewers) -> tuple[int, int]:
 def predicted(pilot: Viewers, wanted: Viewers, effect: PlantedEffect, runs: int, seed: int) -> float:
     design = work_out_design(select(Scenario(pilot, images=IMAGES).study(10**6 + seed), COMPARISON))
     redrawn = Redrawn(design, image_named(design, effect.stimulus), *design_of(wanted))
-    simulation = Simulation(redrawn, effect, IMAGES, Shuffles(199, seed))
+    simulation = Simulation(redrawn, effect, IMAGES, Shuffles(SHUFFLES, seed))
     return float(np.mean([simulation.headline(effect.size).passes for _ in range(runs)]))
 
 

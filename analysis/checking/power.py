@@ -27,6 +27,8 @@ from analysis.study.model import Study
 from analysis.study.rois.saved import saved_rois
 
 DEFAULT_RUNS = 200
+# All runs of a design share one set, so a small one's luck would move the whole curve.
+SHUFFLES = 999
 WANTED_POWER = 0.8
 _SIZES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.9)
 # Larger designs take long to simulate, and add little to a plot.
@@ -156,7 +158,7 @@ def power(
     *,
     designs: Sequence[tuple[int, int]] = (),
     runs: int = DEFAULT_RUNS,
-    shuffles: int = 199,
+    shuffles: int = SHUFFLES,
     seed: int = 0,
     report: Reporter | None = None,
 ) -> Power:
@@ -201,7 +203,7 @@ class PowerRequest(Request[Power]):
     ] = 1.0
     designs: Annotated[tuple[tuple[int, int], ...], Setting("participants and repetitions", flag=None)] = ()
     runs: RunCount = DEFAULT_RUNS
-    shuffles: ShuffleCount = 199
+    shuffles: ShuffleCount = SHUFFLES
 
     name = "power"
     title = "Power"

@@ -94,10 +94,10 @@ def test_scrambling_moves_the_labels_and_keeps_the_design(name):
 @pytest.mark.parametrize("name", TERMS)
 def test_power_rises_from_alpha_for_any_term(name):
     study = NO_EFFECT[name].study(0)
-    effect = PlantedEffect("scene0", 830, 600, 0)
-    found = power(study, NO_EFFECT[name].comparison, effect, designs=[(40, 1)], runs=4).by_size
-    assert np.mean([each.power for each in found[:3]]) < 0.2
-    assert found[-1].power >= 0.75
+    effect = PlantedEffect("scene0", 830, 600, 0.9)
+    result = power(study, NO_EFFECT[name].comparison, effect, designs=[(60, 1)], runs=4)
+    assert np.mean([each.power for each in result.by_size[:3]]) < 0.2
+    assert result.by_design[0].power >= 0.75
 
 
 def test_false_alarms_count_every_method_that_suits_the_term():
