@@ -80,17 +80,18 @@ class Places:
         return self._down[:, self.waves.down[:count]] * self._across[:, self.waves.across[:count]]
 
     def typicality(self) -> Floats:
-        """(trials,) the mean log density of a trial's fixations under the other units' gaze, over all levels.
+        """(trials,) the mean log density of a trial's fixations under the other units' gaze.
 
-        A density of 1 is that of gaze spread evenly over the picture.
+        A density of 1 is that of gaze spread evenly over the picture. Levels weigh equally in it, and so do a level's
+        units: otherwise the larger level would be the more typical wherever the two look at different places.
         """
         image, waves = self._image, self.waves
         has_gaze = image.counts > 0
-        own = group_sums(
-            self.means, image.unit, share(has_gaze, np.bincount(image.unit, has_gaze)[image.unit])
-        )
-        is_seen = np.bincount(image.unit, has_gaze) > 0
-        others = share(own.sum(axis=0) - own, (is_seen.sum() - is_seen)[:, None])
+        unit_in_cell = image.unit * image.cells + image.cell
+        weights = share(has_gaze, np.bincount(unit_in_cell, has_gaze)[unit_in_cell])
+        weights = share(weights, np.bincount(image.cell, weights)[image.cell])
+        own, own_weight = group_sums(self.means, image.unit, weights), np.bincount(image.unit, weights)
+        others = share(own.sum(axis=0) - own, (own_weight.sum() - own_weight)[:, None])
         grids = np.zeros((len(own), self._down.shape[1], self._across.shape[1]), np.float32)
         grids[:, waves.down, waves.across] = others * waves.spectra(_TYPICAL_SIGMA_DEG)[:, 0]
         unit = image.unit[image.trial]
