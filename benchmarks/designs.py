@@ -25,11 +25,15 @@ class Layout:
 
     groups: tuple[int, ...] = (12,)
     levels: int = 2
-    dealt: str = "all"  # or "latin", "random", or "pictures"
+    dealt: str = "all"  # or "latin", "random", "pictures", or "chosen" by people and pictures, as memory is
     images: int = 4
     repetitions: int = 1
     missing: float = 0.0
     thinned: bool = False  # the first group keeps one repetition
+    viewers: int = 0  # if given, each image is seen by just this many of each group
+    blocks: str = (
+        ""  # if given, the order of the levels' blocks, such as "abba". Every other person has it swapped
+    )
 
     def trials(self, rng: np.random.Generator) -> pd.DataFrame:
         people = sum(self.groups)
@@ -43,14 +47,35 @@ class Layout:
             ]
         elif self.dealt == "pictures":
             level = image % self.levels
-        group = np.repeat(np.arange(len(self.groups)), self.groups)[person]
+        group_of = np.repeat(np.arange(len(self.groups)), self.groups)
+        group = group_of[person]
         table = pd.DataFrame(
             {"person": person, "image": image, "level": level, "group": group, "nth": repetition}
         )
         table["age"] = (18 + rng.exponential(10, people)).round()[person]
-        table["trial"] = table.assign(lot=rng.random(len(table))).groupby("person")["lot"].rank().astype(int)
+        lot = rng.random(len(table))
+        if self.dealt == "chosen":
+            table["skill"] = rng.normal(size=people).round(2)[person]
+            ease = table["skill"] + rng.normal(0.4, 1, self.images)[image] + rng.logistic(size=len(table))
+            table["level"] = np.digitize(-ease, np.linspace(-3, 3, self.levels + 1)[1:-1])
+        if self.blocks:
+            table["part"] = self._blocks_of(table)
+            lot += table["part"].to_numpy()
+        table["trial"] = table.assign(lot=lot).groupby("person")["lot"].rank().astype(int)
         is_lost = (rng.random(len(table)) < self.missing) | (self.thinned & (group == 0) & (repetition > 0))
+        if self.viewers:
+            lots = pd.DataFrame(rng.random((people, self.images)))
+            is_lost |= lots.groupby(group_of).rank().to_numpy()[person, image] > self.viewers
         return table[~is_lost].reset_index(drop=True)
+
+    def _blocks_of(self, table: pd.DataFrame) -> list[int]:
+        """Each trial's place among its person's blocks. A level's repetitions take turns in its blocks."""
+        places = [
+            [place for place, letter in enumerate(self.blocks) if letter == own]
+            for own in sorted(set(self.blocks))
+        ]
+        of_trials = [places[each] for each in (table["level"] + table["person"]) % self.levels]
+        return [own[nth % len(own)] for own, nth in zip(of_trials, table["nth"], strict=True)]
 
 
 @dataclass(frozen=True)
@@ -79,7 +104,8 @@ class Design:
             name: np.broadcast_to(make(trials, rng), len(trials)) for name, make in self.planted.items()
         }
         gaze = _gaze(trials, planted, rng, np.random.default_rng(0) if self.same_pictures else rng)
-        labels = trials.drop(columns=["person", "image", "level", "nth", "version"], errors="ignore").assign(
+        unrecorded = ["person", "image", "level", "nth", "version", "skill", "part"]
+        labels = trials.drop(columns=unrecorded, errors="ignore").assign(
             participant="P" + trials["person"].astype(str),
             stimulus="scene"
             + trials["image"].astype(str)

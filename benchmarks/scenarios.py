@@ -42,6 +42,10 @@ _A_FIRST: dict[str, PerTrial] = {"trial": lambda trials, _: trials["trial"] + 1_
 _DRIFT: dict[str, PerTrial] = {
     "drift_px": lambda trials, _: 18 * trials.groupby("person")["trial"].rank(pct=True) * 2 / np.sqrt(2)
 }
+_BY_SKILL: dict[str, PerTrial] = {"place": lambda trials, _: 0.8 * trials["skill"]}
+_RECALIBRATED: dict[str, PerTrial] = {
+    "drift_px": lambda trials, rng: rng.normal(0, 18, (99, 99))[trials["person"], trials["part"]]
+}
 
 NO_EFFECT = {
     "Two levels, 7 people, 3 repetitions": Design(Layout((7,), repetitions=3), CONDITION),
@@ -122,6 +126,37 @@ NO_EFFECT = {
         Layout((12,)),
         Comparison("condition", item="item"),
         columns={"item": lambda trials, _: trials["image"], "version": lambda trials, _: trials["level"]},
+    ),
+    "People choose the level, as a habit goes": Design(
+        Layout((24,), 2, "chosen", images=16), CONDITION, _BY_SKILL
+    ),
+    "People choose among three levels": Design(Layout((30,), 3, "chosen", images=8), CONDITION, _BY_SKILL),
+    "People choose the level, in 2 repetitions": Design(
+        Layout((24,), 2, "chosen", images=8, repetitions=2), CONDITION, _BY_SKILL
+    ),
+    "Slope on a rating that people choose": Design(
+        Layout((20,), 5, "chosen", images=8),
+        Comparison(slope="rating"),
+        _BY_SKILL,
+        {"rating": lambda trials, _: trials["level"] + 1},
+    ),
+    "Interaction, where one group chooses as a habit goes": Design(
+        Layout((16, 16), 2, "chosen", images=8),
+        INTERACTION,
+        {"place": lambda trials, _: 0.8 * trials["skill"] * (trials["group"] == 0)},
+    ),
+    "Each picture seen by 4 of each group of 16": Design(Layout((16, 16), 1, images=30, viewers=4), GROUP),
+    "Two recalibrated blocks, 4 people": Design(
+        Layout((4,), repetitions=4, blocks="ab"), CONDITION, _RECALIBRATED
+    ),
+    "Recalibrated blocks as ABBA, 4 people": Design(
+        Layout((4,), repetitions=4, blocks="abba"), CONDITION, _RECALIBRATED
+    ),
+    "Six recalibrated blocks, 3 people": Design(
+        Layout((3,), repetitions=6, blocks="ababab"), CONDITION, _RECALIBRATED
+    ),
+    "Sixteen recalibrated blocks, one person": Design(
+        Layout((1,), repetitions=8, blocks="abbabaababbaabab"), CONDITION, _RECALIBRATED
     ),
 }
 

@@ -46,6 +46,12 @@ def table_of(cells, fixations=4, shift_px=0, seed=0, stimuli=("scene",), spread_
     )
 
 
+def interleaved(table):
+    """`table_of` gives all of level a first. Here the levels take turns."""
+    nth = table.groupby(["participant", "stimulus", "condition"])["trial"].rank(method="dense").astype(int)
+    return table.assign(trial=2 * nth - (table["condition"] == "a"))
+
+
 def study_of(table, px_per_degree=PPD):
     stimuli = {name: Stimulus(name, WIDTH, HEIGHT) for name in table["stimulus"].unique()}
     return Study("test", typed_table(table), stimuli, px_per_degree, simulated=True)

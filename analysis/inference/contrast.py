@@ -41,7 +41,9 @@ class Contrast:
                 columns - np.where(varies, group_means(columns, self.owner)[self.owner], 0)
             )
 
-        self._loading = prepared(coding.loading)
+        self._loading = prepared(
+            coding.loading if coding.expected is None else (coding.loading - coding.expected).round(12)
+        )
         self._basis = orthonormal(prepared(np.hstack([np.ones_like(varies, float), coding.nuisance])))
         if coding.multiplier is None:
             # Only what the nuisance leaves of the term is flipped, or else the real signs would be unlike all others.

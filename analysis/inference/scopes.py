@@ -8,14 +8,17 @@ from typing import Any, TypeVar
 import numpy as np
 
 from analysis._base.arrays import MANY_ROWS, Floats, Ints, group_means, group_rows
+from analysis.inference.centring import centred
 from analysis.inference.contrast import Contrast, noise_of, rounding_of
 from analysis.inference.effects import Effects
 from analysis.inference.habits import departures_of, has_singles
-from analysis.inference.lists import list_multipliers, lists_of
+from analysis.inference.lists import lists_of
+from analysis.inference.permutations import Permutations
 from analysis.inference.pools import Listed, PeoplePool, PicturePool, Pool, TrialPool
 from analysis.inference.shuffles import Shuffles, rearranged, sign_flips
-from analysis.question.coding import Coding
-from analysis.question.design import FEWEST_WITH_PICTURES, Design
+from analysis.inference.verdicts import FEWEST_PEOPLE
+from analysis.question.coding import Coding, coding_of
+from analysis.question.design import FEWEST_IN_GROUP, FEWEST_WITH_PICTURES, Design
 
 Value = TypeVar("Value")
 _MOST_KEPT_BYTES = 200_000_000
@@ -82,35 +85,58 @@ class PeopleScope(Scope):
         return self._dealt()
 
     @cached_property
-    def _lists(self) -> Ints | None:
-        return lists_of(self.coding, self.rows.values()) if self.coding.multiplier is None else None
+    def _centred(self) -> Coding:
+        """For single images. A pool has all of a person's images at hand, and takes out their habits itself."""
+        return centred(self.coding, self.rows.values())
 
     @property
     def step(self) -> str:
         if self.coding.multiplier is not None:
             what = "whole participants" if self.coding.is_between else "whole participants' effects"
             how = f"permuted {what} (Winkler et al., 2014)"
-        elif self._lists is not None:
+        elif self._permutations:
             how = "permuted whole participants between the two counterbalanced lists (Winkler et al., 2014)"
         else:
             how = "flipped the sign of each participant's effect (Hemerik et al., 2020)"
         alike = ", alike on all images" if len(self.rows) > 1 else ""
-        return f"The test for people in general {how}{alike}."
+        sentences = [f"The test for people in general {how}{alike}."]
+        if self._permutations and self._permutations.keeps_counts:
+            sentences.append("Any test of a single image kept its number of viewers in each level.")
+        if self._centred.expected is not None:
+            sentences.append(
+                "Participants had the levels in different shares, so the factor was centred within each of them "
+                "(Mundlak, 1978)."
+            )
+        return " ".join(sentences)
+
+    @cached_property
+    def _permutations(self) -> Permutations | None:
+        """None where signs are flipped."""
+        viewers = [np.unique(self.coding.unit[rows]) for rows in self.rows.values()]
+        if self.coding.multiplier is not None:
+            values, group = np.unique(self.coding.multiplier, axis=0, return_inverse=True)
+            # Designs of other trials, such as other pairs of groups, get other shuffles.
+            rng = self.shuffles.generator("participants", str(self.trial_id[:: len(self.trial_id) // 9 + 1]))
+            dealt = rearranged([group.astype(np.int16)], self.shuffles.count, rng)
+            return Permutations(dealt, values, None, viewers, self.shuffles)
+        if (lists := lists_of(self.coding, self.rows.values())) is None:
+            return None
+        # With lists of equal size, the multiplier is 1 for those who stay and -1 for those who move.
+        values = np.array([[0], [1]]) - lists.mean()
+        dealt = rearranged([lists], self.shuffles.count, self.shuffles.generator("lists"))
+        return Permutations(dealt, values, values[lists, 0], viewers, self.shuffles)
 
     def _dealt(self) -> Floats:
-        real, units = self.coding.multiplier, self.coding.unit.max() + 1
-        precision = float if units <= MANY_ROWS else np.float32
-        if real is None:
-            lists = self._lists
-            signs = (
-                sign_flips(units, self.shuffles) if lists is None else list_multipliers(lists, self.shuffles)
-            )
-            return signs[:, None].astype(precision, copy=False)
-        values, own = np.unique(real, axis=0, return_inverse=True)
-        # Designs of other trials, such as other pairs of groups, get other shuffles.
-        rng = self.shuffles.generator("participants", str(self.trial_id[:: len(self.trial_id) // 9 + 1]))
-        dealt = rearranged([own.astype(np.int16)], self.shuffles.count, rng)
-        return np.stack([column[dealt] for column in values.T.astype(precision)], axis=1)
+        if self._permutations:
+            return self._permutations.multipliers()
+        units = self.coding.unit.max() + 1
+        signs = sign_flips(units, self.shuffles)[:, None]
+        return signs.astype(float if units <= MANY_ROWS else np.float32, copy=False)
+
+    def _multipliers_among(self, units: Ints) -> Floats:
+        if self._permutations:
+            return self._permutations.multipliers_among(units)
+        return self.multipliers[:, :, units]
 
     @property
     def arrangements(self) -> int:
@@ -118,12 +144,12 @@ class PeopleScope(Scope):
 
     def effects(self, image: str, trial_id: Ints, features: Floats) -> Effects:
         rows, features = self._shared(image, trial_id, features)
-        return self.effects_of(Contrast(self.coding.of(rows)), features)
+        return self.effects_of(Contrast(self._centred.of(rows)), features)
 
     def effects_of(self, contrast: Contrast, features: Floats) -> Effects:
         def prepared() -> tuple[Floats, Floats, Floats]:
             has_all = len(contrast.units) == self.multipliers.shape[2]
-            own = self.multipliers if has_all else self.multipliers[:, :, contrast.units]
+            own = self.multipliers if has_all else self._multipliers_among(contrast.units)
             return own, *noise_of(own, contrast.has_nuisance, contrast.weights)
 
         multipliers, weights, leak = self._remembered(contrast.signature, prepared)
@@ -172,6 +198,9 @@ class PictureScope(PeopleScope):
         listed = super()._dealt()
         return np.resize(listed, (max(len(listed), self.shuffles.count + 1), *listed.shape[1:]))
 
+    def _multipliers_among(self, units: Ints) -> Floats:
+        return self.multipliers[:, :, units]
+
     def part(self, image: str, trial_id: Ints, features: Floats) -> Any:
         return self._shared(image, trial_id, features)
 
@@ -179,14 +208,57 @@ class PictureScope(PeopleScope):
         return PicturePool(self.coding, self._person, self.shuffles, self.effects_of)
 
 
+class BlockScope(PeopleScope):
+    """These participants, where levels came in blocks: labels move among each person's own blocks."""
+
+    def __init__(self, design: Design, block: Ints, shuffles: Shuffles) -> None:
+        person = design.by_people.unit
+        coding = coding_of(block, design.factors, np.eye(design.people)[person])
+        super().__init__(coding, shuffles, design.rows, design.trial_id)
+        self._person = person[np.unique(block, return_index=True)[1]]  # (blocks,) rising
+
+    @property
+    def step(self) -> str:
+        if self._person.max() == 0:
+            shuffled = "the test permuted the participant's whole blocks"
+        else:
+            shuffled = "the test of these participants permuted each one's own whole blocks"
+        return f"The levels came in blocks, so {shuffled} (Winkler et al., 2014)."
+
+    @cached_property
+    def _permutations(self) -> Permutations:
+        values, group = np.unique(np.asarray(self.coding.multiplier), axis=0, return_inverse=True)
+        by_person = [group[blocks].astype(np.int16) for blocks in group_rows(self._person).values()]
+        dealt = rearranged(by_person, self.shuffles.count, self.shuffles.generator("blocks"))
+        return Permutations(dealt, values, None, [], self.shuffles)
+
+    def _multipliers_among(self, units: Ints) -> Floats:
+        return self.multipliers[:, :, units]
+
+
 class TrialScope(Scope):
     """These participants: labels move among each person's own trials of an image."""
+
+    def __init__(
+        self,
+        coding: Coding,
+        shuffles: Shuffles,
+        rows: Mapping[str, Ints],
+        trial_id: Ints,
+        knows_order: bool = True,
+    ) -> None:
+        super().__init__(coding, shuffles, rows, trial_id)
+        self._knows_order = knows_order
 
     @property
     def step(self) -> str:
         if self.coding.unit.max() == 0:
-            return "The test permuted the participant's trials of each image."
-        return "The test of these participants permuted each one's own trials of an image."
+            shuffled = "The test permuted the participant's trials of each image."
+        else:
+            shuffled = "The test of these participants permuted each one's own trials of an image."
+        if self._knows_order:
+            return shuffled
+        return f"{shuffled} The data give no order of trials, so it assumes that the levels were interleaved."
 
     @cached_property
     def _label(self) -> Ints:
@@ -261,6 +333,18 @@ def scopes_of(design: Design, shuffles: Shuffles) -> list[Scope]:
     """The scope of these participants, and then that of people in general. Often one test serves for both."""
     if pictures := design.by_pictures:
         return [PictureScope(design, pictures, shuffles)]
-    kinds: list[type[Scope]] = [TrialScope] if design.can_shuffle_trials else []
-    kinds += [PeopleScope] if design.people > 1 else []
-    return [kind(design.by_people, shuffles, design.rows, design.trial_id) for kind in kinds]
+    trials = design.by_people, shuffles, design.rows, design.trial_id
+    scopes: list[Scope] = []
+    if design.can_shuffle_trials:
+        scopes.append(TrialScope(*trials, knows_order=design.gives_order))
+    elif design.block is not None and (design.people == 1 or _needs_blocks(design, design.block)):
+        scopes.append(BlockScope(design, design.block, shuffles))
+    return [*scopes, PeopleScope(*trials)] if design.people > 1 else scopes
+
+
+def _needs_blocks(design: Design, block: Ints) -> bool:
+    """Whether people are too few for a test, and each has enough blocks of each level to stand in for them."""
+    first = np.unique(block, return_index=True)[1]
+    person, cells = design.by_people.unit[first], len(design.term.cells)
+    blocks = np.bincount(person * cells + design.cell[first])
+    return design.people < FEWEST_PEOPLE and blocks[blocks > 0].min() >= FEWEST_IN_GROUP

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from analysis._base.progress import Reporter
 from analysis._base.words import joined
 from analysis.inference.pvalues import Correction
-from analysis.inference.scopes import Scope, TrialScope, scopes_of
+from analysis.inference.scopes import BlockScope, Scope, TrialScope, scopes_of
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Test, family_of
 from analysis.inference.whom import Statistic, Whom, ranked
@@ -88,7 +88,7 @@ class Run:
         design = design or self.design
         scopes = {}
         for scope in scopes_of(design, self.shuffles):
-            is_general = design.generalises and not isinstance(scope, TrialScope)
+            is_general = design.generalises and not isinstance(scope, TrialScope | BlockScope)
             scopes[Whom.PEOPLE if is_general else Whom.PARTICIPANTS] = scope
         return self.shuffling(scopes) if design is self.design else scopes
 

@@ -30,9 +30,17 @@ class Coding:
     multiplier: Floats | None  # (units, multipliers); None where all are 1
     is_between: bool  # the loading is 1
     held_columns: int  # how many columns of units the multiplier is freed of, the mean among them
+    # (trials, loadings) what the unit and the image alone would predict of the loading; see `inference.centring`
+    expected: Floats | None = None
 
     def of(self, rows: Ints | Bools) -> "Coding":
-        return replace(self, unit=self.unit[rows], loading=self.loading[rows], nuisance=self.nuisance[rows])
+        return replace(
+            self,
+            unit=self.unit[rows],
+            loading=self.loading[rows],
+            nuisance=self.nuisance[rows],
+            expected=None if self.expected is None else self.expected[rows],
+        )
 
     @property
     def term(self) -> Floats:

@@ -13,6 +13,7 @@ import pandas as pd
 from analysis._base.arrays import Bools, Floats, Ints, group_rows
 from analysis._base.errors import GazediffError, listed
 from analysis._base.words import counted, joined
+from analysis.question.blocks import blocks_of, viewing_order
 from analysis.question.coding import Coding, coding_of, factors_of, unexplained_share, varying_units
 from analysis.question.covariates import as_columns, covariate
 from analysis.question.selection import Selection
@@ -24,7 +25,7 @@ Kind = Literal["within", "counterbalanced", "between", "mixed", "pictures"]
 ALL_PICTURES = "all pictures"
 # With a factor of the pictures. Fewer too often agree by chance, and then look like people who never differ.
 FEWEST_WITH_PICTURES = 8
-_FEWEST_IN_GROUP, _FEWEST_FOR_SLOPE = 2, 4
+FEWEST_IN_GROUP, _FEWEST_FOR_SLOPE = 2, 4
 _ROUNDING = 1e-6
 
 
@@ -159,7 +160,7 @@ class Design:
         if not len(rows) or self._lacking_level(rows):
             if self.term.is_slope:
                 return f"Too few participants: a slope needs at least {_FEWEST_FOR_SLOPE}."
-            return f"Too few participants: each level needs at least {_FEWEST_IN_GROUP}."
+            return f"Too few participants: each level needs at least {FEWEST_IN_GROUP}."
         coding, trials_in_cell = self.by_people.of(rows), self._trials_in_cells(rows)
         if len(np.unique(coding.unit)) == 1 and trials_in_cell.min() < 2:
             return "Too few trials: one participant needs at least 2 in each level."
@@ -180,7 +181,7 @@ class Design:
         people = _people_in_cells(coding.unit, self.cell[rows], cells)
         if self.term.is_slope:
             return bool(people.sum() >= _FEWEST_FOR_SLOPE and np.ptp(coding.term, axis=0).any())
-        return int(np.count_nonzero(people >= _FEWEST_IN_GROUP)) >= (cells if are_all else 2)
+        return int(np.count_nonzero(people >= FEWEST_IN_GROUP)) >= (cells if are_all else 2)
 
     @cached_property
     def _within_shares(self) -> list[float]:
@@ -200,11 +201,34 @@ class Design:
         return self.term.has_classes and self.kind != "pictures"
 
     @cached_property
-    def can_shuffle_trials(self) -> bool:
-        """Whether people repeat a level of an image, so that their trials give a test of their own."""
+    def has_repeats(self) -> bool:
+        """Whether people repeat a level of an image, so that their trials or blocks could give a test of their own."""
         if self.kind != "within" or self.term.other or self.term.adjust or self.has_one_map:
             return False
         return self.term.is_slope or bool(self.trials.duplicated(["participant", "image", "cell"]).any())
+
+    @cached_property
+    def _level(self) -> Ints:
+        """(trials,) the cell, or which of a slope's values."""
+        return np.unique(self.by_people.loading, axis=0, return_inverse=True)[1]
+
+    @cached_property
+    def block(self) -> Ints | None:
+        """(trials,) from 0, where those repeats came in blocks of one level."""
+        if not self.has_repeats:
+            return None
+        return blocks_of(self.selection.study, self.trial_id, self.by_people.unit, self._level)
+
+    @property
+    def can_shuffle_trials(self) -> bool:
+        return self.has_repeats and self.block is None
+
+    @property
+    def gives_order(self) -> bool:
+        """Whether the study tells anything of the order of the trials."""
+        return (
+            viewing_order(self.selection.study, self.trial_id, self.by_people.unit, self._level) is not None
+        )
 
     def summary(self, name: str) -> ImageDesign:
         rows = np.concatenate(list(self.rows.values())) if self.has_one_map else self.rows[name]
@@ -221,10 +245,9 @@ class Design:
         return replace(self, trials=self.trials[is_kept])
 
     def by_trial(self) -> "Design":
-        """With each trial in a participant's place."""
-        return replace(
-            self, trials=self.trials.assign(participant=pd.Categorical(self.trial_id)), takes_all=True
-        )
+        """With each trial in a participant's place, or each block if the levels came in blocks."""
+        unit = self.trial_id if self.block is None else self.block
+        return replace(self, trials=self.trials.assign(participant=pd.Categorical(unit)), takes_all=True)
 
     def on_pictures(self, names: Collection[str], lack: str) -> "Design":
         """Refuses if that leaves nothing to test. `lack` says why the others are left out."""
@@ -290,6 +313,11 @@ class Design:
         notes = [
             f"{name}: {self.summary(name).describe()}" for name in ([] if self.has_one_map else lacking[:12])
         ]
+        if self.block is not None:
+            notes.append(
+                "By the order of the trials, the levels came in blocks. A block's trials share its calibration, so "
+                "single trials were not shuffled."
+            )
         return [*notes, *self.more_notes]
 
 
@@ -323,13 +351,13 @@ def testable(design: Design) -> Design:
         raise nothing_to_test(design.not_tested)
     if pictures := design.by_pictures:
         counts = _people_in_cells(pictures.unit, design.cell, len(design.term.cells))
-        if counts.min() < _FEWEST_IN_GROUP:
+        if counts.min() < FEWEST_IN_GROUP:
             raise GazediffError(
                 f"'{design.term.column}' is a property of the pictures, so each level needs at least 2 of them, and "
                 f"'{design.term.cells[counts.argmin()]}' has {counts.min()}. To compare versions of one picture, "
                 "name the column that pairs them as the item."
             )
-    elif design.people == 1 and not design.can_shuffle_trials:
+    elif design.people == 1 and not design.has_repeats:
         raise GazediffError(
             "One participant allows only a plain comparison: no interaction, covariate or common map."
         )

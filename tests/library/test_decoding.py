@@ -12,7 +12,17 @@ from analysis.inference.verdicts import Verdict
 from analysis.methods.decoding import wording
 from analysis.methods.features.place import Places
 from analysis.simulation.demo import VIEWERS, demo_scenes
-from tests.support import AB, PPD, groups, images_of, study_of, table_of, with_third_level, within
+from tests.support import (
+    AB,
+    PPD,
+    groups,
+    images_of,
+    interleaved,
+    study_of,
+    table_of,
+    with_third_level,
+    within,
+)
 
 ALL = Comparison("condition")
 DESIGNS = {
@@ -153,7 +163,7 @@ def test_the_demo_shows_its_planted_effects_and_no_others(demo):
 
 
 def test_one_participant_gets_a_result_that_claims_no_more():
-    result = compare(study_of(table_of({"P0": (6, 6)}, shift_px=150)), AB)
+    result = compare(study_of(interleaved(table_of({"P0": (6, 6)}, shift_px=150))), AB)
     assert result["scene"].p == pytest.approx(2 / 924)
     assert result["scene"].p_population is result.pooled_p_population is None
     assert result["scene"].verdict == Verdict.IN_SAMPLE

@@ -144,7 +144,11 @@ def noise_for(design, features):
     return values + coding.nuisance @ drawn(coding.nuisance.shape[1])
 
 
-@pytest.mark.parametrize("simulated", NO_EFFECT.values(), ids=NO_EFFECT)
+# Blocks need noise of their own, and are in test_blocks.py.
+UNBLOCKED = {name: each for name, each in NO_EFFECT.items() if not each.layout.blocks}
+
+
+@pytest.mark.parametrize("simulated", UNBLOCKED.values(), ids=UNBLOCKED)
 def test_noise_passes_one_time_in_twenty_and_an_effect_nearly_always(simulated):
     """1,000 single measures and 250 maps of 4 cells, each pooled over the images. Limits are 3.3 standard errors."""
     design = design_of(simulated)

@@ -7,7 +7,7 @@ from analysis import Comparison, grid_maps
 from analysis.methods.gridmaps.svm import held_out_hits
 from analysis.simulation.architecture import VIEWERS, architecture_scenes
 from benchmarks.observers import GRID_SCENARIOS, grid_outcomes, grid_rates
-from tests.support import AB, groups, study_of, table_of, within
+from tests.support import AB, groups, interleaved, study_of, table_of, within
 
 
 def planted_maps(level):
@@ -55,7 +55,7 @@ def test_the_difference_is_of_means_per_participant_with_rows_from_the_top():
 
 @pytest.mark.parametrize("cells", [groups(6, 8), within(7, 2), within(1, 8)], ids=["groups", "within", "one"])
 def test_any_design_is_decoded_from_counts_alone(cells):
-    table = table_of(cells, fixations=15, shift_px=250).drop(columns="duration")
+    table = interleaved(table_of(cells, fixations=15, shift_px=250)).drop(columns="duration")
     result = grid_maps(study_of(table), AB, side_cells=5, shuffles=500)
     assert (result.unit, result.stimuli[0].differs, result.stimuli[0].accuracy) == ("fixations", True, 1)
 

@@ -19,7 +19,7 @@ from analysis.inference.clusters import THRESHOLD_Z, clusters_of, largest_masses
 from analysis.methods.decoding.kernel import held_out_votes
 from analysis.methods.maps.testing import map_shape, trial_maps
 from analysis.question.matching import matched
-from tests.support import AB, design_of, groups, images_of, study_of, table_of, within
+from tests.support import AB, design_of, groups, images_of, interleaved, study_of, table_of, within
 
 LEFT = [Roi("scene", "left", Rectangle(100, 200, 200, 400))]
 
@@ -64,7 +64,7 @@ def test_both_map_tests_equal_scipys_permutation_test():
 )
 @pytest.mark.parametrize("measure", ["count", "dwell"])
 def test_both_map_tests_mark_a_planted_difference_on_its_side(cells, measure):
-    table = table_of(cells, fixations=8, shift_px=200, spread_px=25)
+    table = interleaved(table_of(cells, fixations=8, shift_px=200, spread_px=25))
     image = difference_maps(study_of(table), AB, measure=measure, shuffles=500).stimuli[0]
     for test in (image.pixels, image.clusters):
         across_px = [

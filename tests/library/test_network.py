@@ -211,6 +211,7 @@ def test_running_out_of_device_memory_is_a_refusal(monkeypatch):
 def test_three_levels_are_learnt_each_in_its_own_place():
     table = table_of(within(6, 4), fixations=2, shift_px=400, spread_px=15)
     table.loc[table["trial"] > 6, ["condition", "x"]] = "c", 300
+    table["trial"] = np.array([1, 3, 5, 7, 2, 6, 4, 8])[table["trial"] - 1]  # The levels take turns.
     settings = replace(PRESETS["quick"], training_pictures=320, batch_size=16, epochs=2, steps_per_check=40)
     result = alexnet(study_of(table), Comparison("condition"), preset=settings, shuffles=999)
     assert result.confusion.to_numpy() == pytest.approx(np.eye(3), abs=0.2)

@@ -9,7 +9,7 @@ from analysis import Comparison, Ellipse, GazediffError, Rectangle, Roi, RoiRequ
 from analysis.methods.roi import wording
 from benchmarks.designs import Design, Layout, rois_of
 from benchmarks.scenarios import BOTH_MAIN_EFFECTS, CONDITION, INTERACTION
-from tests.support import AB, groups, one_pass, study_of, table_of, within
+from tests.support import AB, groups, interleaved, one_pass, study_of, table_of, within
 
 LEFT = Rectangle(100, 200, 200, 400)  # x below 300
 
@@ -56,7 +56,7 @@ def test_timing_measures_need_timing_and_report_gaps():
 
 
 def test_one_images_test_equals_scipys_permutation_test():
-    table = table_of({"P0": (5, 6)}, fixations=8, shift_px=25)
+    table = interleaved(table_of({"P0": (5, 6)}, fixations=8, shift_px=25))
     shares = (table["x"] < 300).groupby([table["condition"], table["trial"]]).mean()
     exact = stats.permutation_test(
         (shares["a"], shares["b"]), lambda a, b: abs(a.mean() - b.mean()), alternative="greater"
@@ -98,7 +98,9 @@ def test_groups_are_compared_with_their_own_variances():
 
 def test_flips_and_erosion_are_reported():
     result = sweep(
-        table_of(within(7, 4), shift_px=90), Ellipse(250, 200, 50, 50), margins_px=[0, -60, 10, 900]
+        interleaved(table_of(within(7, 4), shift_px=90)),
+        Ellipse(250, 200, 50, 50),
+        margins_px=[0, -60, 10, 900],
     )
     area = result.area()
     assert area.flips_px(result.margins_px) == [-30, 455]

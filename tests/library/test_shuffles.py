@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from analysis.inference.lists import list_multipliers
 from analysis.inference.pvalues import Null, Running, holm, largest, step_down_maximum, summed
-from analysis.inference.scopes import scopes_of
+from analysis.inference.scopes import PeopleScope, scopes_of
 from analysis.inference.shuffles import Shuffles
+from analysis.question.coding import coding_of, contrasts
 from tests.support import design_of, groups, images_of, table_of, within
 
 
@@ -24,6 +24,11 @@ def estimates(table, values_of=None, count=1_000, scope=-1):
     return found
 
 
+def unordered(table):
+    """With nothing to tell that level a came first."""
+    return table.rename(columns={"trial": "repetition"})
+
+
 def cells_of(sizes):
     return {f"P{n}": size for n, size in enumerate([*sizes, (1, 2)])}
 
@@ -33,7 +38,7 @@ cell_sizes = st.lists(st.tuples(st.integers(1, 3), st.integers(1, 3)), min_size=
 
 @given(cell_sizes)
 def test_trial_shuffles_keep_each_participants_counts_and_enumerate_when_few(sizes):
-    table = table_of(cells := cells_of(sizes), fixations=1)
+    table = table_of(cells := cells_of(sizes), fixations=1).pipe(unordered)
     (image,), (weights,) = images_of(table), estimates(table, scope=0)
     is_a = weights > 0
     assert (is_a[0] == (image.cell == 0)).all()
@@ -121,7 +126,11 @@ def test_step_down_equals_removing_the_strongest_image_one_at_a_time(seed):
 def test_a_latin_squares_lists_are_dealt_in_every_way_that_keeps_their_sizes(first, second):
     lists = np.repeat([0, 1], [first, second])
     loading = lists - lists.mean()
-    dealt = (list_multipliers(lists, Shuffles()) * loading).round(9)
+    person, image = np.indices((len(lists), 2)).reshape(2, -1)
+    rows = {"one": np.flatnonzero(image == 0), "two": np.flatnonzero(image == 1)}
+    coding = coding_of(person, [contrasts(lists[person] ^ image, 2)])
+    scope = PeopleScope(coding, Shuffles(), rows, np.arange(len(person)))
+    dealt = (scope.multipliers[:, 0] * loading).round(9)
     assert dealt[0] == pytest.approx(loading)
     assert len(np.unique(dealt, axis=0)) == len(dealt) == math.comb(first + second, first)
     assert np.sort(dealt, axis=1) == pytest.approx(np.tile(loading, (len(dealt), 1)))

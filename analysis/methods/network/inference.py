@@ -85,7 +85,7 @@ def _scopes(run: Run, splits: Sequence[Split]) -> dict[Whom, Scope]:
     if all(each.by_participant for each in splits) and held_out.people > 1:
         return run.shuffling(run.scopes(held_out))
     is_within = all(held_out.by_people.of(rows).varies_in_unit.all() for rows in held_out.rows.values())
-    kind = TrialScope if is_within else PeopleScope
+    kind = TrialScope if is_within and run.design.block is None else PeopleScope
     return run.shuffling(
         {Whom.PARTICIPANTS: kind(held_out.by_people, run.shuffles, held_out.rows, held_out.trial_id)}
     )
