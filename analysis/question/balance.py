@@ -8,11 +8,16 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from analysis._base.arrays import Floats, Ints
 from analysis._base.errors import GazediffError
-from analysis._base.words import ALPHA, joined
-from analysis.question.confounds.association import association
+from analysis._base.words import ALPHA, counted, joined
+from analysis.question.confounds.association import association, association_of_people
+from analysis.question.confounds.clusters import names_clusters, nested_clusters, with_clusters_as_people
+from analysis.question.confounds.copies import with_viewings
+from analysis.question.confounds.degrading import with_equal_tracking
 from analysis.question.confounds.gaps import with_equal_gaps
 from analysis.question.confounds.lengths import lengths_of, with_equal_lengths
+from analysis.question.confounds.tracking import scatter_deg, tracking_of
 from analysis.question.covariates import (
     LOST,
     MOST_LABELS,
@@ -22,15 +27,20 @@ from analysis.question.covariates import (
     covariate_names,
     title_of,
 )
-from analysis.question.design import Design, design_of, testable
+from analysis.question.design import Design, design_of
 from analysis.question.selection import Selection, select
+from analysis.study.model import Study
 from analysis.study.roles import roles_of
 
 Role = Literal["design", "outcome", "recording"]
 VIEWING, COUNT = "viewing time", "fixation count"
+ACCURACY, PRECISION = "tracking accuracy", "tracking precision"
 # The study's own columns are screened generously, as Maldonado and Greenland (1993) advise.
 _MOST_P = {"design": 0.2, "recording": ALPHA}
 _INSEPARABLE = 0.975
+_MOST_CODES = 5
+# Times that differ by less than one frame of a 60 Hz screen were meant to be the same.
+_FRAME_MS = 1_000 / 60
 CRITERION = (
     "A column of the design was tried as a confound if it went with the effect at p ≤ .2 (Maldonado & Greenland, "
     "1993), and a property of the recording at p ≤ .05. Outcomes, which follow the trial, were not."
@@ -64,10 +74,8 @@ class Equalised:
 
 @lru_cache(maxsize=2)
 def balance_of(design: Design) -> tuple[Imbalance, ...]:
-    """A row for the trials' lengths, lost data, trial order, and each other column that varies."""
-    if design.rows:
-        design = design.only(design.is_tested)
-    return (*_length_rows(design), *_column_rows(design))
+    """Rows for the trials' lengths, the quality of tracking, lost data, trial order, and each column that varies."""
+    return (*_length_rows(design), *_tracking_rows(design), *_column_rows(design))
 
 
 def held_equal(design: Design, imbalances: Sequence[Imbalance], rng: np.random.Generator) -> Equalised:
@@ -75,28 +83,56 @@ def held_equal(design: Design, imbalances: Sequence[Imbalance], rng: np.random.G
     if tied := [each.title for each in imbalances if each.is_inseparable]:
         raise GazediffError(f"'{design.term.column}' cannot be told apart from {joined(tied)}.")
     names = [each.column for each in imbalances]
-    selection, changes = design.selection, []
-    adjusted = [name for name in names if name not in (VIEWING, COUNT)]
-    # Gaps come first, since one at a trial's end shortens it.
+    nested = {name: nested_clusters(design, name) for name in names}
+    clusters = {name: cluster.max() for name, cluster in nested.items() if cluster is not None}
+    adjusted = [name for name in names if name not in (VIEWING, COUNT, ACCURACY, PRECISION, *clusters)]
+    selection = design.selection
+    steps: list[str] = []
+    if ACCURACY in names or PRECISION in names:
+        selection, steps = with_equal_tracking(design, ACCURACY in names, PRECISION in names, rng)
+    # Gaps come before lengths, since one at a trial's end shortens it.
     if LOST in names and (change := with_equal_gaps(_design_of(selection), rng)):
         selection, step = change
-        changes.append(step)
+        steps.append(step)
         adjusted.remove(LOST)
     if VIEWING in names or COUNT in names:
         selection, step = with_equal_lengths(_design_of(selection), VIEWING in names, rng)
-        changes.append(step)
-    steps = list(changes)
+        steps.append(step)
+    is_random = bool(steps)
+    if clusters:  # Of classes within schools, the schools.
+        selection, step = with_clusters_as_people(selection, min(clusters, key=clusters.__getitem__))
+        steps.append(step)
     if adjusted:
-        comparison = selection.comparison
-        selection = select(selection.study, replace(comparison, adjust=(*comparison.adjust, *adjusted)))
-        titles = joined([title_of(name) for name in adjusted], len(adjusted))
-        steps.append(f"Linear regression held {titles} equal.")
-    testable(_design_of(selection))
-    return Equalised(selection, tuple(steps), is_random=bool(changes))
+        selection, step = _adjusted(selection, adjusted)
+        steps.append(step)
+    return Equalised(selection, tuple(steps), is_random)
 
 
 def _design_of(selection: Selection) -> Design:
     return design_of(selection, True)
+
+
+def _adjusted(selection: Selection, names: list[str]) -> tuple[Selection, str]:
+    study, columns = selection.study, {name: name for name in names}
+    if codes := [name for name in names if _is_code(study, name)]:
+        columns |= {name: f"{name}, as labels" for name in codes}
+        labels = {columns[name]: _as_labels(study.trials[name]).array[study.trial_id] for name in codes}
+        copy = replace(study, fixations=study.fixations.assign(**labels), folder=None)
+        study = with_viewings(copy, study.viewing_columns)
+    comparison = replace(selection.comparison, adjust=(*selection.comparison.adjust, *columns.values()))
+    titles = joined([title_of(name) for name in names], len(names))
+    return select(study, comparison), f"Linear regression held {titles} equal."
+
+
+def _is_code(study: Study, name: str) -> bool:
+    """A number that may only name things, such as sites 1 to 4, whose effects lie on no straight line."""
+    if name not in study.trials or not study.columns[name].is_number:
+        return False
+    return 2 < study.trials[name].nunique() <= (MOST_LABELS if names_clusters(study, name) else _MOST_CODES)
+
+
+def _as_labels(numbers: pd.Series) -> pd.Series:
+    return ("no. " + numbers.astype(str)).where(numbers.notna(), "").astype("category")
 
 
 def _length_rows(design: Design) -> list[Imbalance]:
@@ -107,7 +143,37 @@ def _length_rows(design: Design) -> list[Imbalance]:
     count = _row(design, COUNT, pd.Series(lengths.counts, dtype=float), count_role)
     if np.isnan(lengths.viewing_ms).all():
         return [count]
-    return [_row(design, VIEWING, pd.Series(lengths.viewing_ms), time_role), count]
+    viewing_ms = pd.Series(lengths.viewing_ms)
+    time = _row(design, VIEWING, viewing_ms, time_role)
+    if np.ptp(viewing_ms.groupby(design.cell).mean().dropna()) < _FRAME_MS:
+        time = replace(time, is_unbalanced=False)
+    return [time, count]
+
+
+def _tracking_rows(design: Design) -> list[Imbalance]:
+    if (tracking := tracking_of(design)) is None:
+        return []
+    squares = tracking.squared_offsets_deg2
+    tests = {ACCURACY: association_of_people(design, np.sign(squares) * np.sqrt(np.abs(squares)))}
+    degrees = {ACCURACY: np.sqrt(_means_of_people(design, squares).clip(0))}
+    if not np.isnan(tracking.bluntness).any():  # Gaze without any peak has no width.
+        tests[PRECISION] = association_of_people(design, tracking.bluntness)
+        degrees[PRECISION] = scatter_deg(_means_of_people(design, tracking.bluntness))
+    # Poor tracking mostly shows in both, so once one has passed, the other is tried readily.
+    is_poor = min(p for _, p in tests.values()) <= _MOST_P["recording"]
+    return [
+        Imbalance(
+            name, _texts("{:.2f}°", degrees[name]), r, p, "recording", is_poor and p <= _MOST_P["design"]
+        )
+        for name, (r, p) in tests.items()
+    ]
+
+
+def _means_of_people(design: Design, values: Floats) -> Floats:
+    """(cells,) from (people,)."""
+    pairs = pd.DataFrame({"cell": design.cell, "person": design.by_people.unit}).drop_duplicates()
+    means = pd.Series(values[pairs["person"]]).groupby(pairs["cell"].to_numpy()).mean()
+    return means.reindex(range(len(design.term.cells))).to_numpy()
 
 
 def _column_rows(design: Design) -> list[Imbalance]:
@@ -118,19 +184,26 @@ def _column_rows(design: Design) -> list[Imbalance]:
     roles: dict[str, Role] = {ORDER: "design", LOST: "recording"}
     roles |= {name: each.role for name, each in roles_of(study).items()}
     rows = []
-    for name in covariate_names(study):
+    for name in [each for each in covariate_names(study) if each not in in_question]:
         values = covariate(study, name).iloc[design.trial_id]
-        is_usable = name == LOST or 1 < values.nunique() <= (np.inf if values.dtype == float else MOST_LABELS)
-        if is_usable and name not in in_question:
+        if name not in design.term.adjust and (cluster := nested_clusters(design, name)) is not None:
+            rows.append(_cluster_row(design, name, cluster, roles[name]))
+        elif name == LOST or 1 < values.nunique() <= (np.inf if values.dtype == float else MOST_LABELS):
             rows.append(_row(design, name, values, roles[name]))
     return rows
 
 
+def _cluster_row(design: Design, name: str, cluster: Ints, role: Role) -> Imbalance:
+    """Each cluster is in one group, so it tells the group for certain."""
+    counts = pd.Series(cluster[design.by_people.unit]).groupby(design.cell).nunique()
+    by_cell = tuple(counted(counts.get(cell, 0), "cluster") for cell in range(len(design.term.cells)))
+    return Imbalance(name, by_cell, 1.0, 0.0, role, is_unbalanced=role == "design")
+
+
 def _row(design: Design, name: str, values: pd.Series, role: Role) -> Imbalance:
     is_known = values.notna().to_numpy()
-    correlation, p = (
-        association(design, as_columns(values[is_known]), is_known) if is_known.any() else (0.0, 1.0)
-    )
+    known = _as_labels(values[is_known]) if _is_code(design.selection.study, name) else values[is_known]
+    correlation, p = association(design, as_columns(known), is_known) if len(known) else (0.0, 1.0)
     is_unbalanced = role != "outcome" and p <= _MOST_P[role] and name not in design.term.adjust
     # A recording can always be made as poor as the other one.
     is_inseparable = is_unbalanced and role == "design" and correlation > _INSEPARABLE and p <= ALPHA
@@ -143,9 +216,12 @@ def _by_cell(design: Design, name: str, values: pd.Series) -> tuple[str, ...]:
     """A number's means, or the shares of the label that differs most."""
     cells = range(len(design.term.cells))
     if values.dtype != float:
-        shares = pd.crosstab(design.cell, values.to_numpy(), normalize="index").reindex(cells, fill_value=0)
+        shares = pd.crosstab(design.cell, values.to_numpy(), normalize="index").reindex(cells)
         label = (shares.max() - shares.min()).idxmax()
-        return tuple(f"{each:.0%} {label}" for each in shares[label])
+        return tuple("–" if np.isnan(each) else f"{each:.0%} {label}" for each in shares[label])
     form = {VIEWING: "{:,.0f} ms", LOST: "{:.1%}"}.get(name, "{:,.4g}")
-    means = values.groupby(design.cell).mean().reindex(cells)
-    return tuple("–" if np.isnan(each) else form.format(each) for each in means)
+    return _texts(form, values.groupby(design.cell).mean().reindex(cells).to_numpy())
+
+
+def _texts(form: str, numbers: Floats) -> tuple[str, ...]:
+    return tuple("–" if np.isnan(each) else form.format(each) for each in numbers)

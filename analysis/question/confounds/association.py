@@ -17,10 +17,22 @@ def association(design: Design, columns: Floats, rows: Bools) -> tuple[float, fl
 
     It is taken over people, pictures, or a person's trials. `rows` says which trials are known.
     """
-    return canonical_correlation(*_free_parts(design, columns, rows))
+    return _canonical_correlation(*_free_parts(design, columns, rows))
 
 
-def canonical_correlation(own: Floats, others: Floats, free: int) -> tuple[float, float]:
+def association_of_people(design: Design, values: Floats) -> tuple[float, float]:
+    """The same for the part of the term that lies between people, and (people,) values.
+
+    Poor tracking blurs an effect within people, and so can pass for an interaction with the group too.
+    """
+    if (coding := design.by_people).multiplier is None:
+        return 0.0, 1.0
+    centred = (values - values.mean())[:, None]
+    free = len(values) - coding.held_columns
+    return _canonical_correlation(orthonormal(coding.multiplier), orthonormal(centred), free)
+
+
+def _canonical_correlation(own: Floats, others: Floats, free: int) -> tuple[float, float]:
     """Of two orthonormal bases with `free` degrees of freedom, and its p by Pillai's trace."""
     from scipy.special import fdtrc
 

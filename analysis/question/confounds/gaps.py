@@ -71,12 +71,14 @@ class _Track:
         return _if_gap(self.pause_ms), _if_gap(after_ms)
 
     @property
-    def lost(self) -> Floats:
-        """The share of time in gaps, for each trial that has a fixation."""
-        before_ms, after_ms = self.gaps_ms
-        trial = self.trial[self.is_last]
-        length_ms = np.fmax(self.until_ms[trial], self.end_ms[self.is_last]) - self.start_ms
-        return share(np.bincount(self.trial, before_ms)[trial] + after_ms, np.nan_to_num(length_ms))
+    def lost(self) -> float:
+        """The share of all time that lies in gaps, whatever the trials' lengths.
+
+        Where a trial's end is unknown, it ends on a located fixation by definition, so that one does not count.
+        """
+        until_ms = self.until_ms[self.trial[self.is_last]]
+        length_ms = np.where(np.isnan(until_ms), self.onset_ms[self.is_last], until_ms) - self.start_ms
+        return float(share(sum(each.sum() for each in self.gaps_ms), np.nansum(length_ms)))
 
 
 def _if_gap(pause_ms: Floats) -> Floats:
@@ -88,18 +90,17 @@ def with_equal_gaps(design: Design, rng: np.random.Generator) -> tuple[Selection
     study = design.selection.study
     draft, stratum = Draft.of(study), strata_of(design)
     track = _track_of(draft, design.trial_id, stratum)
-    in_gaps = pd.Series(track.lost).groupby(stratum).mean()
+    tracks = [track.of_trials(stratum == each) for each in range(stratum.max() + 1)]
+    in_gaps = np.array([each.lost for each in tracks])
     reported = pd.Series(lost_in_trials(study)[design.trial_id]).groupby(stratum).mean()
     if np.ptp(in_gaps) <= np.ptp(reported) / 2:
         return None
-    donors = track.of_trials(stratum == in_gaps.idxmax())
     is_kept = np.ones(len(track.rows), bool)
-    for each in in_gaps.index.drop(in_gaps.idxmax()):
-        is_kept[stratum[track.trial] == each] = _surviving(track.of_trials(stratum == each), donors, rng)
+    for each in np.flatnonzero(in_gaps < in_gaps.max()):
+        is_kept[stratum[track.trial] == each] = _surviving(tracks[each], tracks[in_gaps.argmax()], rng)
 
-    left = track.only(is_kept)
-    blinked, shown_ms = draft.blinked.copy(), draft.shown_ms.copy()
-    blinked[design.trial_id[left.trial[left.is_last]]] = left.lost
+    # From here on only gaps say what was lost, since only they were made alike.
+    blinked, shown_ms = np.zeros(len(draft.blinked)), draft.shown_ms.copy()
     if study.has("onset") and study.has("duration"):
         shown_ms[design.trial_id] = track.until_ms
     draft = draft.without(np.append(track.rows[~is_kept], np.flatnonzero(study.blank)))
@@ -124,7 +125,7 @@ def _track_of(draft: Draft, trial_id: Ints, stratum: Ints) -> _Track:
 
 
 def _surviving(track: _Track, donors: _Track, rng: np.random.Generator) -> Bools:
-    """(fixations,) Each trial takes gaps from donors, as many of them as bring the mean loss to theirs."""
+    """(fixations,) Each trial takes gaps from donors, as many of them as bring the loss to theirs."""
     pattern, starts = _pattern_of(donors)
     place = np.arange(len(track.trial)) - np.searchsorted(track.trial, track.trial)
     trials = len(track.until_ms)
@@ -135,11 +136,10 @@ def _surviving(track: _Track, donors: _Track, rng: np.random.Generator) -> Bools
         lot = (rng.random(pattern.max() + 2)[gap] + rng.random(trials)[track.trial]) % 1
         turn = np.minimum(turn, np.where(gap >= 0, nth + lot, np.inf))
 
-    def mean_loss(taken: float) -> float:
-        left = track.only(turn >= taken)
-        return float(left.lost.mean()) if len(left.rows) else 1.0
+    def lost(taken: float) -> float:
+        return track.only(turn >= taken).lost if (turn >= taken).any() else 1
 
-    return turn >= solved(mean_loss, donors.lost.mean(), 0, _DONORS)
+    return turn >= solved(lost, donors.lost, 0, _DONORS)
 
 
 def _pattern_of(donors: _Track) -> tuple[Ints, Ints]:
@@ -159,7 +159,7 @@ def _pattern_of(donors: _Track) -> tuple[Ints, Ints]:
 
     counts = np.zeros(gaps_ms.shape, int)
     counts[is_gap] = rounded(solved(lambda up_from: rounded(up_from).sum(), hidden.sum(), 0, 1))
-    # Where the end is unknown a trial ends on a located fixation by definition, which would overstate their share.
+    # As in `lost`, a last fixation that is last only because nothing later was located does not count.
     counts[:, 1] = ~(donors.is_last & np.isnan(donors.until_ms)[donors.trial])
     pattern = np.repeat(np.where(is_gap, np.cumsum(is_gap).reshape(is_gap.shape) - 1, -1), counts.ravel())
     sizes = counts.sum(axis=1)

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Bools, Floats, Ints, group_means, share
+from analysis._base.words import ALPHA
 from analysis.question.coding import varying_units
 from analysis.question.confounds.copies import Draft
 from analysis.question.confounds.strata import solved, strata_of
@@ -51,7 +52,12 @@ class Lengths:
 
     @cached_property
     def ends_by_clock(self) -> bool:
-        """Time is count times pace. Whichever of the two ends a trial is free of the pace, and so varies less."""
+        """Time is count times pace. Whichever of the two ends a trial is free of the pace, and so varies less.
+
+        Most trials end by the clock, so counts must vary significantly less (Pitman 1939, Biometrika 31, 9).
+        """
+        from scipy.special import stdtr
+
         design = self.design
         is_known = (self.viewing_ms > 0) & (self.counts > 0)
         if not is_known.any():
@@ -59,8 +65,13 @@ class Lengths:
         lost = lost_in_trials(design.selection.study)[design.trial_id]
         is_whole = is_known & (lost <= np.median(lost[is_known]))  # Gaps make counts vary too.
         logs = pd.DataFrame({"time": self.viewing_ms, "count": self.counts})[is_whole].apply(np.log)
-        variance = (logs - logs.groupby(design.cell[is_whole]).transform("mean")).pow(2).mean()
-        return bool(variance["time"] <= variance["count"] + 1e-12)
+        time, count = (logs - logs.groupby(design.cell[is_whole]).transform("mean")).round(9).to_numpy().T
+        if not count.any():
+            return not time.any()
+        both, pace = time + count, time - count
+        r = min(float(share(both @ pace, np.linalg.norm(both) * np.linalg.norm(pace))), 1 - 1e-9)
+        free = max(len(time) - len(design.term.cells) - 1, 1)
+        return bool(stdtr(free, -r * np.sqrt(free / max(1 - r**2, 1e-9))) > ALPHA)
 
 
 @lru_cache(maxsize=2)
@@ -110,7 +121,8 @@ def _ended_at(draft: Draft, cut_rows: Ints) -> Draft:
 def _past_the_count(lengths: Lengths, rng: np.random.Generator) -> Bools:
     """(fixations,)"""
     wanted = _matched(lengths.design, lengths.counts.astype(float), rng)
-    return lengths.place >= np.maximum(wanted, 1).round()[lengths.trial]
+    excess = lengths.place + 1 - wanted[lengths.trial]
+    return _beyond(lengths, wanted, excess, np.ones(len(excess)))
 
 
 def _past_the_time(lengths: Lengths, rng: np.random.Generator) -> Bools:
@@ -125,20 +137,25 @@ def _past_the_time(lengths: Lengths, rng: np.random.Generator) -> Bools:
     length_ms = np.zeros(len(design.trials))
     length_ms[trial[is_last]] = onset_ms[is_last]
     wanted_ms = _matched(design, length_ms, rng)
-    too_late_ms = end_ms - wanted_ms[trial]
-    lasts_ms = np.nan_to_num(end_ms - onset_ms, posinf=0)
+    lasts_ms = np.nan_to_num(end_ms - np.where(lengths.place > 0, onset_ms, 0), posinf=0)
+    return _beyond(lengths, wanted_ms, end_ms - wanted_ms[trial], lasts_ms)
 
-    is_cut, stratum = np.zeros(len(trial), bool), strata_of(design)
+
+def _beyond(lengths: Lengths, wanted: Floats, excess: Floats, size: Floats) -> Bools:
+    """(fixations,) those that end too far past their trial's wanted length. The first always stays.
+
+    Only whole fixations are kept, so they may end past it by just as much as gives their stratum the wanted total.
+    excess, size: (fixations,) how far past it each ends, and how much it adds to the length.
+    """
+    is_cut, stratum = np.zeros(len(excess), bool), strata_of(lengths.design)
     for each in range(stratum.max() + 1):
-        own = stratum[trial] == each
-        is_cut[own] = _too_late(too_late_ms[own], lasts_ms[own], np.nansum(wanted_ms[stratum == each]))
+        own = stratum[lengths.trial] == each
+        is_cut[own] = excess[own] > _most_excess(excess[own], size[own], np.nansum(wanted[stratum == each]))
     return is_cut & (lengths.place > 0)
 
 
-def _too_late(late_ms: Floats, lasts_ms: Floats, total_ms: float) -> Bools:
-    """Only whole fixations are kept, so they may end late by just as much as gives their level the wanted total."""
-    most_ms = solved(lambda ms: lasts_ms[late_ms <= ms].sum(), total_ms, 0, lasts_ms.max(initial=0))
-    return late_ms > most_ms + 1e-6
+def _most_excess(excess: Floats, size: Floats, total: float) -> float:
+    return solved(lambda most: size[excess <= most].sum(), total, 0, size.max(initial=0)) + 1e-6
 
 
 def _matched(design: Design, lengths: Floats, rng: np.random.Generator) -> Floats:
