@@ -58,6 +58,7 @@ from analysis.study.model import Stimulus, Study
 from analysis.study.quality import quality_of
 from analysis.study.rois.saved import copied_to, save_rois, saved_rois
 from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Roi
+from analysis.study.roles import roles_of, set_role
 
 __all__ = [
     "DETECTORS",
@@ -142,10 +143,12 @@ __all__ = [
     "read_rois",
     "roi_sweep",
     "roi_time_course",
+    "roles_of",
     "save_rois",
     "save_study",
     "saved_rois",
     "scanpaths",
+    "set_role",
     "simulate_study",
     "study_from_table",
     "table",

@@ -30,6 +30,9 @@ class TestRequest(Request[Answer]):
 
     matches: ClassVar[Matching] = "trials and fixations"
 
+    def assumptions(self, study: Study) -> object:
+        return sorted(study.roles.items())
+
     def design(self, selection: Selection) -> Design:
         """The trials that the method can use."""
         return work_out_design(selection)

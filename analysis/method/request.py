@@ -8,6 +8,7 @@ from annotated_types import Interval
 
 from analysis._base.checked import changed_fields, check_fields, short_repr
 from analysis._base.errors import GazediffError
+from analysis._base.files import digest
 from analysis._base.progress import Reporter, progress_bar
 from analysis._base.records import record_from
 from analysis._base.setting import Setting
@@ -77,6 +78,10 @@ class Request(Generic[Answer]):
         """Changes whenever the data that it reads do."""
         return study.fingerprint
 
+    def assumptions(self, study: Study) -> object:
+        """What else of the study it reads. When that changes it is still the same run, but is computed again."""
+        return None
+
     def run(self, study: Study, report: Reporter | None = None) -> Answer:
         """The stored result, or else a new one, which is stored. Without `report`, long runs show a bar."""
         if not isinstance(study, Study):
@@ -137,7 +142,9 @@ class Request(Generic[Answer]):
         return replace(self, comparison=spelt_one_way(study, self.comparison, in_any_order=self.is_symmetric))
 
     def _store(self, study: Study) -> Store:
-        return Store(study, code=code_digest(*(base.__module__ for base in type(self).__mro__)))
+        code = code_digest(*(base.__module__ for base in type(self).__mro__))
+        assumed = self.assumptions(study)
+        return Store(study, code=digest(code, assumed) if assumed else code)
 
 
 def without_defaults(value: Any) -> Any:

@@ -18,6 +18,7 @@ if len(sys.argv) != 2:
     sys.exit(__doc__)
 # Without its folder, the study reuses no stored result.
 study = replace(open_study(sys.argv[1]), folder=None, exclusions={exclusions!r}, cleaning={cleaning!r})
+study = replace(study, roles={roles!r})
 if study.fingerprint != {fingerprint!r}:
     print("The study's data have changed since the report.", file=sys.stderr)
 # Those in comments take minutes or more.
@@ -35,6 +36,7 @@ def reproducing_script(study: Study, results: Mapping[str, Result[Any]]) -> str:
         imports="".join(f"from {kind.__module__} import {kind.__name__}\n" for kind in foreign),
         exclusions=study.exclusions,
         cleaning=study.cleaning,
+        roles=dict(study.roles),
         fingerprint=study.fingerprint,
         lines="".join(
             f"    {'# ' if each.is_slow else ''}{name!r}: {each!r},\n" for name, each in requests.items()

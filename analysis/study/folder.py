@@ -20,13 +20,14 @@ from analysis.study.gaze_files import Gaze, Written, all_gaze, read_gaze, table_
 from analysis.study.model import Stimulus, Study
 from analysis.study.rois.saved import check_rois, saved_rois, write_rois
 from analysis.study.rois.shapes import Roi
+from analysis.study.role_names import Role
 
 FORMAT_VERSION = 2
 SETTINGS_FILE = "study.json"
 PICTURES_FOLDER, ADDED_FOLDER = "pictures", "added"
 EXCLUSIONS_FILE, ACCOUNTS_FILE = "exclusions.json", "accounts.json"
 Exclusions = tuple[Exclusion, ...]
-CLEANING_FILE = "cleaning.json"
+CLEANING_FILE, ROLES_FILE = "cleaning.json", "roles.json"
 _Accounts = tuple[FileAccount, ...]
 
 
@@ -99,6 +100,8 @@ def save_study(
             write_exclusions(draft, study.exclusions)
         if study.cleaning.rules:
             write_cleanings(draft, (study.cleaning,))
+        if study.roles:
+            write_roles(draft, study.roles)
         if rois:
             write_rois(draft, rois)
         settings.write(draft)
@@ -160,6 +163,7 @@ def open_study(folder: str | PathLike[str]) -> Study:
             accounts=tuple(each for n in range(settings.additions + 1) for each in _read_accounts(folder, n)),
             zero_is_lost=settings.zero_is_lost,
             saved_names=gaze.saved_names,
+            roles=read_roles(folder),
         )
     except GazediffError as error:
         raise GazediffError(f"{folder}: fixations.csv and {SETTINGS_FILE} do not fit. {error}") from error
@@ -200,6 +204,10 @@ def read_cleanings(folder: Path) -> tuple[Cleaning, ...]:
     return _read_list(folder / CLEANING_FILE, tuple[Cleaning, ...], "rule")
 
 
+def read_roles(folder: Path) -> dict[str, Role]:
+    return dict(_read_list(folder / ROLES_FILE, dict[str, Role], "role that was set"))
+
+
 def _read_list(path: Path, kind: Any, noun: str) -> Any:
     if (entries := read_record(path, kind) if path.exists() else ()) is None:
         raise GazediffError(f"{path} is damaged. Correct it, or delete it to take back every {noun}.")
@@ -214,9 +222,13 @@ def write_cleanings(folder: Path, cleanings: tuple[Cleaning, ...]) -> None:
     write_atomically(folder / CLEANING_FILE, record_bytes(cleanings, tuple[Cleaning, ...]))
 
 
+def write_roles(folder: Path, roles: Mapping[str, Role]) -> None:
+    write_atomically(folder / ROLES_FILE, record_bytes(dict(roles), dict[str, Role]))
+
+
 def last_change(folder: Path) -> tuple[int, ...]:
     """Differs whenever the folder would open as a different study."""
-    files = [folder / SETTINGS_FILE, folder / EXCLUSIONS_FILE, folder / CLEANING_FILE]
+    files = [folder / name for name in (SETTINGS_FILE, EXCLUSIONS_FILE, CLEANING_FILE, ROLES_FILE)]
     for part in (folder, *sorted(folder.glob(f"{ADDED_FOLDER}/[0-9]*"))):
         files += table_paths(part)
     return tuple(number for file in files if file.exists() for number in stamp_of(file))

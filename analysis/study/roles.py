@@ -1,8 +1,12 @@
 """Each column's role: the one that the user set, or else a guess."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from analysis._base.checked import checked
+from analysis._base.errors import GazediffError, listed
+from analysis._base.files import changing
+from analysis.study.folder import read_roles, write_roles
 from analysis.study.model import Study
 from analysis.study.role_guessing import guessed_role
 from analysis.study.role_names import Role
@@ -17,5 +21,35 @@ class ColumnRole:
 @lru_cache(maxsize=4)
 def roles_of(study: Study) -> dict[str, ColumnRole]:
     """For each column of people, pictures or trials: `design` if fixed before the trial, or else `outcome`."""
-    names = [name for name in study.trials if name not in ("participant", "stimulus", "trial")]
-    return {name: ColumnRole(*guessed_role(study, name)) for name in names}
+    return {
+        name: ColumnRole(study.roles[name], "set by you") if name in study.roles else _guessed(study, name)
+        for name in _names(study)
+    }
+
+
+def set_role(study: Study, column: str, role: Role | None) -> Study:
+    """Save the column's role with the study, and return the study under it. None goes back to the guess."""
+    column, role = checked("column", column, str).lower(), checked("role", role, Role | None)
+    if column not in _names(study):
+        known = f"Use {listed(_names(study))}." if _names(study) else "It has none."
+        raise GazediffError(f"The study has no column '{column}' that can have a role. {known}")
+    if study.folder is None:
+        return replace(study, roles=_with(dict(study.roles), column, role))
+    with changing(study.folder):
+        roles = _with(read_roles(study.folder), column, role)
+        write_roles(study.folder, roles)
+    return replace(study, roles=roles)
+
+
+def _with(roles: dict[str, Role], column: str, role: Role | None) -> dict[str, Role]:
+    others = {name: each for name, each in roles.items() if name != column}
+    return others | {column: role} if role else others
+
+
+def _names(study: Study) -> list[str]:
+    return [name for name in study.trials if name not in ("participant", "stimulus", "trial")]
+
+
+def _guessed(study: Study, name: str) -> ColumnRole:
+    role, evidence = guessed_role(study, name)
+    return ColumnRole(role, f"guessed: {evidence}")

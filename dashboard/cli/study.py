@@ -1,7 +1,8 @@
-"""`fixations`, `quality`, `exclude` and `clean`: looking at a study's data, and setting some aside."""
+"""`fixations`, `quality`, `exclude`, `clean` and `roles`: looking at a study's data, and setting some aside."""
 
 import argparse
 import sys
+from typing import cast
 
 from analysis import (
     Cleaning,
@@ -13,14 +14,23 @@ from analysis import (
     include_again,
     open_study,
     quality_of,
+    roles_of,
+    set_role,
     undo_cleaning,
 )
 from analysis._base.checked import field_types
 from analysis.study.accounts import describe_accounts
 from analysis.study.csv_text import to_csv
+from analysis.study.role_names import Role
 from analysis.study.summary import describe_study
 from dashboard.cli import options
 from dashboard.cli.output import note
+
+_ROLE_FLAGS = {
+    "design": "it was fixed before the trial, and is checked as a confound",
+    "outcome": "it follows the trial, and is never held equal unasked",
+    "guess": "go back to the guess",
+}
 
 
 def register(commands: options.Commands) -> None:
@@ -63,6 +73,26 @@ def register(commands: options.Commands) -> None:
     action("--apply", action="store_true", help="save these rules in place of the study's")
     action("--undo", action="store_true", help="go back to the rules before the last change")
     parser.set_defaults(run=_clean)
+
+    parser = commands.add_parser(
+        "roles", help="list which columns are design and which outcomes, or set that"
+    )
+    options.add_study(parser)
+    for flag, meaning in _ROLE_FLAGS.items():
+        parser.add_argument(f"--{flag}", action="append", default=[], metavar="COLUMN", help=meaning)
+    parser.set_defaults(run=_roles)
+
+
+def _roles(arguments: argparse.Namespace) -> None:
+    study = open_study(arguments.study)
+    changes = [(column.lower(), flag) for flag in _ROLE_FLAGS for column in getattr(arguments, flag)]
+    if twice := [column for column, flag in changes if dict(changes)[column] != flag]:
+        raise GazediffError(f"'{twice[0]}' can have only one role.")
+    # A column that the study lacks is refused before any other is saved.
+    for column, flag in sorted(changes, key=lambda change: change[0] in roles_of(study)):
+        study = set_role(study, column, None if flag == "guess" else cast(Role, flag))
+    lines = [f"{name}: {each.role} ({each.reason})" for name, each in roles_of(study).items()]
+    print(*lines or ["The study has no columns of its own."], sep="\n")
 
 
 def _clean(arguments: argparse.Namespace) -> None:

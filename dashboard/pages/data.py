@@ -12,6 +12,7 @@ from dashboard.components.import_preview import account_tables
 from dashboard.components.job_card import job_card
 from dashboard.components.parts import Children, answer, bullets, columns, controls, folded, section
 from dashboard.components.quality import quality_tables
+from dashboard.components.roles import roles
 from dashboard.components.setting_aside import cleaning, exclusions
 from dashboard.jobs.board import Board
 from dashboard.jobs.tasks import AddTask, ImportTask
@@ -45,7 +46,7 @@ def body(view: View) -> Children:
         answer(sentence, f"{counted(int(view.study.excluded.sum()), 'fixation')} excluded."),
         tabs,
         columns(
-            section("The study", bullets(describe_study(view.study))),
+            html.Div([section("The study", bullets(describe_study(view.study))), roles(view.study)]),
             html.Div([exclusions(view), cleaning(view)]),
         ),
         *quality_tables(view, view.quality),

@@ -12,6 +12,7 @@ from analysis import (
     exclude,
     include_again,
     mark_planned,
+    set_role,
     undo_cleaning,
 )
 from analysis._base.files import digest
@@ -128,4 +129,11 @@ def apply_rules() -> Any:
 @actions.post("/clean/undo")
 def undo_rules() -> Any:
     undo_cleaning(posted()[0].study)
+    return {}
+
+
+@actions.post("/role")
+def change_role() -> Any:
+    view, content = posted()
+    set_role(view.study, content["column"], content["role"])
     return {}

@@ -96,6 +96,18 @@ def test_cleaning_rules_show_their_counts_before_they_apply_and_can_be_undone(vi
     assert not open_study(study.folder).cleaning.rules
 
 
+def test_a_role_can_be_changed_and_guessed_again(visit, serve, tmp_path):
+    study = rich_study(tmp_path / "study")
+    page = visit(serve(study), "/data")
+    row = page.get_by_role("row").filter(has=page.get_by_title("the role of condition"))
+    row.get_by_role("button").click()
+    expect(page.get_by_text("set by you")).to_be_visible()
+    assert open_study(study.folder).roles == {"condition": "outcome"}
+    press(page, "Guess again")
+    expect(page.get_by_text("set by you")).to_have_count(0)
+    assert not open_study(study.folder).roles
+
+
 def test_browsing_picks_a_file(visit, demo_server):
     page = visit(demo_server, "/data?tab=import")
     files = page.get_by_role("group", name="Tracker exports or tables")
