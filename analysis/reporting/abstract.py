@@ -11,6 +11,7 @@ from analysis.method.tested import Tested
 from analysis.methods.decoding.compare import CompareRequest
 from analysis.methods.decoding.result import DecodingResult
 from analysis.methods.measures.areas import OnRois
+from analysis.methods.model.request import ModelRequest
 from analysis.question.comparison import IDENTITY, Comparison
 from analysis.study.model import Study
 
@@ -29,12 +30,17 @@ def name_of(
         each.name: each.default for each in fields(request) if each.name in {*shared, "shuffles"}
     }
     same = [name for name in usual if name == "shuffles" or getattr(request, name) == shared[name]]
-    apart = replace(request, **{name: usual[name] for name in same}).settings_in_words
+    title, unsaid = plain_title(request), {name: usual[name] for name in same}
+    apart = replace(request, **unsaid).settings_in_words
+    if isinstance(request, ModelRequest):
+        title += f" of {request.measure}" + (f" by {' × '.join(request.crossed)}" if request.crossed else "")
+        apart = [each for each in apart if not each.startswith(("outcome ", "factors "))]
     if getattr(request, "rois", None) is not None and "rois" not in same:
         apart.append("other ROIs")
     if with_comparison:
-        apart.insert(0, request.comparison.describe())
-    return f"{plain_title(request)} ({'; '.join(apart)})" if apart else plain_title(request)
+        comparison = request.comparison
+        apart[:0] = comparison.limits if comparison.factor == IDENTITY else [comparison.describe()]
+    return f"{title} ({'; '.join(apart)})" if apart else title
 
 
 def disagreement(main: DecodingResult, other: Result[Any]) -> str:

@@ -10,6 +10,7 @@ from analysis._base.errors import GazediffError
 from analysis.catalogue import METHODS
 from analysis.method.request import Request
 from analysis.methods.measures.areas import OnRois
+from analysis.methods.model.request import ModelRequest
 from analysis.question.comparison import Comparison
 from analysis.question.spelling import spelt_one_way
 from analysis.reporting.pins import pins_of
@@ -44,7 +45,8 @@ def contents_of(
         kind = method.request
         runs += kind.run_before(study)
         earlier += kind.run_on_other_data(study)
-        chosen += current_requests(kind, study, comparison, settings)
+        if kind is not ModelRequest or kind not in map(type, leading):  # A leading model is the current one.
+            chosen += current_requests(kind, study, comparison, settings)
         chosen += [each for each in pinned if type(each) is kind]
     held = {identity_of(each, study): each for each in reversed(chosen)}
     chosen = [each for each in chosen if held[identity_of(each, study)] is each]
@@ -85,7 +87,10 @@ def _question(comparison: Comparison, study: Study) -> Comparison:
 
 def is_about(request: Request[Any], comparison: Comparison, study: Study) -> bool:
     """However its levels are spelt. Who is looking is a question about the same fixations."""
-    return _question(request.comparison, study) in (_question(comparison, study), comparison.filters_only)
+    same = [_question(comparison, study), comparison.filters_only]
+    if isinstance(request, ModelRequest):  # It keeps the chosen levels of a factor as filters.
+        same.append(replace(request, comparison=comparison).comparison)
+    return _question(request.comparison, study) in same
 
 
 def identity_of(request: Request[Any], study: Study) -> object:

@@ -1,10 +1,14 @@
 """A report as a paper in APA style, written from the results themselves."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from analysis._base.references import REFERENCES, cited_in
 from analysis._base.words import counted, joined
+from analysis.method.result import Result
 from analysis.method.tested import Tested
+from analysis.methods.decoding.result import DecodingResult
+from analysis.methods.model.result import ModelResult
 from analysis.reporting.captions import Captions
 from analysis.reporting.document import DataFile, Document, Heading, Paragraph, plain_text
 from analysis.reporting.findings import Findings
@@ -40,11 +44,22 @@ def _abstract(findings: Findings) -> str:
     if primary is None:
         lines.append("The planned test has no result.")
     else:
-        lines += [f"{'Planned' if findings.planned else 'Primary'} test:", primary.result.answer]
+        lines += [
+            f"{'Planned' if findings.planned else 'Primary'} test:",
+            primary.result.answer,
+            _size(primary.result),
+        ]
     secondary = {each.heading: each.result for each in findings.tests if each is not primary}
     tested = {heading: result for heading, result in secondary.items() if isinstance(result, Tested)}
     if tested:
         passing = [f"‘{heading}’" for heading, result in tested.items() if result.headline.passes]
         outcome = f"{len(passing)} passed: {joined(passing, len(passing))}" if passing else "none passed"
         lines.append(f"Of {counted(len(tested), 'secondary permutation test')}, {outcome}.")
-    return " ".join(lines)
+    return " ".join(filter(None, lines))
+
+
+def _size(result: Result[Any]) -> str:
+    """For the two whose answers cover several effects, and so have no size of their own."""
+    if isinstance(result, DecodingResult):
+        return next(iter(result.sizes), "")
+    return result.detail if isinstance(result, ModelResult) else ""

@@ -10,6 +10,7 @@ from analysis._base.version import __version__
 from analysis._base.words import counted, joined
 from analysis.method.request import Request
 from analysis.method.sentences import not_tested
+from analysis.method.tested import Tested
 from analysis.methods.summary import to_add
 from analysis.question.covariates import title_of
 from analysis.question.selection import select
@@ -27,9 +28,9 @@ def add_method(document: Document, findings: Findings) -> None:
     for text in findings.summary.result.methods().split("\n\n"):
         heading = next(headings, None)
         document.add(Heading(heading, 2) if heading else None, Paragraph(text))
-    document.add(
-        Heading("Statistical analysis", 2), Paragraph(_question(findings)), Paragraph(_plan(findings))
-    )
+    document.add(Heading("Statistical analysis", 2), Paragraph(_plan(findings)))
+    if any(isinstance(each, Tested) for each in findings.results):
+        document.add(Paragraph(_question(findings)))
     for sections, texts in _by_owners(findings.analyses).items():
         run_in = "All analyses" if len(sections) == len(findings.analyses) > 1 else _names(sections)
         document.add(*(Paragraph(text, "" if index else run_in) for index, text in enumerate(texts)))
@@ -62,7 +63,8 @@ def _paragraphs(section: Section) -> list[str]:
 def _question(findings: Findings) -> str:
     comparison = findings.comparison
     term, limits = select(findings.study, comparison).term, comparison.limits
-    lines = [f"We asked whether {term.claim()}."]
+    who = "We" if isinstance(findings.tests[0].result, Tested) else "The permutation tests"
+    lines = [f"{who} asked whether {term.claim()}."]
     if not term.is_slope:
         lines.append(f"The levels of {term.column} were {joined(list(term.levels), 12)}.")
     if term.other:

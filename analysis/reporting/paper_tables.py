@@ -1,6 +1,8 @@
-"""A result's tables as a paper prints them: one p a row, intervals in brackets, and headings in words."""
+"""A result's tables as a paper prints them: in the units and digits of its sentences, with one p a row."""
 
 import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -8,52 +10,105 @@ import pandas as pd
 from analysis._base.words import as_texts, capitalised
 from analysis.method.result import Result
 from analysis.method.tested import Tested
+from analysis.methods.measures.result import Measures
+from analysis.methods.model.result import ModelResult
+from analysis.methods.model.wording import scope_of
+
+Formats = Mapping[str, Callable[[float], str]]  # by column
 
 # A longer table would not fit on a page, so it stays in its file.
 MOST_ROWS = 36
-# The tables that a paper's text holds, by their names in `more_tables`.
-_TITLES = {
-    "means": "Means",
-    "parts": "Parts of the test",
-    "pairs": "Pairs of levels",
-    "simple effects": "Simple effects",
-}
 _HEADINGS = {
     "stimulus": "Image",
     "roi": "ROI",
-    "p": "p",
+    "people": "Participants",
+    "pictures": "Images",
     "p_adjusted": "Adjusted p",
     "p_population": "Adjusted p",
-    "p_pictures": "p, pictures random",
-    "df": "df",
-    "df1": "df1",
-    "df2": "df2",
-    "t": "t",
+    "p_pictures": "Adjusted p, images random",
     "cohens_d": "d",
     "partial_eta_squared": "ηp²",
+} | {symbol: symbol for symbol in ("p", "t", "df", "df1", "df2")}
+_STATISTICS: Formats = {
+    **dict.fromkeys(("cohens_d", "F", "t"), "{:.2f}".format),
+    **dict.fromkeys(("df", "df1", "df2"), lambda df: f"{round(df, 1):g}"),
+    "partial_eta_squared": lambda share: f"{share:.2f}".removeprefix("0"),
 }
-_NOT_PRINTED = ["verdict", "design", "smallest_p", "significant_as_published"]
+_NOT_PRINTED = ["verdict", "standard_error", "standard_error_of_log"]
 
 
-def tables_for_text(result: Result[Any]) -> dict[str, pd.DataFrame]:
-    """By title. A test of several rows gives them with its sentences, so its main table stays in its file."""
-    more = result.more_tables
-    tables = {title: more[name] for name, title in _TITLES.items() if name in more}
-    return {title: printed(table, result) for title, table in tables.items() if 0 < len(table) <= MOST_ROWS}
+@dataclass(frozen=True)
+class PaperTable:
+    title: str  # as in "Table 2 gives the ..."
+    texts: pd.DataFrame
+    note: str = ""
 
 
-def printed(table: pd.DataFrame, result: Result[Any]) -> pd.DataFrame:
-    dropped = list(_NOT_PRINTED)
-    if isinstance(result, Tested) and {"p_adjusted", "p_population"} <= {*table}:
-        dropped += ["p", "p_adjusted" if result.headline.can_generalise else "p_population"]
-    texts = pd.DataFrame(as_texts(table.drop(columns=dropped, errors="ignore")))
-    for column in texts.columns.intersection(table.select_dtypes("number").columns):
-        texts[column] = texts[column].str.replace("^-", "−", regex=True)
+def tables_for_text(result: Result[Any]) -> list[PaperTable]:
+    """Those with sizes. A table of p-values alone would only repeat the sentences."""
+    tables = _of_a_model(result) if isinstance(result, ModelResult) else _of_means(result)
+    return [each for each in tables if 0 < len(each.texts) <= MOST_ROWS]
+
+
+def _of_means(result: Result[Any]) -> list[PaperTable]:
+    if (means := result.more_tables.get("means")) is None:
+        return []
+    note = ""
+    if isinstance(result, Measures):
+        note = "Means are the mixed model's marginal means."
+        if len(means) < len(result.findings):
+            note += (
+                f" These are the {len(means)} of {len(result.findings)} measures with the strongest evidence."
+            )
+    if isinstance(result, Tested) and {"p_adjusted", "p_population"} <= {*means}:
+        unused = "p_adjusted" if result.headline.can_generalise else "p_population"
+        means = means.drop(columns=["p", unused], errors="ignore")
+    return [
+        PaperTable("means", _printed(means, result.term.cells if isinstance(result, Tested) else []), note)
+    ]
+
+
+def _of_a_model(result: ModelResult) -> list[PaperTable]:
+    more, factors, measure = result.more_tables, list(result.request.crossed), result.measure
+    amounts: Formats = dict.fromkeys(("mean", "ci_low", "ci_high", "limit"), measure.amount)
+    amounts = {**amounts, "share_reached": "{:.1%}".format}
+    size = "{:.2f}".format if result.is_logged else lambda value: measure.change(value, with_unit=False)
+    sizes: Formats = dict.fromkeys(("ratio", "difference", "ci_low", "ci_high"), size)
+    unit = "percentage points" if measure.unit == "%" else measure.unit
+    in_unit = f"Differences are in {unit}. " if unit and not result.is_logged else ""
+    means = more["means"] if len(more["means"]) <= MOST_ROWS else _of_main_effects(more["marginal means"])
+    note = f"These are the model's {'geometric' if result.is_logged else 'marginal'} means."
+    tables = [PaperTable("means", _printed(means.drop(columns="df"), factors, amounts), note)]
+    if not result.effects:
+        return tables
+    effects = result.table.assign(effect=[" × ".join(each.names) for each in result.effects])
+    tables.append(PaperTable("effects", _printed(effects, [], sizes), f"{in_unit}Tests are of type III."))
+    for name, order in (("contrasts", 1), ("simple effects", 2)):
+        # They follow up an effect, so without one they stay in their file.
+        is_found = any(len(each.names) >= order and scope_of(result, each) for each in result.effects)
+        if name in more and len(more[name]) > 1 and is_found:
+            note = f"{in_unit}Each is the first level against the second. Intervals are adjusted as p is."
+            tables.append(PaperTable(name, _printed(more[name].drop(columns="p"), [], sizes), note))
+    return tables
+
+
+def _of_main_effects(means: pd.DataFrame) -> pd.DataFrame:
+    return means[~means["effect"].str.contains(":")].drop(columns="effect")
+
+
+def _printed(table: pd.DataFrame, labels: list[str], formats: Formats | None = None) -> pd.DataFrame:
+    """labels: columns whose names are the user's own, and stay as they are."""
+    table = table.drop(columns=_NOT_PRINTED, errors="ignore")
+    texts = pd.DataFrame(as_texts(table))
+    for column, written in {**_STATISTICS, **(formats or {})}.items():
+        if column in texts and column not in labels:
+            texts[column] = [
+                "–" if pd.isna(each) else written(each).replace("-", "−") for each in table[column]
+            ]
     if {"ci_low", "ci_high"} <= {*texts}:
         texts["ci_low"] = ("[" + texts["ci_low"] + ", " + texts["ci_high"] + "]").replace("[–, –]", "–")
         texts = texts.drop(columns="ci_high").rename(columns={"ci_low": "95% CI"})
-    levels = result.term.cells if isinstance(result, Tested) else []
-    return texts.rename(columns=lambda column: column if column in levels else _heading(column))
+    return texts.rename(columns=lambda column: column if column in labels else _heading(column))
 
 
 def _heading(column: str) -> str:

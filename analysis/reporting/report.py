@@ -12,8 +12,10 @@ from analysis._base.progress import Reporter, progress_bar
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.method.request import Request
 from analysis.method.result import Result
+from analysis.methods.model.request import ModelRequest
+from analysis.methods.model.result import ModelResult
 from analysis.question.comparison import IDENTITY, Comparison
-from analysis.reporting.address import comparison_in
+from analysis.reporting.address import comparable_factors, comparison_in
 from analysis.reporting.document import DataFile
 from analysis.reporting.findings import Findings, Section, findings_of
 from analysis.reporting.folder import require_free, table_bytes, unique_stem, write_export
@@ -79,12 +81,16 @@ def write_report(
 
 
 def usual_comparison(study: Study, leading: Request[Any] | None) -> Comparison:
+    """The leading test's. A model has only filters, and is followed by tests of its first factor."""
     if leading is not None and leading.comparison.factor != IDENTITY:
         return leading.comparison
-    comparison = comparison_in({}, study)
-    if comparison.factor == IDENTITY:
+    factors = comparable_factors(study)
+    if isinstance(leading, ModelRequest):
+        factors = [name for name in leading.crossed if name in factors] or factors
+    if not factors:
         raise GazediffError("This study has no factor with two levels, so there is no comparison to report.")
-    return comparison
+    usual = comparison_in({"by": factors[:1]}, study)
+    return replace(leading.comparison, factor=usual.factor, levels=usual.levels) if leading else usual
 
 
 def _files(findings: Findings, report: Reporter) -> dict[str, bytes]:
@@ -103,6 +109,9 @@ def _files(findings: Findings, report: Reporter) -> dict[str, bytes]:
     figures = [each.figure for each in document.panels]
     deck, drawn = draw_all(study, figures, findings.subtitle, slides_of(findings), report)
     files = {each.path: table_bytes(each.rows, study) for each in tables}
+    for stem, section in named.items():
+        if isinstance(section.result, ModelResult):
+            files |= {f"r/{stem}/{name}": content for name, content in section.result.r_files.items()}
     previews = {}
     for shown, each in zip(document.panels, drawn, strict=True):
         files |= {f"figures/{shown.name}.{kind}": content for kind, content in each.files.items()}

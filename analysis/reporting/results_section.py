@@ -38,11 +38,13 @@ def _add_analysis(document: Document, section: Section, captions: Captions) -> N
     if isinstance(result, Tested) and falls_with_confounds(result):
         texts[0] += " This result does not survive the check for confounds."
     tables = {
-        title: Table(document.label("Table "), f"{section.heading}: {title.lower()}.", table)
-        for title, table in tables_for_text(result).items()
+        each.title: Table(
+            document.label("Table "), f"{section.heading}: {each.title}.", each.texts, each.note
+        )
+        for each in tables_for_text(result)
     }
     figures = captions.in_text(section)
-    pointers = [f"{table.label} gives the {title.lower()}." for title, table in tables.items()]
+    pointers = [f"{table.label} gives the {title}." for title, table in tables.items()]
     pointers += [captions.pointer(each) for each in figures]
     document.add(*map(Paragraph, texts), Paragraph(" ".join(pointers)) if pointers else None)
     document.add(*tables.values(), *figures)

@@ -12,6 +12,7 @@ from analysis.methods.model.r_code import DATA_FILE, SCRIPT_FILE
 from analysis.reporting.folder import write_export
 from dashboard.cli import options
 from dashboard.cli.output import note, print_json, progress_notes
+from dashboard.cli.plan import mark_if_asked
 
 _PRINTED = ("means", "contrasts", "simple effects", "variances", "residuals")
 _MOST_ROWS = 60
@@ -36,6 +37,7 @@ def _model(arguments: argparse.Namespace) -> None:
     arguments.rois = options.rois_from(arguments.rois, study)
     settings = options.given(arguments, *options.FILTERS, *settings_of(ModelRequest))
     result = model(study, report=progress_notes(), **settings)
+    mark_if_asked(arguments, result.request)
     note(*result.account)
     if arguments.r_code:
         write_export(arguments.r_code, result.r_files)

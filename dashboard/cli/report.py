@@ -9,6 +9,7 @@ from analysis import (
     CompareRequest,
     Comparison,
     GazediffError,
+    ModelRequest,
     Request,
     RoiRequest,
     Study,
@@ -18,10 +19,14 @@ from analysis import (
 )
 from analysis._base.checked import field_types
 from analysis._base.words import counted
+from analysis.question.comparison import IDENTITY
 from analysis.reporting.report import usual_comparison
 from dashboard.cli import options
+from dashboard.cli.flags import add_settings
 from dashboard.cli.output import note, print_json, progress_notes
 from dashboard.cli.plan import mark_if_asked
+
+_OF_THE_MODEL = ("outcome", "factors", "covariates", "scale", "pool_variances")
 
 
 def register(commands: options.Commands) -> None:
@@ -32,6 +37,7 @@ def register(commands: options.Commands) -> None:
     add = parser.add_argument
     add("--out", required=True, type=Path, metavar="DIR")
     add("--other-runs", action="store_true", help="also report this comparison's runs with other settings")
+    add_settings(add, ModelRequest, only=_OF_THE_MODEL)
     options.add_rois(add)
     parser.set_defaults(run=_report)
 
@@ -43,7 +49,7 @@ def _report(arguments: argparse.Namespace) -> None:
         options.given(arguments, "rois", "names", "union"),
         options.given(arguments, "shuffles", "seed"),
     )
-    leading = None
+    leading = _model(arguments, rois)
     comparison = _comparison(arguments, study, leading)
     if arguments.names or arguments.rois:
         RoiRequest(comparison=comparison, **rois).chosen(study)
@@ -55,6 +61,21 @@ def _report(arguments: argparse.Namespace) -> None:
         print_json(written.first.as_json() | {"files": written.files})
     else:
         print(written.first.lead)
+
+
+def _model(arguments: argparse.Namespace, rois: dict[str, Any]) -> ModelRequest | None:
+    """Without --factors, it takes those of the comparison."""
+    settings = options.given(arguments, *_OF_THE_MODEL)
+    if not arguments.outcome:
+        if settings:
+            raise GazediffError("A model needs --outcome NAME: a measure, or a column of the trials.")
+        return None
+    if arguments.by or arguments.slope:
+        return ModelRequest(comparison=options.comparison_from(arguments), **settings, **rois)
+    filters = Comparison(IDENTITY, **options.given(arguments, *options.FILTERS))
+    if "factors" not in settings:
+        raise GazediffError("Say what the outcome is compared by, with --factors or --by.")
+    return ModelRequest(comparison=filters, **settings, **rois)
 
 
 def _comparison(arguments: argparse.Namespace, study: Study, leading: Request[Any] | None) -> Comparison:

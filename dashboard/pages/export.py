@@ -1,20 +1,23 @@
 """The pins, presenting them, the planned test, and building a report."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import dash_bootstrap_components as dbc
 from dash import Input, State, callback, html
 
-from analysis import CompareRequest, GazediffError, RoiRequest, planned_test
+from analysis import CompareRequest, GazediffError, ModelRequest, RoiRequest, planned_test
 from analysis._base.words import counted
 from analysis.figures.theme import as_json
+from analysis.methods.model.outcomes import outcome_names
 from analysis.reporting.abstract import name_of
 from analysis.reporting.contents import contents_of
 from analysis.reporting.folder import file_stem
 from analysis.reporting.pins import MAX_NOTE_CHARS, Pin, pins_of
+from analysis.reporting.report import usual_comparison
 from dashboard.components import frame
-from dashboard.components.choices import setter, toggle
+from dashboard.components.choices import menu, setter, several, toggle
 from dashboard.components.job_card import job_card
 from dashboard.components.parts import (
     Children,
@@ -32,7 +35,7 @@ from dashboard.components.parts import (
 )
 from dashboard.components.path_picker import browser, path_field, path_in
 from dashboard.jobs.board import Board
-from dashboard.jobs.tasks import ReportTask
+from dashboard.jobs.tasks import ReportTask, RunTask
 from dashboard.state.view import View
 
 _CONTENTS = (
@@ -128,27 +131,29 @@ def _row(view: View, pin: Pin, number: int) -> html.Div:
 
 
 def _report(view: View) -> html.Section:
+    task = _task(view, _usual_folder(view))
+    model = f"‘{name_of(task.leading.request)}’, and then of " if task.leading else ""
     return section(
-        f"A report of {view.comparison.describe()}",
+        f"A report of {model}{task.main.comparison.describe()}",
         bullets(_CONTENTS),
         caption(
             "It holds the current results and the pins. It runs every quick method, and starts no training. "
             "Every figure and table also downloads from its own page."
         ),
-        _other_runs(view),
-        path_field("Folder", "report", str(_usual_folder(view))),
+        _model_fields(view),
+        _other_runs(view, task),
+        path_field("Folder", "report", str(task.out)),
         browser(),
         controls(button("Build the report", "primary", id="report-start")),
-        *_latest(view),
+        *_latest(view, task),
     )
 
 
-def _other_runs(view: View) -> html.Div | None:
-    task = _task(view, Path())
+def _other_runs(view: View, task: ReportTask) -> html.Div | None:
     leading = [task.leading.request] if task.leading else []
     with suppress(GazediffError):  # The section above says what is wrong.
         leading += filter(None, [planned_test(view.study)])
-    contents = contents_of(view.study, view.comparison, leading, task.settings, with_other_runs=False)
+    contents = contents_of(view.study, task.main.comparison, leading, task.settings, with_other_runs=False)
     if not contents.other_runs:
         return None
     label = f"{counted(len(contents.other_runs), 'other run')} of this comparison, with other settings"
@@ -157,19 +162,34 @@ def _other_runs(view: View) -> html.Div | None:
     )
 
 
+def _model_fields(view: View) -> html.Div:
+    """They share the address's keys with the Model page, which has the other settings."""
+    outcomes = {"": "No model"} | outcome_names(view.study)
+    outcome = menu("Lead with a model of", "outcome", outcomes, view.get("outcome"), "wide")
+    if not view.get("outcome"):
+        return controls(outcome)
+    factors = {name: name for name in view.factors if name != view.get("outcome")}
+    return controls(outcome, several(view, "Its factors", "factors", factors))
+
+
 def _task(view: View, folder: Path) -> ReportTask:
-    rois = view.request(RoiRequest)
-    return ReportTask(
-        view.request(CompareRequest), rois.names, folder, rois.union, other_runs=view.get("runs") == "all"
-    )
+    main, rois = view.request(CompareRequest), view.request(RoiRequest)
+    model = view.request(ModelRequest) if view.get("outcome") else None
+    if model and not view.query.keys() & {"by", "slope", "a"}:
+        main = replace(
+            main, comparison=replace(main.comparison, factor=usual_comparison(view.study, model).factor)
+        )
+    leading = RunTask.of(model) if model else None
+    return ReportTask(main, rois.names, folder, rois.union, leading, other_runs=view.get("runs") == "all")
 
 
-def _latest(view: View) -> Children:
-    """Of this comparison."""
+def _latest(view: View, asked: ReportTask) -> Children:
+    """Of this comparison, and this model."""
     reports = (
         job
         for job in Board.of(view.study).jobs()
-        if isinstance(task := job.order.task, ReportTask) and task.main.comparison == view.comparison
+        if isinstance(task := job.order.task, ReportTask)
+        and (task.main.comparison, task.leading) == (asked.main.comparison, asked.leading)
     )
     job = next(reports, None)
     if job is None or job.status.state != "done":

@@ -17,6 +17,7 @@ from analysis import (
     SummaryRequest,
     mark_planned,
     measures,
+    model,
     planned_test,
     roi_sweep,
     save_rois,
@@ -140,6 +141,48 @@ def test_commands_mark_show_and_take_away_the_planned_test(gazediff, study):
     (study.folder / PLANNED_FILE).write_text("{")
     assert "damaged" in gazediff("plan", study.folder, fails=True)
     assert "No test" in gazediff("plan", study.folder, "--undo")
+
+
+def test_one_command_gives_a_report_that_a_model_leads(gazediff, tmp_path):
+    table = table_of(within(6, 2), shift_px=90).drop(columns=["onset", "duration"])
+    table["first"] = table["participant"].isin(["P0", "P1", "P2"]).map({True: "yes", False: "no"})
+    table["rating"] = table.groupby(["participant", "trial"])["x"].transform("mean")
+    study, out = save_study(study_of(table), tmp_path / "study"), tmp_path / "out"
+    words = [
+        "--outcome",
+        "rating",
+        "--factors",
+        "condition",
+        "first",
+        "--shuffles",
+        99,
+        "--out",
+        out,
+        "--json",
+    ]
+    answer = gazediff("report", study.folder, *words)
+    text, fitted = (
+        (out / "methods_and_results.txt").read_text("utf-8"),
+        model(study, "rating", ["condition", "first"]),
+    )
+    assert answer["answer"] == fitted.answer
+    assert "Primary test: Mixed model of rating by condition × first" in text
+    assert "whether gaze differs between a and b" in text
+    for effect in fitted.table.itertuples():
+        assert re.search(rf"^{effect.effect.replace(':', ' × ')} .* {effect.F:.2f} ", text, re.MULTILINE)
+    assert all(fitted.measure.amount(mean) in text for mean in fitted.more_tables["means"]["mean"])
+    assert any(name.startswith("r/model/") for name in answer["files"])
+    assert "--outcome" in gazediff("report", study.folder, "--factors", "condition", "--out", out, fails=True)
+
+
+def test_of_models_that_were_tried_the_latest_is_current(study):
+    for outcome in ("fixations", "dwell_ms"):
+        model(study, outcome, ["condition"])
+    document = manuscript(findings(study))
+    assert [each for each in headings(document) if "model" in each] == [
+        "Mixed model of dwell_ms by condition"
+    ]
+    assert "1 run of this comparison with other settings (Mixed model: 1)" in document.as_text()
 
 
 def test_the_text_points_to_every_table_and_figure_and_says_nothing_twice(study):
