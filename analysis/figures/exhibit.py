@@ -12,6 +12,7 @@ from analysis._base.words import capitalised
 from analysis.figures.theme import ACCENT, Figure, as_text, axis, figure
 from analysis.method.result import Result
 from analysis.methods.summary import Summary
+from analysis.question.design import ALL_PICTURES
 from analysis.study.model import Stimulus, Study
 
 
@@ -60,6 +61,11 @@ class Exhibit:
     figures: Sequence[Shown] = ()
     caption: str = ""  # how to read the figures
     slider: Callable[[], dict[str, Any]] | None = None  # what a live slider of margins needs
+
+
+def image_called(name: str) -> str:
+    """For a caption. Images are often named by numbers, which would read as amounts."""
+    return "the images' common map" if name == ALL_PICTURES else f"image {name}"
 
 
 def table_exhibit(result: Result[Any], look: Look) -> Exhibit:

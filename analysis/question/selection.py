@@ -22,6 +22,9 @@ class NothingSelectedError(GazediffError):
     """A comparison that keeps no fixation."""
 
 
+NO_DEGREES = "Pixels per degree are unknown, so 1/30 of an image's longer side stands for a degree."
+
+
 @dataclass(frozen=True)
 class FixationCounts:
     """What became of the rows that carry one of the levels and pass the filters."""
@@ -196,7 +199,7 @@ def _notes(study: Study, comparison: Comparison) -> list[str]:
             f"Trial numbers recur in the levels of '{comparison.factor}', and are read as separate trials."
         )
     if study.px_per_degree is None:
-        notes.append("Pixels per degree are unknown, so 1/30 of an image's longer side stands for a degree.")
+        notes.append(NO_DEGREES)
     return notes
 
 

@@ -13,7 +13,7 @@ from analysis.method.sentences import not_tested
 from analysis.method.tested import Tested
 from analysis.methods.summary import to_add
 from analysis.question.covariates import title_of
-from analysis.question.selection import select
+from analysis.question.selection import NO_DEGREES, select
 from analysis.reporting.abstract import plain_title
 from analysis.reporting.document import Document, Heading, Paragraph
 from analysis.reporting.findings import Findings, Section
@@ -32,12 +32,16 @@ def add_method(document: Document, findings: Findings) -> None:
     if any(isinstance(each, Tested) for each in findings.results):
         document.add(Paragraph(_question(findings)))
     for sections, texts in _by_owners(findings.analyses).items():
-        run_in = "All analyses" if len(sections) == len(findings.analyses) > 1 else _names(sections)
+        run_in = _names(sections, findings.analyses)
         document.add(*(Paragraph(text, "" if index else run_in) for index, text in enumerate(texts)))
     document.add(Paragraph(_software(), "Software"))
 
 
-def _names(sections: Sequence[Section]) -> str:
+def _names(sections: Sequence[Section], of_all: Sequence[Section]) -> str:
+    if len(sections) > 1 and list(sections) == list(of_all):
+        return "All analyses"
+    if len(sections) > 1 and list(sections) == [each for each in of_all if isinstance(each.result, Tested)]:
+        return "All permutation tests"
     return "; ".join(each.heading for each in sections)
 
 
@@ -57,7 +61,7 @@ def _paragraphs(section: Section) -> list[str]:
     result = section.result
     texts = [*result.methods().split("\n\n"), *result.notes, *not_tested(result.not_tested)]
     texts.append(result.fixations.describe() if result.fixations.kept else "")
-    return [text for text in texts if text]
+    return [text for text in texts if text not in ("", NO_DEGREES)]  # The apparatus has that one.
 
 
 def _question(findings: Findings) -> str:

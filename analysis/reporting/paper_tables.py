@@ -76,13 +76,23 @@ def _of_a_model(result: ModelResult) -> list[PaperTable]:
     sizes: Formats = dict.fromkeys(("ratio", "difference", "ci_low", "ci_high"), size)
     unit = "percentage points" if measure.unit == "%" else measure.unit
     in_unit = f"Differences are in {unit}. " if unit and not result.is_logged else ""
-    means = more["means"] if len(more["means"]) <= MOST_ROWS else _of_main_effects(more["marginal means"])
     note = f"These are the model's {'geometric' if result.is_logged else 'marginal'} means."
-    tables = [PaperTable("means", _printed(means.drop(columns="df"), factors, amounts), note)]
+    cells = _printed(more["means"].drop(columns="df"), factors, amounts)
+    if len(factors) > 1:
+        levels = _printed(_of_levels(result, more["marginal means"]), [], amounts)
+        tables = [PaperTable("means of each level", levels, note), PaperTable("means of each cell", cells)]
+    else:
+        tables = [PaperTable("means", cells, note)]
     if not result.effects:
         return tables
     effects = result.table.assign(effect=[" × ".join(each.names) for each in result.effects])
-    tables.append(PaperTable("effects", _printed(effects, [], sizes), f"{in_unit}Tests are of type III."))
+    has_slope = any(each.is_covariate and not result.levels[each.names[0]] for each in result.effects)
+    slopes = (
+        "For a covariate of numbers, the size is its slope: the change for each unit. " if has_slope else ""
+    )
+    tables.append(
+        PaperTable("effects", _printed(effects, [], sizes), f"{in_unit}{slopes}Tests are of type III.")
+    )
     for name, order in (("contrasts", 1), ("simple effects", 2)):
         # They follow up an effect, so without one they stay in their file.
         is_found = any(len(each.names) >= order and scope_of(result, each) for each in result.effects)
@@ -92,8 +102,13 @@ def _of_a_model(result: ModelResult) -> list[PaperTable]:
     return tables
 
 
-def _of_main_effects(means: pd.DataFrame) -> pd.DataFrame:
-    return means[~means["effect"].str.contains(":")].drop(columns="effect")
+def _of_levels(result: ModelResult, means: pd.DataFrame) -> pd.DataFrame:
+    """From the table of marginal means, which has a column for each factor, and then the numbers."""
+    factors = result.request.crossed
+    means = means[means["effect"].isin(factors)]
+    levels = means.iloc[:, 1 : 1 + len(factors)].bfill(axis="columns").iloc[:, 0]
+    numbers = means.loc[:, "mean":].drop(columns="df")
+    return pd.concat([means["effect"].rename("factor"), levels.rename("level"), numbers], axis="columns")
 
 
 def _printed(table: pd.DataFrame, labels: list[str], formats: Formats | None = None) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from analysis._base.words import capitalised, joined, p_equals, p_value
+from analysis._base.words import joined, p_equals, p_value
 from analysis.inference.verdicts import Verdict
 from analysis.method.tested import Tested
 from analysis.question.balance import Imbalance
@@ -75,7 +75,7 @@ def _add_overview(document: Document, findings: Findings, tests: Tests) -> None:
     if isinstance(primary, Tested) and not primary.headline.passes and passing:
         lines.append("Since the primary test did not pass, a secondary test that did is exploratory.")
     document.add(
-        Heading("All tests", 2),
+        Heading("Summary of the permutation tests", 2),
         Paragraph(" ".join([*lines, *findings.omissions])),
         Table(
             label,
@@ -137,7 +137,7 @@ def _titles(rows: Sequence[Imbalance]) -> str:
 def _balance(result: Tested[Any]) -> pd.DataFrame:
     """A row for each level, since there can be many."""
     columns = [result.term.cells, *(each.by_cell for each in result.balance)]
-    headings = ["Level", *(capitalised(each.title) for each in result.balance)]
+    headings = [result.term.column, *(each.title for each in result.balance)]
     return pd.DataFrame(zip(*columns, strict=True), columns=headings)
 
 

@@ -7,7 +7,7 @@ from analysis.checking.power import Power
 from analysis.figures import checking, observers
 from analysis.figures.accuracy import accuracy_figure, distributions_figure
 from analysis.figures.evidence import evidence_figure, follow_up_figure, parts_figure, percent_matrix
-from analysis.figures.exhibit import Exhibit, Look, Shown
+from analysis.figures.exhibit import Exhibit, Look, Shown, image_called
 from analysis.figures.learning_curve import learning_curve_figure
 from analysis.method.tested import Tested
 from analysis.methods.decoding import wording
@@ -62,7 +62,7 @@ def accuracy(result: DecodingResult, look: Look) -> Exhibit:
         "which is more sensitive, so an image can differ while its interval touches chance."
     ) + _least_p(result)
     if look.stimulus and (image := result.find(result.design().name_for(look.stimulus))):
-        shows = f"the shuffled and bootstrapped accuracies on {image.stimulus}"
+        shows = f"the shuffled and bootstrapped accuracies on {image_called(image.stimulus)}"
         figures.append(Shown(f"distributions-{image.stimulus}", distributions_figure(image), shows=shows))
         if image.learning_curve:
             curves = learning_curve_figure(image.learning_curve, image.control_curve)

@@ -20,7 +20,7 @@ def model(result: ModelResult, look: Look) -> Exhibit:
     for panel in (mean.levels for mean in result.means_by(*factors[2:])):
         by = f" by {joined(factors[:2])}" if factors else ""
         where = "".join(f", with {name} = {level}" for name, level in panel.items())
-        shows = f"the marginal means of {subject_of(result)}{by}{where}"
+        shows = f"{subject_of(result)}{by}{where}"
         figures.append(
             Shown(
                 "-".join(["model-means", *panel.values()]), means_figure(result, factors, panel), shows=shows

@@ -8,7 +8,7 @@ from analysis._base.words import capitalised, joined
 from analysis.figures import roi
 from analysis.figures.accuracy import accuracy_figure
 from analysis.figures.classification import classification_figure
-from analysis.figures.exhibit import Exhibit, Look, Shown
+from analysis.figures.exhibit import Exhibit, Look, Shown, image_called
 from analysis.figures.exhibits.answers import MOST_ROWS
 from analysis.figures.grid import grid_figure
 from analysis.figures.heatmaps import CONTOURS, heatmaps_figure, pairs_figure
@@ -69,14 +69,20 @@ def heatmaps(maps: Heatmaps, look: Look) -> Exhibit:
     if found:
         title = verdict_on(name, image.either, maps.term, found.subject) if image else why_absent(found, name)
     if look.show == "pairs" and len(maps.maps) > 2:
-        figure, shows = pairs_figure(maps, picture, look), f"each pair of levels' difference on {name}"
+        figure, shows = (
+            pairs_figure(maps, picture, look),
+            f"each pair of levels' difference on {image_called(name)}",
+        )
         caption = (
             "Each place has the colour of the level that looked there more. "
             "All pairs share one scale; none is a test."
         )
     else:
         outlined = image if "Tests" in look.marks else None
-        figure, shows = heatmaps_figure(maps, picture, look, outlined), f"where gaze fell on {name}"
+        figure, shows = (
+            heatmaps_figure(maps, picture, look, outlined),
+            f"where gaze fell on {image_called(name)}",
+        )
         key = outlined.describe() if outlined else ""
         caption = f"Each participant's map adds up to 100%. {_STYLES[look.style]} {key}"
     figures = [Shown(f"heatmaps-{name}", figure, shows=shows)]
@@ -108,7 +114,9 @@ def classification(result: DecodingResult, look: Look) -> Exhibit:
         else "Noise makes such patterns too, and this one may be noise."
     )
     caption = f"{decoder_name(result)}: fixations are added up by the level that it gave them. {reading}"
-    shown = Shown(f"classification-{name}", figure, shows=f"the classification image of {name}")
+    shown = Shown(
+        f"classification-{name}", figure, shows=f"the classification image for {image_called(name)}"
+    )
     return Exhibit(verdict_on(name, image, result.term), "", [shown], caption)
 
 
@@ -124,7 +132,7 @@ def roi_sensitivity(sweep: RoiSweep, look: Look) -> Exhibit:
     means = people_figure(sweep.term, measure, area.by_person[:, :, index], area.participants)
     called = roi.called(area.name)
     figures = [
-        Shown("roi-picture", fixations, 1.3, f"the fixations on {stimulus.name}, with {called}"),
+        Shown("roi-picture", fixations, 1.3, f"the fixations on {image_called(stimulus.name)} with {called}"),
         Shown("roi-means", means, 0.9, f"each participant's {sweep.measure.label.lower()} in {called}"),
         Shown("roi-curve", roi.curve_figure(sweep, area, index), 1.3, "the effect and its p at each margin"),
     ]
@@ -146,7 +154,9 @@ def group_maps(result: GridResult, look: Look) -> Exhibit:
     stimulus = result.study.stimulus(look.stimulus or design.picture_for(result.ranked[0].stimulus))
     if image := result.find(name := design.name_for(stimulus.name)):
         drawn = grid_figure(result, image, stimulus, picture_url(result.study, stimulus, grey=True), look)
-        figures.append(Shown(f"grid-{name}", drawn, 1.6, f"the effect in each cell of the grid on {name}"))
+        figures.append(
+            Shown(f"grid-{name}", drawn, 1.6, f"the effect in each cell of the grid on {image_called(name)}")
+        )
         detail = verdict_on(name, image, result.term, "the grid")
     if result.ranked[0].accuracy is not None:
         drawn = accuracy_figure(result.ranked[:MOST_ROWS], 1 / len(result.term.levels))

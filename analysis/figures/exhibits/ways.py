@@ -6,7 +6,7 @@ import pandas as pd
 
 from analysis._base.words import capitalised, p_equals
 from analysis.figures.evidence import evidence_figure, percent_matrix
-from analysis.figures.exhibit import Exhibit, Look, Shown
+from analysis.figures.exhibit import Exhibit, Look, Shown, image_called
 from analysis.figures.exhibits.answers import MOST_ROWS
 from analysis.figures.people import people_figure, slope_figure
 from analysis.figures.picture_urls import picture_url
@@ -77,7 +77,7 @@ def scanpaths(result: Scanpaths, look: Look) -> Exhibit:
     figure = scanpaths_figure(image, term, picture_url(study, stimulus, grey=True))
     whose = f"Participant {look.participant}" if look.participant else f"Up to {MOST_TRIALS} trials a level"
     caption = f"{whose}, on {image.name}. Larger dots are longer fixations."
-    shown = Shown(f"scanpaths-{image.name}", figure, shows=f"scanpaths on {image.name}")
+    shown = Shown(f"scanpaths-{image.name}", figure, shows=f"scanpaths on {image_called(image.name)}")
     return Exhibit(result.answer, result.detail, [shown], caption)
 
 
