@@ -41,6 +41,11 @@ class PlantedEffect:
         for name in ("x_px", "y_px", "size", "spread_deg", "variation"):
             object.__setattr__(self, name, float(getattr(self, name)))
 
+    @property
+    def reach(self) -> float:
+        """How far a person's own chance can lie from `size`."""
+        return self.variation * min(self.size, 1 - self.size)
+
     def check_on(self, stimulus: Stimulus) -> None:
         require_range("The effect's x in pixels", self.x_px, 0, stimulus.width_px)
         require_range("The effect's y in pixels", self.y_px, 0, stimulus.height_px)
@@ -49,8 +54,7 @@ class PlantedEffect:
         self, position_px: Floats, dose: Floats, person: Ints, degree_px: float, rng: np.random.Generator
     ) -> Floats:
         """Each fixation has a position, a share of the effect that it gets, and a person."""
-        reach = self.variation * min(self.size, 1 - self.size)
-        own_size = rng.uniform(self.size - reach, self.size + reach, person.max() + 1)
+        own_size = rng.uniform(self.size - self.reach, self.size + self.reach, person.max() + 1)
         moves = rng.random(len(dose)) < own_size[person] * dose
         return np.where(
             moves[:, None],

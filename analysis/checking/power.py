@@ -124,8 +124,8 @@ class Power(Result["PowerRequest"]):
     def account(self) -> list[str]:
         effect = self.effect
         people = (
-            f"People's own chances range evenly up to {effect.variation:.0%} either side of that size, "
-            "as far as chances can."
+            f"People differ: at a size of {effect.size:.0%}, their own chances range evenly from "
+            f"{effect.size - effect.reach:.0%} to {effect.size + effect.reach:.0%}."
             if effect.variation
             else "The chance is the same for everyone."
         )

@@ -120,7 +120,8 @@ def _means(design: Design, image: ImageData, shares: Floats, as_in_effect: bool)
     own = image.person * image.cells + image.cell
     weights = _weights(design) if as_in_effect else 1 / np.bincount(own)[own]
     sums, totals = (np.bincount(image.cell, each, image.cells) for each in (weights * shares, weights))
-    return tuple(np.where(totals != 0, sums / np.where(totals != 0, totals, 1), np.nan).tolist())
+    # Adding 0 turns the -0.0 of negative weights into 0.
+    return tuple((np.where(totals != 0, sums / np.where(totals != 0, totals, 1), np.nan) + 0.0).tolist())
 
 
 def _interval(difference: float, estimate: Estimate, standard_errors: float) -> tuple[float, float]:

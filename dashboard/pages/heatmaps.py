@@ -94,11 +94,12 @@ def _spot_panel(maps: Heatmaps, spot: Spot) -> html.Div:
         if math.isfinite(mean)
     )
     words = f"Share of the looks {place_of(design, spot)[0]}: {means}."
-    if math.isfinite(sum(spot.interval)):
+    if spot.interval[0] < spot.interval[1]:  # Neither unknown, nor of a place where nothing varies.
         row = size_at(design, spot).row
         effect = row["effect"] if maps.term.has_classes else capitalised(row["effect"])
+        over = " over trials" if len(maps.image.participants) == 1 else ""
         words += (
-            f" {effect}: {signed(row['difference (points)'], '.1f')} points, 95% CI "
+            f" {effect}: {signed(row['difference (points)'], '.1f')} points, 95% CI{over} "
             f"{signed(row['ci_low'], '.1f')} to {signed(row['ci_high'], '.1f')}. A place picked by eye is no test."
         )
     making = action(

@@ -129,6 +129,8 @@ def size_at(design: Design, spot: Spot) -> Size:
         text = f"{size:.1f} points more of the looks fall {place} with {more} than with {less}"
         shares = "; {:.1%} against {:.1%}".format(*spot.means[::sign])
     row |= {"effect": effect, "difference (points)": size, "ci_low": low, "ci_high": high}
+    if design.people == 1:
+        interval = interval.replace("CI", "CI over trials", 1)
     if not spot.is_clear:
         text = f"no one place shows the effect clearly: at the strongest, {text}"
     return Size(f"On {spot.image}, {text} ({interval}, allowing for the choice of place{shares}).", row)
