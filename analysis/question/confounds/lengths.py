@@ -173,10 +173,15 @@ def _matched(design: Design, lengths: Floats, rng: np.random.Generator) -> Float
     rank = np.empty(len(own))
     rank[lot] = pd.Series(own[lot]).groupby(stratum[lot]).rank(method="first")
     quantile = (rank - 0.5) / np.bincount(stratum)[stratum]
-    at_rank = [np.quantile(own[stratum == each], quantile, method="hazen") for each in np.unique(stratum)]
+    at_rank = [_quantiles(own[stratum == each], quantile) for each in np.unique(stratum)]
     wanted = lengths.copy()
     wanted[is_known] = np.exp(np.min(at_rank, axis=0) + usual)
     return wanted
+
+
+def _quantiles(values: Floats, shares: Floats) -> Floats:
+    """NumPy's own is slow for so many."""
+    return np.interp(shares, (np.arange(len(values)) + 0.5) / len(values), np.sort(values))
 
 
 def _usual_for_person_and_picture(design: Design, stratum: Ints, logs: Floats) -> Floats:
