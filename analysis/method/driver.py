@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, cast
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from analysis.method.draws import MEDIAN_DRAW, median_draw
 from analysis.method.request import Request
 from analysis.method.run import Run
 from analysis.method.tested import Tested
+from analysis.question.balance import Equalised, as_adjusted
 from analysis.question.design import Design, design_of, work_out_design
 from analysis.question.matching import Matching, matched
 from analysis.question.selection import Selection, select
@@ -50,6 +51,26 @@ class TestRequest(Request[Answer]):
         return self._once(selection, shuffles, report, in_full=True)
 
     def _once(self, selection: Selection, shuffles: Shuffles, report: Reporter, in_full: bool) -> Answer:
+        if as_adjusted(selection, shuffles.generator()) is None:
+            return self._matched(selection, shuffles, report, in_full)
+
+        def of_one_draw(rng: np.random.Generator, own_shuffles: Shuffles, counts: bool) -> Answer:
+            equalised = cast(Equalised, as_adjusted(selection, rng))
+            result = self._matched(equalised.selection, own_shuffles, report, in_full and counts)
+            tested = selection.counts().of_which_tested(result.fixations.kept)
+            taken = len(selection.fixations) - len(equalised.selection.fixations) + result.fixations.unmatched
+            return replace(
+                result,
+                steps=(" ".join([*equalised.steps, MEDIAN_DRAW]), *result.steps),
+                fixations=replace(
+                    tested, unmatched=tested.unmatched + taken, untested=tested.untested - taken
+                ),
+                notes=tuple(dict.fromkeys([*selection.notes, *result.notes])),
+            )
+
+        return median_draw(of_one_draw, lambda result: result.headline, shuffles)
+
+    def _matched(self, selection: Selection, shuffles: Shuffles, report: Reporter, in_full: bool) -> Answer:
         whole = self.design(selection)
         if matched(whole, self.matches, shuffles.generator())[0] is whole:
             return self.tested(Run(whole, shuffles, report, in_full=in_full))

@@ -108,6 +108,13 @@ def held_equal(design: Design, imbalances: Sequence[Imbalance], rng: np.random.G
     return Equalised(selection, tuple(steps), is_random)
 
 
+def as_adjusted(selection: Selection, rng: np.random.Generator) -> Equalised | None:
+    """With equal gaps, if the comparison itself holds lost data equal. A straight line alone cannot do that."""
+    if LOST in selection.comparison.adjust and (change := with_equal_gaps(_design_of(selection), rng)):
+        return Equalised(change[0], (change[1],), is_random=True)
+    return None
+
+
 def _design_of(selection: Selection) -> Design:
     return design_of(selection, True)
 

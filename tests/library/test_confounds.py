@@ -147,6 +147,15 @@ def test_loss_that_shows_in_no_gap_is_held_equal_by_regression():
     assert not found.is_random
 
 
+def test_adjusting_for_lost_data_gives_all_levels_the_same_gaps():
+    study, given = SCENARIOS["Lost, 40% against 2%"].study(1), replace(CONDITION, adjust=["lost"])
+    request = MeasuresRequest(comparison=given, only=("mean_saccade_deg", "dwell_ms"))
+    result = request.test(select(study, given), Shuffles(99, 0), silent)
+    assert not result.headline.passes
+    assert result.steps[0].startswith("Lost data was held equal by")
+    assert result.fixations.kept + result.fixations.unmatched == len(select(study, given).fixations)
+
+
 def test_a_copy_has_the_gaze_that_exclusions_and_cleaning_leave():
     study = Design(Layout(), CONDITION).study(0)
     exclusion = Exclusion("asleep", (("participant", "P1"),))

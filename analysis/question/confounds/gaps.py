@@ -13,7 +13,7 @@ import pandas as pd
 from analysis._base.arrays import Bools, Floats, Ints, share
 from analysis.question.confounds.copies import Draft
 from analysis.question.confounds.strata import solved, strata_of
-from analysis.question.covariates import LONGEST_SACCADE_MS, lost_in_trials
+from analysis.question.covariates import LONGEST_SACCADE_MS, LOST, lost_in_trials
 from analysis.question.design import Design
 from analysis.question.selection import Selection
 
@@ -88,6 +88,8 @@ def _if_gap(pause_ms: Floats) -> Floats:
 def with_equal_gaps(design: Design, rng: np.random.Generator) -> tuple[Selection, str] | None:
     """Also the methods sentence. None if the loss shows in no gaps, as with blinks that fixations bridge."""
     study = design.selection.study
+    if LOST in study.trials:  # The study's own column of that name is one like any other.
+        return None
     draft, stratum = Draft.of(study), strata_of(design)
     track = _track_of(draft, design.trial_id, stratum)
     tracks = [track.of_trials(stratum == each) for each in range(stratum.max() + 1)]
