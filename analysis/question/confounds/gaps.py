@@ -4,21 +4,19 @@ Lost data shortens dwell times and counts, and makes two saccades look like one.
 that, but the same gaps do the same to every level.
 """
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from analysis._base.arrays import Bools, Floats, Ints, share
+from analysis._base.arrays import Bools, Floats, Ints
 from analysis.question.confounds.copies import Draft
 from analysis.question.confounds.strata import solved, strata_of
+from analysis.question.confounds.tracks import Track, track_of
 from analysis.question.covariates import LONGEST_SACCADE_MS, LOST, lost_in_trials
 from analysis.question.design import Design
 from analysis.question.selection import Selection
 
-# Without times, each row stands for this long, so that a blank one is a gap.
-_ROW_MS = 2 * LONGEST_SACCADE_MS
 # Gaps overlap, and short ones go unseen, so one donor's may not be enough.
 _DONORS = 2
 _STEP = (
@@ -27,71 +25,13 @@ _STEP = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class _Track:
-    """Trials' located fixations. Every trial has at least one."""
-
-    rows: Ints  # (fixations,) of the study's table
-    trial: Ints  # (fixations,) rising from 0
-    onset_ms: Floats
-    end_ms: Floats
-    start_ms: float  # when a well-tracked trial's first fixation begins
-    until_ms: Floats  # (trials,) NaN where only the last located fixation shows the end
-
-    def of_trials(self, is_kept: Bools) -> "_Track":
-        own = self.only(is_kept[self.trial])
-        return replace(own, trial=(np.cumsum(is_kept) - 1)[own.trial], until_ms=self.until_ms[is_kept])
-
-    def only(self, is_kept: Bools) -> "_Track":
-        return replace(
-            self,
-            rows=self.rows[is_kept],
-            trial=self.trial[is_kept],
-            onset_ms=self.onset_ms[is_kept],
-            end_ms=self.end_ms[is_kept],
-        )
-
-    @cached_property
-    def is_first(self) -> Bools:
-        return np.diff(self.trial, prepend=-1) != 0
-
-    @cached_property
-    def is_last(self) -> Bools:
-        return np.diff(self.trial, append=-1) != 0
-
-    @cached_property
-    def pause_ms(self) -> Floats:
-        """(fixations,) before each."""
-        return self.onset_ms - np.where(self.is_first, self.start_ms, np.roll(self.end_ms, 1))
-
-    @property
-    def gaps_ms(self) -> tuple[Floats, Floats]:
-        """Before each fixation, and after each trial's last. 0 where there is none."""
-        after_ms = self.until_ms[self.trial[self.is_last]] - self.end_ms[self.is_last]
-        return _if_gap(self.pause_ms), _if_gap(after_ms)
-
-    @property
-    def lost(self) -> float:
-        """The share of all time that lies in gaps, whatever the trials' lengths.
-
-        Where a trial's end is unknown, it ends on a located fixation by definition, so that one does not count.
-        """
-        until_ms = self.until_ms[self.trial[self.is_last]]
-        length_ms = np.where(np.isnan(until_ms), self.onset_ms[self.is_last], until_ms) - self.start_ms
-        return float(share(sum(each.sum() for each in self.gaps_ms), np.nansum(length_ms)))
-
-
-def _if_gap(pause_ms: Floats) -> Floats:
-    return np.where(pause_ms > LONGEST_SACCADE_MS, pause_ms, 0)
-
-
 def with_equal_gaps(design: Design, rng: np.random.Generator) -> tuple[Selection, str] | None:
     """Also the methods sentence. None if the loss shows in no gaps, as with blinks that fixations bridge."""
     study = design.selection.study
     if LOST in study.trials:  # The study's own column of that name is one like any other.
         return None
     draft, stratum = Draft.of(study), strata_of(design)
-    track = _track_of(draft, design.trial_id, stratum)
+    track = track_of(draft, design.trial_id, stratum)
     tracks = [track.of_trials(stratum == each) for each in range(stratum.max() + 1)]
     in_gaps = np.array([each.lost for each in tracks])
     reported = pd.Series(lost_in_trials(study)[design.trial_id]).groupby(stratum).mean()
@@ -109,24 +49,7 @@ def with_equal_gaps(design: Design, rng: np.random.Generator) -> tuple[Selection
     return replace(draft, blinked=blinked, shown_ms=shown_ms).selected_like(design.selection), _STEP
 
 
-def _track_of(draft: Draft, trial_id: Ints, stratum: Ints) -> _Track:
-    study = draft.study
-    trial = pd.Index(trial_id).get_indexer(study.trial_id[draft.rows])
-    rows, trial = draft.rows[trial >= 0], trial[trial >= 0]
-    if study.has("onset") and study.has("duration"):
-        onset_ms, end_ms = draft.onset_ms[rows], (draft.onset_ms + draft.duration_ms)[rows]
-        until_ms = pd.Series(draft.shown_ms[trial_id])
-    else:
-        onset_ms = _ROW_MS * (np.arange(len(rows), dtype=float) - np.searchsorted(trial, trial))
-        end_ms, until_ms = onset_ms + _ROW_MS, pd.Series(np.nan, range(len(trial_id)))
-    if study.blank[rows].any():  # A table that lists what was lost runs to each trial's end.
-        until_ms = until_ms.fillna(pd.Series(end_ms).groupby(trial).max())
-    track = _Track(rows, trial, onset_ms, end_ms, 0, until_ms.to_numpy()).only(~study.blank[rows])
-    start_ms = pd.Series(track.onset_ms[track.is_first]).groupby(stratum).median().min()
-    return replace(track, start_ms=np.nan_to_num(start_ms))
-
-
-def _surviving(track: _Track, donors: _Track, rng: np.random.Generator) -> Bools:
+def _surviving(track: Track, donors: Track, rng: np.random.Generator) -> Bools:
     """(fixations,) Each trial takes gaps from donors, as many of them as bring the loss to theirs."""
     pattern, starts = _pattern_of(donors)
     place = np.arange(len(track.trial)) - np.searchsorted(track.trial, track.trial)
@@ -144,7 +67,7 @@ def _surviving(track: _Track, donors: _Track, rng: np.random.Generator) -> Bools
     return turn >= solved(lost, donors.lost, 0, _DONORS)
 
 
-def _pattern_of(donors: _Track) -> tuple[Ints, Ints]:
+def _pattern_of(donors: Track) -> tuple[Ints, Ints]:
     """The donors' fixations in one row: -1 if located, or else the number of its gap. Also where trials start."""
     before_ms, after_ms = donors.gaps_ms
     saccades_ms = donors.pause_ms[~donors.is_first & (donors.pause_ms <= LONGEST_SACCADE_MS)]
