@@ -104,6 +104,19 @@ def loss(how: str, least: float = 0.02, most: float = 0.4) -> Spoil:
     return spoil
 
 
+def blinks(table: pd.DataFrame, exposed: np.ndarray, rng: np.random.Generator) -> pd.DataFrame:
+    """A trial has up to three blinks of about 300 ms, mostly where exposed. They cut fixations short."""
+    onset_ms, end_ms = table["onset"], table["onset"] + table["duration"]
+    for _ in range(3):
+        start, size, chance = rng.random((table["trial_id"].max() + 1, 3))[table["trial_id"]].T
+        from_ms = 2_700 * start - 300
+        to_ms = from_ms + 200 + 200 * size
+        is_hit = (chance < 0.1 + 0.8 * exposed) & (from_ms < end_ms) & (onset_ms < to_ms)
+        is_late = from_ms - onset_ms < end_ms - to_ms
+        onset_ms, end_ms = onset_ms.mask(is_hit & is_late, to_ms), end_ms.mask(is_hit & ~is_late, from_ms)
+    return table.assign(onset=onset_ms, duration=end_ms - onset_ms)[end_ms - onset_ms >= 60]
+
+
 def tracking(offset_deg: float, noise_deg: float) -> Spoil:
     """Where exposed, each person is displaced and each fixation scattered by these SDs more."""
 
@@ -158,6 +171,7 @@ SCENARIOS = {
     "Lost, 40% against 2%": _plain(_WITHIN, CONDITION, loss("missing")),
     "Lost as blank rows, groups": _plain(_GROUPS, GROUP, loss("blank")),
     "Lost in one stretch, 30% against 10%": _plain(_WITHIN, CONDITION, loss("stretch", 0.1, 0.3)),
+    "Lost in blinks that cut fixations": _plain(_WITHIN, CONDITION, blinks),
     "Lost, slope": _plain(_PEOPLE, AGE, loss("missing")),
     "Lost as blank rows, without times": _plain(_WITHIN, CONDITION, loss("blank"), untimed),
     "Lost, and a response": _uncut(_WITHIN, CONDITION, response("whole"), loss("missing")),

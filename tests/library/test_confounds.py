@@ -16,7 +16,7 @@ from analysis.question.confounds.tracking import tracking_of
 from analysis.question.design import design_of
 from analysis.question.selection import select
 from analysis.study.recorded import TRIAL_NUMBERS
-from benchmarks.confounds import SCENARIOS, Scenario, counts, equalised, loss, response, tracking
+from benchmarks.confounds import SCENARIOS, Scenario, blinks, counts, equalised, loss, response, tracking
 from benchmarks.designs import DEGREE_PX, Design, Layout, rois_of
 from benchmarks.scenarios import CONDITION, GROUP, in_first_group, in_first_level
 from tests.support import most_alarms
@@ -95,6 +95,15 @@ def test_every_measure_of_a_large_study_comes_out_equal(spoil):
     names = ["fixations", "dwell_ms", "mean_duration_ms", "scanpath_length_deg", "mean_saccade_deg"]
     assert after.loc["a", names].to_numpy() == pytest.approx(after.loc["b", names].to_numpy(), rel=0.04)
     assert after.loc["a", "lost_share"] == pytest.approx(after.loc["b", "lost_share"], abs=0.015)
+
+
+def test_blinks_that_cut_fixations_short_cut_those_of_the_other_level_too():
+    study = Scenario(Design(Layout((40,), images=20), CONDITION), (blinks,)).study(0)
+    names = ["fixations", "dwell_ms", "mean_duration_ms"]
+    before = means_by_level(study, CONDITION)[names]
+    after = means_by_level(equalised(study, CONDITION, 0).selection.study, CONDITION)[names]
+    assert (before.loc["a"] < 0.92 * before.loc["b"]).all()
+    assert after.loc["a"].to_numpy() == pytest.approx(after.loc["b"].to_numpy(), rel=0.03)
 
 
 def test_lengths_are_matched_within_people_where_slow_people_have_more_of_one_level():

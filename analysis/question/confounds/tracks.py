@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Bools, Floats, Ints, share
+from analysis._base.words import ALPHA
 from analysis.question.confounds.copies import Draft
 from analysis.question.covariates import LONGEST_SACCADE_MS
 
@@ -51,6 +52,12 @@ class Track:
         """(fixations,) before each."""
         return self.onset_ms - np.where(self.is_first, self.start_ms, np.roll(self.end_ms, 1))
 
+    @cached_property
+    def saccade_ms(self) -> float:
+        """The usual pause that is no gap."""
+        pauses_ms = self.pause_ms[~self.is_first & (self.pause_ms <= LONGEST_SACCADE_MS)]
+        return float(np.median(pauses_ms)) if len(pauses_ms) else 0
+
     @property
     def gaps_ms(self) -> tuple[Floats, Floats]:
         """Before each fixation, and after each trial's last. 0 where there is none."""
@@ -58,14 +65,37 @@ class Track:
         return _if_gap(self.pause_ms), _if_gap(after_ms)
 
     @property
-    def lost(self) -> float:
-        """The share of all time that lies in gaps, whatever the trials' lengths.
-
-        Where a trial's end is unknown, it ends on a located fixation by definition, so that one does not count.
+    def length_ms(self) -> Floats:
+        """For each trial with a fixation. Where its end is unknown, its last fixation is located by definition,
+        and so does not count.
         """
         until_ms = self.until_ms[self.trial[self.is_last]]
-        length_ms = np.where(np.isnan(until_ms), self.onset_ms[self.is_last], until_ms) - self.start_ms
-        return float(share(sum(each.sum() for each in self.gaps_ms), np.nansum(length_ms)))
+        return np.nan_to_num(
+            np.where(np.isnan(until_ms), self.onset_ms[self.is_last], until_ms) - self.start_ms
+        )
+
+    @property
+    def lost(self) -> float:
+        """The share of all time that lies in gaps, whatever the trials' lengths."""
+        if not len(self.rows):
+            return 1.0
+        return float(share(sum(each.sum() for each in self.gaps_ms), self.length_ms.sum()))
+
+    @property
+    def gaps_cut_fixations(self) -> bool:
+        """Whether those beside a gap are significantly shorter, as when a blink ends them."""
+        from scipy.special import ndtr
+
+        follows_gap = self.gaps_ms[0] > 0
+        duration_ms = self.end_ms - self.onset_ms
+        is_inner = ~self.is_first & ~self.is_last & (duration_ms > 0)
+        is_beside = follows_gap | np.roll(follows_gap, -1)
+        trial = self.trial[is_inner]
+        values = pd.DataFrame({"log": np.log(duration_ms[is_inner]), "beside": is_beside[is_inner] * 1.0})
+        # People who lose more may have shorter fixations anyway, so each trial is compared with itself.
+        products = (values - values.groupby(trial).transform("mean")).prod(axis="columns").round(9)
+        by_trial = products.groupby(trial).sum()
+        return bool(ndtr(share(by_trial.sum(), np.linalg.norm(by_trial))) <= ALPHA)
 
 
 def _if_gap(pause_ms: Floats) -> Floats:
