@@ -94,12 +94,15 @@ class Design:
     planted: dict[str, PerTrial] = field(default_factory=dict)
     columns: dict[str, PerTrial] = field(default_factory=dict)
     same_pictures: bool = False
+    kept: PerTrial | None = None  # which trials were recorded
 
     def study(self, seed: int) -> Study:
         rng = np.random.default_rng(seed)
         trials = self.layout.trials(rng)
         for name, make in self.columns.items():
             trials[name] = make(trials, rng)
+        if self.kept:
+            trials = trials[np.asarray(self.kept(trials, rng))].reset_index(drop=True)
         planted = {
             name: np.broadcast_to(make(trials, rng), len(trials)) for name, make in self.planted.items()
         }

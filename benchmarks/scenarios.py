@@ -1,6 +1,7 @@
 """The designs that calibration covers. In none of `NO_EFFECT` is there what the question asks about."""
 
 import numpy as np
+import pandas as pd
 
 from analysis import Comparison
 from benchmarks.designs import Design, Layout, PerTrial
@@ -46,6 +47,13 @@ _BY_SKILL: dict[str, PerTrial] = {"place": lambda trials, _: 0.8 * trials["skill
 _RECALIBRATED: dict[str, PerTrial] = {
     "drift_px": lambda trials, rng: rng.normal(0, 18, (99, 99))[trials["person"], trials["part"]]
 }
+_SKILL: dict[str, PerTrial] = {"skill": lambda trials, rng: rng.normal(size=99)[trials["person"]]}
+
+
+def _lost_by_level(trials: pd.DataFrame, rng: np.random.Generator) -> pd.Series:
+    """The skilled lose trials of the first level, and the others those of the second."""
+    return rng.random(len(trials)) > 0.6 * ((trials["skill"] > 0) == (trials["level"] == 0))
+
 
 NO_EFFECT = {
     "Two levels, 7 people, 3 repetitions": Design(Layout((7,), repetitions=3), CONDITION),
@@ -157,6 +165,35 @@ NO_EFFECT = {
     ),
     "Sixteen recalibrated blocks, one person": Design(
         Layout((1,), repetitions=8, blocks="abbabaababbaabab"), CONDITION, _RECALIBRATED
+    ),
+    "Trials missing by level, as a habit goes": Design(
+        Layout((20,), images=8), CONDITION, _BY_SKILL, _SKILL, kept=_lost_by_level
+    ),
+    "Latin square, with trials missing by level": Design(
+        Layout((24,), 2, "latin", images=12), CONDITION, _BY_SKILL, _SKILL, kept=_lost_by_level
+    ),
+    "One of 10 people with ten times the trials": Design(
+        Layout((10,), repetitions=10),
+        CONDITION,
+        {"place": personal(1.2)},
+        kept=lambda trials, _: (trials["person"] == 0) | (trials["nth"] == 0),
+    ),
+    "One level with five times the trials": Design(
+        Layout((12,), repetitions=5),
+        CONDITION,
+        kept=lambda trials, _: (trials["level"] == 0) | (trials["nth"] == 0),
+    ),
+    "Two or three fixations a trial": Design(
+        Layout((8, 12), 1, images=8), GROUP, {"viewing_ms": lambda trials, _: 600}
+    ),
+    "Groups of 4 and 30": Design(Layout((4, 30), 1, images=8), GROUP),
+    "Groups of 12, who each see an eighth of 80 pictures": Design(
+        Layout((12, 12), 1, images=80, missing=0.875), GROUP
+    ),
+    "Four lists of two levels, 12 people": Design(
+        Layout((12,), images=8),
+        CONDITION,
+        kept=lambda trials, _: trials["level"] == (trials["person"] + trials["image"]) % 4 // 2,
     ),
 }
 
