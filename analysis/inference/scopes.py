@@ -86,7 +86,6 @@ class PeopleScope(Scope):
 
     @cached_property
     def _centred(self) -> Coding:
-        """For single images. A pool has all of a person's images at hand, and takes out their habits itself."""
         return centred(self.coding, self.rows.values())
 
     @property
@@ -157,7 +156,8 @@ class PeopleScope(Scope):
 
     def part(self, image: str, trial_id: Ints, features: Floats) -> Any:
         rows, features = self._shared(image, trial_id, features)
-        contrast = Contrast(self.coding.of(rows))
+        # A pool takes out people's habits itself, by least squares. But they would take in the other columns' effects.
+        contrast = Contrast((self._centred if self.coding.nuisance.size else self.coding).of(rows))
         return (
             contrast,
             contrast.scores(features),

@@ -119,8 +119,8 @@ def test_a_pool_adds_up_its_images_effects_and_noise():
     values = Values(design.trial_id, noise - held @ np.linalg.lstsq(held, noise)[0])
     (scope,) = scopes_of(design, Shuffles(20))
     estimates, weights = 0, np.zeros((21, 9))
-    for name, rows in design.rows.items():
-        own = scope.effects(name, design.trial_id[rows], values.values[rows])
+    for rows in design.rows.values():
+        own = scope.effects_of(Contrast(design.by_people.of(rows)), values.values[rows])
         estimates += own.estimates(slice(None))
         weights[:, np.unique(design.by_people.unit[rows])] += own.weights
     pooled = pools_of(scope, values)[0][1].effects()
