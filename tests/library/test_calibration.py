@@ -4,19 +4,63 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from analysis._base.arrays import group_means
+from analysis.inference.pvalues import Null, in_joint_rows, standardised
+from analysis.inference.scopes import scopes_of
+from analysis.inference.shuffles import Shuffles
+from analysis.question.design import work_out_design
+from analysis.question.selection import select
 from benchmarks.calibration import simulated
 from benchmarks.calibration_decoders import SCENARIOS, outcomes, summary
 from benchmarks.scenarios import NO_EFFECT
 from tests.support import most_alarms
 
+MAPS, CELLS = 300, 3
+
 
 def test_no_method_raises_many_alarms_over_all_designs():
     """Losing fixations does change the measures and the transitions, so that design has no place here."""
     designs = [each for each in NO_EFFECT.values() if "lost" not in each.planted]
-    found = pd.DataFrame(simulated(designs[seed % len(designs)], seed) for seed in range(2 * len(designs)))
+    found = pd.DataFrame(simulated(design, seed) for seed, design in enumerate(designs))
     alarms = found.drop(columns="classical ANOVA").astype(float).sum()
     assert alarms.max() <= most_alarms(len(found), len(alarms)), alarms
     assert alarms.sum() > 0
+
+
+def maps_without_an_effect(design, layout):
+    """(trials, maps × cells). People have habits, which go with their shares of the levels, and blocks offsets."""
+    rng, coding = np.random.default_rng(0), design.by_people
+
+    def drawn(count):
+        return rng.normal(size=(count, MAPS * CELLS))
+
+    values = drawn(len(coding.unit)) + 0.5 * drawn(design.people)[coding.unit]
+    if not coding.is_between:
+        values += 2 * group_means(coding.loading[:, :1], coding.unit)[coding.unit] * drawn(1)
+    if layout.blocks:
+        order = np.lexsort([design.selection.study.trials["trial"], coding.unit])
+        offsets = drawn(design.people * len(layout.blocks))
+        values[order] += np.repeat(offsets, len(order) // len(offsets), axis=0)
+    return values
+
+
+# A factor of the pictures has no test of single images. test_engine.py has its pooled one.
+BY_IMAGE = {name: each for name, each in NO_EFFECT.items() if each.layout.dealt != "pictures"}
+
+
+@pytest.mark.parametrize("simulation", BY_IMAGE.values(), ids=BY_IMAGE)
+def test_no_single_design_raises_many_alarms_on_its_maps(simulation):
+    """Hundreds of studies share one design and its shuffles, which is quick enough to judge each design alone."""
+    design = work_out_design(select(simulation.study(0), simulation.comparison))
+    values, maps = maps_without_an_effect(design, simulation.layout), np.repeat(np.eye(MAPS), CELLS, axis=0)
+    for scope in scopes_of(design, Shuffles(99)):
+        by_image = []
+        for name, rows in design.rows.items():
+            effects = scope.effects(name, design.trial_id[rows], values[rows])
+            by_image.append(in_joint_rows(standardised(effects.agreement(maps)), effects.joint_rows))
+        for over_images in (np.sum(by_image, axis=0), np.max(by_image, axis=0)):
+            alarms = sum(Null(each).p <= 0.05 for each in over_images.T)
+            assert alarms <= most_alarms(MAPS, 2 * len(BY_IMAGE))
 
 
 def measured(name, preset=None, studies=15):
