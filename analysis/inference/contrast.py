@@ -19,7 +19,8 @@ import numpy as np
 from analysis._base.arrays import Floats, group_means, group_sums, orthonormal, without
 from analysis.question.coding import Coding, crossed
 
-# Someone with one level tells half as much of a difference as someone with both.
+# Someone with both levels spreads a weight of 1 over two trials. So with a half, every trial weighs the same, and the
+# effect is that of least squares.
 _WEIGHT_OF_SINGLES = 0.5
 _ROUNDING = 1e-11
 _BLOCK_VALUES = 2_000_000

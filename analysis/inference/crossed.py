@@ -16,13 +16,11 @@ from functools import cached_property
 import numpy as np
 
 from analysis._base.arrays import Bools, Floats, share
-from analysis.inference.effects import Effects, squared_lengths
+from analysis.inference.effects import MOST_OF_NOISE, Effects, squared_lengths
 from analysis.inference.shuffles import Shuffles
 
-_MOST_DIMENSIONS = 1_000
-_LEAST_LUCK, _LEAST_LEFT, _MOST_OF_EFFECT = 1e-6, 0.01, 0.5
-# Of V. Never letting B - S fall below 0 would make the variance too large on average, and the test too strict.
-_MOST_BELOW_ZERO = 0.3
+# Keeps divisions finite.
+_TINY = 1e-6
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -104,7 +102,7 @@ class CrossedEffects(Effects):
         unevenness = float(share((sizes**2).sum(), sizes.sum() ** 2))
         # Even endless dimensions would give so few people an unevenness of 1 / (people - 1).
         beyond_chance = ((self._people - 1) * unevenness - 1) / (self._people - 2)
-        return 1 / max(beyond_chance, 1 / _MOST_DIMENSIONS)
+        return 1 / max(beyond_chance, _TINY)
 
     @cached_property
     def _luck(self) -> Floats:
@@ -113,21 +111,26 @@ class CrossedEffects(Effects):
         The last is what unequal weights add to B's uncertainty.
         """
         of_people = self._dimensions * (self._people - 1)
-        of_weights = of_people * self.evenness / max(1 - self.evenness, _LEAST_LUCK)
+        of_weights = of_people * self.evenness / max(1 - self.evenness, _TINY)
         dfs = np.maximum(
             [self._dimensions * self.pictures_df, of_people * self.evenness, of_people, of_weights], 1
         )
         # For B, two fewer are what a flat prior gives. A few people who agree by chance would otherwise pass too often.
         drawn_dfs = np.maximum(dfs - [0, 2, 0, 0], 1)
         luck = self.shuffles.generator("variances").chisquare(drawn_dfs, (self.arrangements, 4)) / dfs
-        return np.maximum(luck, _LEAST_LUCK).T[:, :, None].astype(np.float32)
+        return np.maximum(luck, _TINY).T[:, :, None].astype(np.float32)
 
     @cached_property
     def _effects_share(self) -> float:
-        """c: a shuffle's noise holds its own effect too, as about c ‖E‖². It is more if few pictures weigh most."""
+        """c: a shuffle's noise holds its own effect too, as about c ‖E‖².
+
+        It is more if few pictures weigh most, as far as `Effects.noise` lets them.
+        """
         multipliers, weights = self.multipliers(slice(1)).shape[1], self.weights[0]
-        unevenness = float(share(np.mean(weights**2), weights.mean() ** 2))
-        return min(unevenness * multipliers / (multipliers + self.pictures_df), _MOST_OF_EFFECT)
+        in_noise = np.minimum(weights, MOST_OF_NOISE * weights.sum())
+        in_noise += (weights - in_noise).mean()
+        unevenness = float(share(np.mean(in_noise * weights), weights.mean() ** 2))
+        return min(unevenness * multipliers / (multipliers + self.pictures_df), 1 - _TINY)
 
     @cached_property
     def _share_without_effect(self) -> Floats:
@@ -135,7 +138,7 @@ class CrossedEffects(Effects):
         real, noise = super().with_noise(slice(1))
         c = self._effects_share
         left = 1 - c * share(self._size(real), self._by_test(noise))[0]
-        return (np.maximum(left, _LEAST_LEFT) / (1 - c)).astype(np.float32)
+        return (np.maximum(left, _TINY) / (1 - c)).astype(np.float32)
 
     @cached_property
     def _is_real(self) -> Bools:
@@ -145,7 +148,7 @@ class CrossedEffects(Effects):
         return np.isclose(likeness, likeness[0])
 
     def with_noise(self, rows: slice) -> tuple[Floats, Floats]:
-        """E* = √s E + D, and its noise s N + c (‖E*‖² - s ‖E‖²) + (1 - c) (B* - S).
+        """E* = √s E + D, and its noise s N + c (‖E*‖² - s ‖E‖²) + (1 - c) max(B* - S, 0).
 
         E and N are the shuffled pictures' effect and noise, and s scales them to the drawn V. D is the imitated
         people's effect, and B* their variance. The real arrangement has s = 1, D = 0 and B* = B. As in any other
@@ -169,10 +172,9 @@ class CrossedEffects(Effects):
         estimates = np.sqrt(scale)[:, None] * shuffled + np.sqrt(true_own * imitated_luck)[:, None] * rotated
         c = self._effects_share
         whole = scale * self._by_test(noise)
-        between_pictures = np.maximum(whole - c * scale * self._size(shuffled), 0)
-        of_people = np.maximum((1 - c) * own, -_MOST_BELOW_ZERO * between_pictures)
+        of_people = (1 - c) * np.maximum(own, 0)
         added = c * (self._size(estimates) - scale * self._size(shuffled))
-        return estimates, np.maximum(whole + added, _LEAST_LEFT * whole) + of_people
+        return estimates, np.maximum(whole + added, _TINY * whole) + of_people
 
     def agreement(self, spectra: Floats) -> Floats:
         """‖E‖² over what noise would give."""

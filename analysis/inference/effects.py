@@ -10,7 +10,8 @@ from analysis._base.arrays import Floats, Ints, as_type, lightened, share
 from analysis.inference.pvalues import Null, standardised
 
 _BLOCK_VALUES, _MANY_FEATURES = 500_000, 1_000
-_MOST_OF_NOISE = 1 / 3
+# Of the whole, that one unit's own variance may stand for. See `Effects.noise`.
+MOST_OF_NOISE = 1 / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +69,7 @@ class Effects:
         whole therefore goes to everyone's mean variance.
         """
         weights = self.weights_of(rows).astype(self.variances.dtype, copy=False)
-        most = _MOST_OF_NOISE * weights.sum(axis=1, keepdims=True)
+        most = MOST_OF_NOISE * weights.sum(axis=1, keepdims=True)
         if len(self.weights) == 1 or (weights <= most).all():
             return weights @ self.variances
         excess = np.maximum(weights - most, 0)

@@ -15,13 +15,14 @@ from analysis._base.arrays import (
 from analysis.inference.contrast import Contrast
 from analysis.question.coding import varying_units
 
-_LEAST_LEFT = 0.01
+# Keeps a division finite, where someone is alone in their group and so has no residual.
+_TINY = 1e-6
 
 
 def _for_leverage(values: Floats) -> Floats:
     """(people,) makes good what fitting their (people, columns) group or age takes from each one's residuals."""
     leverage = (orthonormal(np.column_stack([np.ones(len(values)), values])) ** 2).sum(axis=1)
-    return np.sqrt((1 - 1 / len(values)) / np.maximum(1 - leverage, _LEAST_LEFT))
+    return np.sqrt((1 - 1 / len(values)) / np.maximum(1 - leverage, _TINY))
 
 
 def evenness_of(contrast: Contrast, person: Ints) -> float:

@@ -11,7 +11,7 @@ from analysis.inference.effects import agreement_null, all_z_scores
 from analysis.inference.pvalues import Null, corrected, largest
 from analysis.inference.scopes import PictureScope, scopes_of
 from analysis.inference.shuffles import Shuffles
-from analysis.methods.features.pooled import Values, shuffled_nulls
+from analysis.methods.features.pooled import Values, shuffled_scores
 from analysis.question.coding import coding_of
 from analysis.question.design import work_out_design
 from analysis.question.selection import select
@@ -125,8 +125,5 @@ def test_habits_and_personal_effects_pass_one_time_in_twenty_in_any_design_of_pi
     values += 0.3 * rng.normal(size=(picture.max() + 1, 1_500))[picture]
     scope = scopes_of(design, Shuffles(399))[-1]
     assert isinstance(scope, PictureScope)
-    assert (
-        0.031
-        <= np.mean([each.p <= 0.05 for (each,) in shuffled_nulls([scope], Values(design.trial_id, values))])
-        <= 0.069
-    )
+    found = [each.null.p <= 0.05 for each in shuffled_scores(scope, Values(design.trial_id, values))]
+    assert 0.031 <= np.mean(found) <= 0.069
