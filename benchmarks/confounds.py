@@ -145,15 +145,16 @@ _HARD: dict[str, PerTrial] = {
 _LOOKS_WHEN_HARD: dict[str, PerTrial] = {
     "added_elsewhere": lambda trials, _: 0.25 * (trials["difficulty"] == "hard")
 }
+_AGES: dict[str, PerTrial] = {"age": lambda trials, rng: rng.integers(20, 70, 99)[trials["person"]]}
 _FAMILIES: dict[str, PerTrial] = {"family": lambda trials, _: trials["person"] // 4}
 
 
 def _uncut(layout: Layout, comparison: Comparison, *spoils: Spoil) -> Scenario:
-    return Scenario(Design(layout, comparison, _UNCUT), spoils)
+    return Scenario(Design(layout, comparison, _UNCUT, _AGES), spoils)
 
 
 def _plain(layout: Layout, comparison: Comparison, *spoils: Spoil) -> Scenario:
-    return Scenario(Design(layout, comparison), spoils)
+    return Scenario(Design(layout, comparison, columns=_AGES), spoils)
 
 
 SCENARIOS = {

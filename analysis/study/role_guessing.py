@@ -17,7 +17,7 @@ _DESIGN_WORDS = re.compile(
     r"block|session|run|rep(etition)?|order|list|version|phase|position|serial|day|cond(ition)?|task|group|level"
     r"|difficulty|load|set(size)?|size|contrast|luminance|brightness|noise|blur|coherence|eccentricity|distance|angle"
     r"|orientation|salien(ce|cy)|clutter|complexity|intensity|volume|dose|distractors?|target|stim(ulus)?|cue|prime"
-    r"|soa|isi|iti|delay|lag|jitter|foreperiod|exposure|presentation|preview|allowed"
+    r"|soa|isi|iti|delay|lag|jitter|foreperiod|exposure|presentation|preview"
 )
 _OUTCOME_WORDS = re.compile(
     r"\w*(rating|response|accuracy|confidence|reaction)\w*|rated|perceived|subjective|resp(onded)?|answers?|ans"

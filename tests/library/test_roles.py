@@ -45,7 +45,7 @@ def rating(trials, rng):
         ("response", lambda trials, _: trials["image"] % 2, "design"),
         ("rating", lambda trials, _: trials["image"], "design"),
         ("items", one_of(2, 4, 8, 16), "design"),
-        ("part", lambda trials, _: trials["trial"] // 3, "design"),
+        ("stage", lambda trials, _: trials["trial"] // 3, "design"),
         ("sound", one_of("on", "off"), "design"),
         ("iq", of_people, "design"),
     ],

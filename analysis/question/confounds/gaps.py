@@ -15,7 +15,7 @@ from analysis._base.arrays import Floats, Ints
 from analysis.question.confounds.copies import Draft
 from analysis.question.confounds.strata import solved, strata_of
 from analysis.question.confounds.tracks import Track, track_of
-from analysis.question.covariates import LONGEST_SACCADE_MS, LOST, lost_in_trials
+from analysis.question.covariates import LOST, lost_in_trials
 from analysis.question.design import Design
 from analysis.question.selection import Selection
 
