@@ -86,6 +86,13 @@ def effects_of(fit: Fit, rows: Rows) -> tuple[Effect, ...]:
     covariates = [each for each in rows.covariates if _is_testable(fit, each)]
     terms = [*terms_of(rows.factors)[1:], *((each,) for each in covariates)]
     questions = [{each.name: _against_first(each) for each in term} for term in terms]
+    if (
+        fit.model.pool_variances
+        and len(terms) == 1
+        and not fit.model.fixed_pictures
+        and len(terms[0][0].levels) > 2
+    ):
+        questions = [{terms[0][0].name: _one_after_another(terms[0][0])}]
     tests = _corrected(fit, questions, on_these_pictures=False)
     narrower = _corrected(fit, questions if fit.model.pictures_are_random else [], on_these_pictures=True)
     effects = []
@@ -111,6 +118,12 @@ def _against_first(predictor: Predictor) -> Floats:
         return np.array([0.0, 1.0])
     each = np.eye(len(predictor.levels))
     return each[:, :1] - each[:, 1:]
+
+
+def _one_after_another(factor: Predictor) -> Floats:
+    """lmerTest's basis for a factor that is alone in the model: that of sequential sums of squares."""
+    root = np.linalg.cholesky(factor.columns.T @ factor.columns)
+    return np.linalg.solve(factor.coding.T, (root / np.diag(root))[:, 1:])
 
 
 def _corrected(fit: Fit, questions: Sequence[Weights], on_these_pictures: bool) -> list[Tested]:
