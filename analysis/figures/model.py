@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis._base.words import cut_short
+from analysis._base.words import capitalised, cut_short
 from analysis.figures.theme import (
     ACCENT,
     LEVEL_COLOURS,
@@ -39,16 +39,20 @@ def means_figure(result: ModelResult, factors: list[str], panel: Levels) -> Figu
         shift = 0.35 * ((index + 0.5) / len(series) - 0.5) if len(free) > 1 else 0
         x = [(names.index(mean.levels[along]) if free else 0) + shift for mean in chosen]
         colour = _colour(result, free[0], level) if free else ACCENT
-        traces += _series(x, np.array([_heights(result, mean) for mean in chosen]), colour, level)
+        name = f"{free[0]} = {level}" if free else level
+        traces += _series(x, np.array([_heights(result, mean) for mean in chosen]), colour, name)
 
     heights = [_heights(result, mean) for mean in means]  # All panels share their y axis.
     low, high = float(np.min(heights)), float(np.max(heights))
     room = 0.06 * (high - low) or 1
-    where = "".join(f", {name} = {level}" for name, level in panel.items())
+    where = ", ".join(f"{name} = {level}" for name, level in panel.items())
     return figure(
         traces,
-        xaxis=named_axis([as_text(cut_short(name, 24)) for name in names], as_text(along + where)),
-        yaxis=axis(as_text(_plotted(result).title), range=[low - room, high + room]),
+        xaxis=named_axis(
+            [as_text(cut_short(name, 24)) for name in names],
+            as_text(f"{along} ({where})" if where else along),
+        ),
+        yaxis=axis(as_text(capitalised(_plotted(result).title)), range=[low - room, high + room]),
         showlegend=len(free) > 1,
     )
 

@@ -28,7 +28,7 @@ _HEADINGS = {
     "cohens_d": "d",
     "partial_eta_squared": "Partial η²",
     "smallest_p": "Least p possible",
-}
+} | {symbol: symbol for symbol in ("t", "df", "df1", "df2")}
 _ON_REQUEST = re.compile(r"(cluster_)?p(_adjusted|_population)?|smallest_p|significant_as_published|design")
 
 
@@ -41,7 +41,9 @@ def table(name: str, headers: Mapping[str, str], rows: Iterable[Sequence[Any]], 
 def frame_table(name: str, frame: pd.DataFrame, shown_p: str = "", **settings: Any) -> html.Div:
     """Of a row's p-values, all but `shown_p` open on request."""
     frame = pd.DataFrame(as_texts(frame))
-    headers = {_heading(column): "" for column in frame}
+    # Without a second p for people in general beside it, an adjusted p is just that.
+    own = {} if shown_p or "p_population" in frame else {"p_adjusted": "Adjusted p"}
+    headers = {own.get(column, _heading(column)): "" for column in frame}
     on_request = [
         index
         for index, column in enumerate(frame)

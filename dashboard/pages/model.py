@@ -90,6 +90,7 @@ def _fields(view: View, request: ModelRequest) -> Children:
             [each for each in spare_filters if each not in filters],
             {"a": None, "b": None},
         ),
+        _time_limits(request),
         menu("Scale", "scale", {"auto": "Automatic", "plain": "Plain", "log": "Logarithm"}, request.scale),
         toggle(
             "Variances",
@@ -118,6 +119,15 @@ def _list(
     )
     adding.children[0].className = "visually-hidden"
     return group(label, *chips, adding if spare else None, kind="toggle")
+
+
+def _time_limits(request: ModelRequest) -> html.Div | None:
+    """They are set in the other pages' bar, and hold here too."""
+    limits = request.comparison.limits[len(request.comparison.where) :]
+    cleared = dict.fromkeys(("from_ms", "to_ms", "first", "last"))
+    return (
+        group("Fixations", setter(f"{', '.join(limits)} ×", cleared, True), kind="toggle") if limits else None
+    )
 
 
 def _roi_field(view: View, request: ModelRequest) -> Any:

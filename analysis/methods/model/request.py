@@ -21,7 +21,7 @@ from analysis.methods.model.outcomes import ROI, is_latency, whole_trial_measure
 from analysis.methods.model.r_code import script_for
 from analysis.methods.model.residuals import logs_are_less_skewed, residuals_of
 from analysis.methods.model.result import ModelResult, VarianceRow
-from analysis.methods.model.rows import Rows, factor_names, rows_of
+from analysis.methods.model.rows import Rows, factor_names, has_enough_people, rows_of
 from analysis.question.comparison import IDENTITY, Comparison, Filters
 from analysis.question.cutting import FixationNumbers, WindowMs
 from analysis.study.model import Study
@@ -188,7 +188,7 @@ class ModelRequest(OnRois[ModelResult]):
             ),
             total_sd=fit.total_sd,
             residuals=residuals_of(fit, values),
-            people_are_random=design.people_are_random,
+            is_of_people_in_general=design.people_are_random and has_enough_people(rows),
             pictures_are_random=design.pictures_are_random,
             steps=tuple(design.steps),
             script=script_for(fit, rows, self.measure, is_logged),

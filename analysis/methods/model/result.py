@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from analysis.inference.verdicts import FEWEST_PEOPLE
 from analysis.method.result import Result
 from analysis.methods.measures.definitions import Measure
 from analysis.methods.model import wording
@@ -46,7 +45,7 @@ class ModelResult(Result["ModelRequest"]):
     variances: tuple[VarianceRow, ...]
     total_sd: float
     residuals: Residuals | None
-    people_are_random: bool
+    is_of_people_in_general: bool
     pictures_are_random: bool
     steps: tuple[str, ...]
     script: Script
@@ -63,10 +62,6 @@ class ModelResult(Result["ModelRequest"]):
     def has_labels(self) -> bool:
         """Whether the outcome is a column of two labels, taken as 1 and 0."""
         return not self.measure.rule and self.measure.label != self.request.measure
-
-    @property
-    def is_of_people_in_general(self) -> bool:
-        return self.people_are_random and self.overall.people >= FEWEST_PEOPLE
 
     def means_by(self, *factors: str) -> list[Mean]:
         return [mean for mean in self.means if set(mean.levels) == set(factors)]

@@ -10,7 +10,8 @@ from analysis._base.arrays import Bools, Floats, Ints
 from analysis._base.errors import GazediffError, listed
 from analysis._base.words import counted
 from analysis.inference.mixed import Predictor
-from analysis.inference.mixed.predictors import codes_of
+from analysis.inference.mixed.predictors import codes_of, some_row_of
+from analysis.inference.verdicts import FEWEST_PEOPLE
 from analysis.methods.measures.definitions import Measure
 from analysis.methods.measures.scan import Scan
 from analysis.methods.measures.waits import restricted_waits
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from analysis.methods.model.request import ModelRequest
 
 MOST_FACTORS = 4
+# A noisy group of 2 or 3 passes in about 10% of simulated studies without an effect, and one of 4 in 5%.
+_FEWEST_IN_A_GROUP = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +103,14 @@ def rows_of(study: Study, request: "ModelRequest") -> Rows:
         fixations=selection.counts().of_which_tested(used),
         notes=tuple(notes),
     )
+
+
+def has_enough_people(rows: Rows) -> bool:
+    """To speak of people in general."""
+    person = rows.participant.values
+    between = [factor.values for factor in rows.factors if not factor.varies_within(person)]
+    group_sizes = np.bincount(codes_of(len(person), *between)[some_row_of(person)])
+    return bool(group_sizes.sum() >= FEWEST_PEOPLE and group_sizes.min() >= _FEWEST_IN_A_GROUP)
 
 
 def factor_names(study: Study) -> list[str]:

@@ -232,6 +232,8 @@ def method_text(result: ModelResult) -> str:
     lines = [
         f"We modelled {outcome} in each {unit}" + (f" as a function of {joined(named)}." if named else ".")
     ]
+    if limits := result.comparison.limits:
+        lines.append(f"The data were limited to {joined(limits, 30)}.")
     if result.is_logged:
         lines.append("Its means are therefore geometric means, and their contrasts are ratios.")
     if result.limit is not None:
