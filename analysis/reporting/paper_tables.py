@@ -16,8 +16,6 @@ from analysis.methods.model.wording import scope_of
 
 Formats = Mapping[str, Callable[[float], str]]  # by column
 
-# A longer table would not fit on a page, so it stays in its file.
-MOST_ROWS = 36
 _HEADINGS = {
     "stimulus": "Image",
     "roi": "ROI",
@@ -46,8 +44,7 @@ class PaperTable:
 
 def tables_for_text(result: Result[Any]) -> list[PaperTable]:
     """Those with sizes. A table of p-values alone would only repeat the sentences."""
-    tables = _of_a_model(result) if isinstance(result, ModelResult) else _of_means(result)
-    return [each for each in tables if 0 < len(each.texts) <= MOST_ROWS]
+    return _of_a_model(result) if isinstance(result, ModelResult) else _of_means(result)
 
 
 def _of_means(result: Result[Any]) -> list[PaperTable]:

@@ -15,6 +15,8 @@ from analysis.reporting.findings import Findings, Section
 from analysis.reporting.paper_tables import tables_for_text
 
 Tests = dict[str, Tested[Any]]  # by heading
+# A longer table would not fit on a page.
+_MOST_ROWS = 36
 
 
 def add_results(document: Document, findings: Findings, captions: Captions) -> None:
@@ -37,17 +39,25 @@ def _add_analysis(document: Document, section: Section, captions: Captions) -> N
     texts = [text for text in result.results().split("\n\n") if text]
     if isinstance(result, Tested) and falls_with_confounds(result):
         texts[0] += " This result does not survive the check for confounds."
-    tables = {
-        each.title: Table(
-            document.label("Table "), f"{section.heading}: {each.title}.", each.texts, each.note
-        )
-        for each in tables_for_text(result)
-    }
+    tables, pointers = _tables(document, section)
     figures = captions.in_text(section)
-    pointers = [f"{table.label} gives the {title}." for title, table in tables.items()]
     pointers += [captions.pointer(each) for each in figures]
-    document.add(*map(Paragraph, texts), Paragraph(" ".join(pointers)) if pointers else None)
-    document.add(*tables.values(), *figures)
+    document.add(
+        *map(Paragraph, texts), Paragraph(" ".join(pointers)) if pointers else None, *tables, *figures
+    )
+
+
+def _tables(document: Document, section: Section) -> tuple[list[Table], list[str]]:
+    """Those that fit on a page, and the sentences that point to them and to the others."""
+    tables, printed, too_long = [], [], []
+    for each in tables_for_text(section.result):
+        if len(each.texts) > _MOST_ROWS:
+            too_long.append(f"The {each.title} take {len(each.texts):,} rows, and are among the full tables.")
+        else:
+            label = document.label("Table ")
+            tables.append(Table(label, f"{section.heading}: {each.title}.", each.texts, each.note))
+            printed.append(f"{label} {'' if printed else 'gives '}the {each.title}")
+    return tables, [*([f"{joined(printed)}."] if printed else []), *too_long]
 
 
 def falls_with_confounds(result: Tested[Any]) -> bool:
