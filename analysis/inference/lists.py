@@ -1,4 +1,4 @@
-"""The two lists of a Latin square. Its people are permuted between them, as between two groups.
+"""The lists of a Latin square. Its people are permuted between them, as between groups.
 
 Flipping a person's sign moves them to the other list. But free signs often put most people on one list, and a
 statistic cannot be as extreme there as under the real, even split. Few people would then pass too often.
@@ -8,9 +8,12 @@ from collections.abc import Collection
 
 import numpy as np
 
-from analysis._base.arrays import Ints
+from analysis._base.arrays import Floats, Ints
 from analysis.inference.centring import single_level_viewings
 from analysis.question.coding import Coding
+from analysis.question.design import FEWEST_IN_GROUP
+
+_NOT_SEEN = -1
 
 
 def lists_of(coding: Coding, rows_by_image: Collection[Ints]) -> Ints | None:
@@ -33,3 +36,33 @@ def lists_of(coding: Coding, rows_by_image: Collection[Ints]) -> Ints | None:
     if len(np.unique(side[np.r_[own, people + own]])) != 2 or (side[own] == side[people + own]).any():
         return None
     return (side[:people] != side[own.min()]).astype(np.int16)
+
+
+def many_lists_of(coding: Coding, rows_by_image: Collection[Ints]) -> tuple[Ints, Floats] | None:
+    """(units,) each one's list, and the lists' (lists, images, loadings) levels. None unless there are over two.
+
+    People who agree on all the images that they share are on one list. Lists are counterbalanced if they average
+    several people, and all have every image, and each level equally often, or as nearly as the images allow.
+    """
+    viewings, people = single_level_viewings(coding, rows_by_image), coding.unit.max() + 1
+    if not viewings.are_all:
+        return None
+    levels, level = np.unique(viewings.loading, axis=0, return_inverse=True)
+    seen = np.full((people, len(rows_by_image)), _NOT_SEEN)
+    seen[viewings.person, viewings.image] = level
+    lists, own_list = seen[:0], np.zeros(people, np.int16)
+    for person in np.argsort(
+        (seen == _NOT_SEEN).sum(axis=1), kind="stable"
+    ):  # Those who saw most come first.
+        is_shared = (lists != _NOT_SEEN) & (seen[person] != _NOT_SEEN)
+        fits = is_shared.any(axis=1) & ~(is_shared & (lists != seen[person])).any(axis=1)
+        if not fits.any():
+            lists, fits = np.vstack([lists, seen[person]]), np.r_[fits, True]
+        if len(lists) * FEWEST_IN_GROUP > people:
+            return None
+        own_list[person] = fits.argmax()
+        lists[own_list[person]] = np.maximum(lists[own_list[person]], seen[person])
+    if len(lists) < 3 or (lists == _NOT_SEEN).any():
+        return None
+    counts = np.array([np.bincount(each, minlength=len(levels)) for each in lists])
+    return (own_list, levels[lists]) if np.ptp(counts, axis=0).max() <= 1 else None

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -12,7 +13,7 @@ from analysis.inference.centring import centred
 from analysis.inference.contrast import Contrast, noise_of, rounding_of
 from analysis.inference.effects import Effects
 from analysis.inference.habits import departures_of, has_singles
-from analysis.inference.lists import lists_of
+from analysis.inference.lists import lists_of, many_lists_of
 from analysis.inference.permutations import Permutations
 from analysis.inference.pools import Listed, PeoplePool, PicturePool, Pool, TrialPool
 from analysis.inference.shuffles import Shuffles, rearranged, sign_flips
@@ -172,6 +173,44 @@ class PeopleScope(Scope):
         return PeoplePool(self.coding, self.multipliers)
 
 
+class ListScope(PeopleScope):
+    """People in general, on three or more counterbalanced lists. No change of sign moves a person between those.
+
+    So a single image's test permutes people between the lists. A pool has each person's own effect, and flips that.
+    """
+
+    def __init__(self, design: Design, shuffles: Shuffles, lists: Ints, levels: Floats) -> None:
+        super().__init__(design.by_people, shuffles, design.rows, design.trial_id)
+        self._levels = dict(zip(design.rows, levels.swapaxes(0, 1), strict=True))  # (lists, loadings)
+        self._list = _repeated(rearranged([lists], shuffles.count, shuffles.generator("lists")), shuffles)
+
+    @property
+    def step(self) -> str:
+        return (
+            f"{super().step} Any test of a single image permuted whole participants between the "
+            f"{self._list.max() + 1} counterbalanced lists instead (Winkler et al., 2014)."
+        )
+
+    def _dealt(self) -> Floats:
+        return _repeated(super()._dealt(), self.shuffles)
+
+    def effects(self, image: str, trial_id: Ints, features: Floats) -> Effects:
+        rows, features = self._shared(image, trial_id, features)
+        levels, ones = self._levels[image], np.ones((len(rows), 1))
+        as_groups = replace(
+            self.coding.of(rows), loading=ones, multiplier=levels[self._list[0]], is_between=True
+        )
+        contrast = Contrast(as_groups)
+        multipliers = np.ascontiguousarray(levels[self._list[:, contrast.units]].swapaxes(1, 2))
+        weights, leak = noise_of(multipliers, True, contrast.weights)
+        return Effects(multipliers.__getitem__, len(multipliers), contrast.scores(features), weights, leak)
+
+
+def _repeated(arrangements: Any, shuffles: Shuffles) -> Any:
+    """A short list of them, over and over, so that there is one for each shuffle."""
+    return np.resize(arrangements, (max(len(arrangements), shuffles.count + 1), *arrangements.shape[1:]))
+
+
 class PictureScope(PeopleScope):
     """People and pictures in general. Only a pool can be tested: a single picture has one level."""
 
@@ -195,8 +234,7 @@ class PictureScope(PeopleScope):
 
     def _dealt(self) -> Floats:
         """Each arrangement gets a draw of the people, so a short list is repeated: p would turn on the seed."""
-        listed = super()._dealt()
-        return np.resize(listed, (max(len(listed), self.shuffles.count + 1), *listed.shape[1:]))
+        return _repeated(super()._dealt(), self.shuffles)
 
     def _multipliers_among(self, units: Ints) -> Floats:
         return self.multipliers[:, :, units]
@@ -333,6 +371,9 @@ def scopes_of(design: Design, shuffles: Shuffles) -> list[Scope]:
     """The scope of these participants, and then that of people in general. Often one test serves for both."""
     if pictures := design.by_pictures:
         return [PictureScope(design, pictures, shuffles)]
+    is_plain_square = design.kind == "counterbalanced" and not design.by_people.nuisance.size
+    if is_plain_square and (lists := many_lists_of(design.by_people, design.rows.values())):
+        return [ListScope(design, shuffles, *lists)]
     trials = design.by_people, shuffles, design.rows, design.trial_id
     scopes: list[Scope] = []
     if design.can_shuffle_trials:

@@ -189,9 +189,18 @@ def test_one_image_of_people_with_one_level_makes_no_lists():
     assert scopes_of(design, Shuffles(999))[-1].arrangements == 2**6
 
 
-def test_the_peak_of_sparse_maps_passes_one_time_in_twenty_in_a_small_latin_square():
+@pytest.mark.parametrize(
+    "simulated",
+    [
+        Design(Layout((12,), 2, "latin", images=2), CONDITION),
+        Design(Layout((24,), 3, "latin", images=9, missing=0.1), CONDITION),
+        NO_EFFECT["Four lists of two levels, 12 people"],
+    ],
+    ids=["two lists", "three levels", "four lists"],
+)
+def test_the_peak_of_sparse_maps_passes_one_time_in_twenty_in_a_small_latin_square(simulated):
     """2,000 maps of 25 cells, in each of which a person has gaze 4 times in 10. Limits are 3.3 standard errors."""
-    design = design_of(Design(Layout((12,), 2, "latin", images=2), CONDITION))
+    design = design_of(simulated)
     name, rows = next(iter(design.rows.items()))
     rng = np.random.default_rng(0)
     maps = rng.random((len(rows), 50_000)) * (rng.random((len(rows), 50_000)) < 0.4)

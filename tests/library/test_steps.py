@@ -23,6 +23,8 @@ def steps_of(layout, comparison=CONDITION):
     [
         (Layout((6,)), CONDITION, "flipped the sign", {FLIPS}),
         (Layout((8,), 2, "latin"), CONDITION, "lists", {PERMUTES}),
+        (Layout((9,), 3, "latin", images=6), CONDITION, "the 3 counterbalanced lists", {FLIPS, PERMUTES}),
+        (Layout((30,), 3, "random", images=9), CONDITION, "flipped the sign", {FLIPS}),
         (Layout((4, 4), 1), GROUP, "whole participants (", {PERMUTES}),
         (Layout((4, 4)), INTERACTION, "whole participants' effects", {PERMUTES}),
         (Layout((8,), 2, "pictures"), CONDITION, "both count as samples", {PERMUTES, CROSSED}),
