@@ -142,12 +142,11 @@ def findings_of(
     results, names_by_reason = [], defaultdict(list)
     for request in contents.requests:
         try:
-            if (result := result_at_hand(request, study, report)) is not None:
-                results.append(result)
-            elif request in (planned, leading):
-                raise GazediffError("It has not been run with these settings.")
+            if (result := result_at_hand(request, study, report)) is None:
+                raise GazediffError("It has not been run with these settings and this version of gazediff.")
+            results.append(result)
         except GazediffError as error:
-            if request is leading:
+            if request == leading:
                 raise
             names_by_reason[str(error)].append(_name(request, study, comparison, settings))
     omissions = tuple(

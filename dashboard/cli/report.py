@@ -53,6 +53,8 @@ def _report(arguments: argparse.Namespace) -> None:
     comparison = _comparison(arguments, study, leading)
     if arguments.names or arguments.rois:
         RoiRequest(comparison=comparison, **rois).chosen(study)
+    if leading:
+        leading.run(study, progress_notes())  # A model that cannot be fitted is refused before it is marked.
     mark_if_asked(arguments, leading or CompareRequest(comparison=comparison, **draws))
     settings = {"leading": leading, "other_runs": arguments.other_runs, **rois, **draws}
     written = write_report(study, comparison, arguments.out, report=progress_notes(), **settings)
