@@ -10,6 +10,7 @@ from analysis.method.result import Result
 from analysis.method.tested import Tested
 from analysis.methods.decoding.compare import CompareRequest
 from analysis.methods.decoding.result import DecodingResult
+from analysis.methods.heatmaps import HeatmapsRequest
 from analysis.methods.measures.areas import OnRois
 from analysis.methods.model.request import ModelRequest
 from analysis.question.comparison import IDENTITY, Comparison
@@ -35,6 +36,8 @@ def name_of(
     if isinstance(request, ModelRequest):
         title += f" of {request.measure}" + (f" by {' × '.join(request.crossed)}" if request.crossed else "")
         apart = [each for each in apart if not each.startswith(("outcome ", "factors "))]
+    if isinstance(request, HeatmapsRequest) and request.stimulus:  # Its caption gives the other settings.
+        title, apart = f"{title} of image {request.stimulus}", []
     if getattr(request, "rois", None) is not None and "rois" not in same:
         apart.append("other ROIs")
     if with_comparison:

@@ -6,6 +6,7 @@ from typing import Literal
 from analysis._base.words import capitalised, joined
 from analysis.figures.exhibit import Exhibit
 from analysis.figures.theme import as_json
+from analysis.methods.heatmaps import Heatmaps
 from analysis.reporting.document import Document, Figure, panel_letters
 from analysis.reporting.findings import Section
 
@@ -57,7 +58,9 @@ class Captions:
             if shown.shows
         ]
         if exhibit.title != section.result.answer:  # It speaks of one image, which the text does not.
-            lines += [exhibit.title, exhibit.detail]
+            lines.append(exhibit.title)
+        if exhibit.detail and isinstance(section.result, Heatmaps):  # Whose gaze, and when.
+            lines.append(exhibit.detail)
         first = self._labels_by_key.setdefault(exhibit.caption, label)
         lines.append(
             exhibit.caption if first == label or not exhibit.caption else f"The key is as in {first}."

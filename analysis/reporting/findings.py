@@ -15,6 +15,7 @@ from analysis.method.request import Request
 from analysis.method.result import Result
 from analysis.methods.decoding.compare import CompareRequest
 from analysis.methods.decoding.result import DecodingResult
+from analysis.methods.heatmaps import Heatmaps
 from analysis.methods.scanpaths.result import Scanpaths
 from analysis.methods.summary import Summary
 from analysis.question.comparison import Comparison
@@ -96,6 +97,8 @@ class Findings:
 
     def _exhibits(self, result: Result[Any]) -> tuple[list[Exhibit], list[Exhibit]]:
         """Those of all images, and those of single ones."""
+        if isinstance(result, Heatmaps):  # It is here for its pin's view alone.
+            return [], []
         method = method_of(result.request)
         best = self.best_images(result) if hasattr(result, "by_p") else []
         views = [(method.page, Look(next(iter(best), None)))]

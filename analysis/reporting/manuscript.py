@@ -13,7 +13,7 @@ from analysis.reporting.captions import Captions
 from analysis.reporting.document import DataFile, Document, Heading, Paragraph, plain_text
 from analysis.reporting.findings import Findings
 from analysis.reporting.method_section import add_method
-from analysis.reporting.results_section import add_results
+from analysis.reporting.results_section import add_results, falls_with_confounds
 
 
 def manuscript(findings: Findings, data_files: Sequence[DataFile] = ()) -> Document:
@@ -52,9 +52,16 @@ def _abstract(findings: Findings) -> str:
     secondary = {each.heading: each.result for each in findings.tests if each is not primary}
     tested = {heading: result for heading, result in secondary.items() if isinstance(result, Tested)}
     if tested:
-        passing = [f"‘{heading}’" for heading, result in tested.items() if result.headline.passes]
+        passing = [
+            f"‘{heading}’"
+            + (" (though not with its confounds held equal)" if falls_with_confounds(result) else "")
+            for heading, result in tested.items()
+            if result.headline.passes
+        ]
         outcome = f"{len(passing)} passed: {joined(passing, len(passing))}" if passing else "none passed"
         lines.append(f"Of {counted(len(tested), 'secondary permutation test')}, {outcome}.")
+    if others := [f"‘{heading}’" for heading in secondary if heading not in tested]:
+        lines.append(f"We also report {joined(others, len(others))}.")
     return " ".join(filter(None, lines))
 
 
