@@ -106,7 +106,8 @@ class Equations:
 class Inverse:
     """S, the inverse of the equations' matrix at variances θ, as S = K + J J'.
 
-    K is (m, q, q): the inverses of the blocks, and zero outside them. J is (columns, w).
+    K is (m, q, q): the inverses of the blocks, and zero outside them. J is (columns, w), and its last w rows
+    are an upper triangle.
     """
 
     def __init__(self, equations: Equations, theta: Floats) -> None:
@@ -133,7 +134,7 @@ class Inverse:
         reduced_links = (inverse_roots @ links.reshape(m, q, -1)).reshape(links.shape)
         rest_root = np.linalg.cholesky(rest - reduced_links.T @ reduced_links)
         rest_part = dtrtri(rest_root, lower=True)[0].T
-        block_part = inverse_roots.mT @ (reduced_links @ -rest_part).reshape(m, q, -1)
+        block_part = inverse_roots.mT @ times_triangle(reduced_links, -rest_part).reshape(m, q, -1)
 
         self.K = inverse_roots.mT @ inverse_roots
         self.J = np.vstack([block_part.reshape(links.shape), rest_part])
@@ -155,6 +156,14 @@ class Inverse:
         """N_c times (columns, k), where N_c = Λ M_c' M_c Λ / d_c is the class's part of the matrix."""
         scale = self.scale[:, None]
         return scale / self.class_variances[row_class] * self.equations.times(row_class, scale * vectors)
+
+
+def times_triangle(matrix: Floats, upper: Floats, transposed: bool = False) -> Floats:
+    """matrix @ upper, or matrix @ upper.T, in half the time of a full product."""
+    from scipy.linalg.blas import dtrmm
+
+    # BLAS goes by columns, so it is given the transposes.
+    return dtrmm(1.0, upper.T, matrix.T, lower=True, trans_a=transposed).T
 
 
 def _weighted_sum(weights: Floats, arrays: Floats) -> Floats:

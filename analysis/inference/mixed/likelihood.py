@@ -16,7 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis._base.arrays import Floats
-from analysis.inference.mixed.equations import Equations, Inverse
+from analysis.inference.mixed.equations import Equations, Inverse, times_triangle
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +112,8 @@ def _of_random_effects(inverse: Inverse) -> tuple[Floats, Floats]:
     rest = np.eye(random - blocked) - j_rest @ j_rest.T
     single = np.diagonal(own - shared, axis1=1, axis2=2).ravel() @ in_blocks + np.diag(rest) @ in_rest
 
-    across = in_blocks.T @ (j_blocks @ j_rest.T) ** 2 @ in_rest
+    with_rest = times_triangle(j_blocks, inverse.J[blocked:], transposed=True)[:, : len(j_rest)]
+    across = in_blocks.T @ with_rest**2 @ in_rest
     double = across + across.T + in_rest.T @ rest**2 @ in_rest
     # Among the blocked columns Q = own - J J', which is too large to form. Expand its square instead.
     double += in_blocks.T @ ((own * (own - 2 * shared)) @ in_blocks.reshape(m, q, -1)).reshape(blocked, -1)
