@@ -14,7 +14,7 @@ from dashboard.cli import options
 from dashboard.cli.output import note, print_json, progress_notes
 from dashboard.cli.plan import mark_if_asked
 
-_PRINTED = ("means", "contrasts", "simple effects", "variances", "residuals")
+_PRINTED = ("effects on these images", "means", "contrasts", "simple effects", "variances", "residuals")
 _MOST_ROWS = 60
 
 

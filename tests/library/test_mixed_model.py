@@ -69,6 +69,8 @@ def test_a_balanced_design_gives_the_mean_squares_of_an_anova():
         variance**2 / (people**2 / 11 + pictures**2 / 8 + noise**2 / 88), rel=1e-3
     )
     assert fit.variance_on_these_pictures({"a": DIFFERENCE}) == pytest.approx(people, rel=1e-4)
+    narrow = fit.test({"a": DIFFERENCE}, on_these_pictures=True)
+    assert (narrow.p, narrow.df2) == pytest.approx((stats.ttest_1samp(d.mean(1), 0).pvalue, 11), rel=1e-3)
     for residuals, own in ((fit.participant_residuals, d.mean(1)), (fit.picture_residuals, d.mean(0))):
         ratio = residuals({"a": DIFFERENCE})[0][:, 0] / (own - own.mean())
         assert ratio.min() > 0

@@ -115,6 +115,7 @@ def test_an_effect_of_one_picture_holds_only_for_these():
     result = model(study_with(trials), "score", ["a"])
     assert result.table["p"].item() > 0.05 > result.more_tables["effects on these images"]["p"].item()
     assert result.answer.endswith("for people in general, on these 8 images.")
+    assert result.table["holds_for"].isna().all()
 
 
 @pytest.mark.parametrize("seed", range(4))

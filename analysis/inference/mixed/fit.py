@@ -66,12 +66,9 @@ class Fit:
         self.covariance = self._sd**2 * solution.inverse.J[fixed] @ solution.inverse.J[fixed].T
         self._theta = self._sd**2 * self._optimum.theta
 
-    def estimate(self, weights: Weights, on_these_pictures: bool = False) -> Estimates:
-        """The K combinations of marginal means that the weights describe, or a covariate's own effect.
-
-        on_these_pictures: as estimates of the mean over exactly these pictures, not over all like them.
-        """
-        return self._estimates(self.model.fixed.combination(weights), on_these_pictures)
+    def estimate(self, weights: Weights) -> Estimates:
+        """The K combinations of marginal means that the weights describe, or a covariate's own effect."""
+        return self._estimates(self.model.fixed.combination(weights), on_these_pictures=False)
 
     def test(self, weights: Weights, on_these_pictures: bool = False) -> FTest:
         """Whether all K are zero. The rows are made uncorrelated, and their t² averaged.
@@ -79,6 +76,8 @@ class Fit:
         The degrees of freedom match the mean of that average (Fai and Cornelius 1996, J Stat Comput Simul 54,
         363). They depend a little on the rows' basis, so that is made orthonormal. lmerTest keeps the basis
         that it is given, and so does `pool_variances`.
+
+        on_these_pictures: of the mean over exactly these pictures, not over all like them.
         """
         from scipy.special import fdtrc
 
@@ -96,6 +95,9 @@ class Fit:
             df = float(parts.df[0])
         else:
             df = 2.0 if parts.df.min() <= 2 else 2 + 1 / float(np.mean(1 / (parts.df - 2)))
+        if on_these_pictures and self.model.people_are_random:
+            # It is a test over people, even if their slopes' variance came out as zero.
+            df = min(df, float(len(basis) * self.model.people_df))
         return FTest(ratio, len(basis), df, float(fdtrc(len(basis), df, ratio)))
 
     def variance_on_these_pictures(self, weights: Weights) -> Floats:

@@ -52,7 +52,8 @@ class MixedModel:
 
         self.fixed = FixedEffects(predictors, covariates, rows)
         self.fixed_pictures = self.fixed.fix_pictures(image)
-        self.people_are_random = self.fixed.spare_units(person) > 0
+        self.people_df = self.fixed.spare_units(person)
+        self.people_are_random = self.people_df > 0
         self.pictures_are_random = not self.fixed_pictures and self.fixed.spare_units(image) > 0
         # The predictors whose mean in each participant, or picture, is a covariate.
         self.chosen: dict[str, list[str]] = {PARTICIPANT: [], PICTURE: []}

@@ -128,7 +128,6 @@ class ModelResult(Result["ModelRequest"]):
 
     def _tables(self) -> dict[str, list[dict[str, Any]]]:
         cells = self.means_by(*self.request.crossed)
-        narrower = [(each, each.on_these_pictures) for each in self.effects if each.on_these_pictures]
         shape = asdict(self.residuals) if self.residuals else {}
         return {
             "means": [self._mean(each, False) for each in cells],
@@ -136,7 +135,9 @@ class ModelResult(Result["ModelRequest"]):
             "contrasts": [self._contrast(each) for each in self.contrasts if not each.within],
             "simple effects": [self._contrast(each) for each in self.contrasts if each.within],
             "effects on these images": [
-                {"effect": ":".join(each.names)} | asdict(test) for each, test in narrower
+                {"effect": ":".join(each.names)} | self._test(each.on_these_pictures, on_these_pictures=True)
+                for each in self.effects
+                if each.on_these_pictures
             ],
             "variances": [
                 asdict(each)
@@ -148,16 +149,20 @@ class ModelResult(Result["ModelRequest"]):
         }
 
     def _effect(self, effect: Effect) -> dict[str, Any]:
-        size, test = effect.size, effect.test
+        size = effect.size
         is_slope = effect.is_covariate and not self.levels[effect.names[0]]
         return {
             "effect": ":".join(effect.names),
             "ratio" if self.is_logged else "difference": size and self.shown(size.value),
             **self._ends(size),
             "cohens_d": None if size is None or is_slope else self.cohens_d(size),
-            **(asdict(test) if isinstance(test, Tested) else _NO_TEST),
-            "holds_for": wording.scope_of(self, effect) or None,
+            **self._test(effect.test, on_these_pictures=not self.pictures_are_random),
         }
+
+    def _test(self, test: Tested | None, on_these_pictures: bool) -> dict[str, Any]:
+        """With whom and which images it holds for, if it passes."""
+        scope = wording.scope(self, on_these_pictures) if test and test.passes else None
+        return (asdict(test) if test else _NO_TEST) | {"holds_for": scope}
 
     def _mean(self, mean: Mean, names_effect: bool) -> dict[str, Any]:
         numbers = {

@@ -37,13 +37,13 @@ def _outcome(result: ModelResult) -> str:
 def scope_of(result: ModelResult, effect: Effect) -> str:
     """Whom and which images an effect holds for. Empty if it does not pass."""
     if effect.test and effect.test.passes:
-        return _scope(result, on_these_pictures=not result.pictures_are_random)
+        return scope(result, on_these_pictures=not result.pictures_are_random)
     if effect.on_these_pictures and effect.on_these_pictures.passes:
-        return _scope(result, on_these_pictures=True)
+        return scope(result, on_these_pictures=True)
     return ""
 
 
-def _scope(result: ModelResult, on_these_pictures: bool) -> str:
+def scope(result: ModelResult, on_these_pictures: bool) -> str:
     if result.is_of_people_in_general and not on_these_pictures:
         return "people and images in general"
     people = (
@@ -66,8 +66,8 @@ def _by_scope(result: ModelResult) -> dict[str, list[Effect]]:
     """The effects that pass, with the widest scope first."""
     found: dict[str, list[Effect]] = {}
     for effect in sorted(result.effects, key=lambda each: not (each.test and each.test.passes)):
-        if scope := scope_of(result, effect):
-            found.setdefault(scope, []).append(effect)
+        if whom := scope_of(result, effect):
+            found.setdefault(whom, []).append(effect)
     return found
 
 
@@ -80,7 +80,7 @@ def answer(result: ModelResult) -> str:
         names += ["their interactions"] if len(result.request.crossed) > 2 else []
         names += ["their interaction"] if len(result.request.crossed) == 2 else []
         return f"There is no clear evidence that {subject} depends on {joined(names, 9, 'or')}."
-    claims = [f"on {joined([_name(each) for each in own], 16)}, for {scope}" for scope, own in found.items()]
+    claims = [f"on {joined([_name(each) for each in own], 16)}, for {whom}" for whom, own in found.items()]
     return f"{capitalised(subject)} depends {'; and '.join(claims)}."
 
 
@@ -89,7 +89,7 @@ def detail(result: ModelResult) -> str:
     if result.is_exact:
         return _EXACT
     if not result.effects:
-        return f"The interval is for {_scope(result, not result.pictures_are_random)}."
+        return f"The interval is for {scope(result, not result.pictures_are_random)}."
     best = min(result.effects, key=lambda each: (not scope_of(result, each), each.test.p if each.test else 1))
     return _sentence(result, best)
 
@@ -111,10 +111,10 @@ def results_text(result: ModelResult) -> str:
         lines.append(_sentence(result, effect))
         if effect.test and effect.test.passes and not effect.is_covariate:
             lines += _follow_up(result, effect)
-    for scope, own in _by_scope(result).items():
+    for whom, own in _by_scope(result).items():
         names = joined([_name(each) for each in own], 16)
         claim = f"The effect of {names} holds" if len(own) == 1 else f"The effects of {names} hold"
-        lines.append(f"{claim} for {scope}.")
+        lines.append(f"{claim} for {whom}.")
     return " ".join(lines)
 
 
