@@ -15,9 +15,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis import ModelResult, Study, import_study, model, study_from_table
+from analysis import Comparison, Ellipse, ModelResult, Roi, Study, import_study, model, study_from_table
 from analysis.methods.model.r_code import SCRIPT_FILE
 from benchmarks import model_designs as designs
+from benchmarks.designs import SPOTS_PX, Design, Layout
 from benchmarks.model_designs import Trials, each, grid, usual
 
 ROOT = Path(__file__).parents[1]
@@ -123,6 +124,13 @@ class Case:
         return model(study, self.outcome, self.factors, pool_variances=self.pool_variances, **self.settings)
 
 
+def _gaze() -> Study:
+    return Design(Layout((8,), 2, images=6, repetitions=2), Comparison("condition")).study(1)
+
+
+_ROIS = [
+    Roi(f"scene{n}", f"spot{spot}", Ellipse(*SPOTS_PX[spot], 90, 80)) for n in range(6) for spot in range(3)
+]
 _AT_TEST = {"where": {"phase": "test"}}
 CASES = {
     "two_levels": Case(_thinned(designs.counterbalanced)),
@@ -145,6 +153,8 @@ CASES = {
     "default_groups_one_row": Case(_thinned(_one_row_each), pool_variances=False),
     "default_rois": Case(_thinned(designs.roi_as_factor), ("a", "b"), pool_variances=False),
     "default_competing_groups": Case(_thinned(_competing_in_groups), ("a", "b"), pool_variances=False),
+    "rois": Case(_gaze, ("condition", "roi"), "dwell_share", {"rois": _ROIS}),
+    "default_trials": Case(_gaze, ("condition", "roi"), "dwell_share", {"rois": _ROIS}, pool_variances=False),
     "bujia2022_fixations": Case(
         "bujia2022", ("allowed",), "fixations", {"where": {"allowed": [2, 4, 8, 12]}}
     ),

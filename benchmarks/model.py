@@ -4,6 +4,7 @@ Run: python -m benchmarks.model calibration [STUDIES] | logs [STUDIES] | speed |
 """
 
 import argparse
+import os
 import subprocess
 import tempfile
 import time
@@ -89,8 +90,10 @@ def speed() -> None:
     for factors, trials in shapes.items():
         with tempfile.TemporaryDirectory() as folder:
             study = save_study(study_of(trials), Path(folder) / "study")
+            before = os.times()
             used = run_gazediff("model", study.folder, "--outcome", "score", "--factors", *factors.split())
-        print_row(f"200 people, 300 pictures, factors {factors}", used)
+        cpu_s = sum(os.times()[2:4]) - sum(before[2:4])  # The child's, as a user and in the system.
+        print_row(f"200 people, 300 pictures, factors {factors}", used, f"{cpu_s:.1f} CPU s")
 
 
 def beside_lmer() -> None:

@@ -18,11 +18,14 @@ class Trials:
     factors: dict[str, Ints]
     values: Floats
     covariate: Floats | None = None
+    trial: Ints | None = None  # where a trial has several rows
 
     def only(self, is_kept: Bools) -> "Trials":
         factors = {name: codes[is_kept] for name, codes in self.factors.items()}
-        covariate = None if self.covariate is None else self.covariate[is_kept]
-        return Trials(self.person[is_kept], self.picture[is_kept], factors, self.values[is_kept], covariate)
+        covariate, trial = (None if own is None else own[is_kept] for own in (self.covariate, self.trial))
+        return Trials(
+            self.person[is_kept], self.picture[is_kept], factors, self.values[is_kept], covariate, trial
+        )
 
     def model(self, pool_variances: bool = False) -> MixedModel:
         factors = [
@@ -37,6 +40,7 @@ class Trials:
             covariates,
             pool_variances,
             tests_covariates=not pool_variances,
+            trial=self.trial,
         )
 
 
@@ -117,6 +121,15 @@ def roi_as_factor(rng: Rng, effect: float) -> Trials:
     return Trials(person[kept], picture[kept], factors, shares[kept])
 
 
+def rois_on_one_picture(rng: Rng, effect: float) -> Trials:
+    """Long trials give more to both ROIs, which are `b`. A quarter of the trials have the first level."""
+    person, nth, b = grid(24, 30, 2)
+    a = (each(rng, 1, person, nth) > -0.67).astype(int)
+    values = each(rng, 0.5, person) + each(rng, 0.5, person, b) + each(rng, 0.9, person, nth)
+    values += rng.normal(0, 0.45, len(a)) + effect / 2 * (a == 0)
+    return Trials(person, 0 * person, {"a": a, "b": b}, values, trial=30 * person + nth)
+
+
 def with_covariate(rng: Rng, effect: float) -> Trials:
     """The covariate differs between the levels, and has a slope that varies between people about zero."""
     person, picture = grid(24, 16)
@@ -183,6 +196,7 @@ DESIGNS: dict[str, Callable[[Rng, float], Trials]] = {
     "repeats across levels": repeats,
     "repeats within a level": repeats_within_a_level,
     "ROI as a factor": roi_as_factor,
+    "ROIs of many trials on one picture": rois_on_one_picture,
     "a rare level, twice as noisy": lambda rng, effect: rare_level(rng, effect, 2),
     "a rare level, half as noisy": lambda rng, effect: rare_level(rng, effect, 0.5),
     "correlated slopes": correlated_slopes,

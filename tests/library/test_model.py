@@ -41,6 +41,7 @@ def test_roi_is_a_factor_with_the_means_of_the_table():
     assert result.more_tables["means"]["mean"].to_numpy() == pytest.approx(plain.to_numpy())
     assert result.table["effect"].tolist() == ["condition", "roi", "condition:roi"]
     assert result.answer == "The dwell time depends on condition × roi, for people and images in general."
+    assert "trial" in result.more_tables["variances"]["source"].tolist()
     simple = result.more_tables["simple effects"].query("within == 'roi = left'")
     assert simple["difference"].item() == pytest.approx(plain["a", "left"] - plain["b", "left"])
 

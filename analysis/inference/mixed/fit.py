@@ -149,8 +149,9 @@ class Fit:
     @property
     def variances(self) -> pd.DataFrame:
         """A row a variance. A slope's is that of one contrast of mean square 1, or of a standardised number."""
+        sources = {REPEATS: "trial"} if self.model.has_rows_of_trials else {}
         rows = [
-            (variance.source, self._name_of(variance), variance.group, value)
+            (sources.get(variance.source, variance.source), self._name_of(variance), variance.group, value)
             for variance, value in self.components.items()
         ]
         table = pd.DataFrame(rows, columns=["source", "term", "group", "variance"])

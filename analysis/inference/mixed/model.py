@@ -31,6 +31,7 @@ class MixedModel:
 
     participant, picture: (rows,), codes, which may have gaps. No value may be missing.
     tests_covariates: gives numbers and two-valued labels the random slopes that their own tests need.
+    trial: (rows,), where a trial has a row for each ROI. Then it is a trial's rows that covary.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class MixedModel:
         covariates: Sequence[Predictor] = (),
         pool_variances: bool = False,
         tests_covariates: bool = False,
+        trial: Ints | None = None,
     ) -> None:
         rows = len(participant)
         if not rows:
@@ -48,7 +50,8 @@ class MixedModel:
         self.pool_variances = pool_variances
         self.participants, person = np.unique(participant, return_inverse=True)
         image = codes_of(rows, picture)
-        pair = codes_of(rows, person, image)
+        pair = codes_of(rows, person, image) if trial is None else codes_of(rows, trial)
+        self.has_rows_of_trials = trial is not None
 
         self.fixed = FixedEffects(predictors, covariates, rows)
         self.fixed_pictures = self.fixed.fix_pictures(image)

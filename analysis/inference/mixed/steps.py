@@ -18,7 +18,10 @@ def steps_of(model: "MixedModel") -> list[str]:
         which = "participant and residual variances" if has_own else "residual variance"
         steps.append(f"Each group of participants had its own {which}.")
     if any(variance.source == REPEATS for variance in model.variances):
-        steps.append("A participant's repeated values on one image were allowed to covary.")
+        which = (
+            "A trial's values" if model.has_rows_of_trials else "A participant's repeated values on one image"
+        )
+        steps.append(f"{which} were allowed to covary.")
     steps.append(
         "Means are the model's marginal means, and degrees of freedom are approximate (Satterthwaite, 1946)."
     )

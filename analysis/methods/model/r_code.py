@@ -24,8 +24,8 @@ trials <- read.csv("{DATA_FILE}", colClasses = "character", na.strings = "", enc
 trials$row <- factor(seq_len(nrow(trials)))
 # Orthogonal contrasts of mean square 1. The random slopes need them as columns of numbers.
 coding <- function(n) scale(contr.helmert(n)) * sqrt(n / (n - 1))"""
-_SLOTS = """# A participant's rows on one image covary negatively. lmer can fit that as a variance of their contrasts.
-slot <- ave(seq_len(nrow(trials)), trials$participant, trials$stimulus, FUN = seq_along)
+_SLOTS = """# The rows of one {repeats} covary negatively. lmer can fit that as a variance of their contrasts.
+slot <- ave(seq_len(nrow(trials)), {columns}, FUN = seq_along)
 trials[paste0("slot.", 1:(max(slot) - 1))] <- coding(max(slot))[slot, ]"""
 _GROUPS = "# lmer has one residual variance, so the noisier groups get theirs by an effect of each row."
 _UNIT_MEANS = (
@@ -123,7 +123,10 @@ def _columns(formula: Formula, model: MixedModel, rows: Rows) -> list[str]:
     if model.fixed_pictures:
         lines.append("trials$stimulus <- factor(trials$stimulus)")
         lines.append(f"contrasts(trials$stimulus) <- coding({model.pictures.count})")
-    return lines + [_SLOTS] * bool(formula.slots)
+    if formula.slots:
+        columns = ", ".join(f"trials${name}" for name in formula.repeats.split(":"))
+        lines.append(_SLOTS.format(repeats=formula.repeats, columns=columns))
+    return lines
 
 
 def _fitting(formula: Formula, model: MixedModel, rows: Rows) -> list[str]:

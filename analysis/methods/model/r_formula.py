@@ -2,7 +2,7 @@
 
 lmer has one residual variance, and no negative covariances. Both can be written as further random effects:
 - a group's residual variance is the least of all groups', plus that of an effect with a level for every row;
-- a covariance τ < 0 among up to n rows of one participant on one image is a residual variance of σ² + n τ,
+- a covariance τ < 0 among up to n rows is a residual variance of σ² + n τ,
   plus a variance of -τ for each of the n - 1 contrasts among those rows.
 """
 
@@ -23,7 +23,7 @@ _OURS = {"row", "participant", "stimulus"}
 class Formula:
     """names: R's for the outcome, the factors and the covariates. extra: further (rows,) columns of the data.
 
-    slots: the contrasts among a participant's rows on one image, if any are needed.
+    slots: the contrasts among the rows that covary, if any are needed.
     """
 
     def __init__(self, fit: Fit, rows: Rows, outcome: str, is_logged: bool) -> None:
@@ -40,6 +40,10 @@ class Formula:
             self.extra |= {
                 self._dummy(name): 1.0 * (groups.of_row == n) for n, name in enumerate(groups.names)
             }
+        self.repeats = "participant:stimulus"  # whose rows covary
+        if model.has_rows_of_trials and not model.pool_variances:
+            self.repeats = "trial.number"
+            self.extra[self.repeats] = rows.trial_id + 1.0
         is_negative = any(value < 0 for value in fit.components.values())
         self.slots = [f"slot.{n}" for n in range(1, model.equations.residuals.most_repeats) if is_negative]
 
@@ -95,9 +99,7 @@ class Formula:
             covariance = found.get(Variance(REPEATS, group=group))
             residuals[group] = found.get(Variance(RESIDUAL, group=group), 0) + most * min(covariance or 0, 0)
             if covariance is not None:
-                parts.append(
-                    self._term(self.slots if covariance < 0 else ["1"], group, "participant:stimulus")
-                )
+                parts.append(self._term(self.slots if covariance < 0 else ["1"], group, self.repeats))
         quietest = min(residuals, key=lambda group: residuals[group])
         return parts + [self._term(["1"], group, "row") for group in residuals if group != quietest]
 

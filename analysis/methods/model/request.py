@@ -157,6 +157,7 @@ class ModelRequest(OnRois[ModelResult]):
             rows.covariates,
             self.pool_variances,
             tests_covariates=not self.pool_variances,
+            trial=rows.trial_id if len(np.unique(rows.trial_id)) < len(values) else None,
         )
         report(Progress("Fitting the model"))
         fit = design.fit(values)
