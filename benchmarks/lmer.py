@@ -129,7 +129,9 @@ def _gaze() -> Study:
 
 
 _ROIS = [
-    Roi(f"scene{n}", f"spot{spot}", Ellipse(*SPOTS_PX[spot], 90, 80)) for n in range(6) for spot in range(3)
+    Roi(f"scene{n}", f"spot{spot}", Ellipse(SPOTS_PX[spot][0], SPOTS_PX[spot][1], 90, 80))
+    for n in range(6)
+    for spot in range(3)
 ]
 _AT_TEST = {"where": {"phase": "test"}}
 CASES = {
