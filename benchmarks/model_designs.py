@@ -22,7 +22,8 @@ class Trials:
 
     def only(self, is_kept: Bools) -> "Trials":
         factors = {name: codes[is_kept] for name, codes in self.factors.items()}
-        covariate, trial = (None if own is None else own[is_kept] for own in (self.covariate, self.trial))
+        covariate = None if self.covariate is None else self.covariate[is_kept]
+        trial = None if self.trial is None else self.trial[is_kept]
         return Trials(
             self.person[is_kept], self.picture[is_kept], factors, self.values[is_kept], covariate, trial
         )
