@@ -44,11 +44,7 @@ def _abstract(findings: Findings) -> str:
     if primary is None:
         lines.append("The planned test has no result.")
     else:
-        lines += [
-            f"{'Planned' if findings.planned else 'Primary'} test:",
-            primary.result.answer,
-            _size(primary.result),
-        ]
+        lines += [f"{'Planned' if findings.planned else 'Primary'} test:", *_in_short(primary.result)]
     secondary = {each.heading: each.result for each in findings.tests if each is not primary}
     tested = {heading: result for heading, result in secondary.items() if isinstance(result, Tested)}
     if tested:
@@ -58,15 +54,19 @@ def _abstract(findings: Findings) -> str:
             for heading, result in tested.items()
             if result.headline.passes
         ]
-        outcome = f"{len(passing)} passed: {joined(passing, len(passing))}" if passing else "none passed"
-        lines.append(f"Of {counted(len(tested), 'secondary permutation test')}, {outcome}.")
+        names = f": {joined(passing, len(passing))}" if passing else ""
+        lines.append(
+            f"Of the secondary tests of the comparison, {len(passing)} of {len(tested)} passed{names}."
+        )
     if others := [f"‘{heading}’" for heading in secondary if heading not in tested]:
         lines.append(f"We also report {joined(others, len(others))}.")
     return " ".join(filter(None, lines))
 
 
-def _size(result: Result[Any]) -> str:
-    """For the two whose answers cover several effects, and so have no size of their own."""
-    if isinstance(result, DecodingResult):
-        return next(iter(result.sizes), "")
-    return result.detail if isinstance(result, ModelResult) else ""
+def _in_short(result: Result[Any]) -> list[str]:
+    """The answer with its size. A confound is named here only if the answer turns on it."""
+    if not isinstance(result, Tested):
+        return [result.answer, result.detail if isinstance(result, ModelResult) else ""]
+    is_in_doubt = falls_with_confounds(result) or any(each.is_inseparable for each in result.confounds)
+    sizes = result.sizes[:1] if isinstance(result, DecodingResult) else []
+    return [result.answer if is_in_doubt else result.finding, *sizes]

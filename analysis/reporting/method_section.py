@@ -40,8 +40,9 @@ def add_method(document: Document, findings: Findings) -> None:
 def _names(sections: Sequence[Section], of_all: Sequence[Section]) -> str:
     if len(sections) > 1 and list(sections) == list(of_all):
         return "All analyses"
-    if len(sections) > 1 and list(sections) == [each for each in of_all if isinstance(each.result, Tested)]:
-        return "All permutation tests"
+    rest = [f"‘{each.heading}’" for each in of_all if each not in sections]
+    if len(rest) < len(sections) - 1:
+        return f"All analyses but {joined(rest, len(rest))}"
     return "; ".join(each.heading for each in sections)
 
 
@@ -67,7 +68,7 @@ def _paragraphs(section: Section) -> list[str]:
 def _question(findings: Findings) -> str:
     comparison = findings.comparison
     term, limits = select(findings.study, comparison).term, comparison.limits
-    who = "We" if isinstance(findings.tests[0].result, Tested) else "The permutation tests"
+    who = "We" if isinstance(findings.tests[0].result, Tested) else "We also"
     lines = [f"{who} asked whether {term.claim()}."]
     if not term.is_slope:
         lines.append(f"The levels of {term.column} were {joined(list(term.levels), 12)}.")

@@ -13,12 +13,15 @@ from analysis.method.tested import Tested
 from analysis.methods.measures.result import Measures
 from analysis.methods.model.result import ModelResult
 from analysis.methods.model.wording import scope_of
+from analysis.methods.roi.result import RoiSweep
 
 Formats = Mapping[str, Callable[[float], str]]  # by column
 
 _HEADINGS = {
     "stimulus": "Image",
     "roi": "ROI",
+    "margin_px": "Margin (px)",
+    "share reaching": "Trials that reached it",
     "people": "Participants",
     "pictures": "Images",
     "p_adjusted": "Adjusted p",
@@ -28,7 +31,7 @@ _HEADINGS = {
     "partial_eta_squared": "ηp²",
 } | {symbol: symbol for symbol in ("p", "t", "df", "df1", "df2")}
 _STATISTICS: Formats = {
-    **dict.fromkeys(("cohens_d", "F", "t"), "{:.2f}".format),
+    **dict.fromkeys(("cohens_d", "cohens_f", "F", "t"), "{:.2f}".format),
     **dict.fromkeys(("df", "df1", "df2"), lambda df: f"{round(df, 1):g}"),
     "partial_eta_squared": lambda share: f"{share:.2f}".removeprefix("0"),
 }
@@ -50,19 +53,21 @@ def tables_for_text(result: Result[Any]) -> list[PaperTable]:
 def _of_means(result: Result[Any]) -> list[PaperTable]:
     if (means := result.more_tables.get("means")) is None:
         return []
-    note = ""
-    if isinstance(result, Measures):
-        note = "Means are the mixed model's marginal means."
-        if len(means) < len(result.findings):
-            note += (
-                f" These are the {len(means)} of {len(result.findings)} measures with the strongest evidence."
-            )
-    if isinstance(result, Tested) and {"p_adjusted", "p_population"} <= {*means}:
+    if not isinstance(result, Tested):
+        return [PaperTable("means", _printed(means, []))]
+    note, formats = "", {}
+    if isinstance(result, Measures | RoiSweep):
+        factors = " and ".join(filter(None, [result.term.column, result.term.other]))
+        note = "" if result.term.is_slope else f"Means are the mixed model's marginal means, by {factors}."
+    if isinstance(result, Measures) and len(means) < len(result.findings):
+        note += f" These are the {len(means)} of {len(result.findings)} measures with the strongest evidence."
+    if isinstance(result, RoiSweep):
+        formats = dict.fromkeys(("mean", "ci_low", "ci_high", "sd"), result.measure.amount)
+        note = f"{result.measure.label}. {note}"
+    if {"p_adjusted", "p_population"} <= {*means}:
         unused = "p_adjusted" if result.headline.can_generalise else "p_population"
         means = means.drop(columns=["p", unused], errors="ignore")
-    return [
-        PaperTable("means", _printed(means, result.term.cells if isinstance(result, Tested) else []), note)
-    ]
+    return [PaperTable("means", _printed(means, result.term.cells, formats), note)]
 
 
 def _of_a_model(result: ModelResult) -> list[PaperTable]:

@@ -27,6 +27,8 @@ def add_results(document: Document, findings: Findings, captions: Captions) -> N
         document.add(Heading(f"{'Planned' if findings.planned else 'Primary'} test: {primary.heading}", 2))
         _add_analysis(document, primary, captions)
     _add_overview(document, findings, tests)
+    if findings.omissions:
+        document.add(Heading("Analyses that could not be run", 2), *map(Paragraph, findings.omissions))
     _add_confounds(document, tests)
     for section in findings.analyses:
         if section is not primary:
@@ -49,7 +51,8 @@ def _add_analysis(document: Document, section: Section, captions: Captions) -> N
 
 def _tables(document: Document, section: Section) -> tuple[list[Table], list[str]]:
     """Those that fit on a page, and the sentences that point to them and to the others."""
-    tables, printed, too_long = [], [], []
+    tables, too_long = [], []
+    printed: list[str] = []
     for each in tables_for_text(section.result):
         if len(each.texts) > _MOST_ROWS:
             too_long.append(f"The {each.title} take {len(each.texts):,} rows, and are among the full tables.")
@@ -79,17 +82,17 @@ def _add_overview(document: Document, findings: Findings, tests: Tests) -> None:
         for heading, result in tests.items()
     ]
     label = document.label("Table ")
-    lines = [f"{label} lists each permutation test, with the data that it rests on."]
+    lines = [f"{label} lists the tests of the comparison, with the data that each rests on."]
     primary = findings.primary and findings.primary.result
     passing = [heading for heading, result in tests.items() if result.headline.passes]
     if isinstance(primary, Tested) and not primary.headline.passes and passing:
         lines.append("Since the primary test did not pass, a secondary test that did is exploratory.")
     document.add(
-        Heading("Summary of the permutation tests", 2),
-        Paragraph(" ".join([*lines, *findings.omissions])),
+        Heading("Summary of the tests", 2),
+        Paragraph(" ".join(lines)),
         Table(
             label,
-            "The permutation tests.",
+            "The tests of the comparison.",
             pd.DataFrame(rows),
             "Counts are of what each test could use. Each p is corrected within its own test.",
         ),
