@@ -33,6 +33,7 @@ _TALLEST_MM = 170  # A picture leaves room for its caption on the page.
 _FONT = "Times New Roman"
 _SIZES_PT = {"Normal": 11, "Title": 18, "Heading 1": 14, "Heading 2": 12, "Heading 3": 11, "Caption": 10}
 _TABLE_PT = 9
+_TABLE_LETTER_MM = 1.7  # a little over a digit's width at that size
 
 
 def word_file(document: Document, pictures: Mapping[str, bytes]) -> bytes:
@@ -115,12 +116,19 @@ def _add_table(file: Any, table: Table) -> None:
 
 
 def _column_widths_mm(rows: list[list[str]]) -> list[float]:
-    """By each column's longest text, up to a length that may as well wrap. Headings wrap between words."""
-    letters = [
-        3 + max(*map(len, heading.split() or [""]), min(32, max(map(len, cells))))
-        for heading, *cells in zip(*rows, strict=True)
+    """No word or number is broken if that can be helped. The spare room goes to the columns that would wrap."""
+    least_mm, lacking_mm = [], []
+    for heading, *cells in zip(*rows, strict=True):
+        pieces = [piece for text in cells for piece in (text.split() if text[:1].isalpha() else [text])]
+        letters = max(map(len, [*heading.split(), *pieces]), default=0)
+        least_mm.append(_CELL_PADDING_MM + _TABLE_LETTER_MM * letters)
+        lacking_mm.append(_TABLE_LETTER_MM * (1 + max(0, max(map(len, cells), default=0) - letters)))
+    if (spare_mm := _TEXT_MM - sum(least_mm)) < 0:
+        return [each * _TEXT_MM / sum(least_mm) for each in least_mm]
+    return [
+        least + spare_mm * lacking / sum(lacking_mm)
+        for least, lacking in zip(least_mm, lacking_mm, strict=True)
     ]
-    return [_TEXT_MM * each / sum(letters) for each in letters]
 
 
 def _rule(cell: Any, sides: list[str]) -> None:
