@@ -40,7 +40,7 @@ def _add_analysis(document: Document, section: Section, captions: Captions) -> N
     result = section.result
     texts = [text for text in result.results().split("\n\n") if text]
     if isinstance(result, Tested) and falls_with_confounds(result):
-        texts[0] += " This result does not survive the check for confounds."
+        texts.append(result.confounding)
     tables, pointers = _tables(document, section)
     figures = captions.in_text(section)
     pointers += [captions.pointer(each) for each in figures]
@@ -102,6 +102,8 @@ def _add_overview(document: Document, findings: Findings, tests: Tests) -> None:
 def _outcome(result: Tested[Any]) -> str:
     """The verdict that goes with the p beside it."""
     test = result.lead_test
+    if falls_with_confounds(result):
+        return "Differs, but not with the confounds held equal"
     if test.verdict_p != test.deciding_p:
         return f"Not found in people in general; in these participants, {p_equals(test.verdict_p)}"
     return (
@@ -115,7 +117,10 @@ def _add_confounds(document: Document, tests: Tests) -> None:
     if not checked:
         return
     first_heading, first = next(iter(checked.items()))
-    title, note = "What else could differ between the levels.", f"In the trials of ‘{first_heading}’."
+    title, note = (
+        "What else could differ between the levels.",
+        f"These are plain means, in the trials of ‘{first_heading}’.",
+    )
     tables = [Table(document.label("Table "), title, _balance(first), note)]
     lines = [f"{tables[0].label} gives the balance of the design."]
     rows = [each for result in checked.values() for each in result.balance]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 import docx
+import pandas as pd
 import pytest
 
 from analysis import (
@@ -101,7 +102,7 @@ def test_a_planned_test_leads_the_abstract_the_text_and_the_deck(study):
     found = findings(study)
     document, result = manuscript(found), request.run(study)
     assert planned_test(study) == request
-    assert result.answer in document.blocks[1].text
+    assert result.statement in document.blocks[1].text
     assert headings(document)[headings(document).index("Results") + 1].startswith("Planned test: Measures")
     assert "was planned" in document.as_text()
     assert "The other 5 tests are secondary" in document.as_text()
@@ -205,6 +206,19 @@ def test_a_table_that_is_too_long_for_the_page_says_so(study):
     document = manuscript(found, [DataFile("tables/long.csv", "Long", rows)])
     page = report_page(found, document, {each.name: b"" for each in document.panels})
     assert f"the first {MOST_ROWS} of {MOST_ROWS + 5} rows. All are in tables/long.csv" in page
+
+
+def test_a_result_that_a_confound_explains_is_nowhere_claimed_plainly():
+    # Trials of a go on for twice as long.
+    table = table_of(within(8, 3)).drop(columns=["onset", "duration"])
+    study = study_of(pd.concat([table, table[table["condition"] == "a"]], ignore_index=True))
+    request = MeasuresRequest(comparison=AB, only=["fixations"], shuffles=99)
+    result, document = request.run(study), manuscript(findings(study, leading=request))
+    assert (result.lead_test.passes, result.held_lead.passes) == (True, False)
+    assert "confounded with" in document.blocks[1].text
+    assert Paragraph(result.confounding) in document.blocks
+    summary = next(each for each in document.blocks if isinstance(each, Table) and "Outcome" in each.texts)
+    assert summary.texts["Outcome"][0] == "Differs, but not with the confounds held equal"
 
 
 def test_the_word_file_has_the_texts_headings_tables_and_figures(report):
