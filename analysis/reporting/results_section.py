@@ -39,9 +39,10 @@ def add_results(document: Document, findings: Findings, captions: Captions) -> N
 def _add_analysis(document: Document, section: Section, captions: Captions) -> None:
     result = section.result
     texts = [text for text in result.results().split("\n\n") if text]
-    if isinstance(result, Tested) and falls_with_confounds(result):
-        texts.append(result.confounding)
     tables, pointers = _tables(document, section)
+    if isinstance(result, Tested) and falls_with_confounds(result):
+        test = f"the test of {result.lead_claim}" if result.lead_claim else "this test"
+        pointers.insert(0, f"With the confounds held equal, {test} no longer passed.")
     figures = captions.in_text(section)
     pointers += [captions.pointer(each) for each in figures]
     document.add(

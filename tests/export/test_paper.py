@@ -102,7 +102,7 @@ def test_a_planned_test_leads_the_abstract_the_text_and_the_deck(study):
     found = findings(study)
     document, result = manuscript(found), request.run(study)
     assert planned_test(study) == request
-    assert result.statement in document.blocks[1].text
+    assert result.statement.removesuffix(".") in document.blocks[1].text
     assert headings(document)[headings(document).index("Results") + 1].startswith("Planned test: Measures")
     assert "was planned" in document.as_text()
     assert "The other 5 tests are secondary" in document.as_text()
@@ -216,7 +216,7 @@ def test_a_result_that_a_confound_explains_is_nowhere_claimed_plainly():
     result, document = request.run(study), manuscript(findings(study, leading=request))
     assert (result.lead_test.passes, result.held_lead.passes) == (True, False)
     assert "confounded with" in document.blocks[1].text
-    assert Paragraph(result.confounding) in document.blocks
+    assert "the test of the number of fixations no longer passed" in document.as_text()
     summary = next(each for each in document.blocks if isinstance(each, Table) and "Outcome" in each.texts)
     assert summary.texts["Outcome"][0] == "Differs, but not with the confounds held equal"
 

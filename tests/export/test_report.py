@@ -68,14 +68,14 @@ def test_the_text_states_the_settings_that_were_used(report):
     text = (report[1] / "methods_and_results.txt").read_text(encoding="utf-8")
     for words in (
         "These data are simulated",
-        "300 shuffles",
-        "seed 4",
+        "all 64 arrangements",  # fewer than the 300 that were allowed, so nothing is drawn at random
         "6 participants",
         "F(1, 5)",
         "Westfall, P.",
     ):
         assert words in text
     assert "AlexNet" not in text
+    assert "shuffles=300, seed=4" in (report[1] / "reproduce.py").read_text(encoding="utf-8")
 
 
 def test_a_report_covers_what_the_study_has_and_its_deck_follows_the_pins(gazediff, tmp_path):
