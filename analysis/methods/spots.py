@@ -7,7 +7,7 @@ import numpy as np
 from analysis._base.arrays import Bools, Floats, group_sums, share
 from analysis._base.words import ALPHA
 from analysis.inference.estimates import Estimate
-from analysis.methods.features.pooled import Values, estimates_of
+from analysis.inference.pooled import Values, estimates_of
 from analysis.methods.heatmaps import effect_weights
 from analysis.methods.measures.areas import Areas
 from analysis.question.design import Design

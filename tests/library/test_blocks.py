@@ -9,11 +9,11 @@ from statsmodels.sandbox.stats.runs import runstest_1samp
 
 from analysis import compare
 from analysis.inference.effects import all_z_scores
+from analysis.inference.pooled import Values, pools_of
 from analysis.inference.pvalues import Null
 from analysis.inference.scopes import BlockScope, PeopleScope, TrialScope, scopes_of
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Verdict
-from analysis.methods.features.pooled import Values, pools_of
 from analysis.question.blocks import runs_z
 from analysis.question.design import work_out_design
 from analysis.question.selection import select

@@ -10,10 +10,10 @@ from analysis import Comparison
 from analysis.inference.contrast import Contrast
 from analysis.inference.effects import all_z_scores
 from analysis.inference.fields import shuffled_field
+from analysis.inference.pooled import Values, pools_of
 from analysis.inference.pvalues import Null
 from analysis.inference.scopes import scopes_of
 from analysis.inference.shuffles import Shuffles
-from analysis.methods.features.pooled import Values, pools_of
 from analysis.question.design import work_out_design
 from analysis.question.selection import select
 from benchmarks.designs import Design, Layout

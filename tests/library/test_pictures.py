@@ -8,10 +8,10 @@ from scipy import stats
 
 from analysis import Comparison, compare
 from analysis.inference.effects import agreement_null, all_z_scores
+from analysis.inference.pooled import Values, shuffled_scores
 from analysis.inference.pvalues import Null, corrected, largest
 from analysis.inference.scopes import PictureScope, scopes_of
 from analysis.inference.shuffles import Shuffles
-from analysis.methods.features.pooled import Values, shuffled_scores
 from analysis.question.coding import coding_of
 from analysis.question.design import work_out_design
 from analysis.question.selection import select

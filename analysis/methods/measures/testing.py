@@ -10,6 +10,12 @@ from analysis._base.arrays import Floats
 from analysis._base.errors import GazediffError, listed
 from analysis._base.progress import Reporter
 from analysis._base.setting import Setting
+from analysis.inference.pooled import (
+    Values,
+    estimates_of,
+    people_means,
+    shuffled_statistics,
+)
 from analysis.inference.pvalues import Null, largest
 from analysis.inference.scopes import Scope
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, sign_flips
@@ -17,12 +23,6 @@ from analysis.inference.verdicts import FEWEST_PEOPLE
 from analysis.inference.whom import Statistic, Whom, combined
 from analysis.method.driver import TestRequest
 from analysis.method.run import Run
-from analysis.methods.features.pooled import (
-    Values,
-    estimates_of,
-    people_means,
-    shuffled_statistics,
-)
 from analysis.methods.measures.areas import Areas, Membership, OnRois
 from analysis.methods.measures.definitions import roi_measures, trial_measures
 from analysis.methods.measures.in_rois import InRois

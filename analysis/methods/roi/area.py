@@ -11,17 +11,17 @@ from analysis._base.progress import Reporter
 from analysis.inference.anova import FIRST, INTERACTION, Effect
 from analysis.inference.effects import all_z_scores
 from analysis.inference.estimates import Estimate
-from analysis.inference.pvalues import Null
-from analysis.inference.scopes import Scope
-from analysis.inference.verdicts import Test
-from analysis.inference.whom import Statistic, Whom, most_general
-from analysis.methods.features.pooled import (
+from analysis.inference.pooled import (
     Values,
     cell_means,
     estimates_of,
     people_means,
     shuffled_statistics,
 )
+from analysis.inference.pvalues import Null
+from analysis.inference.scopes import Scope
+from analysis.inference.verdicts import Test
+from analysis.inference.whom import Statistic, Whom, most_general
 from analysis.methods.roi.measuring import Measured
 from analysis.methods.roi.result import AreaSweep, ImageRoi
 from analysis.methods.roi.table import Anova, anova_across, has_anova

@@ -10,9 +10,9 @@ import pandas as pd
 from analysis._base.arrays import Floats, StoredArray, for_json
 from analysis.inference.anova import Effect
 from analysis.inference.estimates import Estimate
+from analysis.inference.pooled import over_people
 from analysis.inference.verdicts import ByImage, Test
 from analysis.method.tested import Tested
-from analysis.methods.features.pooled import over_people
 from analysis.methods.measures.definitions import Measure
 from analysis.methods.roi import wording
 from analysis.methods.roi.settings import MEASURES

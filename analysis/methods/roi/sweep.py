@@ -10,12 +10,12 @@ import pandas as pd
 from analysis._base.errors import GazediffError, listed, require_range
 from analysis._base.progress import Reporter
 from analysis._base.setting import Setting
+from analysis.inference.pooled import shuffled_statistics
 from analysis.inference.pvalues import largest
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
 from analysis.inference.whom import Statistic, combined
 from analysis.method.driver import TestRequest
 from analysis.method.run import Run
-from analysis.methods.features.pooled import shuffled_statistics
 from analysis.methods.measures.areas import Areas, OnRois
 from analysis.methods.roi.area import ShuffledArea
 from analysis.methods.roi.measuring import Measured, measure_area

@@ -11,14 +11,7 @@ import pandas as pd
 from analysis._base.arrays import Floats, Ints
 from analysis._base.progress import Reporter
 from analysis._base.setting import Setting
-from analysis.inference.pvalues import largest
-from analysis.inference.shuffles import DEFAULT_SHUFFLES
-from analysis.inference.whom import combined, ranked
-from analysis.method.driver import TestRequest
-from analysis.method.run import Run
-from analysis.methods.decoding.result import Part
-from analysis.methods.features.order import order_features
-from analysis.methods.features.pooled import (
+from analysis.inference.pooled import (
     Values,
     estimates_of,
     over_people,
@@ -26,6 +19,13 @@ from analysis.methods.features.pooled import (
     pooled_agreement,
     shuffled_statistics,
 )
+from analysis.inference.pvalues import largest
+from analysis.inference.shuffles import DEFAULT_SHUFFLES
+from analysis.inference.whom import combined, ranked
+from analysis.method.driver import TestRequest
+from analysis.method.run import Run
+from analysis.methods.decoding.result import Part
+from analysis.methods.features.order import order_features
 from analysis.methods.measures.areas import Areas, Membership, OnRois
 from analysis.methods.measures.result import Key, finding_of
 from analysis.methods.measures.scan import Scan, ratio

@@ -5,11 +5,11 @@ import pandas as pd
 
 from analysis._base.arrays import Floats, Ints, group_sums
 from analysis.inference.fields import cluster_scale
+from analysis.inference.pooled import Values, over_people, people_means, shuffled_scores
 from analysis.inference.pvalues import in_joint_rows
 from analysis.inference.scopes import Scope
 from analysis.inference.whom import Whom
 from analysis.method.run import Run
-from analysis.methods.features.pooled import Values, over_people, people_means, shuffled_scores
 from analysis.methods.features.ratios import trial_values
 from analysis.methods.measures.areas import Areas
 from analysis.methods.time_course.bins import gaze_in_bins
