@@ -63,9 +63,8 @@ def alarms(selection: Selection, rois: list[Roi], seed: int, quick: bool = False
         "scanpaths": paths.headline.passes,
         "ROI sweep": sweep.headline.passes,
     }
-    if anova := sweep.areas[0].main:
-        found["ANOVA"] = anova.is_significant[sweep.drawn_index]
-        found["classical ANOVA"] = anova.p[sweep.drawn_index] <= ALPHA
+    found["ANOVA"] = sweep.areas[0].main.is_significant[sweep.drawn_index]
+    found["classical ANOVA"] = sweep.areas[0].main.p[sweep.drawn_index] <= ALPHA
     if selection.study.has("onset"):
         found["ROI course"] = tested(analysis.RoiCourseRequest, rois=rois, bin_ms=400).headline.passes
         found["map course"] = tested(analysis.CourseRequest, bin_ms=400).headline.passes

@@ -81,6 +81,6 @@ def _cell_text(column: str, value: object) -> str:
         return str(value)
     if re.fullmatch(r"(\w+_)?p(_\w+)?", column):
         return p_value(value)
-    if column in ("accuracy", "share", "probability", "lost", "off_image"):
+    if column in ("accuracy", "chance", "share", "share reaching", "probability", "lost", "off_image"):
         return f"{value:.1%}"
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

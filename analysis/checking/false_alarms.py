@@ -174,7 +174,7 @@ def _counted(request: AlarmsRequest, study: Study, report: Reporter) -> FalseAla
             continue
         found = {(name, True): each.headline.passes for name, each in results.items()}
         if sweep := results.get(_SWEEP):
-            anovas = [area.main for area in sweep.areas if area.main]
+            anovas = [area.main for area in sweep.areas]
             found["ROI ANOVA at the best margin", False] = any(each.p.min() <= ALPHA for each in anovas)
         if design.can_decode:
             images = decoded(results[_OVERALL], work_out_design(shuffled), silent).stimuli

@@ -19,6 +19,7 @@ from analysis.figures.theme import (
     lines,
     named_axis,
 )
+from analysis.method.finding import Finding
 from analysis.methods.measures.definitions import Measure
 from analysis.question.term import Term
 
@@ -45,13 +46,13 @@ def people_axes(term: Term, measure: Measure, values: Floats) -> Figure:
     )
 
 
-def people_figure(term: Term, measure: Measure, values: Floats, participants: tuple[str, ...] = ()) -> Figure:
-    """From (people, cells) values, NaN where there is none."""
-    from scipy.special import stdtrit
-
-    scaled, places = values * measure.scale, places_of(*values.shape)
-    table = pd.DataFrame(scaled)
-    half_widths = stdtrit(table.count() - 1, 0.975) * table.sem()
+def people_figure(
+    finding: Finding, measure: Measure, values: Floats, participants: tuple[str, ...] = ()
+) -> Figure:
+    """The finding's means and intervals, beside (people, cells) values, which are NaN where there is none."""
+    term, scaled, places = finding.term, values * measure.scale, places_of(*values.shape)
+    means = np.array(finding.means, float) * measure.scale
+    half_widths = np.array([ci and ci[1] for ci in finding.mean_cis], float) * measure.scale - means
     joins = list(np.dstack([places, scaled])) if len(values) <= _MOST_JOINED else []
     traces: list[Trace] = [line_trace(joins, color=MUTED, width=0.7) | {"opacity": 0.5}]
     names = [as_text(each) for each in participants]
@@ -60,22 +61,23 @@ def people_figure(term: Term, measure: Measure, values: Floats, participants: tu
         traces.append(dots(x, y, {"color": colour, "size": 8}, text=names, opacity=0.65, hoverinfo="text+y"))
         interval = {"array": [for_json(half_widths[cell])], "color": colour, "thickness": 3, "width": 0}
         diamond = {"color": colour, "size": 14, "symbol": "diamond"}
-        mean = for_json(table[cell].mean())
+        mean = for_json(means[cell])
         traces.append(dots([cell + 0.25], [mean], diamond, error_y=interval, hoverinfo="y"))
-    ends = np.r_[table.mean() - half_widths, table.mean() + half_widths] / measure.scale
+    ends = np.r_[means, means - half_widths, means + half_widths] / measure.scale
     return people_axes(term, measure, np.r_[values.ravel(), ends]) | {"data": traces}
 
 
-def slope_figure(term: Term, measure: Measure, values: Floats, along: Floats) -> Figure:
-    """The same values against each participant's own (people,) value of the slope's column."""
-    traces = []
+def slope_figure(finding: Finding, measure: Measure, values: Floats, along: Floats) -> Figure:
+    """The same values against each participant's own (people,) value of the slope's column, and the model's line."""
+    term, traces = finding.term, []
     for index, other in enumerate(term.other_levels):
         own = pd.DataFrame(values[:, 2 * index : 2 * index + 2]).mean(axis=1).to_numpy() * measure.scale
         x, y, colour = along[~np.isnan(own)], own[~np.isnan(own)], LEVEL_COLOURS[index]
         traces.append(dots(x.tolist(), y.tolist(), {"color": colour, "size": 9}, name=as_text(other)))
-        if len(set(x)) > 1:
+        if len(set(x)) > 1 and len(set(finding.at)) > 1:
             ends = [float(x.min()), float(x.max())]
-            fit = np.polyval(np.polyfit(x, y, 1), ends).tolist()
+            means = np.array(finding.means[2 * index : 2 * index + 2], float) * measure.scale
+            fit = np.polyval(np.polyfit(finding.at, means, 1), ends).tolist()
             traces.append(lines(ends, fit, {"color": colour, "width": 3}, hoverinfo="skip", showlegend=False))
     return figure(
         traces, xaxis=axis(as_text(term.column)), yaxis=axis(measure.title), showlegend=bool(term.other)

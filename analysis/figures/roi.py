@@ -60,22 +60,21 @@ def _along(sweep: RoiSweep, margins_px: Any) -> list[float]:
 
 
 def _effect(sweep: RoiSweep, area: AreaSweep) -> np.ndarray:
-    return (
-        area.estimate.difference * sweep.measure.scale
-        if sweep.term.is_signed
-        else area.estimate.partial_eta_squared
-    )
+    if sweep.term.is_signed:
+        return np.array([each.difference for each in area.findings], float) * sweep.measure.scale
+    return np.array([each.cohens_f for each in area.findings], float)
 
 
 def curve_figure(sweep: RoiSweep, area: AreaSweep, index: int | None = None) -> Figure:
     """The effect above and p below, against the margin. `index` marks one margin."""
     x, effect = _along(sweep, sweep.margins_px), _effect(sweep, area)
-    p = np.maximum(area.main.p_valid, LOWEST_P_DRAWN) if area.main else np.full(len(x), np.nan)
+    p = np.maximum(area.main.p_valid, LOWEST_P_DRAWN)
+    upper_ends = np.array([each.ci and each.ci[1] for each in area.findings], float) * sweep.measure.scale
     flips = _along(sweep, area.flips_px(sweep.margins_px))
     line = {"color": INK, "width": 2}
     diamond = {"symbol": "diamond", "size": 11, "color": "white", "line": {"color": ACCENT, "width": 2}}
     traces: list[Trace] = [
-        band(x, effect, area.estimate.half_width * sweep.measure.scale, MUTED) | {"yaxis": "y2"},
+        band(x, effect, upper_ends - effect, MUTED) | {"yaxis": "y2"},
         lines(x, for_json(effect), line, yaxis="y2", hovertemplate="%{y:.2f}<extra></extra>"),
         lines(x, for_json(p), line, hovertemplate="p = %{y:.4f}<extra></extra>"),
         lines(x, for_json(np.where(p <= ALPHA, p, np.nan)), {"color": ACCENT, "width": 5}, hoverinfo="skip"),
@@ -96,7 +95,7 @@ def curve_figure(sweep: RoiSweep, area: AreaSweep, index: int | None = None) -> 
             fixedrange=True,
         ),
         yaxis=axis(
-            "p",
+            "Unadjusted p" if area.anova.is_of_model else "ANOVA's p",
             type="log",
             domain=[0, 0.42],
             range=[float(np.log10(lowest_p)) - 0.35, 0.15],
@@ -105,7 +104,7 @@ def curve_figure(sweep: RoiSweep, area: AreaSweep, index: int | None = None) -> 
             fixedrange=True,
         ),
         yaxis2=axis(
-            f"Effect{unit}" if sweep.term.is_signed else "Partial η²",
+            f"{'Slope' if sweep.term.is_slope else 'Effect'}{unit}" if sweep.term.is_signed else "Cohen's f",
             domain=[0.5, 1],
             rangemode="tozero",
             zeroline=True,
@@ -128,11 +127,11 @@ def slider_settings(sweep: RoiSweep, area: AreaSweep, step: int) -> dict[str, An
             "x": x[index],
             "margin": f"Margin {wording.margin(sweep, margin_px)}",
             "sentence": sentence_at(sweep, area, index),
-            "significant": bool(area.main and area.main.is_significant[index]),
+            "significant": bool(area.main.is_significant[index]),
             "eroded": wording.eroded_at(sweep, area, index),
             "anova": [wording.anova_row(area, each, index) for each in area.anova.effects],
             "effect": for_json(effect[index]),
-            "p": area.main and max(float(area.main.p_valid[index]), LOWEST_P_DRAWN),
+            "p": max(float(area.main.p_valid[index]), LOWEST_P_DRAWN),
             "people": for_json((area.by_person[:, :, index] * scale).round(2)),
             "means": for_json(area.means[:, index] * scale),
         }

@@ -71,11 +71,12 @@ class Effect:
 
     term: Term
     df1: int
-    df2: int
+    df2: StoredArray
     F: StoredArray
     p: StoredArray
     epsilon: StoredArray | None = None  # Greenhouse and Geisser's, where sphericity is assumed
     p_flipped: StoredArray | None = None  # from sign flips, where groups may be unequally noisy
+    is_permuted: bool = False  # `p` itself comes from sign flips, since cells are missing
 
     @property
     def p_valid(self) -> Floats:
@@ -134,5 +135,7 @@ def complete_anova(cells: Cells) -> list[Effect]:
         ratio, fallback_p = f_ratio(cells, effect_ss / df1, error_ss / df2)
         epsilon = np.clip(share(error_ss**2, repeated * (scatter**2).sum(axis=(1, 2))), 1 / repeated, 1)
         p = np.where(np.isnan(ratio), fallback_p, fdtrc(df1, df2, ratio))
-        effects.append(Effect(term, df1, df2, ratio, p, epsilon if repeated > 1 else None))
+        effects.append(
+            Effect(term, df1, np.full(len(ratio), df2), ratio, p, epsilon if repeated > 1 else None)
+        )
     return effects

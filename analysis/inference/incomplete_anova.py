@@ -14,12 +14,16 @@ from analysis.inference.shuffles import Shuffles, sign_flips
 _BLOCK_VALUES = 8_000_000
 
 
-def incomplete_anova(cells: Cells, shuffles: Shuffles) -> list[Effect]:
-    """Each main effect is adjusted for the other, and the interaction for both. Untestable ones are absent."""
+def incomplete_anova(cells: Cells, shuffles: Shuffles, levels_weigh_equally: bool = False) -> list[Effect]:
+    """Each effect is adjusted for the others. Untestable ones are absent.
+
+    Where `levels_weigh_equally`, main effects are adjusted for the interaction too (type III). That suits a factor,
+    but would give a picture that few people saw as much weight as any other.
+    """
     signs = sign_flips(len(cells.values), shuffles).astype(float)
     effects = []
     for term in cells.terms:
-        fit = _Fit(cells, term)
+        fit = _Fit(cells, term, levels_weigh_equally and bool(cells.present.any(axis=0).all()))
         df1, df2 = fit.contrasts.shape[1], fit.error_df
         if not df1 or df2 < 1 or fit.kept_variance < 0.05:
             continue
@@ -29,7 +33,11 @@ def incomplete_anova(cells: Cells, shuffles: Shuffles) -> list[Effect]:
         error_ms = (fit.scores(total) ** 2).sum(axis=(0, 1)) / fit.kept_variance * (df1 + df2) / (df1 * df2)
         ratio, fallback_p = f_ratio(cells, effect_ss / df1, error_ms)
         p = _flipped_p(signs, scores, effect_ss * fit.kept_variance)
-        effects.append(Effect(term, df1, df2, ratio, np.where(fallback_p == 1, 1, p)))
+        effects.append(
+            Effect(
+                term, df1, np.full(len(ratio), df2), ratio, np.where(fallback_p == 1, 1, p), is_permuted=True
+            )
+        )
     return effects
 
 
@@ -45,7 +53,7 @@ def _flipped_p(signs: Floats, scores: Floats, observed: Floats) -> Floats:
 class _Fit:
     """One term's contrasts over the cells, made independent of the other terms' and of each other."""
 
-    def __init__(self, cells: Cells, term: Term) -> None:
+    def __init__(self, cells: Cells, term: Term, with_interaction: bool) -> None:
         self._cells, self._term = cells, term
         self._present = cells.present.reshape(len(cells.present), -1)
         self._values = cells.values.reshape(*self._present.shape, -1)
@@ -55,7 +63,8 @@ class _Fit:
             metric = np.diag(self._present.sum(axis=0)) - (self._present / counts).T @ self._present
         else:  # Participants weigh equally.
             metric = np.diag((self._present / counts).sum(axis=0))
-        others = [(False, False), *(each for each in cells.terms if each not in (term, INTERACTION))]
+        left_out = (term,) if with_interaction else (term, INTERACTION)
+        others = [(False, False), *(each for each in cells.terms if each not in left_out)]
         nuisance = np.hstack([cells.coding(each) for each in others])
         self._nuisance = nuisance @ _whitener(nuisance, metric)
         own = cells.coding(term)

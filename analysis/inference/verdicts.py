@@ -45,6 +45,7 @@ class Test:
     smallest_p_population: float | None
     is_population_close: bool
     p_pictures: float | None = None
+    is_permuted: bool = True  # else all of its p-values are a model's
 
     @property
     def can_generalise(self) -> bool:
@@ -150,6 +151,40 @@ def family_of(statistics: Sequence[Statistic], shuffles: Shuffles) -> tuple[list
         for own, general in zip(found[Whom.PARTICIPANTS], in_general, strict=True)
     ]
     return tests, list(filter(None, map(correction_for, nulls.values())))
+
+
+def any_of(family: Sequence[Test]) -> Test:
+    """The test that any of them has an effect. They are corrected together, so it is that of the strongest."""
+    own = min(family, key=lambda each: each.p_adjusted)
+    general = min(family, key=lambda each: 1 if each.p_population is None else each.p_population)
+
+    def least(values: Iterable[float | None]) -> float | None:
+        return min((each for each in values if each is not None), default=None)
+
+    return replace(
+        Test(**own.values),
+        p=own.p_adjusted,
+        smallest_p=min(each.smallest_p for each in family),
+        p_population=general.p_population,
+        p_population_unadjusted=general.p_population,
+        smallest_p_population=least(each.smallest_p_population for each in family),
+        is_population_close=general.is_population_close,
+        p_pictures=least(each.p_pictures for each in family),
+    )
+
+
+def of_model(p: float, p_adjusted: float, generalises: bool) -> Test:
+    return Test(
+        p=p,
+        p_adjusted=p_adjusted,
+        smallest_p=0,
+        is_close=False,
+        p_population=p_adjusted if generalises else None,
+        p_population_unadjusted=p if generalises else None,
+        smallest_p_population=0 if generalises else None,
+        is_population_close=False,
+        is_permuted=False,
+    )
 
 
 def until_clear(

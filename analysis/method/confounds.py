@@ -34,7 +34,7 @@ def with_confounds(design: Design, retest: Retest, result: Answer) -> Answer:
     suspects = [
         each
         for each in balance
-        if each.is_unbalanced and not each.is_inseparable and (result.headline.differs or each.p <= ALPHA)
+        if each.is_unbalanced and not each.is_inseparable and (result.headline.passes or each.p <= ALPHA)
     ]
     named = [each for each in balance if each.is_unbalanced and each.is_inseparable]
     steps = [

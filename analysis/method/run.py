@@ -18,10 +18,15 @@ from analysis.question.term import Term
 Name = TypeVar("Name")
 Answer = TypeVar("Answer")
 
-_CORRECTED_BY = {
-    Correction.MAXIMUM: "the step-down maximum statistic (Westfall & Young, 1993)",
-    Correction.HOLM: "Holm's method (Holm, 1979), since their permutations differ",
-    Correction.MODELS: "the joint normal distribution of the models' estimates (Pipper et al., 2012)",
+_CORRECTED = {
+    Correction.MAXIMUM: (
+        "Permutation p-values were corrected {} by the step-down maximum statistic (Westfall & Young, 1993)."
+    ),
+    Correction.HOLM: "Since their permutations differ, we corrected {} by Holm's method (Holm, 1979).",
+    Correction.MODELS: (
+        "The models' p-values and intervals were adjusted {} by the joint normal distribution of their estimates "
+        "(Pipper et al., 2012)."
+    ),
 }
 
 
@@ -50,8 +55,7 @@ def corrections_text(families: Iterable[Family]) -> str:
     for family in families:
         over.setdefault(family.correction, []).append(f"over the {family.size:,} {family.name}")
     return " ".join(
-        f"We corrected {joined(names, len(names))} by {_CORRECTED_BY[correction]}."
-        for correction, names in over.items()
+        _CORRECTED[correction].format(joined(names, len(names))) for correction, names in over.items()
     )
 
 
@@ -113,7 +117,8 @@ class Run:
         return dict(zip(statistics, tests, strict=True))
 
     def corrected(self, name: str, size: int, correction: Correction) -> None:
-        self._families.append(Family(name, size, correction))
+        if name and size > 1:
+            self._families.append(Family(name, size, correction))
 
     def test(self, statistic: Statistic) -> Test:
         """Of one statistic alone."""

@@ -165,7 +165,13 @@ class Tested(Result[Asked]):
     @property
     def more_tables(self) -> Mapping[str, pd.DataFrame]:
         tables = {
-            "headline": [{"test": name} | test.row for name, test in self._headlines.items()],
+            "headline": [
+                {"test": name}
+                | test.row
+                | {"smallest_p": test.smallest_p}
+                | {"people": self.people, "pictures": self.images}
+                for name, test in self._headlines.items()
+            ],
             "pairs": [{"levels": each.title} | each.adjusted_row for each in self.pairs],
             "simple effects": [
                 {self.term.other: each.term.within} | each.adjusted_row for each in self.simple_effects

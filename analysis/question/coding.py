@@ -29,9 +29,13 @@ class Coding:
     nuisance: Floats  # (trials, columns) covariates, and the main effects under an interaction
     multiplier: Floats | None  # (units, multipliers); None where all are 1
     is_between: bool  # the loading is 1
-    held_columns: int  # how many columns of units the multiplier is freed of, the mean among them
+    held: Floats  # (units, columns) orthonormal: what the multiplier is freed of, the mean among it
     # (trials, loadings) what the unit and the image alone would predict of the loading; see `inference.centring`
     expected: Floats | None = None
+
+    @property
+    def held_columns(self) -> int:
+        return self.held.shape[1]
 
     def of(self, rows: Ints | Bools) -> "Coding":
         return replace(
@@ -74,7 +78,9 @@ def coding_of(unit: Ints, factors: Sequence[Floats], covariates: Floats | None =
     loading = reduce(crossed, within, ones)
     nuisance = np.hstack([covariates, *factors]) if len(factors) > 1 else covariates
     if not between:
-        return Coding(unit, loading, nuisance, multiplier=None, is_between=False, held_columns=0)
+        return Coding(
+            unit, loading, nuisance, multiplier=None, is_between=False, held=np.zeros((unit.max() + 1, 0))
+        )
 
     # What is dealt out must not carry the other columns along (Winkler et al. 2014, NeuroImage 92, 381).
     is_of_units = [not varying_units(column[:, None], unit).any() for column in covariates.T]
@@ -82,7 +88,7 @@ def coding_of(unit: Ints, factors: Sequence[Floats], covariates: Floats | None =
     one_trial = np.unique(unit, return_index=True)[1]
     held = orthonormal(np.hstack([ones, covariates[:, is_of_units], *main_effects])[one_trial])
     multiplier = without(held, reduce(crossed, between)[one_trial]).round(10)
-    return Coding(unit, loading, nuisance, multiplier, is_between=not within, held_columns=held.shape[1])
+    return Coding(unit, loading, nuisance, multiplier, is_between=not within, held=held)
 
 
 def crossed(first: Floats, second: Floats) -> Floats:

@@ -295,17 +295,24 @@ class Design:
         """Of these two levels alone."""
         term = self.term
         other, level = np.divmod(self.cell, len(term.levels))
-        names, colours = (tuple(each[index] for index in levels) for each in (term.levels, term.colours))
-        trials = self.trials.assign(cell=np.where(level == levels[0], 0, 1) + 2 * other)[
-            np.isin(level, levels)
-        ]
-        return Design(self.selection, replace(term, levels=names, colours=colours), trials)  # type: ignore[arg-type]
+        trials = self.trials.assign(cell=np.where(level == levels[0], 0, 1) + 2 * other)
+        term = replace(
+            term,
+            levels=tuple(term.levels[index] for index in levels),
+            colours=tuple(term.colours[index] for index in levels),
+        )
+        return Design(self.selection, term, trials[np.isin(level, levels)], takes_all=self.takes_all)
 
     def simple_effect(self, other_level: int) -> "Design":
         """Of the term within one level of the other factor."""
         other, level = np.divmod(self.cell, len(self.term.levels))
         term = replace(self.term, other="", other_levels=("",), within=self.term.other_levels[other_level])
-        return Design(self.selection, term, self.trials.assign(cell=level)[other == other_level])
+        return Design(
+            self.selection,
+            term,
+            self.trials.assign(cell=level)[other == other_level],
+            takes_all=self.takes_all,
+        )
 
     @property
     def notes(self) -> list[str]:
@@ -328,6 +335,20 @@ def _people_in_cells(unit: Ints, cell: Ints, cells: int) -> Ints:
 def work_out_design(selection: Selection, with_empty_trials: bool = False) -> Design:
     """Refuses if no image can be tested."""
     return testable(design_of(selection, with_empty_trials))
+
+
+def with_every_picture(design: Design) -> Design:
+    """For a number a trial, which needs no picture to have all levels. Refuses if there is nothing to compare."""
+    if not len(design.trials) or design.people == 1:
+        return testable(design)
+    if lacking := design._lacking_level(np.arange(len(design.trials))):
+        raise GazediffError(f"No trial is left in level '{lacking}'.")
+    people = _people_in_cells(design.by_people.unit, design.cell, len(design.term.cells))
+    if design.term.is_slope and design.by_people.multiplier is not None and design.people < _FEWEST_FOR_SLOPE:
+        raise GazediffError(f"Too few participants: a slope needs at least {_FEWEST_FOR_SLOPE}.")
+    if not design.term.is_slope and people.min() < FEWEST_IN_GROUP:
+        raise GazediffError(f"Too few participants: each level needs at least {FEWEST_IN_GROUP}.")
+    return testable(replace(design, takes_all=True))
 
 
 @lru_cache(maxsize=4)

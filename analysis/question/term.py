@@ -37,6 +37,11 @@ class Term:
             f"{level}, {other}" if other else level for other in self.other_levels for level in self.levels
         ]
 
+    def called(self, cell: str) -> str:
+        """In a sentence, where a level that is a bare number would be taken for a result."""
+        is_number = cell.lstrip("-").replace(".", "", 1).isdecimal()
+        return f"{self.column} = {cell}" if is_number else cell
+
     @property
     def is_signed(self) -> bool:
         """Whether the effect is one number, with a direction."""

@@ -28,6 +28,8 @@ _HEADINGS = {
     "p_population": "Adjusted p",
     "p_pictures": "Adjusted p, images random",
     "cohens_d": "d",
+    "cohens_f": "f",
+    "sd": "SD",
     "partial_eta_squared": "ηp²",
 } | {symbol: symbol for symbol in ("p", "t", "df", "df1", "df2")}
 _STATISTICS: Formats = {

@@ -20,16 +20,29 @@ _HEADINGS = {
     "p": "p alone",
     "p_adjusted": "p, these participants",
     "p_population": "p, people in general",
+    "p_pictures": "p, people and pictures",
+    "p_model": "Model's p alone",
+    "adjusted_ci_low": "Adjusted CI from",
+    "adjusted_ci_high": "to (adjusted)",
+    "sd": "SD",
+    "t": "t",
+    "df": "df",
+    "df1": "df1",
+    "df2": "df2",
     "p_valid": "p at this margin",
     "mean_a": "Mean, first level",
     "mean_b": "Mean, second level",
     "ci_low": "95% CI from",
     "ci_high": "to",
     "cohens_d": "d",
+    "cohens_f": "f",
     "partial_eta_squared": "Partial η²",
     "smallest_p": "Least p possible",
-} | {symbol: symbol for symbol in ("t", "df", "df1", "df2")}
-_ON_REQUEST = re.compile(r"(cluster_)?p(_adjusted|_population)?|smallest_p|significant_as_published|design")
+}
+_ON_REQUEST = re.compile(
+    r"(cluster_|either_)?p(_adjusted|_population)?|smallest_p|significant_as_published|design"
+    r"|[tF]|df1?|p_model|adjusted_ci_\w+|partial_eta_squared"
+)
 
 
 def table(name: str, headers: Mapping[str, str], rows: Iterable[Sequence[Any]], **settings: Any) -> html.Div:
@@ -56,6 +69,9 @@ def frame_table(name: str, frame: pd.DataFrame, shown_p: str = "", **settings: A
 def _heading(column: str) -> str:
     if column.startswith("cluster_"):
         return f"Cluster {_heading(column.removeprefix('cluster_'))}"
+    if column.startswith(("either_", "sweep_")):
+        kind, _, rest = column.partition("_")
+        return f"{'Either test' if kind == 'either' else 'Sweep'}'s {_heading(rest)}"
     return _HEADINGS.get(column, capitalised(column.replace("_", " ")) if " " not in column else column)
 
 

@@ -1,4 +1,4 @@
-"""Differences, intervals and effect sizes, beside SciPy, statsmodels and pingouin."""
+"""The measures' means, differences and tests, beside SciPy, statsmodels and pingouin."""
 
 from dataclasses import replace
 
@@ -8,25 +8,20 @@ import pytest
 import statsmodels.formula.api as smf
 from scipy import stats
 
-from analysis import Comparison, MeasuresRequest
+from analysis import Comparison, MeasuresRequest, measures
 from benchmarks.designs import Design, Layout
-from benchmarks.scenarios import CONDITION, GROUP, INTERACTION, in_first_group, in_first_level
-from tests.support import one_pass
+from benchmarks.scenarios import CONDITION, GROUP, INTERACTION, in_first_group, in_first_level, varying
+from tests.support import most_alarms, one_pass
 
 
-def measured(layout, comparison, pace=None):
+def measured(layout, comparison, pace=None, seed=0, shuffles=199):
     """The finding on the mean duration, and each participant's own mean in each level."""
-    study = Design(layout, comparison, {"pace": pace or in_first_level(0.1)}).study(0)
-    (finding,) = one_pass(MeasuresRequest, study, comparison, only=["mean_duration_ms"]).findings
+    study = Design(layout, comparison, {"pace": pace or in_first_level(0.1)}).study(seed)
+    (finding,) = one_pass(MeasuresRequest, study, comparison, shuffles, only=["mean_duration_ms"]).findings
     keys = ["participant", "group", "age", "condition", "stimulus", "trial"]
-    trials = (
-        study.fixations[~study.off_image]
-        .astype({"age": float})
-        .groupby(keys, observed=True)["duration"]
-        .mean()
-    )
-    by_image = trials.groupby(keys[:-1], observed=True).mean()
-    return finding, by_image.groupby(keys[:-2], observed=True).mean().reset_index()
+    on_image = study.fixations[~study.off_image].astype({"age": float})
+    trials = on_image.groupby(keys, observed=True)["duration"].mean()
+    return finding, trials.groupby(keys[:-2], observed=True).mean().reset_index()
 
 
 def split(people, column):
@@ -34,102 +29,126 @@ def split(people, column):
 
 
 def check_t(finding, test):
-    assert (finding.t, finding.df) == pytest.approx((test.statistic, test.df))
-    assert finding.ci == pytest.approx(tuple(test.confidence_interval()))
+    assert (finding.t, finding.df, finding.p_model) == pytest.approx(
+        (test.statistic, test.df, test.pvalue), 1e-3
+    )
+    assert finding.ci == pytest.approx(tuple(test.confidence_interval()), 1e-3)
+    assert pytest.approx(finding.t**2) == finding.F
 
 
-def test_within_people_it_is_the_paired_t_test_and_dz():
-    finding, people = measured(Layout((9,), repetitions=2), CONDITION)
+def test_on_one_image_within_people_it_is_the_paired_t_test():
+    finding, people = measured(Layout((19,), images=1), CONDITION)
     a, b = split(people, "condition")
     check_t(finding, stats.ttest_rel(a, b))
     assert finding.means == pytest.approx((a.mean(), b.mean()))
-    assert finding.deviations == pytest.approx((a.std(ddof=1), b.std(ddof=1)))
-    assert finding.cohens_d == pytest.approx((a - b).mean() / (a - b).std(ddof=1))
+    assert finding.cohens_d == pytest.approx(pingouin.compute_effsize(a, b), 1e-3)
 
 
-def test_between_groups_it_is_welchs_t_test_and_cohens_d():
-    finding, people = measured(Layout((6, 11), 1), GROUP, in_first_group(0.2))
+def test_on_one_image_between_groups_it_is_welchs_t_test():
+    finding, people = measured(Layout((6, 11), 1, images=1), GROUP, in_first_group(0.2))
     check_t(finding, stats.ttest_ind(*split(people, "group"), equal_var=False))
-    assert finding.cohens_d == pytest.approx(pingouin.compute_effsize(*split(people, "group")))
 
 
-def test_an_interaction_is_welchs_t_test_of_the_differences():
-    finding, people = measured(Layout((6, 11)), INTERACTION)
+def test_on_one_image_an_interaction_is_welchs_t_test_of_the_differences():
+    finding, people = measured(Layout((16, 21), images=1), INTERACTION)
     wide = people.pivot_table("duration", ["group", "participant"], "condition")
     differences = wide["a"] - wide["b"]
     check_t(finding, stats.ttest_ind(differences["g0"], differences["g1"], equal_var=False))
 
 
-@pytest.mark.parametrize(
-    ("comparison", "formula"),
-    [
-        (Comparison(slope="age"), "duration ~ age"),
-        (Comparison("group", adjust="age"), "duration ~ age + I(1.0 * (group == 'g0'))"),
-        (Comparison(slope="age", interaction="group"), "duration ~ group + age + I(age * (group == 'g0'))"),
-    ],
-    ids=["slope", "adjusted", "slopes of two groups"],
-)
-def test_a_regression_has_least_squares_coefficient_and_its_hc2_error(comparison, formula):
-    finding, people = measured(Layout((8, 11), 1), comparison)
-    fit = smf.ols(formula, people).fit(cov_type="HC2", use_t=True)
-    assert (finding.difference, finding.t) == pytest.approx((fit.params.iloc[-1], fit.tvalues.iloc[-1]))
-    weights = np.linalg.pinv(fit.model.exog)[-1]
-    df = min(fit.df_resid, np.sum(weights**2) ** 2 / np.sum(weights**4))
-    assert finding.ci == pytest.approx(stats.t.interval(0.95, df, fit.params.iloc[-1], fit.bse.iloc[-1]))
-    classical_t = smf.ols(formula, people).fit().tvalues.iloc[-1]
-    assert (finding.F, finding.df2) == pytest.approx((classical_t**2, fit.df_resid))
+def test_on_one_image_a_slope_is_that_of_least_squares():
+    finding, people = measured(Layout((19,), 1, images=1), Comparison(slope="age"))
+    fit = smf.ols("duration ~ age", people).fit()
+    assert (finding.difference, finding.t) == pytest.approx((fit.params["age"], fit.tvalues["age"]), 1e-3)
+    assert np.diff(finding.means) / np.diff(finding.at) == pytest.approx(finding.difference)
 
 
-WITHIN, BETWEEN = {"within": "condition", "subject": "participant"}, {"between": "group"}
-
-
-@pytest.mark.parametrize(
-    ("layout", "comparison", "anova", "roles"),
-    [
-        (Layout((9,), 4), CONDITION, pingouin.rm_anova, WITHIN),
-        (Layout((4, 6, 7), 1), GROUP, pingouin.anova, BETWEEN),
-        (Layout((5, 7), 3), INTERACTION, pingouin.mixed_anova, WITHIN | BETWEEN),
-    ],
-    ids=["within", "between", "mixed"],
-)
-def test_many_levels_have_pingouins_f_and_partial_eta_squared(layout, comparison, anova, roles):
-    finding, people = measured(layout, comparison)
-    row = (
-        anova(people, "duration", effsize="np2", **roles)
-        .rename({"DF1": "ddof1", "DF2": "ddof2"}, axis=1)
-        .iloc[-1]
-    )
-    ours = finding.F, finding.df1, finding.df2, finding.partial_eta_squared
-    assert ours == pytest.approx(row[["F", "ddof1", "ddof2", "np2"]].tolist())
+def test_on_one_image_many_levels_have_pingouins_f():
+    finding, people = measured(Layout((19,), 4, images=1), CONDITION)
+    row = pingouin.rm_anova(people, "duration", "condition", "participant").iloc[0]
+    assert (finding.F, finding.df1, finding.df) == pytest.approx(row[["F", "ddof1", "ddof2"]].tolist(), 1e-3)
     assert finding.difference is finding.ci is None
+    assert finding.cohens_f == pytest.approx(np.std(finding.means) / finding.deviations[0])
 
 
-@pytest.mark.parametrize(
-    ("layout", "factor", "held"),
-    [
-        (Layout((8, 9), 1, missing=0.3), "group", "stimulus"),
-        (Layout((12,), 2, "latin", images=10, missing=0.3), "condition", "stimulus + participant"),
-        (Layout((12,), 2, "latin", images=1), "condition", "1"),
-    ],
-    ids=["groups", "Latin square", "one image of one"],
-)
-def test_with_missing_cells_the_difference_is_that_of_least_squares(layout, factor, held):
-    study = Design(layout, Comparison(factor)).study(0)
-    (finding,) = one_pass(MeasuresRequest, study, Comparison(factor), only=["fixations"]).findings
-    trials = study.fixations[~study.off_image].value_counts(["participant", "stimulus", factor]).reset_index()
-    fit = smf.ols(f"count ~ {held} + {factor}", trials[trials["count"] > 0]).fit()
-    assert finding.difference == pytest.approx(-fit.params.iloc[-1])
+@pytest.mark.parametrize("seed", range(3))
+def test_in_a_complete_design_the_shuffles_are_the_exact_test_of_peoples_own_differences(seed):
+    finding, people = measured(Layout((8,), images=7), CONDITION, in_first_level(0.04), seed, 999)
+    exact = stats.permutation_test(
+        split(people, "condition"),
+        lambda a, b: abs((a - b).mean()),
+        permutation_type="samples",
+        alternative="greater",
+    )
+    assert finding.p_population == pytest.approx(exact.pvalue)
 
 
-def test_peoples_habits_change_nothing_in_an_incomplete_latin_square():
-    study = Design(Layout((12,), 2, "latin", images=10, missing=0.3), Comparison("condition")).study(0)
-    table = study.fixations.drop(columns="onset")
-    habit_ms = 100 * table["participant"].cat.codes.astype(float) ** 2
-    findings = [
-        one_pass(
-            MeasuresRequest, replace(study, fixations=own), Comparison("condition"), only=["mean_duration_ms"]
-        ).findings[0]
-        for own in (table, table.assign(duration=table["duration"] + habit_ms))
+@pytest.mark.parametrize("seed", range(3))
+def test_between_groups_the_exact_test_of_peoples_own_means_and_welchs_must_both_pass(seed):
+    finding, people = measured(Layout((5, 5), 1, images=7), GROUP, in_first_group(0.1), seed, 999)
+    welch = stats.ttest_ind(*split(people, "group"), equal_var=False)
+    exact = stats.permutation_test(
+        split(people, "group"), lambda a, b: abs(a.mean() - b.mean()), alternative="greater"
+    )
+    assert finding.p_population == pytest.approx(max(exact.pvalue, welch.pvalue), abs=0.03)
+
+
+def test_one_stray_fixation_in_an_incomplete_design_is_no_effect():
+    study = Design(Layout((12,), 2, "latin", images=10, missing=0.3), CONDITION).study(0)
+    on_image = study.fixations[~study.off_image].reset_index(drop=True)
+    for row in range(0, len(on_image), 60):
+        stray = replace(study, fixations=on_image.assign(x=on_image["x"].mask(on_image.index == row, -50)))
+        assert one_pass(MeasuresRequest, stray, CONDITION, only=["off_picture_fixations"]).p_population > 0.1
+
+
+def by_picture(sd):
+    return lambda trials, rng: (trials["level"] - 0.5) * rng.normal(0, sd, 99)[trials["image"]]
+
+
+def test_an_effect_that_varies_between_pictures_is_claimed_for_these_pictures_only():
+    found = [measured(Layout((16,), images=8), CONDITION, by_picture(0.2), seed)[0] for seed in range(40)]
+    assert sum(each.differs_in_population for each in found) >= 10
+    assert sum(each.differs_over_pictures for each in found) <= most_alarms(40)
+    of_these = next(each for each in found if each.is_of_these_pictures)
+    assert of_these.reach == "for people in general, on these 8 pictures"
+    assert of_these.ci[0] < 0 < of_these.ci[1]
+
+
+def test_an_effect_on_every_picture_is_claimed_for_people_and_pictures():
+    study = Design(Layout((16,), images=8), CONDITION, {"pace": in_first_level(0.2)}).study(0)
+    result = measures(study, CONDITION, only=["mean_duration_ms"], shuffles=199)
+    assert "this holds for people and pictures in general" in result.answer
+
+
+def test_pictures_that_lack_a_level_are_kept():
+    layout = Layout((24,), 2, "random", images=100, missing=0.85)
+    found = [
+        measured(layout, CONDITION, in_first_level(size), seed)[0] for size in (0, 0.08) for seed in range(20)
     ]
-    assert findings[0].difference == pytest.approx(findings[1].difference, rel=1e-4)
-    assert findings[0].p_population == findings[1].p_population
+    assert min(each.pictures for each in found) >= 92
+    assert sum(each.passes for each in found[:20]) <= most_alarms(20)
+    assert sum(each.passes for each in found[20:]) >= 18
+
+
+def test_a_factor_of_pictures_is_judged_by_the_model():
+    finding, _ = measured(Layout((10,), 2, "pictures", images=12), CONDITION, varying(0.2))
+    assert finding.p == finding.p_population == finding.p_pictures == pytest.approx(finding.p_model)
+    assert finding.cohens_d == pytest.approx((finding.means[0] - finding.means[1]) / finding.deviations[0])
+
+
+def test_with_too_few_people_to_shuffle_the_model_speaks_of_these_participants():
+    study = Design(Layout((5,), images=12), CONDITION, {"pace": in_first_level(0.3)}).study(0)
+    result = measures(study, CONDITION, only=["mean_duration_ms"])
+    assert result.answer.startswith("In these 5 participants only, the mean fixation duration differs")
+    assert result.p_population is None
+    assert "The model's own test gave the verdict" in result.methods()
+
+
+def test_adjusted_intervals_leave_out_zero_just_where_the_models_adjusted_p_passes():
+    planted = {"pace": in_first_level(0.06), "spread": in_first_level(0.2)}
+    for seed in range(5):
+        study = Design(Layout((12,), images=8), CONDITION, planted).study(seed)
+        for each in one_pass(MeasuresRequest, study, CONDITION).findings:
+            low, high = each.ci_adjusted
+            assert (low * high > 0) == (each.p_pictures <= 0.05)
+            assert low < each.ci[0] < each.ci[1] < high

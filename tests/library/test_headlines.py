@@ -5,19 +5,21 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from analysis import Comparison, Rectangle, Roi, compare, grid_maps, measures, roi_sweep
+from analysis import CompareRequest, Comparison, Rectangle, Roi, compare, grid_maps, measures, roi_sweep
+from analysis._base.progress import silent
+from analysis._base.words import p_equals
 from analysis.inference.pvalues import Null
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Verdict, family_of, until_clear
 from analysis.inference.whom import Whom
-from analysis.methods.measures.scan import Scan
+from analysis.method.run import Run
 from analysis.question.balance import balance_of
 from analysis.question.design import design_of
 from analysis.question.matching import matched
 from analysis.question.selection import select
 from benchmarks.designs import Design, Layout, rois_of
-from benchmarks.scenarios import BALANCED, CONDITION, CONFOUNDED, NO_EFFECT
-from tests.support import AB, groups, study_of, table_of, within
+from benchmarks.scenarios import BALANCED, CONDITION, CONFOUNDED, GROUP, NO_EFFECT, in_first_level
+from tests.support import AB, groups, one_pass, study_of, table_of, within
 
 LEFT = Rectangle(150, 200, 150, 200)
 
@@ -203,7 +205,7 @@ def test_shuffles_grow_only_until_the_verdict_is_clear(asked, p, tried):
     assert counts == tried
 
 
-@pytest.mark.parametrize("method", [compare, measures, grid_maps])
+@pytest.mark.parametrize("method", [compare, grid_maps])
 def test_trials_left_out_to_match_groups_are_owned_up_to(method):
     result = method(
         study_of(table_of({f"P{n}": (1, 0) if n < 4 else (0, 3) for n in range(8)})), AB, shuffles=99
@@ -212,25 +214,42 @@ def test_trials_left_out_to_match_groups_are_owned_up_to(method):
     assert "the test left out 8 trials" in result.methods()
 
 
-def test_a_sweep_of_shares_matches_the_groups_fixations_but_shows_the_means_of_all():
+def test_a_number_a_trial_needs_no_matching_and_takes_every_fixation():
     simulated = NO_EFFECT["The 6 with a fifth of the fixations"]
     study = simulated.study(0)
-    share, count = (
-        roi_sweep(study, simulated.comparison, rois_of(study), measure=measure, margins_px=[0], shuffles=99)
-        for measure in ("share", "fixations")
-    )
-    assert "fixations of the trials" in share.methods()
-    assert "To match it" not in count.methods()
-    assert count.headline.passes
-    design = matched(
-        design_of(select(study, simulated.comparison), False),
-        "trials and fixations",
-        np.random.default_rng(0),
-    )[0]
+    sweep = roi_sweep(study, simulated.comparison, rois_of(study), margins_px=[0], shuffles=99)
+    assert sweep.fixations.kept == (~study.off_image).sum()
+
+
+def test_no_single_draw_decides_where_groups_are_matched():
+    simulated = NO_EFFECT["The 6 with a fifth of the fixations"]
+    study = simulated.study(1)
+    design = design_of(select(study, simulated.comparison), False)
+    request, shuffles = CompareRequest(comparison=simulated.comparison), Shuffles(199)
+    draws = (matched(design, "trials and fixations", shuffles.generator("draw", str(n)))[0] for n in range(5))
+    p = [request.tested(Run(each, shuffles, silent)).p_population for each in draws]
+    result = one_pass(CompareRequest, study, simulated.comparison)
+    assert min(p) < result.p_population == np.median(p) < max(p)
+    assert "the draw with the median p" in " ".join(result.steps)
+
+
+def test_the_p_beside_a_measure_held_equal_is_that_measures_own():
+    planted = {"viewing_ms": in_first_level(4_000, 2_000), "added": in_first_level(0.3)}
+    study = Design(Layout(), CONDITION, planted).study(0)
+    result = measures(study, CONDITION, rois_of(study), shuffles=499)
+    assert "object 0" in result.lead_claim
     assert (
-        Scan.of_design(design).on_picture.sum() == len(design.selection.fixations) < len(study.fixations) / 2
+        f"there is an effect ({p_equals(result.held_claims[result.lead_claim].deciding_p)})" in result.answer
     )
-    shown = study.fixations[study.fixations["group"] == "g1"].query("0 <= x < 1024 and 0 <= y < 768")
-    is_inside = ((shown["x"] - 830) / 90) ** 2 + ((shown["y"] - 250) / 80) ** 2 <= 1
-    by_viewing = is_inside.groupby([shown["participant"], shown["stimulus"]], observed=True).mean()
-    assert share.area().means[1, 0] == pytest.approx(by_viewing.mean())
+    assert "though no longer in the number of fixations, the total dwell time" in result.answer
+
+
+def test_the_methods_name_the_correction_and_the_statistic_that_ran():
+    unlike_groups = Design(Layout((4, 5, 6), 1, images=2), GROUP).study(0)
+    result = compare(unlike_groups, GROUP, shuffles=999)
+    assert "over the 3 pairs by Holm's method" in result.methods()
+    assert {"Holm, 1979", "Winkler et al., 2014"} <= {*result.cites}
+    assert "Hemerik et al., 2020" not in result.cites
+    assert "Holm" in result.as_json()["correction"]
+    of_pictures = Design(Layout((8,), 2, "pictures", images=8), CONDITION).study(0)
+    assert "Chen & Qin, 2010" not in compare(of_pictures, CONDITION, shuffles=99).cites

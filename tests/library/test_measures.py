@@ -232,7 +232,7 @@ def swapped():
 def test_a_move_between_two_rois_is_found_unless_their_union_is_asked_for(swapped):
     apart = roi_sweep(swapped, AB, [FACE, TEXT], margins_px=[0, 10])
     assert apart.p_population < 0.01
-    assert [each.estimate.difference[0] for each in apart.areas] == pytest.approx([0.6, -0.6], abs=0.1)
+    assert [each.findings[0].difference for each in apart.areas] == pytest.approx([0.6, -0.6], abs=0.1)
     assert roi_sweep(swapped, AB, [FACE, TEXT], margins_px=[0, 10], union=True).p == 1
     found = measures(swapped, AB, [FACE, TEXT]).found
     assert {Key("dwell_ms", "face"), Key("dwell_ms", "text")} <= {each.key for each in found}
@@ -250,6 +250,16 @@ def test_an_roi_is_tested_against_the_mean_of_others(swapped):
     assert result.preferences[0].p == 2 / 2**10
     with pytest.raises(GazediffError, match="No image has 'hat'"):
         measures(swapped, AB, [FACE, TEXT], versus=["hat"])
+
+
+def test_a_wait_is_compared_between_rois_too_and_says_its_limit_and_who_arrived():
+    study = study_of(table_of(within(8, 2), fixations=6, shift_px=200, spread_px=90))
+    result = measures(study, AB, [FACE, TEXT], only=["time_to_first_ms"], versus=["text"], shuffles=199)
+    face, text, difference = result.findings
+    assert difference.means == pytest.approx(np.subtract(face.means, text.means))
+    assert len({each.limit for each in result.waits}) == 1
+    assert f"restricted means, up to {result.waits[0].limit:,.0f} ms" in result.results()
+    assert f"reached in {result.waits[0].arrived[0]:.0%} of trials with a" in result.results()
 
 
 def test_fewer_measures_need_less_correction_and_an_unknown_one_is_refused():

@@ -5,11 +5,21 @@ import pytest
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 
-from analysis import Comparison, Ellipse, GazediffError, Rectangle, Roi, RoiRequest, roi_sweep, save_study
+from analysis import (
+    Comparison,
+    Ellipse,
+    GazediffError,
+    MeasuresRequest,
+    Rectangle,
+    Roi,
+    RoiRequest,
+    roi_sweep,
+    save_study,
+)
 from analysis.methods.roi import wording
 from benchmarks.designs import Design, Layout, rois_of
 from benchmarks.scenarios import BOTH_MAIN_EFFECTS, CONDITION, INTERACTION
-from tests.support import AB, groups, interleaved, one_pass, study_of, table_of, within
+from tests.support import AB, groups, interleaved, most_alarms, one_pass, study_of, table_of, within
 
 LEFT = Rectangle(100, 200, 200, 400)  # x below 300
 
@@ -32,14 +42,14 @@ def two_trials_each():
 @pytest.mark.parametrize(
     ("measure", "window_ms", "expected"),
     [
-        ("share", None, (2 / 4, 0)),
+        ("share", None, (2 / 3 / 2, 0)),
         ("dwell", None, (400 / 2, 0)),
         ("dwell", (0, 700), (200 / 2, 0)),
         ("first", None, ((200 + 700) / 2, 700)),
         ("first", (0, 700), ((200 + 600) / 2, 600)),
     ],
 )
-def test_measures_pool_on_image_fixations_and_censor_at_one_limit(measure, window_ms, expected):
+def test_measures_take_on_image_fixations_and_censor_at_one_limit(measure, window_ms, expected):
     result = sweep(
         two_trials_each(), comparison=Comparison("condition", "ab", window_ms=window_ms), measure=measure
     )
@@ -137,7 +147,7 @@ def test_the_anova_takes_all_levels_and_another_factor():
     table.loc[table["trial"] == 4, "condition"] = "c"
     table["group"] = np.where(table["participant"] < "P4", "young", "old")
     anova = sweep(table, all_levels=True, across="group").area().anova
-    assert [(anova.name_of(each), each.df1, each.df2) for each in anova.effects] == [
+    assert [(anova.name_of(each), each.df1, each.df2[0]) for each in anova.effects] == [
         ("condition", 2, 12), ("group", 1, 6), ("interaction", 2, 12),
     ]  # fmt: skip
     means = (table["x"] < 300).groupby([table[name] for name in ("group", "participant", "condition")]).mean()
@@ -151,9 +161,41 @@ def test_crossing_with_another_factor_leaves_the_factors_own_f_alone():
     assert pytest.approx(sweep(table).area().main.F) == sweep(table, across="half").area().anova.effects[0].F
 
 
-def test_trials_left_out_to_match_groups_are_counted():
-    counts = sweep(table_of({f"P{n}": (1, 0) if n < 4 else (0, 3) for n in range(8)})).fixations
-    assert (counts.kept, counts.unmatched) == (32, 32)
+def test_a_main_effects_valid_p_weighs_groups_equally_as_its_f_does():
+    """The effect is as large in the small group as it is, the other way, in the large one."""
+    crossover = {"added": lambda trials, _: 0.2 * ((trials["level"] == 0) == (trials["group"] == 0))}
+    design = Design(Layout((8, 24), images=2), CONDITION, crossover)
+    studies = (design.study(seed) for seed in range(30))
+    sweeps = [
+        one_pass(RoiRequest, each, CONDITION, rois=rois_of(each), margins_px=[0], across="group")
+        for each in studies
+    ]
+    assert sum(each.area().anova.effects[0].p_valid[0] <= 0.05 for each in sweeps) <= most_alarms(30)
+
+
+def test_pure_noise_is_seldom_called_inconclusive():
+    studies = (Design(Layout((12,), images=2), CONDITION).study(seed) for seed in range(20))
+    margins_px = range(-40, 50, 10)
+    sweeps = (
+        roi_sweep(each, CONDITION, rois_of(each, 2), margins_px=margins_px, shuffles=99) for each in studies
+    )
+    assert sum("inconclusive" in each.answer for each in sweeps) <= most_alarms(20)
+
+
+def test_a_share_is_the_same_number_in_the_sweep_and_among_the_measures():
+    study = Design(Layout((8,), images=6, repetitions=3, missing=0.2), CONDITION).study(0)
+    as_drawn = one_pass(RoiRequest, study, CONDITION, rois=rois_of(study), margins_px=[0]).area().findings[0]
+    measured = one_pass(
+        MeasuresRequest, study, CONDITION, rois=rois_of(study), only=["fixation_share"]
+    ).findings[0]
+    assert (*as_drawn.means, *as_drawn.ci) == pytest.approx((*measured.means, *measured.ci))
+
+
+def test_an_effect_that_fails_only_at_far_margins_is_not_called_fragile():
+    study = study_of(table_of(within(8, 4), shift_px=150))
+    result = roi_sweep(study, AB, [Roi("scene", "left", Ellipse(225, 200, 30, 30))], shuffles=999)
+    assert "of 61 margins, from" in result.detail
+    assert "depends on where the edge is drawn" not in result.detail
 
 
 def test_the_anovas_valid_p_keeps_its_rate_where_the_small_group_is_noisy():

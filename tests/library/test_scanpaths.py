@@ -29,6 +29,29 @@ def test_place_alone_moves_the_transitions_but_cannot_pass_the_test_of_order():
     assert passing[["order", "order on maps"]].max() <= most_alarms(30, 2)
 
 
+def test_place_alone_is_not_called_a_difference_of_path_and_the_transitions_that_differ_are_named():
+    study = Design(Layout((16,), images=2), CONDITION, {"place": in_first_level(2)}).study(0)
+    result = scanpaths(study, CONDITION, rois_of(study), shuffles=999)
+    assert result.answer.startswith("The mix of transitions between the ROIs differs")
+    staying = next(each for each in result.found if each.start == each.end == "object 0")
+    assert (
+        0
+        < staying.ci[0]
+        < staying.difference
+        == pytest.approx(result.shares[0, 0, 0] - result.shares[1, 0, 0])
+    )
+    assert "steps within ‘object 0’" in result.results()
+
+
+def test_steps_across_lost_fixations_are_no_transitions():
+    """Gaze lingers, so a step that skips a fixation would stay less often."""
+    study = Design(Layout((40,), repetitions=2), CONDITION, {"lost": in_first_level(0.5)}).study(0)
+    result = one_pass(ScanpathsRequest, study, CONDITION, rois=rois_of(study, 4))
+    staying = np.trace(result.shares, axis1=1, axis2=2)
+    assert staying[0] == pytest.approx(staying[1], abs=0.04)
+    assert result.steps_over_gaps > 300
+
+
 def test_the_same_looks_in_another_order_pass_it():
     passing = pd.DataFrame(parts_passing({"order": in_first_level(1)}, seed) for seed in range(5))
     assert passing[["order", "order on maps"]].all(axis=None)
@@ -73,8 +96,10 @@ def test_the_matrices_are_the_tables_mean_counts(stays):
 
 def test_longer_trials_alone_do_not_raise_the_entropy():
     longer = Design(Layout((30,)), CONDITION, {"viewing_ms": in_first_level(4_500, 1_500)}).study(0)
-    whole = table(longer, "trial", rois_of(longer, 4)).groupby("condition")["transition_entropy_bits"].mean()
-    assert whole["a"] - whole["b"] > 0.5
+    means = table(longer, "trial", rois_of(longer, 4)).groupby("condition").mean(numeric_only=True)
+    longer_by = means.loc["a"] - means.loc["b"]
+    assert longer_by["whole_trial_entropy_bits"] > 0.5
+    assert abs(longer_by["transition_entropy_bits"]) < 0.1
     assert (
         abs(one_pass(ScanpathsRequest, longer, CONDITION, rois=rois_of(longer, 4)).entropy.difference) < 0.1
     )

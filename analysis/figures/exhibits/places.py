@@ -129,7 +129,7 @@ def roi_sensitivity(sweep: RoiSweep, look: Look) -> Exhibit:
         select(study, sweep.comparison), stimulus, area.name, region, margin_px, picture
     )
     measure = roi.measure_in(sweep.measure, area.name)
-    means = people_figure(sweep.term, measure, area.by_person[:, :, index], area.participants)
+    means = people_figure(area.findings[index], measure, area.by_person[:, :, index], area.participants)
     called = roi.called(area.name)
     figures = [
         Shown("roi-picture", fixations, 1.3, f"the fixations on {image_called(stimulus.name)} with {called}"),

@@ -17,6 +17,7 @@ from analysis.figures.time_course import has_bands, time_course_figure
 from analysis.methods.measures import wording
 from analysis.methods.measures.definitions import ENTROPY
 from analysis.methods.measures.result import Measures
+from analysis.methods.measures.sizes import size_of
 from analysis.methods.scanpaths.result import Scanpaths
 from analysis.methods.time_course.result import TimeCourse
 from analysis.question.images import picture_of
@@ -32,11 +33,11 @@ def measures(result: Measures, look: Look) -> Exhibit:
     plotted = measure_in(measure, finding.key.area) if finding.key.area else measure
     if term.is_slope and study.columns[term.column].belongs_to == "participant":
         by_person = study.trials.groupby("participant", observed=True)[term.column].first()
-        people = slope_figure(term, plotted, values, by_person[list(result.participants)].to_numpy())
-        marks = "Lines are plain fits."
+        people = slope_figure(finding, plotted, values, by_person[list(result.participants)].to_numpy())
+        marks = "Lines are the model's."
     else:
-        people = people_figure(term, plotted, values, result.participants)
-        marks = "Diamonds are means, with 95% intervals."
+        people = people_figure(finding, plotted, values, result.participants)
+        marks = "Diamonds are the model's means, with 95% intervals."
     best = result.ranked[: MOST_ROWS - 3]
     names = [wording.name_of(result, each.key).removeprefix("the ") for each in best]
     figures = [
@@ -49,7 +50,7 @@ def measures(result: Measures, look: Look) -> Exhibit:
         ),
     ]
     p = f"adjusted {p_equals(finding.deciding_p)}"
-    numbers = ", ".join(filter(None, [wording.size_of(finding, measure), p]))
+    numbers = ", ".join(filter(None, [size_of(finding, measure), p]))
     caption = f"{capitalised(name)}: {numbers}. Dots are participants' means over their trials. {marks}"
     if len(findings) > len(best):
         caption += f" The {len(best)} of {len(findings)} measures with the least p are listed."
@@ -59,14 +60,14 @@ def measures(result: Measures, look: Look) -> Exhibit:
 def scanpaths(result: Scanpaths, look: Look) -> Exhibit:
     term, study = result.term, result.study
     if look.show != "one":
-        top = float(result.probabilities.max())
+        top = float(result.shares.max())
         figures = []
-        for cell, colour, own in zip(term.cells, colours_of(term), result.probabilities, strict=True):
+        for cell, colour, own in zip(term.cells, colours_of(term), result.shares, strict=True):
             matrix = percent_matrix(own, result.states, ("From", f"To, with {cell}"), top, colour)
             figures.append(Shown(f"transitions-{cell}", matrix, shows=f"the transitions with {cell}"))
-        entropies = people_figure(term, replace(ENTROPY, label="Entropy"), result.entropies)
+        entropies = people_figure(result.entropy, replace(ENTROPY, label="Entropy"), result.entropies)
         figures.append(Shown("entropy", entropies, shows="each participant's transition entropy"))
-        caption = "Each row gives where the gaze went next. Higher entropy is a less predictable path."
+        caption = "Each cell is its share of a trial's steps. Higher entropy is a less predictable path."
         return Exhibit(result.answer, result.detail, figures, caption)
     stimulus, design = look.image(study), result.design()
     image, rows = picture_of(design, stimulus)

@@ -43,8 +43,8 @@ class Departures:
         self._noise = (vectors * inverse_values[:, None, :]) @ vectors.mT
         self._unseen = vectors * ~is_seen[:, None, :]
 
-    def of(self, weights: Weights) -> tuple[Floats, Floats]:
-        """r_i over its SD, and the variance. Each is (units, K)."""
+    def of(self, weights: Weights) -> tuple[Floats, Floats, Floats]:
+        """r_i over its SD, the variance, and the share of that which r_i keeps. Each is (units, K)."""
         crossed = self._units.crossing.combination(weights)
         question = np.eye(len(self._units.terms), crossed.shape[1]) @ crossed.T
         is_estimable = ((self._unseen.mT @ question) ** 2).sum(axis=1) <= 1e-10 * (question**2).sum(axis=0)
@@ -56,4 +56,5 @@ class Departures:
         can_depart = is_estimable & (spread > 1e-5 * variance)
         standardised = np.where(can_depart, departure / np.sqrt(np.where(can_depart, spread, 1)), 0)
         standardised[np.abs(standardised) < 1e-7] = 0  # Rounding must not look like a sign.
-        return standardised, np.where(is_estimable, variance, np.inf)
+        freedom = np.where(can_depart, spread / np.where(can_depart, variance, 1), 0).clip(max=1)
+        return standardised, np.where(is_estimable, variance, np.inf), freedom

@@ -111,11 +111,15 @@ class Fit:
         Only predictors that vary within participants count. Each is (participants, K of those predictors).
         Where a participant's rows cannot give the estimate, they are 0 and infinite.
         """
-        return self._departures_of(self.model.people, weights)
+        return self._departures_of(self.model.people, weights)[:2]
+
+    def participant_freedom(self, weights: Weights) -> Floats:
+        """(participants, K) one less each one's leverage. Together they are the departures' degrees of freedom."""
+        return self._departures_of(self.model.people, weights)[2]
 
     def picture_residuals(self, weights: Weights) -> tuple[Floats, Floats]:
         """The same for pictures. It has no rows where they are not random."""
-        return self._departures_of(self.model.pictures, weights)
+        return self._departures_of(self.model.pictures, weights)[:2]
 
     @cached_property
     def residuals(self) -> Floats:
@@ -210,12 +214,12 @@ class Fit:
         df = np.divide(2 * variance**2, uncertainty, out=np.full(len(rows), np.inf), where=uncertainty > 0)
         return Estimates(value, np.sqrt(variance), np.minimum(df, self.model.residual_df))
 
-    def _departures_of(self, units: Units, weights: Weights) -> tuple[Floats, Floats]:
+    def _departures_of(self, units: Units, weights: Weights) -> tuple[Floats, Floats, Floats]:
         is_modelled = units in self.model.equations.units
         if self._optimum is None or not is_modelled:
             shape = (units.count if is_modelled else 0, len(units.crossing.combination(weights)))
-            return np.zeros(shape), np.zeros(shape)
+            return np.zeros(shape), np.zeros(shape), np.zeros(shape)
         if units.name not in self._departures:
             self._departures[units.name] = Departures(units, self._optimum.solution)
-        standardised, variance = self._departures[units.name].of(weights)
-        return standardised, self._sd**2 * variance
+        standardised, variance, freedom = self._departures[units.name].of(weights)
+        return standardised, self._sd**2 * variance, freedom

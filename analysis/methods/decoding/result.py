@@ -20,7 +20,7 @@ from analysis.methods.decoding.classification_image import ClassificationImage, 
 from analysis.methods.decoding.kernel import held_out_votes
 from analysis.methods.decoding.parts import PLACE
 from analysis.methods.decoding.published import BootstrapSettings, Published, Validation, published_bootstrap
-from analysis.methods.decoding.sizes import sizes
+from analysis.methods.decoding.sizes import size_methods, sizes, spot_table
 from analysis.methods.network.settings import NetworkSettings
 from analysis.question.design import ImageDesign
 from analysis.question.images import image_named
@@ -139,7 +139,7 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
 
     @property
     def description(self) -> str:
-        return wording.method_text(self)
+        return f"{wording.method_text(self)} {size_methods(self)}".strip()
 
     def results(self) -> str:
         return wording.results_text(self)
@@ -147,7 +147,7 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
     @property
     def table(self) -> pd.DataFrame:
         """A row for each tested image."""
-        return pd.DataFrame([_row(each) for each in self.stimuli])
+        return pd.DataFrame([_row(each, 1 / len(self.term.levels)) for each in self.stimuli])
 
     @property
     def more_tables(self) -> Mapping[str, pd.DataFrame]:
@@ -158,7 +158,21 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
         )
         if self.has_accuracy and len(self.term.levels) > 2:
             tables["confusion"] = self.confusion.rename_axis("true level").reset_index()
+        if self.sizes:
+            tables["sizes"] = spot_table(self)
+        if len(self.stimuli) > 1:
+            tables["over images"] = pd.DataFrame(
+                [{"test": "place, summed"} | self.pooled.row | self._mean_accuracy]
+            )
         return tables | dict(super().more_tables)
+
+    @property
+    def _mean_accuracy(self) -> dict[str, float]:
+        return (
+            {"accuracy": float(np.mean([each.accuracy or 0 for each in self.stimuli]))}
+            if self.has_accuracy
+            else {}
+        )
 
     def numbers(self) -> dict[str, Any]:
         parts = [{"part": each.name, **each.row} for each in self.parts]
@@ -184,7 +198,7 @@ def with_accuracies(
     )
 
 
-def _row(image: ImageResult) -> dict[str, Any]:
+def _row(image: ImageResult, chance: float) -> dict[str, Any]:
     low, high = image.ci or (None, None)
     return {
         "stimulus": image.stimulus,
@@ -192,6 +206,7 @@ def _row(image: ImageResult) -> dict[str, Any]:
         "accuracy": image.accuracy,
         "ci_low": low,
         "ci_high": high,
+        "chance": None if image.accuracy is None else chance,
         **image.row,
         "smallest_p": image.smallest_p,
         "significant_as_published": image.published and image.published.significant,

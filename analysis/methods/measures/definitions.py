@@ -34,8 +34,12 @@ class Measure:
     def _suffix(self) -> str:
         return self.unit if self.unit in ("", "%", "°") else f" {self.unit}"
 
+    def number(self, value: float | None) -> str:
+        """Without its unit."""
+        return "–" if value is None else format(value * self.scale, self._form(value)).replace("-", "−")
+
     def amount(self, value: float) -> str:
-        return format(value * self.scale, self._form(value)).replace("-", "−") + self._suffix
+        return self.number(value) + self._suffix
 
     def change(self, value: float, with_unit: bool = True) -> str:
         number = signed(value * self.scale, self._form(value))
@@ -83,7 +87,8 @@ ROI_MEASURES = {
 ENTROPY = Measure(
     "Transition entropy",
     "bit",
-    "Of the next ROI, given the present one (Krejtz et al., 2014). Few fixations lower it.",
+    "Of the next ROI, given the present one (Krejtz et al., 2014), in as many first steps as three in four trials "
+    "have. Blank in shorter trials.",
 )
 
 

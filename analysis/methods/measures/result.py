@@ -2,21 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from analysis._base.arrays import Floats, StoredArray
-from analysis._base.words import counted, joined
-from analysis.inference.estimates import Estimate
+from analysis._base.arrays import StoredArray
+from analysis._base.words import capitalised, counted, joined
 from analysis.inference.verdicts import Test
-from analysis.method.run import FollowUp
+from analysis.method.finding import Finding
 from analysis.method.tested import Tested
 from analysis.methods.measures import wording
 from analysis.methods.measures.areas import ELSEWHERE
 from analysis.methods.measures.definitions import ROI_MEASURES, Measure, trial_measures
-from analysis.question.term import Term
+from analysis.methods.measures.sizes import size_of
+
+# About as many rows as fit on a paper's page.
+_MOST_IN_TABLE_OF_MEANS = 30
 
 
 @dataclass(frozen=True)
@@ -30,106 +33,93 @@ class Key:
         others = self.versus[0] if len(self.versus) == 1 else f"the mean of {joined(list(self.versus))}"
         return f"{self.roi} less {others}" if self.versus else self.roi
 
+    @property
+    def row(self) -> dict[str, Any]:
+        return {"measure": self.measure, "roi": self.area}
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Finding(FollowUp):
-    """One measure. Numbers are None where the term or the data do not have them."""
-
+class MeasureFinding(Finding):
     key: Key
-    means: tuple[float | None, ...]  # of each cell's participants
-    deviations: tuple[float | None, ...]
-    difference: float | None
-    ci: tuple[float, float] | None
-    t: float | None
-    df: float | None
-    cohens_d: float | None
-    partial_eta_squared: float | None
-    F: float | None
-    df1: float | None
-    df2: float | None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Preference(Test):
+    """Whether, within a level, an ROI gets more than those it is compared with."""
+
     key: Key
     level: str
     mean: float
 
 
-def finding_of(key: Key, term: Term, test: Test, estimate: Estimate, index: int, people: Floats) -> Finding:
-    """people: (people, cells) means."""
+@dataclass(frozen=True)
+class Wait:
+    """A measure that is a restricted mean."""
 
-    def known(value: float) -> Any:
-        return float(value) if np.isfinite(value) else None
-
-    difference, half_width, error = (
-        float(each[index]) for each in (estimate.difference, estimate.half_width, estimate.standard_error)
-    )
-    by_cell = pd.DataFrame(people)
-    return Finding(
-        key=key,
-        term=term,
-        means=tuple(map(known, by_cell.mean())),
-        deviations=tuple(map(known, by_cell.std())),
-        difference=known(difference),
-        ci=(difference - half_width, difference + half_width) if np.isfinite(half_width) else None,
-        t=known(difference / error) if error > 1e-9 * abs(difference) else None,
-        cohens_d=None if term.is_slope else known(estimate.cohens_d[index]),
-        **{
-            name: known(getattr(estimate, name)[index])
-            for name in ("df", "partial_eta_squared", "F", "df1", "df2")
-        },
-        **test.values,
-    )
+    key: Key
+    limit: float
+    arrived: tuple[float, ...]  # the share of each cell's trials that reached the ROI
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Measures(Tested[Any]):
-    findings: tuple[Finding, ...]
-    follow_up_findings: tuple[Finding, ...]  # of each pair and simple effect, all corrected together
+    findings: tuple[MeasureFinding, ...]
+    follow_up_findings: tuple[MeasureFinding, ...]  # pairs are corrected together, and so are simple effects
     preferences: tuple[Preference, ...]
     participants: tuple[str, ...]
-    values: StoredArray  # (participants, cells, findings) means, NaN where there is none
-    limits: tuple[tuple[Key, float], ...]  # of the measures that are restricted means
+    values: StoredArray  # (participants, cells, findings) each one's own means, NaN where there is none
+    waits: tuple[Wait, ...]
+
+    @property
+    def limits(self) -> list[tuple[Key, float]]:
+        return [(each.key, each.limit) for each in self.waits]
 
     def definition(self, key: Key) -> Measure:
         return (ROI_MEASURES if key.roi else trial_measures(self.study))[key.measure]
 
-    @property
-    def ranked(self) -> list[Finding]:
-        """The strongest evidence first. What is gained in an ROI is lost elsewhere, so the ROI goes before that."""
+    @cached_property
+    def ranked(self) -> list[MeasureFinding]:
+        """The strongest evidence first, but what a confound explains away last among those that pass.
 
-        def order(each: Finding) -> tuple[float, ...]:
-            return *each.rank, each.key.roi in ELSEWHERE, -(each.partial_eta_squared or 0)
+        Of equal p, an ROI says more than a whole trial, and what it gains is only lost elsewhere.
+        """
+
+        def order(each: MeasureFinding) -> tuple[float, ...]:
+            held = (self.held_claims or {}).get(wording.name_of(self, each.key))
+            is_explained = each.passes and held is not None and not held.passes
+            place = 2 if each.key.roi in ELSEWHERE else each.key.roi is None
+            return not each.passes, is_explained, *each.rank[:2], place, -(each.F or 0)
 
         return sorted(self.findings, key=order)
 
     @property
-    def found(self) -> list[Finding]:
+    def found(self) -> list[MeasureFinding]:
         return [each for each in self.ranked if each.holds_like(self.headline)]
 
     @property
-    def subject(self) -> str:
-        if self.headline.passes:
-            return wording.name_of(self, self.ranked[0].key)
-        return (
-            f"any of {counted(len(self.findings), 'measure')}"
-            if len(self.findings) > 1
-            else wording.name_of(self, self.findings[0].key)
-        )
-
-    @property
-    def particulars(self) -> str:
-        size = wording.size_of(self.ranked[0], self.definition(self.ranked[0].key))
-        return size and f": {size}"
-
-    @property
-    def claims(self) -> Mapping[str, Test]:
+    def claims(self) -> Mapping[str, MeasureFinding]:
         return {wording.name_of(self, each.key): each for each in self.findings}
 
     @property
     def lead_claim(self) -> str | None:
-        return self.subject if self.headline.passes else None
+        is_about_one = self.headline.passes or len(self.findings) == 1
+        return wording.name_of(self, self.ranked[0].key) if is_about_one else None
+
+    def size_of(self, claim: str) -> float | None:
+        return finding.difference if (finding := self.claims.get(claim)) else None
+
+    @property
+    def subject(self) -> str:
+        return self.lead_claim or f"any of {counted(len(self.findings), 'measure')}"
+
+    @property
+    def particulars(self) -> str:
+        size = size_of(self.ranked[0], self.definition(self.ranked[0].key))
+        return size and f": {size}"
+
+    @property
+    def reach(self) -> str:
+        return self.ranked[0].reach if self.headline.differs else ""
 
     @property
     def particulars_in_full(self) -> list[str]:
@@ -145,7 +135,7 @@ class Measures(Tested[Any]):
     @property
     def table(self) -> pd.DataFrame:
         """A row for each measure."""
-        return pd.DataFrame(map(_row, self.findings))
+        return pd.DataFrame(each.key.row | each.full_row for each in self.findings)
 
     @property
     def more_tables(self) -> Mapping[str, pd.DataFrame]:
@@ -158,54 +148,59 @@ class Measures(Tested[Any]):
             "roi": [keys[each].area for each in index],
             "mean": self.values[person, cell, index],
         }
+        leading = self.ranked[:_MOST_IN_TABLE_OF_MEANS]
         tables = {
+            "means": [self._for_a_paper(each) for each in self.findings if each in leading],
+            "each level": [each.key.row | row for each in self.findings for row in each.mean_rows],
             "follow-ups": [
-                {"levels": each.title} | _row(each, with_means=False) for each in self.follow_up_findings
+                {"levels": each.title} | each.key.row | each.size_row for each in self.follow_up_findings
             ],
             "preferences": [_preference(each) for each in self.preferences],
+            "waits": [
+                each.key.row | {"limit": each.limit, "level": level, "share": arrived}
+                for each in self.waits
+                for level, arrived in zip(self.term.cells, each.arrived, strict=True)
+            ],
         }
         own = {name: pd.DataFrame(rows) for name, rows in tables.items() if rows}
         return {**own, **super().more_tables, "participants": pd.DataFrame(people)}
 
-    def numbers(self) -> dict[str, Any]:
-        def entry(finding: Finding) -> dict[str, Any]:
-            return _row(finding, with_means=False) | {
-                name: getattr(finding, name) for name in ("means", "ci", "t", "df", "F", "df1", "df2")
+    def _for_a_paper(self, finding: MeasureFinding) -> dict[str, Any]:
+        """As the sentences give it: in percent where it is a share, and with the adjusted interval."""
+        measure = self.definition(finding.key)
+        name = capitalised(wording.name_of(self, finding.key).removeprefix("the "))
+        row: dict[str, Any] = {"measure": f"{name} ({measure.unit})" if measure.unit else name}
+        if not self.term.is_slope:
+            row |= {
+                cell: measure.number(mean) for cell, mean in zip(self.term.cells, finding.means, strict=True)
             }
+        if self.term.is_signed:
+            ends = [measure.change(each, with_unit=False) for each in finding.ci_adjusted or ()]
+            heading = f"Slope, for each unit of {self.term.column}" if self.term.is_slope else "Difference"
+            interval = "Adjusted 95% CI" if len(self.findings) > 1 else "95% CI"
+            row[heading] = measure.change(finding.difference or 0, with_unit=False)
+            row[interval] = f"[{', '.join(ends)}]" if ends else "–"
+        size = {"cohens_d": finding.cohens_d} if self.term.is_signed else {"cohens_f": finding.cohens_f}
+        return row | size | finding.adjusted_row | {"p_pictures": finding.p_pictures}
 
+    def numbers(self) -> dict[str, Any]:
         return {
-            "measures": [entry(each) for each in self.findings],
+            "measures": [each.key.row | each.as_json() for each in self.findings],
             "follow_ups": [
-                {"levels": each.term.levels, "within": each.term.within or None} | entry(each)
+                {"levels": each.term.levels, "within": each.term.within or None}
+                | each.key.row
+                | each.as_json()
                 for each in self.follow_up_findings
             ],
             "preferences": [_preference(each) for each in self.preferences],
+            "waits": [each.key.row | {"limit": each.limit, "arrived": each.arrived} for each in self.waits],
         }
 
 
-def _row(finding: Finding, with_means: bool = True) -> dict[str, Any]:
-    means = {
-        f"mean {cell}": mean
-        for cell, mean in zip(finding.term.cells, finding.means, strict=True)
-        if with_means
-    }
-    low, high = finding.ci or (None, None)
-    sizes = {"difference": finding.difference, "ci_low": low, "ci_high": high, "cohens_d": finding.cohens_d}
-    return {
-        "measure": finding.key.measure,
-        "roi": finding.key.area,
-        **means,
-        **sizes,
-        "partial_eta_squared": finding.partial_eta_squared,
-        **finding.row,
-    }
-
-
 def _preference(found: Preference) -> dict[str, Any]:
-    return {
-        "measure": found.key.measure,
-        "roi": found.key.area,
+    return found.key.row | {
         "level": found.level,
         "mean": found.mean,
         **found.row,
+        "p_pictures": found.p_pictures,
     }

@@ -14,7 +14,7 @@ from analysis.methods.measures.definitions import ENTROPY, ROI_MEASURES, Measure
 from analysis.methods.measures.in_rois import InRois
 from analysis.methods.measures.of_trials import of_trials
 from analysis.methods.measures.scan import Scan
-from analysis.methods.measures.transitions import entropy_bits, transition_counts
+from analysis.methods.measures.transitions import entropy_bits, first_steps, transition_counts
 from analysis.question.comparison import IDENTITY, Comparison, Filters, check_names
 from analysis.question.cutting import Fate, FixationNumbers, WindowMs, cut
 from analysis.question.selection import matching
@@ -36,6 +36,9 @@ _OTHERS = {
     "cross_offset_x_deg": Measure("Offset from the cross", "°", "How far to its right the trial began."),
     "cross_offset_y_deg": Measure("Offset from the cross", "°", "How far below it the trial began."),
     "transition_entropy_bits": ENTROPY,
+    "whole_trial_entropy_bits": Measure(
+        "Transition entropy of the whole trial", "bit", "From all of its steps. Few steps lower it."
+    ),
     "fixation": Measure("Number", "", "Its place in the trial, from 1."),
     "x_px": Measure("x", "px", "From the picture's left edge."),
     "y_px": Measure("y", "px", "From the picture's top edge."),
@@ -135,7 +138,13 @@ def _per_trial(scan: Scan, members: Membership) -> Built:
         own = offsets_deg[study.trial_row[first_rows(study.trial_id)][scan.trial_id]]
         columns |= {"cross_offset_x_deg": own[:, 0], "cross_offset_y_deg": own[:, 1]}
     if (slots := members.area.shape[1]) > 1:
-        columns["transition_entropy_bits"] = entropy_bits(transition_counts(scan, members.slot, slots))
+        is_early, has_enough, _ = first_steps(scan, scan.follows, np.zeros(len(scan.trial_id), int))
+        early, whole = (
+            entropy_bits(transition_counts(scan, members.slot, slots, steps))
+            for steps in (is_early, scan.follows)
+        )
+        columns["transition_entropy_bits"] = np.where(has_enough, early, np.nan)
+        columns["whole_trial_entropy_bits"] = whole
     return np.arange(len(scan.trial_id)), _typed(columns)
 
 
@@ -168,6 +177,7 @@ def _per_fixation(scan: Scan, members: Membership) -> Built:
 
 def _per_transition(scan: Scan, members: Membership) -> Built:
     exists = members.area >= 0
+    counts = transition_counts(scan, members.slot, exists.shape[1], scan.follows)
     trial, start, end = np.nonzero(exists[:, :, None] & exists[:, None, :])
     ends = {
         name: pd.Categorical.from_codes(members.area[trial, slot], members.names)
@@ -175,7 +185,7 @@ def _per_transition(scan: Scan, members: Membership) -> Built:
     }
     return trial, {
         **ends,
-        "transitions": transition_counts(scan, members.slot, exists.shape[1])[trial, start, end].astype(int),
+        "transitions": counts[trial, start, end].astype(int),
     }
 
 

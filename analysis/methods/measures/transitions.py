@@ -1,14 +1,22 @@
 """Steps from one area to the next."""
 
 import numpy as np
+import pandas as pd
 
-from analysis._base.arrays import Floats, Ints
+from analysis._base.arrays import Bools, Floats, Ints
 from analysis.methods.measures.scan import Scan, ratio
+from analysis.question.covariates import LONGEST_SACCADE_MS
 
 
-def transition_counts(scan: Scan, state: Ints, states: int, most: float = np.inf) -> Floats:
-    """(trials, from, to) of each trial's first `most` steps, those within an area included."""
-    step = np.flatnonzero(scan.follows & (np.arange(len(state)) - scan.starts[scan.trial] <= most))
+def direct_steps(scan: Scan) -> Bools:
+    """(fixations,) those that follow the one before without a gap, in which another could have been lost."""
+    gap_ms = scan.onset_ms - np.roll(scan.onset_ms + scan.duration_ms, 1)
+    return scan.follows & ~(gap_ms > LONGEST_SACCADE_MS)
+
+
+def transition_counts(scan: Scan, state: Ints, states: int, ends_a_step: Bools) -> Floats:
+    """(trials, from, to) of the steps that these fixations end, those within an area included."""
+    step = np.flatnonzero(ends_a_step)
     place = (scan.trial[step] * states + state[step - 1]) * states + state[step]
     return (
         np.bincount(place, minlength=len(scan.trial_id) * states**2)
@@ -17,8 +25,23 @@ def transition_counts(scan: Scan, state: Ints, states: int, most: float = np.inf
     )
 
 
+def first_steps(scan: Scan, ends_a_step: Bools, cell: Ints) -> tuple[Bools, Bools, int]:
+    """Fewer steps give less entropy, so every trial gives the same number: what three in four of each cell have.
+
+    Returns (fixations,) those that end one of these steps, (trials,) those that have enough, and that number.
+    """
+    steps = scan.total(ends_a_step)
+    wanted = max(2, int(pd.Series(steps).groupby(cell).quantile(0.25).min()))
+    nth = np.cumsum(ends_a_step) - (np.cumsum(steps) - steps)[scan.trial]
+    return ends_a_step & (nth <= wanted), steps >= wanted, wanted
+
+
 def entropy_bits(counts: Floats) -> Floats:
-    """H = -Σᵢ πᵢ Σⱼ pᵢⱼ log₂ pᵢⱼ, from (..., from, to) counts, with π the rows' shares (Krejtz et al. 2014)."""
+    """H = -Σᵢ πᵢ Σⱼ pᵢⱼ log₂ pᵢⱼ, from (..., from, to) counts (Krejtz et al. 2014).
+
+    π is the rows' shares of the steps. Krejtz et al. take the chain's stationary distribution, which a short trial
+    need not have.
+    """
     onward = counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1, dtype=float)
     surprise = np.log2(1 / np.where(counts > 0, onward, 1))
     return ratio((counts * surprise).sum(axis=(-2, -1)), counts.sum(axis=(-2, -1)))

@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from analysis._base.words import capitalised, counted, joined, p_equals
-from analysis.methods.measures.areas import ELSEWHERE
-from analysis.methods.measures.definitions import Measure
+from analysis.method import sentences
+from analysis.methods.measures.areas import ANY_ROI, ELSEWHERE
+from analysis.methods.measures.sizes import caveats_of, in_apa_style, size_of
+from analysis.methods.measures.waits import WAITS_STEP
 
 if TYPE_CHECKING:
-    from analysis.methods.measures.result import Finding, Key, Measures
+    from analysis.methods.measures.result import Key, MeasureFinding, Measures, Wait
 
 _MOST_IN_TEXT = 6
 
@@ -19,43 +21,13 @@ def name_of(result: Measures, key: Key) -> str:
     if key.area is None:
         return f"the {label}"
     if key.roi in ELSEWHERE:
-        return f"the {label} {key.area}"
-    return f"the {label} in the ROI" if key.area == "ROI" else f"the {label} in ‘{key.area}’"
-
-
-def size_of(finding: Finding, measure: Measure) -> str:
-    """Which way, and by how much."""
-    term = finding.term
-    if finding.difference is None or finding.ci is None:
-        return _range_of_means(finding, measure)
-    change = measure.change(finding.difference)
-    low, high = finding.ci
-    if term.is_slope:
-        size = f"{change} for each unit of {term.column}"
-        if term.other:
-            size += f" more in {term.other_levels[0]} than in {term.other_levels[-1]}"
-    elif term.other:
-        size = f"{change} for {term.effect}"
-    else:
-        more, less = term.levels
-        if finding.difference < 0:
-            more, less = less, more
-            low, high = -high, -low
-        size = f"{change.lstrip('+−')} more with {more} than with {less}"
-    ends = [measure.change(each, with_unit=False) for each in (low, high)]
-    return f"{size}, 95% CI {ends[0]} to {ends[1]}"
-
-
-def _range_of_means(finding: Finding, measure: Measure) -> str:
-    cells = zip(finding.means, finding.term.cells, strict=True)
-    known = [(mean, cell) for mean, cell in cells if mean is not None]
-    if len(known) < 2:
-        return ""
-    return " to ".join(f"{measure.amount(mean)} with {cell}" for mean, cell in (min(known), max(known)))
+        return f"the {label} outside the ROIs"
+    return f"the {label} in the ROI" if key.area == ANY_ROI else f"the {label} in ‘{key.area}’"
 
 
 def details(result: Measures) -> list[str]:
-    found, lines = result.found, []
+    found, lead = result.found, result.ranked[0]
+    lines = _about(result, lead) if found or len(result.findings) == 1 else []
     if others := [name_of(result, each.key) for each in found[1:]]:
         lines.append(
             f"Of {counted(len(result.findings), 'measure')}, corrected together, "
@@ -63,71 +35,81 @@ def details(result: Measures) -> list[str]:
         )
     elif len(result.findings) > 1:
         lines.append(f"All {len(result.findings)} measures are corrected together.")
-    for each in result.preferences:
-        if each.key.measure == "fixation_share":
-            change = result.definition(each.key).change(each.mean)
-            lines.append(
-                f"With {each.level}, {name_of(result, each.key)} is {change} ({p_equals(each.deciding_p)})."
-            )
-    return lines
+    return [*lines, *_preferences(result)]
 
 
-def statistics(finding: Finding, measure: Measure, is_within: bool) -> str:
-    """In APA style."""
-    parts = []
-    if finding.difference is not None and finding.ci is not None:
-        low, high = (measure.change(each, with_unit=False) for each in finding.ci)
-        parts.append(
-            f"{'b' if finding.term.is_slope else 'difference'} = "
-            f"{measure.change(finding.difference)}, 95% CI [{low}, {high}]"
-        )
-    if finding.t is not None and finding.df:
-        parts.append(f"t({round(finding.df, 1):g}) = {finding.t:.2f}")
-    elif finding.F is not None and finding.df2:
-        parts.append(f"F({finding.df1:g}, {finding.df2:g}) = {finding.F:.2f}")
-    parts.append(f"adjusted {p_equals(finding.deciding_p)}")
-    if finding.cohens_d is not None:
-        parts.append(f"{'dz' if is_within else 'd'} = {finding.cohens_d:.2f}")
-    elif finding.partial_eta_squared is not None:
-        parts.append("ηp² = " + f"{finding.partial_eta_squared:.2f}".removeprefix("0"))
-    return ", ".join(parts).replace("-", "−")
+def _about(result: Measures, finding: MeasureFinding) -> list[str]:
+    """What a reader needs beside one measure's numbers."""
+    waits = [_wait(result, each) for each in result.waits if each.key == finding.key]
+    return [*caveats_of(finding, result.definition(finding.key)), *waits]
 
 
-def _means(finding: Finding, measure: Measure) -> str:
-    cells = zip(finding.term.cells, finding.means, finding.deviations, strict=True)
-    return "; ".join(
-        f"{cell}: M = {measure.amount(mean)}"
-        + (f", SD = {measure.amount(deviation)}" if deviation is not None else "")
-        for cell, mean, deviation in cells
-        if mean is not None
-    )
+def _wait(result: Measures, wait: Wait) -> str:
+    shares = [
+        f"{share:.0%} of trials with {cell}"
+        for cell, share in zip(result.term.cells, wait.arrived, strict=True)
+    ]
+    if len(shares) > 4:
+        shares = [f"{min(wait.arrived):.0%} to {max(wait.arrived):.0%} of a level's trials"]
+    limit = f"{wait.limit:,.0f} ms" if wait.key.measure.endswith("_ms") else f"{wait.limit:g} fixations"
+    arrived = "" if wait.key.versus else f"; the ROI was reached in {joined(shares)}"
+    return f"These are restricted means, up to {limit}{arrived}."
 
 
-def _where_it_held(follow_up: Finding) -> str:
-    where = follow_up.title if follow_up.term.within else f"for {follow_up.title}"
-    return f"{where} (adjusted {p_equals(follow_up.deciding_p)})"
+def _preferences(result: Measures) -> list[str]:
+    """Of one measure, since the table has them all."""
+    names = [each.key.measure for each in result.preferences]
+    shown = "fixation_share" if "fixation_share" in names else next(iter(names), "")
+    return [
+        f"With {each.level}, {name_of(result, each.key)} is {result.definition(each.key).change(each.mean)} "
+        f"({p_equals(each.deciding_p)})."
+        for each in result.preferences
+        if each.key.measure == shown
+    ]
 
 
 def results_text(result: Measures) -> str:
-    found, is_within = result.found, result.kind in ("within", "counterbalanced")
-    lines = [result.statement]
-    for finding in found[:_MOST_IN_TEXT] or result.ranked[:1]:
-        measure, name = result.definition(finding.key), name_of(result, finding.key)
-        lead = f"For {name}" if found else f"The strongest evidence was for {name}"
-        means = "" if finding.term.is_slope else f" ({_means(finding, measure)})"
-        lines.append(f"{lead}{means}, {statistics(finding, measure, is_within)}.")
-        own = [
-            each
-            for each in result.follow_up_findings
-            if each.key == finding.key and each.holds_like(result.headline)
-        ]
-        if own and found:
-            lines.append(f"It held {joined([_where_it_held(each) for each in own], 5)}.")
-    if len(found) > _MOST_IN_TEXT:
-        lines.append(f"{capitalised(counted(len(found) - _MOST_IN_TEXT, 'more measure'))} passed.")
-    elif found:
-        lines.append("No other measure passed.")
-    return " ".join([*lines, f"The table of measures gives all {len(result.findings)}."])
+    found, count = result.found, len(result.findings)
+    if not found:
+        lead = result.ranked[0]
+        which = "The evidence was strongest for" if count > 1 else "For"
+        numbers = f"{which} {name_of(result, lead.key)}: {in_apa_style(lead, result.definition(lead.key))}."
+        paragraphs = [" ".join([result.statement, numbers, *_about(result, lead)])]
+    else:
+        said: set[str] = set()
+        paragraphs = [_in_full(result, each, said) for each in found[:_MOST_IN_TEXT]]
+        if count > 1:
+            rest = f" We give the {_MOST_IN_TEXT} with the strongest evidence here." * (
+                len(found) > _MOST_IN_TEXT
+            )
+            paragraphs.insert(
+                0, f"Of {count} measures, {len(found)} passed; p-values are adjusted for all.{rest}"
+            )
+    closing = [*_preferences(result), *([] if found else sentences.details(result))]
+    return "\n\n".join([*paragraphs, " ".join(closing)]).strip()
+
+
+def _in_full(result: Measures, finding: MeasureFinding, said: set[str]) -> str:
+    """Caveats that were `said` of an earlier measure are not repeated."""
+    measure, claim = result.definition(finding.key), result.term.claim(name_of(result, finding.key))
+    lines = [f"{capitalised(claim)}: {in_apa_style(finding, measure)}.", f"This holds {finding.reach}."]
+    lines += [*(each for each in caveats_of(finding, measure, with_pictures=False) if each not in said)]
+    said.update(lines)
+    lines += [_wait(result, each) for each in result.waits if each.key == finding.key]
+    follow_ups = [each for each in result.follow_up_findings if each.key == finding.key]
+    if passing := sorted((each for each in follow_ups if each.passes), key=lambda each: each.rank):
+        shown = [_follow_up(result, each) for each in passing[:3]]
+        lines.append(f"Of {counted(len(follow_ups), 'follow-up test')}, {len(passing)} passed")
+        lines[-1] += f"{', among them' if len(passing) > len(shown) else ':'} {'; '.join(shown)}."
+    elif follow_ups:
+        lines.append(f"None of the {len(follow_ups)} follow-up tests passed on its own.")
+    return " ".join(lines)
+
+
+def _follow_up(result: Measures, finding: MeasureFinding) -> str:
+    where = f"{finding.title}, " if finding.term.within or finding.difference is None else ""
+    only = ", on these pictures only" if finding.is_of_these_pictures else ""
+    return f"{where}{size_of(finding, result.definition(finding.key))} ({p_equals(finding.deciding_p)}{only})"
 
 
 def method_text(result: Measures) -> str:
@@ -136,16 +118,13 @@ def method_text(result: Measures) -> str:
     in_rois = list(dict.fromkeys(result.definition(key).label.lower() for key in keys if key.roi))
     lines = [f"For each trial we measured: {joined(whole, 20)}."] if whole else []
     if in_rois:
-        names = list(dict.fromkeys(key.roi for key in keys if key.roi))
+        names = list(dict.fromkeys(f"‘{key.roi}’" for key in keys if key.roi and key.roi not in ELSEWHERE))
         lines.append(
-            f"The regions of interest (ROIs) were {joined([f'‘{name}’' for name in names], 12)}. In each we measured: "
-            f"{joined(in_rois, 20)}. Dwell time is the "
-            "sum of fixation durations, and a visit ends with any fixation outside."
+            f"In each region of interest (ROI; {joined(names, 12)}) we measured: {joined(in_rois, 20)}."
         )
-    if result.limits:
-        lines.append(
-            "Since some trials never reach an ROI, waits for it were compared as restricted means (Kaplan & Meier, "
-            "1958), up to a limit that all levels share."
-        )
-    lines.append("Each measure was tested by permutation. Intervals, t and F are uncorrected.")
-    return " ".join(lines)
+    measured = {key.measure for key in keys}
+    if measured & {"dwell_ms", "dwell_share", "first_run_ms"}:
+        lines.append("Dwell time is the sum of fixation durations.")
+    if measured & {"visits", "first_run_ms"}:
+        lines.append("A visit ends with any fixation outside.")
+    return " ".join([*lines, WAITS_STEP] if result.waits else lines)

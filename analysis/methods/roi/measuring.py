@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis._base.arrays import Floats
+from analysis._base.arrays import Floats, Ints
 from analysis.methods.features.ratios import trial_values
 from analysis.methods.measures.areas import Areas, pictures_of
 from analysis.methods.measures.definitions import ROI_MEASURES
 from analysis.methods.measures.in_rois import InRois
-from analysis.methods.measures.scan import Scan
+from analysis.methods.measures.scan import Scan, ratio
 from analysis.methods.measures.waits import restricted_waits, watched_until
 from analysis.question.design import Design
 
-# A share pools a participant's trials, so that each counts by its fixations.
+# The paper's ANOVA pools a participant's trials, so that each counts by its fixations.
 _NUMERATORS = {"fixation_share": "fixations", "dwell_share": "dwell_ms"}
 
 
@@ -30,15 +30,15 @@ class Measured:
 
     @property
     def values(self) -> Floats:
-        """(trials, margins) that can be shuffled trial by trial."""
+        """(trials, margins) each trial's own."""
+        return self.amounts if self.totals is None else ratio(self.amounts, self.totals[:, None])
+
+    def pooled_as_drawn(self, rows: Ints) -> Floats:
+        """(rows, 1) of one image's trials: values that stand for their pooled share, and can be shuffled."""
         if self.totals is None:
-            return self.amounts
-        values, person = np.full(self.amounts.shape, np.nan), self.design.by_people.unit
-        for rows in self.design.rows.values():
-            values[rows] = trial_values(
-                np.unique(person[rows], return_inverse=True)[1], self.amounts[rows], self.totals[rows, None]
-            )
-        return values
+            return self.amounts[rows, -1:]
+        person = np.unique(self.design.by_people.unit[rows], return_inverse=True)[1]
+        return trial_values(person, self.amounts[rows, -1:], self.totals[rows, None])
 
 
 def measure_area(

@@ -9,9 +9,8 @@ import pandas as pd
 
 from analysis._base.arrays import Floats, StoredArray, for_json
 from analysis.inference.anova import Effect
-from analysis.inference.estimates import Estimate
-from analysis.inference.pooled import over_people
 from analysis.inference.verdicts import ByImage, Test
+from analysis.method.finding import Finding
 from analysis.method.tested import Tested
 from analysis.methods.measures.definitions import Measure
 from analysis.methods.roi import wording
@@ -40,8 +39,8 @@ class AreaSweep(Test):
     participants: tuple[str, ...]
     by_person: StoredArray  # (participants, cells, margins) each one's mean over their images, or NaN
     reached: StoredArray  # (cells, margins) the share of trials with a fixation inside
-    estimate: Estimate
-    main: Effect | None  # the term's own row of an ANOVA, which the curve shows
+    findings: tuple[Finding, ...]  # at each margin, corrected over all margins and names
+    main: Effect  # the term's own row of an ANOVA, which the curve shows
     anova: Anova
     stimuli: tuple[ImageRoi, ...]
     cells: dict[str, list[Any]]  # what the ANOVA takes at a margin of 0
@@ -51,7 +50,7 @@ class AreaSweep(Test):
     @property
     def means(self) -> Floats:
         """(cells, margins)"""
-        return over_people(self.by_person)
+        return np.array([each.means for each in self.findings], float).T
 
     def eroded_away(self, margin_px: float) -> list[str]:
         """Pictures whose region has nothing left at this margin, and so holds no fixation."""
@@ -59,8 +58,6 @@ class AreaSweep(Test):
 
     def flips_px(self, margins_px: tuple[float, ...]) -> list[float]:
         """Midway between neighbouring margins at which the ANOVA's verdicts differ."""
-        if self.main is None:
-            return []
         rising = np.sort(margins_px)
         return ((rising[1:] + rising[:-1]) / 2)[
             np.diff(self.main.is_significant[np.argsort(margins_px)])
@@ -81,7 +78,7 @@ class RoiSweep(Tested["RoiRequest"], ByImage[ImageRoi]):
 
     def area(self, name: str | None = None) -> AreaSweep:
         """Of this name or else the one with the strongest evidence."""
-        return min(self.areas, key=lambda each: (each.name != name, each.rank))
+        return min(self.areas, key=lambda each: (each.name != name, not each.passes, each.rank))
 
     @property
     def stimuli(self) -> tuple[ImageRoi, ...]:  # type: ignore[override]
@@ -95,6 +92,21 @@ class RoiSweep(Tested["RoiRequest"], ByImage[ImageRoi]):
     @property
     def subject(self) -> str:
         return wording.subject(self)
+
+    @property
+    def claims(self) -> Mapping[str, AreaSweep]:
+        return {wording.name_of(self, each): each for each in self.areas}
+
+    @property
+    def lead_claim(self) -> str | None:
+        return self.subject if self.headline.passes or len(self.areas) == 1 else None
+
+    def size_of(self, claim: str) -> float | None:
+        return area.findings[self.drawn_index].difference if (area := self.claims.get(claim)) else None
+
+    @property
+    def reach(self) -> str:
+        return self.area().findings[wording.telling_index(self, self.area())].reach
 
     @property
     def particulars(self) -> str:
@@ -130,11 +142,14 @@ class RoiSweep(Tested["RoiRequest"], ByImage[ImageRoi]):
             columns["margin_deg"] = np.array(self.margins_px) / self.study.px_per_degree
         names = ["mean_a", "mean_b"] if len(area.means) == 2 else [f"mean {cell}" for cell in self.term.cells]
         columns |= dict(zip(names, area.means, strict=True))
+        sizes = pd.DataFrame(each.size_row for each in area.findings)
         if self.term.is_signed:
-            effect, half_width = area.estimate.difference, area.estimate.half_width
-            columns |= {"effect": effect, "ci_low": effect - half_width, "ci_high": effect + half_width}
-        if area.main:
-            columns |= {"F": area.main.F, "p": area.main.p, "p_valid": area.main.p_valid}
+            columns["effect"] = sizes["slope" if self.term.is_slope else "difference"]
+            columns |= {
+                name: sizes[name] for name in ("ci_low", "ci_high", "adjusted_ci_low", "adjusted_ci_high")
+            }
+        columns |= {"F": area.main.F, "p": area.main.p, "p_valid": area.main.p_valid}
+        columns |= {f"sweep_{name}": sizes[name] for name in ("p_adjusted", "p_population", "p_pictures")}
         return pd.DataFrame(columns | {"roi": area.name})
 
     @property
@@ -151,6 +166,18 @@ class RoiSweep(Tested["RoiRequest"], ByImage[ImageRoi]):
         cells["cell"] = np.array(self.term.cells)[cells["cell"].astype(int)]
         return {
             "ROIs": pd.DataFrame({"roi": each.name} | each.adjusted_row for each in self.areas),
+            "means": pd.DataFrame(
+                {"roi": area.name, "margin_px": self.margins_px[index]} | row | {"share reaching": reached}
+                for area in self.areas
+                for index in [wording.telling_index(self, area)]
+                for row, reached in zip(area.findings[index].mean_rows, area.reached[:, index], strict=True)
+            ),
+            "sizes": pd.DataFrame(
+                {"roi": area.name, "margin_px": self.margins_px[index], "limit": area.limit}
+                | area.findings[index].size_row
+                for area in self.areas
+                for index in [wording.telling_index(self, area)]
+            ),
             **super().more_tables,
             "images": pd.DataFrame(
                 {"roi": area.name, "stimulus": each.stimulus} | each.adjusted_row
@@ -166,7 +193,8 @@ class RoiSweep(Tested["RoiRequest"], ByImage[ImageRoi]):
     def numbers(self) -> dict[str, Any]:
         """The keys at the top are those of the name with the strongest evidence."""
         lead = self._area_json(self.area())
-        sweep = {"p": self.p, "p_population": self.p_population, "flips_px": lead["sweep"]["flips_px"]}
+        sweep = {"p": self.p, "p_population": self.p_population, "p_pictures": self.headline.p_pictures}
+        sweep["flips_px"] = lead["sweep"]["flips_px"]
         meeting = self.meeting and {"rois": self.meeting[:2], "margin_px": self.meeting[2]}
         return lead | {
             "measure": self.request.measure,
@@ -176,18 +204,17 @@ class RoiSweep(Tested["RoiRequest"], ByImage[ImageRoi]):
         }
 
     def _area_json(self, area: AreaSweep) -> dict[str, Any]:
-        px_per_degree, estimate, means = self.study.px_per_degree, area.estimate, area.means
-        ends = np.array(
-            [estimate.difference - estimate.half_width, estimate.difference + estimate.half_width]
-        )
+        px_per_degree, means = self.study.px_per_degree, area.means
         margins = [
             {
                 "margin_px": int(margin_px) if margin_px.is_integer() else margin_px,
                 "margin_deg": margin_px / px_per_degree if px_per_degree else None,
                 "means": for_json(means[:, index]),
                 "trials_reaching": for_json(area.reached[:, index]),
-                "difference": for_json(estimate.difference[index]),
-                "ci": None if np.isnan(ends[0, index]) else ends[:, index].tolist(),
+                **{
+                    name: getattr(area.findings[index], name)
+                    for name in ("difference", "ci", "ci_adjusted", "p_population", "p_pictures")
+                },
                 "anova": [_effect_json(area, effect, index) for effect in area.anova.effects],
                 "eroded_away": area.eroded_away(margin_px),
             }
@@ -207,4 +234,9 @@ class RoiSweep(Tested["RoiRequest"], ByImage[ImageRoi]):
 def _effect_json(area: AreaSweep, effect: Effect, index: int) -> dict[str, Any]:
     arrays = {name: getattr(effect, name) for name in _ANOVA_NUMBERS}
     numbers = {name: None if values is None else for_json(values[index]) for name, values in arrays.items()}
-    return {"effect": area.anova.name_of(effect), "df1": effect.df1, "df2": effect.df2, **numbers}
+    return {
+        "effect": area.anova.name_of(effect),
+        "df1": effect.df1,
+        "df2": wording.df2_at(effect, index),
+        **numbers,
+    }

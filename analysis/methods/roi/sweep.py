@@ -1,6 +1,6 @@
 """The ROI test at every margin, and one p for them all."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
@@ -10,21 +10,20 @@ import pandas as pd
 from analysis._base.errors import GazediffError, listed, require_range
 from analysis._base.progress import Reporter
 from analysis._base.setting import Setting
-from analysis.inference.pooled import shuffled_statistics
-from analysis.inference.pvalues import largest
+from analysis.inference.pooled import Values
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
-from analysis.inference.whom import Statistic, combined
+from analysis.inference.verdicts import Test, any_of
 from analysis.method.driver import TestRequest
+from analysis.method.numbers import Numbers
 from analysis.method.run import Run
 from analysis.methods.measures.areas import Areas, OnRois
-from analysis.methods.roi.area import ShuffledArea
+from analysis.methods.roi.area import area_sweep, image_statistics
 from analysis.methods.roi.measuring import Measured, measure_area
 from analysis.methods.roi.result import RoiSweep
 from analysis.methods.roi.settings import COLUMNS, MAX_MARGINS, MEASURES, MeasureName, default_margins_px
 from analysis.methods.roi.table import Anova, anova_across, anova_of, has_anova
 from analysis.question.comparison import Comparison
-from analysis.question.design import Design, design_of
-from analysis.question.matching import Matching
+from analysis.question.design import Design, design_of, with_every_picture
 from analysis.question.selection import Selection, select
 from analysis.study.model import MAX_SIDE_PX, Study
 from analysis.study.rois.shapes import Roi
@@ -82,6 +81,7 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
     name = "roi_margins"
     title = "ROI sensitivity"
     result_type = RoiSweep
+    matches = "nothing"  # The model gives each group its own variances.
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -89,34 +89,42 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         for margin_px in self.margins_px or ():
             require_range("A margin", margin_px, -MAX_SIDE_PX, MAX_SIDE_PX)
 
-    @property
-    def matches(self) -> Matching:  # type: ignore[override]
-        """A share of few fixations is often 0, so groups get like numbers. An amount would be changed by that."""
-        return "trials and fixations" if MEASURES[self.measure].unit == "%" else "trials"
-
     def design(self, selection: Selection) -> Design:
-        return self._design(selection).on_pictures(self.areas(selection.study).on, "It has no ROI.")
+        design = self._design(selection)
+        return with_every_picture(design.on_pictures(self.areas(selection.study).on, "It has no ROI."))
 
     def tested(self, run: Run) -> RoiSweep:
         study = run.design.selection.study
-        areas = self.areas(study)
-        shuffled = self._shuffled(run, areas)
-        strongest = {area.name: combined(largest, area.by_margin) for area in shuffled}
-        tests = run.family("ROIs", strongest)
-        on_images = run.family(
-            "single images",
-            {(area.name, name): own for area in shuffled for name, own in area.by_image.items()},
-        )
-        image_tests = [[on_images[area.name, name] for name in area.by_image] for area in shuffled]
-        anovas = self._wider_anovas(shuffled, areas, run.shuffles)
-        margins_px = self._margins_px(study)
+        areas, margins_px = self.areas(study), self._margins_px(study)
+        measured = self._each_area(run.design, areas)
+        values = [
+            Values(each.design.trial_id, each.values[:, :-1]).on(run.design.trial_id)
+            for each in measured.values()
+        ]
+        numbers = Numbers(run, np.hstack(values), shuffles_trials=True, are_alike=True)
+        what = "margins" if len(measured) == 1 else "margins of all ROIs"
+        findings = numbers.findings(what)
+        on_images = self._image_tests(run, measured)
+        wider = self._wider_anovas(measured, areas, run.shuffles)
+        sweeps = []
+        for place, (name, own) in enumerate(measured.items()):
+            columns = range(place * len(margins_px), (place + 1) * len(margins_px))
+            if estimated := [column for column in columns if column in findings]:
+                test = any_of([findings[column] for column in estimated])
+                if len(measured) > 1:  # Its p covers its own margins, and its adjusted p all areas.
+                    alone = numbers.covering(estimated)
+                    test = replace(test, p=alone.p, p_population_unadjusted=alone.p_population_unadjusted)
+                by_margin = [findings.get(column) or numbers.untested(column) for column in columns]
+                sweeps.append(
+                    area_sweep(name, own, test, by_margin, on_images[name], run.shuffles, wider[name])
+                )
         return run.result(
             RoiSweep,
-            run.test(combined(largest, strongest.values())),
-            follow_ups=run.followed_up([_follow_up(run, each, shuffled) for each in run.follow_ups]),
+            any_of(list(findings.values())),
+            follow_ups=numbers.followed_up()[0],
             margins_px=margins_px,
-            areas=tuple(map(ShuffledArea.sweep, shuffled, tests.values(), image_tests, anovas)),
-            meeting=areas.meeting(max(margins_px)),
+            areas=tuple(sweeps),
+            meeting=areas.meeting(max(margins_px)) if run.in_full else None,
         )
 
     def _margins_px(self, study: Study) -> tuple[float, ...]:
@@ -125,50 +133,54 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
     def _design(self, selection: Selection) -> Design:
         """A trial without a fixation on the image has no share, but it has a dwell time: 0."""
         measure = MEASURES[self.measure]
-        return design_of(selection.timed(measure.needs, measure.label), measure.unit != "%")
+        return replace(
+            design_of(selection.timed(measure.needs, measure.label), measure.unit != "%"), takes_all=True
+        )
 
     def _measured(self, design: Design, areas: Areas, name: str, limit: float | None = None) -> Measured:
         """The last margin is the ROI as drawn, for each image's own test."""
         margins_px = np.array([*self._margins_px(design.selection.study), 0])
         return measure_area(design, areas, name, COLUMNS[self.measure], margins_px, limit)
 
-    def _shuffled(self, run: Run, areas: Areas) -> list[ShuffledArea]:
-        """Each area that can be tested on the pictures that have it, all under the same shuffles."""
-        design, alike, scopes, report = run.whole, run.design, run.scopes(), run.report
-        shuffled = []
+    def _each_area(self, design: Design, areas: Areas) -> dict[str, Measured]:
+        """On the pictures that have it."""
+        measured = {}
         for name in areas.names:
-            try:
-                own = design.on_pictures(areas.pictures_with(name), "")
-            except GazediffError:
-                continue
-            tested = measured = self._measured(own.only(own.is_tested), areas, name)
-            if alike.selection is not design.selection:
-                has_area = np.isin(alike.trial_id, measured.design.trial_id)
-                tested = self._measured(alike.only(has_area), areas, name)
-            shuffled.append(ShuffledArea(name, measured, tested, scopes, report))
-        if not shuffled:
-            raise GazediffError("No ROI is on enough pictures to be tested.")
-        return shuffled
+            has_it = design.trials["stimulus"].isin(areas.pictures_with(name)).to_numpy()
+            if has_it.any():
+                measured[name] = self._measured(design if has_it.all() else design.only(has_it), areas, name)
+        return measured
+
+    def _image_tests(self, run: Run, measured: Mapping[str, Measured]) -> dict[str, dict[str, Test]]:
+        """For each area its images' own tests, corrected over all images of all areas."""
+        tests: dict[str, dict[str, Test]] = {name: {} for name in measured}
+        alone = replace(run.design, takes_all=False)
+        if run.in_full and alone.rows and not alone.has_one_map:
+            scopes = run.scopes(alone)
+            statistics = {
+                (name, image): statistic
+                for name, own in measured.items()
+                for image, statistic in image_statistics(own, scopes).items()
+            }
+            for (name, image), test in run.family("tests of single images", statistics).items():
+                tests[name][image] = test
+        return tests
 
     def _wider_anovas(
-        self, shuffled: Sequence[ShuffledArea], areas: Areas, shuffles: Shuffles
-    ) -> Sequence[Anova | None]:
+        self, measured: Mapping[str, Measured], areas: Areas, shuffles: Shuffles
+    ) -> Mapping[str, Anova | None]:
         """For each area, with all of the factor's levels, or across another factor than the image."""
         across = self.across.lower()
         if across == "stimulus" and self.anova_levels == "two":
-            return [None for _ in shuffled]
-        parts = [area.measured for area in shuffled]
-        study = parts[0].design.selection.study
-        self._check_wider(study, across, parts)
+            return dict.fromkeys(measured)
+        study = next(iter(measured.values())).design.selection.study
+        self._check_wider(study, across, list(measured.values()))
         if self.anova_levels == "all":
-            parts = [self._with_all_levels(area, areas) for area in shuffled]
+            measured = {name: self._with_all_levels(own, areas, name) for name, own in measured.items()}
         if across != "roi" or across in study.factors:
-            return [anova_across(each, across, shuffles) for each in parts]
-        names = [
-            pd.Series(area.name, part.design.trial_id) for area, part in zip(shuffled, parts, strict=True)
-        ]
-        anova = anova_of(parts, names, across, shuffles)
-        return [anova for _ in shuffled]
+            return {name: anova_across(own, across, shuffles) for name, own in measured.items()}
+        names = [pd.Series(name, own.design.trial_id) for name, own in measured.items()]
+        return dict.fromkeys(measured, anova_of(list(measured.values()), names, across, shuffles))
 
     def _check_wider(self, study: Study, across: str, parts: Sequence[Measured]) -> None:
         column = self.comparison.column
@@ -180,14 +192,8 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
                 "A second factor needs a plain comparison of levels, and a measure that every trial has."
             )
 
-    def _with_all_levels(self, area: ShuffledArea, areas: Areas) -> Measured:
-        selection = area.measured.design.selection
+    def _with_all_levels(self, measured: Measured, areas: Areas, name: str) -> Measured:
+        selection = measured.design.selection
         design = self._design(select(selection.study, replace(selection.comparison, levels=(), against=())))
-        has_area = design.trials["stimulus"].isin(area.measured.depths_px).to_numpy()
-        return self._measured(design.only(has_area), areas, area.name, area.measured.limit)
-
-
-def _follow_up(run: Run, design: Design, shuffled: Sequence[ShuffledArea]) -> Statistic:
-    """The strongest of all margins of all areas."""
-    scopes = run.scopes(design)
-    return combined(largest, [own for area in shuffled for own in shuffled_statistics(scopes, area.values)])
+        has_area = design.trials["stimulus"].isin(measured.depths_px).to_numpy()
+        return self._measured(design.only(has_area), areas, name, measured.limit)

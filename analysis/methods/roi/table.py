@@ -19,6 +19,7 @@ class Anova:
     effects: tuple[Effect, ...]
     description: str
     incomplete: tuple[str, ...] = ()  # participants who lack a cell
+    is_of_model: bool = False  # its one row is the mixed model's
 
     def name_of(self, effect: Effect) -> str:
         return {FIRST: self.factors[0], SECOND: self.factors[1]}.get(effect.term, "interaction")
@@ -47,10 +48,14 @@ def anova_of(
 ) -> Anova:
     """The compared factor by a second one, whose level in each part's trials `seconds` give."""
     cells, people = _cells(parts, seconds)
-    effects = complete_anova(cells) if cells.is_complete else incomplete_anova(cells, shuffles)
+    effects = (
+        complete_anova(cells)
+        if cells.is_complete
+        else incomplete_anova(cells, shuffles, across != "stimulus")
+    )
     by_trial = len(set(people)) == 1
     if cells.is_complete and cells.has_groups and not by_trial:
-        flipped = {each.term: each.p for each in incomplete_anova(cells, shuffles)}
+        flipped = {each.term: each.p for each in incomplete_anova(cells, shuffles, True)}
         effects = [replace(each, p_flipped=flipped.get(each.term)) for each in effects]
     lacks_a_cell = cells.present.sum(axis=(1, 2)) < np.prod(cells.present.shape[1:], where=cells.is_within)
     incomplete = [name for name, lacks in zip(people, lacks_a_cell, strict=True) if lacks]

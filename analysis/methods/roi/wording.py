@@ -5,21 +5,20 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from analysis._base.words import counted, joined, p_equals, p_value, signed
+import numpy as np
+
+from analysis._base.words import capitalised, counted, joined, p_equals, p_value, signed
 from analysis.inference.anova import Effect
-from analysis.method.tested import Tested
+from analysis.method import sentences
 from analysis.methods.measures.areas import ANY_ROI
-from analysis.methods.measures.result import Key, finding_of
-from analysis.methods.measures.wording import size_of
+from analysis.methods.measures.sizes import caveats_of, in_apa_style, size_of
+from analysis.methods.measures.waits import WAITS_STEP
+from analysis.methods.roi.settings import paper_margin_px
 
 if TYPE_CHECKING:
     from analysis.methods.roi.result import AreaSweep, RoiSweep
 
-ANOVA_HEADINGS = ("Effect", "F", "df", "p", "Classical p", "Partial η²")
-_CENSORING = (
-    "Waits are restricted means up to {}, which every level was watched for. A trial that has not got "
-    "there by then counts as that, and one that ends sooner as what longer trials went on to take."
-)
+ANOVA_HEADINGS = ("Effect", "F", "df", "Its p", "p to report", "Partial η²")
 
 
 def margin(sweep: RoiSweep, margin_px: float) -> str:
@@ -31,41 +30,37 @@ def _called(area: AreaSweep) -> str:
     return "the ROI" if area.name == ANY_ROI else f"‘{area.name}’"
 
 
+def name_of(sweep: RoiSweep, area: AreaSweep) -> str:
+    return f"the {sweep.measure.label.lower()} in {_called(area)}"
+
+
 def subject(sweep: RoiSweep) -> str:
-    where = (
-        _called(sweep.area())
-        if sweep.headline.passes or len(sweep.areas) == 1
-        else f"any of {len(sweep.areas)} ROIs"
-    )
-    return f"the {sweep.measure.label.lower()} in {where}"
+    if sweep.headline.passes or len(sweep.areas) == 1:
+        return name_of(sweep, sweep.area())
+    return f"the {sweep.measure.label.lower()} in any of {len(sweep.areas)} ROIs"
 
 
-def _telling_index(sweep: RoiSweep) -> int:
+def telling_index(sweep: RoiSweep, area: AreaSweep) -> int:
     """Of the ROI as drawn or, if the sweep owes its verdict to other margins, of the nearest that passes."""
-    main = sweep.area().main
-    if not sweep.headline.passes or main is None or not main.is_significant.any():
-        return sweep.drawn_index
-    passing = [index for index, passes in enumerate(main.is_significant) if passes]
-    return min(passing, key=lambda index: abs(sweep.margins_px[index]))
+    passing = [index for index, each in enumerate(area.findings) if each.holds_like(sweep.headline)]
+    return min(passing, key=lambda index: abs(sweep.margins_px[index]), default=sweep.drawn_index)
+
+
+def _where(sweep: RoiSweep, index: int) -> str:
+    return "as drawn" if sweep.margins_px[index] == 0 else f"at {margin(sweep, sweep.margins_px[index])}"
 
 
 def particulars(sweep: RoiSweep) -> str:
-    area, index = sweep.area(), _telling_index(sweep)
-    size = size_of(
-        finding_of(Key("", area.name), sweep.term, area, area.estimate, index, area.by_person[:, :, index]),
-        sweep.measure,
-    )
-    where = "as drawn" if sweep.margins_px[index] == 0 else f"at {margin(sweep, sweep.margins_px[index])}"
-    return size and f": {where}, {size}"
+    index = telling_index(sweep, area := sweep.area())
+    size = size_of(area.findings[index], sweep.measure)
+    return size and f": {_where(sweep, index)}, {size}"
 
 
 def leads(sweep: RoiSweep) -> list[str]:
-    """Single images, and single margins."""
-    images = [
+    images = (
         each.stimulus for area in sweep.areas for each in area.stimuli if each.holds_like(sweep.headline)
-    ]
-    margins = sum(int(area.main.is_significant.sum()) for area in sweep.areas if area.main)
-    return [*dict.fromkeys(images), *([counted(margins, "margin")] if margins else [])]
+    )
+    return list(dict.fromkeys(images))
 
 
 def over_images(area: AreaSweep) -> str:
@@ -77,16 +72,45 @@ def details(sweep: RoiSweep) -> list[str]:
     lead = sweep.area()
     margins = counted(len(sweep.margins_px), "margin")
     covered = f"{margins} of {len(sweep.areas)} ROIs" if len(sweep.areas) > 1 else margins
-    lines = [f"That p covers {covered}.", f"The numbers are {over_images(lead)}."]
+    lines = [f"That p covers {covered}."]
+    if sweep.headline.passes:
+        lines += [*caveats_of(lead.findings[telling_index(sweep, lead)], sweep.measure), *_waits(sweep, lead)]
+    return [*lines, *_over_margins(sweep)]
+
+
+def _waits(sweep: RoiSweep, area: AreaSweep) -> list[str]:
+    if area.limit is None:
+        return []
+    reached = area.reached[:, telling_index(sweep, area)]
+    shares = [
+        f"{share:.0%} of trials with {cell}" for cell, share in zip(sweep.term.cells, reached, strict=True)
+    ]
+    limit = sweep.measure.amount(area.limit)
+    return [f"These are restricted means, up to {limit}; the ROI was reached in {joined(shares, 12)}."]
+
+
+def _passing_margins(sweep: RoiSweep, area: AreaSweep) -> str:
+    """A result is fragile only if it turns on a margin that a researcher might well have chosen."""
+    passing = sorted(np.array(sweep.margins_px)[area.main.is_significant])
+    if len(passing) in (0, len(sweep.margins_px)):
+        return "every margin" if passing else "no margin"
+    text = f"{len(passing)} of {counted(len(sweep.margins_px), 'margin')}"
+    flips_px = area.flips_px(sweep.margins_px)
+    if len(passing) > 1 and not any(passing[0] < each < passing[-1] for each in flips_px):
+        text += f", from {margin(sweep, passing[0])} to {margin(sweep, passing[-1])}"
+    is_fragile = any(abs(each) <= abs(paper_margin_px(sweep.study)) for each in flips_px)
+    return f"{text}, so it depends on where the edge is drawn" if is_fragile else text
+
+
+def _over_margins(sweep: RoiSweep) -> list[str]:
+    lead, lines = sweep.area(), []
+    if sweep.headline.passes and len(sweep.margins_px) > 1:
+        test = "the model's test" if lead.anova.is_of_model else "the ANOVA"
+        lines.append(
+            f"Without that correction, {test} of {_called(lead)} passes at {_passing_margins(sweep, lead)}."
+        )
     if others := [each.name for each in sweep.areas if each is not lead and each.holds_like(sweep.headline)]:
-        lines.append(f"It also differs in {joined([f'‘{name}’' for name in others])}.")
-    if lead.main:
-        passing = int(lead.main.is_significant.sum())
-        if lead.flips_px(sweep.margins_px):
-            how_many = f"{counted(passing, 'margin')}, so its verdict depends on the margin"
-        else:
-            how_many = "every margin" if passing else "no margin"
-        lines.append(f"Taken one by one, {_called(lead)} passes at {how_many}.")
+        lines.append(f"The sweep also passes in {joined([f'‘{name}’' for name in others])}.")
     if sweep.meeting:
         one, other, margin_px = sweep.meeting
         how = f"begin to meet at {margin(sweep, math.ceil(margin_px))}" if margin_px else "overlap as drawn"
@@ -102,10 +126,30 @@ def means_at(sweep: RoiSweep, area: AreaSweep, index: int) -> str:
     return "; ".join(map(one, sweep.term.cells, area.means[:, index], area.reached[:, index]))
 
 
+def df2_at(effect: Effect, index: int) -> float | None:
+    df = float(effect.df2[index])
+    return None if math.isnan(df) else int(df) if df.is_integer() else df
+
+
+def _degrees(effect: Effect, index: int) -> str:
+    return f"{effect.df1}, {_number(effect.df2[index], '.1f').removesuffix('.0')}"
+
+
+def _test(effect: Effect, index: int) -> str:
+    """An F stands only beside its own p."""
+    ratio, valid_p = _number(effect.F[index], ".2f"), p_equals(effect.p_valid[index])
+    classical = f"F({_degrees(effect, index)}) = {ratio}"
+    if effect.p_flipped is not None:
+        return f"permutation {valid_p} (assuming equal variances, {classical}, {p_equals(effect.p[index])})"
+    if effect.is_permuted:
+        return f"F = {ratio}, permutation {valid_p}"
+    if effect.epsilon is not None:
+        return f"{classical}, ε = {f'{effect.epsilon[index]:.2f}'.removeprefix('0')}, {valid_p}"
+    return f"{classical}, {valid_p}"
+
+
 def test_at(area: AreaSweep, index: int) -> str:
-    if (main := area.main) is None:
-        return "too few participants for an ANOVA"
-    return f"F({main.df1}, {main.df2}) = {_number(main.F[index], '.2f')}, {p_equals(main.p_valid[index])}"
+    return _test(area.main, index)
 
 
 def eroded_at(sweep: RoiSweep, area: AreaSweep, index: int) -> str:
@@ -117,9 +161,9 @@ def anova_row(area: AreaSweep, effect: Effect, index: int) -> list[str]:
     return [
         area.anova.name_of(effect),
         _number(effect.F[index], ".2f"),
-        f"{effect.df1}, {effect.df2}",
-        p_value(effect.p_valid[index]),
+        _degrees(effect, index),
         p_value(effect.p[index]),
+        p_value(effect.p_valid[index]),
         _number(effect.partial_eta_squared[index], ".2f").removeprefix("0"),
     ]
 
@@ -135,46 +179,67 @@ def smaller_versus_larger(sweep: RoiSweep, area: AreaSweep, smaller_px: float) -
         f"Larger ROIs, as drawn: {test_at(area, larger)}.",
         f"Smaller ROIs, {margin(sweep, smaller_px)}: {test_at(area, smaller)}.",
     ]
-    if main := area.main:
-        lines.append(
-            "The verdicts agree."
-            if main.is_significant[larger] == main.is_significant[smaller]
-            else "The verdict flips."
-        )
-    return lines
+    do_agree = area.main.is_significant[larger] == area.main.is_significant[smaller]
+    return [*lines, "The verdicts agree." if do_agree else "The verdict flips."]
 
 
 def method_notes(sweep: RoiSweep) -> list[str]:
     names, lead = sorted({roi.name for roi in sweep.request.chosen(sweep.study)}), sweep.area()
     how = "" if len(names) == 1 else ", taken together" if len(sweep.areas) == 1 else ", each apart"
-    limit = [_CENSORING.format(sweep.measure.amount(lead.limit))] if lead.limit is not None else []
-    return [f"ROI: {joined(names)}{how}.", *limit, lead.anova.description]
+    return [f"ROI: {joined(names)}{how}.", lead.anova.description]
 
 
 def method_text(sweep: RoiSweep) -> str:
-    return (
-        "To see whether the ROIs' size mattered (Prosser et al., 2026), we "
-        f"took the {sweep.measure.label.lower()} with "
-        f"each ROI eroded and dilated by a Euclidean disk, at {counted(len(sweep.margins_px), 'margin')} from "
-        f"{margin(sweep, min(sweep.margins_px))} to {margin(sweep, max(sweep.margins_px))}. "
-        "One permutation p covered all "
-        f"margins and ROIs by the maximum statistic. {' '.join(method_notes(sweep)[1:])} Classical p-values were "
-        "Greenhouse–Geisser corrected within participants, and taken from sign flips between groups."
-    )
+    margins_px, area = sweep.margins_px, sweep.area()
+    lines = [
+        f"To see whether the ROIs' size mattered (Prosser et al., 2026), we took the {sweep.measure.label.lower()} "
+        f"with each ROI eroded and dilated by a Euclidean disk, at {counted(len(margins_px), 'margin')} from "
+        f"{margin(sweep, min(margins_px))} to {margin(sweep, max(margins_px))}.",
+        WAITS_STEP if area.limit is not None else "",
+        *_anova_steps(sweep),
+        "Each image's ROI was also tested alone, as drawn."
+        if any(each.stimuli for each in sweep.areas)
+        else "",
+    ]
+    return " ".join(filter(None, lines))
+
+
+def _anova_steps(sweep: RoiSweep) -> list[str]:
+    anova = sweep.area().anova
+    if anova.is_of_model:
+        return []
+    pooled = ", with a participant's trials of an image pooled" if sweep.measure.unit == "%" else ""
+    lines = [
+        f"Each margin also had an ANOVA, which holds for these pictures only{pooled}. {anova.description}"
+    ]
+    if any(each.p_flipped is not None for each in anova.effects):
+        lines.append(
+            "Since groups may be unequally noisy, its p-values come from sign flips (Hemerik et al., 2020)."
+        )
+    elif any(each.epsilon is not None for each in anova.effects):
+        lines.append("Its p-values were corrected for sphericity (Greenhouse & Geisser, 1959).")
+    return lines
 
 
 def results_text(sweep: RoiSweep) -> str:
-    area, index, sentences = sweep.area(), sweep.drawn_index, []
-    for effect in area.anova.effects:
-        name, ratio, degrees, _, _, size = anova_row(area, effect, index)
-        sphericity = ""
-        if effect.epsilon is not None and effect.p_flipped is None:
-            sphericity = ", ε = " + f"{effect.epsilon[index]:.2f}".removeprefix("0")
-        p = p_equals(effect.p_valid[index])
-        sentences.append(f"{name}, F({degrees}) = {ratio}{sphericity}, {p}, ηp² = {size}")
-    effects = f" The ANOVA gave: {'; '.join(sentences)}." if sentences else ""
-    means = (
-        f"For {_called(area)} at a margin of {margin(sweep, sweep.margins_px[index])}, "
-        f"the means were: {means_at(sweep, area, index)}."
-    )
-    return f"{Tested.results(sweep)} {means}{effects}"
+    area = sweep.area()
+    index = telling_index(sweep, area)
+    finding, where = area.findings[index], f"{_called(area)} {_where(sweep, index)}"
+    lines = []
+    if not sweep.headline.passes:
+        lines.append(sweep.statement)
+    if finding.is_estimated:
+        lead = f"{capitalised(sweep.term.claim(sweep.subject))}. " if sweep.headline.passes else ""
+        lines.append(f"{lead}For {where}: {in_apa_style(finding, sweep.measure)}.")
+        lines += [f"This holds {finding.reach}."] if sweep.headline.passes else []
+        lines += [*caveats_of(finding, sweep.measure, with_pictures=False), *_waits(sweep, area)]
+    if len(sweep.margins_px) > 1 or len(sweep.areas) > 1:
+        lines.append("These p-values allow for all margins and ROIs.")
+    lines += [*_over_margins(sweep), *sentences.details(sweep)]
+    if area.anova.is_of_model:
+        return " ".join(lines)
+    effects = [
+        f"{area.anova.name_of(each)}, ηp² = {anova_row(area, each, index)[-1]}, {_test(each, index)}"
+        for each in area.anova.effects
+    ]
+    return " ".join(lines) + (f"\n\nFor {where}, the ANOVA gave: {'; '.join(effects)}." if effects else "")

@@ -8,14 +8,20 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Floats, StoredArray, for_json, share
-from analysis._base.words import joined, p_equals
+from analysis.method.finding import Finding
 from analysis.method.tested import Tested
 from analysis.methods.decoding.result import Part
-from analysis.methods.measures.definitions import ENTROPY
-from analysis.methods.measures.result import Finding
-from analysis.methods.measures.wording import statistics
+from analysis.methods.scanpaths import wording
 
 PARTS = ("transitions", "entropy", "order")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Transition(Finding):
+    """Its share of a trial's steps, corrected over all transitions."""
+
+    start: str
+    end: str
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -26,9 +32,11 @@ class Scanpaths(Tested[Any]):
     states: tuple[str, ...]
     has_rois: bool  # else the states are the picture's ninths
     counts: StoredArray  # (cells, from, to) a trial, averaged over participants
+    transitions: tuple[Transition, ...]  # those that occur
     entropy: Finding
     entropies: StoredArray  # (participants, cells)
     entropy_steps: int  # of each trial, that its entropy is taken from
+    steps_over_gaps: int  # that no test took
 
     @property
     def probabilities(self) -> Floats:
@@ -36,29 +44,37 @@ class Scanpaths(Tested[Any]):
         return share(self.counts, self.counts.sum(axis=2, keepdims=True))
 
     @property
-    def subject(self) -> str:
-        return f"the path through the {'ROIs' if self.has_rois else 'ninths of the picture'}"
+    def shares(self) -> Floats:
+        """(cells, from, to) of a trial's steps: the means of `transitions`."""
+        shares = np.zeros(self.counts.shape)
+        for each in self.transitions:
+            shares[:, self.states.index(each.start), self.states.index(each.end)] = each.means
+        return shares
 
     @property
-    def particulars(self) -> str:
-        return (
-            ", in "
-            f"{joined([each.name for each in self.parts if each.holds_like(self.headline)]) or 'no one respect'}"
-        )
+    def found(self) -> list[Transition]:
+        """The transitions that differ, the strongest first."""
+        passing = (each for each in self.transitions if each.holds_like(self.headline))
+        return sorted(passing, key=lambda each: (each.rank[:2], -(each.F or 0)))
+
+    @property
+    def claims(self) -> Mapping[str, Part]:
+        return {wording.name_of(self, each.name): each for each in self.parts}
+
+    @property
+    def lead_claim(self) -> str | None:
+        """Order if it passes, since the other two follow from place as well."""
+        transitions, entropy, order = self.parts
+        passing = (each for each in (order, transitions, entropy) if each.holds_like(self.headline))
+        return next((wording.name_of(self, each.name) for each in passing), None)
+
+    @property
+    def subject(self) -> str:
+        return self.lead_claim or f"the path through the {wording.states_of(self)}"
 
     @property
     def particulars_in_full(self) -> list[str]:
-        transitions, _, order = self.parts
-        if order.holds_like(self.headline):
-            own = "The order differs beyond what the places visited imply."
-        elif transitions.holds_like(self.headline):
-            own = (
-                "Transitions also change when gaze merely favours other places, and "
-                f"order alone gives {p_equals(order.deciding_p)}."
-            )
-        else:
-            own = ""
-        return [own]
+        return wording.details(self)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -70,38 +86,36 @@ class Scanpaths(Tested[Any]):
         rows = pd.MultiIndex.from_product(
             [self.term.cells, self.states, self.states], names=["level", "from_roi", "to_roi"]
         )
-        matrices = pd.DataFrame(
-            {"transitions": self.counts.ravel(), "probability": self.probabilities.ravel()}, rows
-        )
-        return {**super().more_tables, "transitions": matrices.reset_index()}
+        matrices = {"transitions": self.counts, "probability": self.probabilities, "share": self.shares}
+        return {
+            "each transition": pd.DataFrame(map(_row, self.transitions)),
+            "entropy": pd.DataFrame([self.entropy.full_row]),
+            **super().more_tables,
+            "transitions": pd.DataFrame(
+                {name: own.ravel() for name, own in matrices.items()}, rows
+            ).reset_index(),
+        }
 
     @property
     def description(self) -> str:
-        states = "ROIs, with all else as one more state" if self.has_rois else "the ninths of the picture"
-        stays = "including" if self.request.stays else "leaving out"
-        return (
-            f"We counted transitions between {states}, {stays} steps that stay in the same one. "
-            "There were three tests: of the transition "
-            "matrices; of transition entropy (Krejtz "
-            f"et al., 2014), from each trial's first {self.entropy_steps} steps; and "
-            "of order alone, which removes what a random "
-            "order of the same fixations would give."
-        )
+        return wording.method_text(self)
 
     def results(self) -> str:
-        transitions, _, order = (p_equals(each.deciding_p) for each in self.parts)
-        entropy = statistics(self.entropy, ENTROPY, self.kind in ("within", "counterbalanced"))
-        return (
-            f"{self.statement} The matrices gave adjusted {transitions}, and order "
-            f"alone adjusted {order}. For entropy, {entropy}."
-        )
+        return wording.results_text(self)
 
     def numbers(self) -> dict[str, Any]:
         return {
             "states": self.states,
             "transitions": for_json(self.counts),
             "probabilities": for_json(np.nan_to_num(self.probabilities)),
+            "each_transition": [
+                {"from_roi": each.start, "to_roi": each.end} | each.as_json() for each in self.transitions
+            ],
             "entropy_bits": self.entropy.means,
             "tests": super().numbers()["table"],
             "pooled": {"p": self.p, "p_population": self.p_population},
         }
+
+
+def _row(transition: Transition) -> dict[str, Any]:
+    return {"from_roi": transition.start, "to_roi": transition.end} | transition.full_row

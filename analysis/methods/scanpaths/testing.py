@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress, product
 from typing import Annotated, Any
 
 import numpy as np
-import pandas as pd
 
-from analysis._base.arrays import Floats, Ints
+from analysis._base.arrays import Bools, Floats, Ints
 from analysis._base.progress import Reporter
 from analysis._base.setting import Setting
 from analysis.inference.pooled import (
     Values,
-    estimates_of,
     over_people,
     people_means,
     pooled_agreement,
@@ -21,16 +20,19 @@ from analysis.inference.pooled import (
 )
 from analysis.inference.pvalues import largest
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
+from analysis.inference.verdicts import FEWEST_PEOPLE
 from analysis.inference.whom import combined, ranked
 from analysis.method.driver import TestRequest
+from analysis.method.finding import Finding
+from analysis.method.modelled import modelled
+from analysis.method.numbers import Numbers
 from analysis.method.run import Run
 from analysis.methods.decoding.result import Part
 from analysis.methods.features.order import order_features
 from analysis.methods.measures.areas import Areas, Membership, OnRois
-from analysis.methods.measures.result import Key, finding_of
 from analysis.methods.measures.scan import Scan, ratio
-from analysis.methods.measures.transitions import entropy_bits, transition_counts
-from analysis.methods.scanpaths.result import PARTS, Scanpaths
+from analysis.methods.measures.transitions import direct_steps, entropy_bits, first_steps, transition_counts
+from analysis.methods.scanpaths.result import PARTS, Scanpaths, Transition
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, work_out_design
 from analysis.question.selection import Selection
@@ -97,8 +99,7 @@ class ScanpathsRequest(OnRois[Scanpaths], TestRequest[Scanpaths]):
         parts = dict(zip(PARTS, map(ranked, statistics), strict=True))
         tests = run.family("tests", parts)
         states = len(paths.states)
-        entropies = people_means(design, paths.entropy.values)[1][:, :, 0]
-        estimate = estimates_of(design, paths.entropy)
+        entropy = next(modelled(design, paths.entropy.values)).size(design.term)
         return run.result(
             Scanpaths,
             run.test(combined(largest, parts.values())),
@@ -107,11 +108,11 @@ class ScanpathsRequest(OnRois[Scanpaths], TestRequest[Scanpaths]):
             states=tuple(paths.states),
             has_rois=bool(areas.names),
             counts=over_people(people_means(design, paths.counts)[1]).reshape(-1, states, states),
-            entropy=finding_of(
-                Key("transition_entropy_bits"), design.term, tests["entropy"], estimate, 0, entropies
-            ),
-            entropies=entropies,
-            entropy_steps=paths.steps,
+            transitions=_each_transition(run, paths) if run.in_full else (),
+            entropy=Finding.of(entropy, tests["entropy"], term=design.term),
+            entropies=people_means(design, paths.entropy.values)[1][:, :, 0],
+            entropy_steps=paths.entropy_steps,
+            steps_over_gaps=paths.steps_over_gaps,
         )
 
     def _areas_and_notes(self, study: Study) -> tuple[Areas, list[str]]:
@@ -133,31 +134,29 @@ class _Paths:
         self._stays = stays
         self._scan = Scan.of_design(design)
         self.states, self._state = _states(self._scan, areas)
+        self._is_step = direct_steps(self._scan)
+        self.steps_over_gaps = int((self._scan.follows & ~self._is_step).sum())
+        self._is_early_step, self._has_enough_steps, self.entropy_steps = first_steps(
+            self._scan, self._is_step, design.cell
+        )
 
-    def _transitions(self, most_steps: float = np.inf) -> Floats:
+    def _transitions(self, ends_a_step: Bools) -> Floats:
         """(trials, from, to)"""
-        counts = transition_counts(self._scan, self._state, len(self.states), most_steps)
+        counts = transition_counts(self._scan, self._state, len(self.states), ends_a_step)
         return counts if self._stays else np.where(np.eye(len(self.states), dtype=bool), 0, counts)
 
     @cached_property
     def counts(self) -> Floats:
         """(trials, from × to)"""
-        return self._transitions().reshape(len(self._design.trials), -1)
+        return self._transitions(self._is_step).reshape(len(self._design.trials), -1)
 
     @cached_property
     def shares(self) -> Values:
         return Values(self._design.trial_id, ratio(self.counts, self.counts.sum(axis=1, keepdims=True)))
 
     @cached_property
-    def steps(self) -> int:
-        """As many as three in four trials of every level have."""
-        fixations = pd.Series(self._scan.counts).groupby(self._design.cell).quantile(0.25).min()
-        return max(2, int(fixations) - 1)
-
-    @cached_property
     def entropy(self) -> Values:
-        """Fewer steps give less entropy, so every trial gives the same number, or has none."""
-        bits = np.where(self._scan.counts > self.steps, entropy_bits(self._transitions(self.steps)), np.nan)
+        bits = np.where(self._has_enough_steps, entropy_bits(self._transitions(self._is_early_step)), np.nan)
         return Values(self._design.trial_id, bits[:, None])
 
     @cached_property
@@ -169,6 +168,17 @@ class _Paths:
             fixations, trial = self._scan.places_of(rows)
             features[rows] = order_features(is_state[self._state[fixations]], trial, len(rows), _UNDIRECTED)
         return Values(self._design.trial_id, features)
+
+
+def _each_transition(run: Run, paths: _Paths) -> tuple[Transition, ...]:
+    occurs = paths.counts.sum(axis=0) > 0
+    ends = list(compress(product(paths.states, repeat=2), occurs))
+    numbers = Numbers(run, paths.shares.values[:, occurs].astype(float), run.whole.people < FEWEST_PEOPLE)
+    findings = numbers.findings("transitions") if numbers.estimated else {}
+    return tuple(
+        Transition(start=ends[column][0], end=ends[column][1], **vars(each))
+        for column, each in findings.items()
+    )
 
 
 def _states(scan: Scan, areas: Areas) -> tuple[list[str], Ints]:

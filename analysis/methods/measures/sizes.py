@@ -1,0 +1,133 @@
+"""One finding in words: which way, by how much, how surely, and how far it holds."""
+
+from analysis._base.words import ALPHA, counted, joined, p_equals
+from analysis.method.finding import Finding, Interval
+from analysis.methods.measures.definitions import Measure
+
+_MOST_MEANS = 6
+
+
+def size_of(finding: Finding, measure: Measure) -> str:
+    """In short, as in '8.1 points more with a than with b, 95% CI +3.0 to +13.2'."""
+    if finding.difference is None:
+        return _range_of_means(finding, measure)
+    size, sign = _direction(finding, measure)
+    if finding.ci_adjusted is None or finding.is_of_these_pictures:
+        return size
+    return "{}, {} {} to {}".format(size, _interval_name(finding), *_ends(finding.ci_adjusted, sign, measure))
+
+
+def _direction(finding: Finding, measure: Measure) -> tuple[str, int]:
+    """The difference in words, and -1 if they turn it round."""
+    term, difference = finding.term, finding.difference or 0.0
+    change = measure.change(difference)
+    if term.is_slope:
+        more = f" more in {term.other_levels[0]} than in {term.other_levels[-1]}" if term.other else ""
+        return f"{change} for each unit of {term.column}{more}", 1
+    if term.other:
+        return f"{change} for {term.effect}", 1
+    sign = -1 if difference < 0 else 1
+    more, less = map(term.called, term.levels[::sign])
+    return f"{change.lstrip('+−')} more with {more} than with {less}", sign
+
+
+def _interval_name(finding: Finding) -> str:
+    return "95% CI" if finding.ci_adjusted == finding.ci else "adjusted 95% CI"
+
+
+def _ends(interval: Interval, sign: int, measure: Measure) -> list[str]:
+    return [measure.change(each, with_unit=False) for each in sorted(sign * end for end in interval)]
+
+
+def _known_means(finding: Finding) -> list[tuple[float, str]]:
+    cells = map(finding.term.called, finding.term.cells)
+    return [(mean, cell) for mean, cell in zip(finding.means, cells, strict=True) if mean is not None]
+
+
+def _range_of_means(finding: Finding, measure: Measure) -> str:
+    if len(known := _known_means(finding)) < 2:
+        return ""
+    return "from " + " to ".join(
+        f"{measure.amount(mean)} with {cell}" for mean, cell in (min(known), max(known))
+    )
+
+
+def in_apa_style(finding: Finding, measure: Measure) -> str:
+    """Means, the size, and then the tests. Each statistic stands beside its own p."""
+    parts = [_means(finding, measure), _size(finding, measure), _tests(finding, measure)]
+    return "; ".join(filter(None, parts))
+
+
+def _means(finding: Finding, measure: Measure) -> str:
+    if finding.term.is_slope:
+        return ""
+    if len(known := _known_means(finding)) > _MOST_MEANS:
+        return f"means {_range_of_means(finding, measure)}"
+    return "M = " + joined([f"{measure.amount(mean)} with {cell}" for mean, cell in known], _MOST_MEANS)
+
+
+def _size(finding: Finding, measure: Measure) -> str:
+    if finding.difference is None:
+        return "" if finding.cohens_f is None else f"f = {finding.cohens_f:.2f}"
+    size, sign = _direction(finding, measure)
+    parts = [size, *([] if finding.is_of_these_pictures else _in_brackets(finding, measure))]
+    if finding.cohens_d is not None:
+        parts.append(f"d = {sign * finding.cohens_d:.2f}".replace("-", "−"))
+    return ", ".join(parts)
+
+
+def _in_brackets(finding: Finding, measure: Measure) -> list[str]:
+    if finding.ci_adjusted is None:
+        return []
+    ends = _ends(finding.ci_adjusted, _direction(finding, measure)[1], measure)
+    return ["{} [{}, {}]".format(_interval_name(finding), *ends)]
+
+
+def _tests(finding: Finding, measure: Measure) -> str:
+    whom = "people on these pictures" if finding.can_generalise else "these participants"
+    permuted = [f"for {whom}, {p_equals(finding.deciding_p)}"] if finding.is_permuted else []
+    if finding.df is None or finding.p_model is None:
+        return permuted[0] if permuted else p_equals(finding.deciding_p)
+    df = f"{finding.df:,.1f}".removesuffix(".0")
+    ratio = (
+        f"F({finding.df1:g}, {df}) = {finding.F:.2f}"
+        if finding.t is None
+        else f"t({df}) = {abs(finding.t):.2f}"
+    )
+    if not finding.is_permuted:
+        return f"{ratio}, {p_equals(finding.deciding_p)}"
+    if finding.p_pictures is not None:
+        interval = _in_brackets(finding, measure) if finding.is_of_these_pictures else []
+        return ", ".join(
+            [f"{permuted[0]}; with pictures random too", *interval, ratio, p_equals(finding.p_pictures)]
+        )
+    return f"{permuted[0]}; in the model, {ratio}, unadjusted {p_equals(finding.p_model)}"
+
+
+def caveats_of(finding: Finding, measure: Measure, with_pictures: bool = True) -> list[str]:
+    """Where its interval and its verdict seem to disagree, or its means rest on unlike pictures.
+
+    `with_pictures` is for text that does not give the test with pictures random already.
+    """
+    lines = []
+    if with_pictures and finding.is_of_these_pictures:
+        numbers = ", ".join([*_in_brackets(finding, measure), p_equals(finding.p_pictures or 0)])
+        lines.append(f"It is not shown to hold for other pictures ({numbers}).")
+    low, high = finding.ci_adjusted or (0, 0)
+    if finding.deciding_p > ALPHA and low * high > 0:
+        lines.append(
+            "The model's interval leaves out 0, but the test for people, which assumes less, decides."
+        )
+    return [*lines, *_thin_cells(finding)]
+
+
+def _thin_cells(finding: Finding) -> list[str]:
+    """The cells with the fewest pictures and with the most, where the one has at most half the other's."""
+    cells = sorted(zip(finding.pictures_by_cell, finding.people_by_cell, finding.term.cells, strict=True))
+    if finding.term.is_slope or 2 * cells[0][0] > cells[-1][0]:
+        return []
+    fewest, most = (
+        f"{counted(people, 'participant')} and {counted(pictures, 'picture')} with {finding.term.called(cell)}"
+        for pictures, people, cell in (cells[0], cells[-1])
+    )
+    return [f"The means rest on unequal data: {fewest}, against {most}."]
