@@ -1,10 +1,10 @@
-"""How large an effect is, in the features' own units."""
+"""How large an effect is at each of a map's places, which are too many to fit a mixed model to each."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from analysis._base.arrays import Floats, StoredArray, orthonormal, share
+from analysis._base.arrays import Floats, share
 from analysis.inference.effects import Effects
 
 _MOST_LEVERAGE = 0.9
@@ -12,15 +12,11 @@ _MOST_LEVERAGE = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """Arrays have a value for each feature. Without a direction, `difference` and what follows from it are NaN."""
+    """Arrays have a value for each feature. They are NaN where the effect has no direction."""
 
-    difference: StoredArray
-    standard_error: StoredArray
-    df: StoredArray  # of the interval
-    cohens_d: StoredArray  # within people, that of their differences
-    partial_eta_squared: StoredArray
-    df1: StoredArray
-    df2: StoredArray
+    difference: Floats
+    standard_error: Floats
+    df: Floats  # of the interval
 
     @property
     def half_width(self) -> Floats:
@@ -28,10 +24,6 @@ class Estimate:
         from scipy.special import stdtrit
 
         return stdtrit(self.df, 0.975) * self.standard_error
-
-    @property
-    def F(self) -> Floats:
-        return share(self.partial_eta_squared * self.df2, (1 - self.partial_eta_squared) * self.df1)
 
 
 def estimate_of(
@@ -55,24 +47,11 @@ def estimate_of(
     scores = effects.scores[has_data].astype(float)
     multipliers = effects.multipliers(slice(1))[0][:, has_data].T.astype(float)
     units, loadings, features = scores.shape
-    df1 = effects.degrees
-    df2 = max(0, units - multipliers.shape[1] - held_columns) * loadings
-
-    unknown = np.full(features, np.nan)
-    eta_squared = _explained_share(scores, multipliers, sizes) if df2 else unknown
-    unsigned = Estimate(
-        difference=unknown,
-        standard_error=unknown,
-        df=unknown,
-        cohens_d=unknown,
-        partial_eta_squared=eta_squared,
-        df1=np.full(features, float(df1)),
-        df2=np.full(features, float(df2)),
-    )
+    df = max(0, units - multipliers.shape[1] - held_columns) * loadings
     multiplier = multipliers[:, 0]
     total = multiplier @ information
-    if df1 > 1 or not df2 or total < 1e-12:
-        return unsigned
+    if effects.degrees > 1 or not df or total < 1e-12:
+        return Estimate(*np.full((3, features), np.nan))
 
     difference = multiplier @ scores[:, 0] / total
     residuals = multiplier[:, None] * (scores[:, 0] - np.outer(information, difference)) / total
@@ -80,21 +59,8 @@ def estimate_of(
     nuisance_leverage = 0 if effects.leak is None else 1 - effects.leak.sum(axis=1)[has_data] / sizes
     leverage = nuisance_leverage + multiplier * information / total
     parts = residuals**2 / (1 - np.minimum(leverage, _MOST_LEVERAGE))[:, None]
-    classical_t = np.sqrt(share(eta_squared * df2, 1 - eta_squared))
-    return replace(
-        unsigned,
-        difference=difference,
-        standard_error=np.sqrt(parts.sum(axis=0) + more_variance / total**2),
-        df=_satterthwaite(parts, multiplier, df2),
-        cohens_d=np.sign(difference) * classical_t / np.linalg.norm(multiplier),
-    )
-
-
-def _explained_share(scores: Floats, multipliers: Floats, sizes: Floats) -> Floats:
-    """(features,) partial η², from (units, loadings, features) scores and (units, multipliers)."""
-    whitened = scores / np.sqrt(sizes)[:, None, None]
-    explained = np.tensordot(orthonormal(multipliers * np.sqrt(sizes)[:, None]), whitened, (0, 0))
-    return share((explained**2).sum(axis=(0, 1)), (whitened**2).sum(axis=(0, 1))).clip(max=1)
+    standard_error = np.sqrt(parts.sum(axis=0) + more_variance / total**2)
+    return Estimate(difference, standard_error, _satterthwaite(parts, multiplier, df))
 
 
 def _satterthwaite(parts: Floats, multiplier: Floats, df: int) -> Floats:

@@ -58,7 +58,8 @@ def size_methods(result: DecodingResult) -> str:
         lines.append(
             "The largest effect that the data allow is the farthest end of any place's 95% confidence interval."
         )
-    return " ".join(lines)
+    robust = ["Standard errors there were heteroskedasticity-consistent (HC2; MacKinnon & White, 1985)."]
+    return " ".join(lines and lines + robust)
 
 
 def _sizes(result: DecodingResult) -> list[Size]:
