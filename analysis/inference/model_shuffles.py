@@ -53,9 +53,7 @@ def one_sample_p(parts: PeoplesParts, freedom: float) -> float:
     weights = _weights(parts)
     residuals = _shares_of_effect(parts) - weights * parts.effect
     variance = share(residuals**2, 1 - weights).sum()
-    df = np.maximum(
-        share(1, (weights**2).sum(axis=0)) - 1, 0
-    ).sum()  # Kish's effective number of people, less one
+    df = freedom * share(1, (weights**2).sum(axis=0)).sum()  # of Kish's effective number of people
     if not (df and variance):
         return 0.0 if df and parts.effect.any() else 1.0
     return float(fdtrc(parts.effect.size, df, (parts.effect**2).sum() / variance))

@@ -83,10 +83,13 @@ class Effect:
         """For people on these pictures. Approximate shuffles need it to pass too."""
         if self._fit.is_exact:
             return self.p
-        if self.question.people.coding.multiplier is None:
-            freedom = self._fit.participant_freedom(self._weights)
-            return one_sample_p(self.peoples_parts, float(share(freedom.sum(), np.count_nonzero(freedom))))
-        return self._fit.test(self._weights, on_these_pictures=True).p
+        p_of_model = self._fit.test(self._weights, on_these_pictures=True).p
+        if self.question.people.coding.multiplier is not None:
+            return p_of_model
+        # The model can miss people who differ in noise, and people's own values can miss one stray trial.
+        freedom = self._fit.participant_freedom(self._weights)
+        mean_freedom = float(share(freedom.sum(), np.count_nonzero(freedom)))
+        return max(p_of_model, one_sample_p(self.peoples_parts, mean_freedom))
 
     @property
     def generalises_to_pictures(self) -> bool:
