@@ -7,6 +7,7 @@ import argparse
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ import analysis
 from analysis import Comparison, Study
 from analysis._base.progress import silent
 from analysis.inference.shuffles import Shuffles
+from analysis.method.driver import TestRequest
 from analysis.question.balance import Equalised, balance_of, held_equal
 from analysis.question.design import design_of
 from analysis.question.selection import select
@@ -201,7 +203,7 @@ def claims(scenario: Scenario, seed: int) -> dict[str, float]:
     """Whether each method's headline passes as it is, and on one draw of the equalised data."""
     study, comparison = scenario.study(seed), scenario.design.comparison
     rois = tuple(rois_of(study, 4))
-    requests = [
+    requests: list[TestRequest[Any]] = [
         analysis.CompareRequest(comparison=comparison),
         analysis.MeasuresRequest(comparison=comparison, rois=rois),
         analysis.ScanpathsRequest(comparison=comparison, rois=rois),

@@ -21,7 +21,7 @@ def blocks_of(study: Study, trial_id: Ints, person: Ints, level: Ints) -> Ints |
         return None
     is_new = np.r_[True, (np.diff(person[order]) != 0) | (np.diff(level[order]) != 0)]
     counts = pd.crosstab(person, level).to_numpy(float)
-    repeats = np.count_nonzero(~is_new)
+    repeats = int(np.count_nonzero(~is_new))
     # A few trials cannot show much beyond chance, so the fewest runs that there could be are blocks too.
     has_fewest_runs = repeats > 0 and is_new.sum() == np.count_nonzero(counts)
     if not has_fewest_runs and runs_z(repeats, counts) <= _BEYOND_CHANCE_Z:
