@@ -75,6 +75,10 @@ class Effect:
         return 0.0 if self._estimates.any() and fit.model.residual_df else 1.0
 
     @property
+    def is_fitted_exactly(self) -> bool:
+        return self._fit.is_exact
+
+    @property
     def is_shuffled_exactly(self) -> bool:
         return self.question.people.coding.multiplier is None and self._model.is_complete
 

@@ -52,7 +52,9 @@ class ModelShuffles:
         question, parts = effects[0].question, [each.peoples_parts for each in effects]
         people = question.people
         # Where most people lack a level, the model rests on comparisons between them, which no shuffle imitates.
-        with_an_estimate = max(np.isfinite(each.own_variances).all(axis=1).sum() for each in parts)
+        # A constant measure has everybody's estimate, and says nothing about that.
+        varying = [each.peoples_parts for each in effects if not each.is_fitted_exactly] or parts
+        with_an_estimate = max(np.isfinite(each.own_variances).all(axis=1).sum() for each in varying)
         if with_an_estimate < max(2, len(people.codes) / 2):
             return []
         if people.coding.multiplier is None:

@@ -150,6 +150,9 @@ class Numbers:
         statistics = list(self._statistics_of(self._whole).values())
         if not statistics[0]:
             return "this design allows no permutations"
+        # With enough people, a p that cannot get small comes of a rare event, which the model judges no better.
+        if self._design.people >= 2 * FEWEST_PEOPLE:
+            return ""
         can_pass = self._run.test(combined(largest, statistics)).verdict != Verdict.TOO_LITTLE
         is_constant = all(each.p == 1 for each in self._effects_of(self._whole).values())
         return "" if can_pass or is_constant else _TOO_FEW

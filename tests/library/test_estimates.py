@@ -98,7 +98,9 @@ def test_one_stray_fixation_in_an_incomplete_design_is_no_effect():
     on_image = study.fixations[~study.off_image].reset_index(drop=True)
     for row in range(0, len(on_image), 60):
         stray = replace(study, fixations=on_image.assign(x=on_image["x"].mask(on_image.index == row, -50)))
-        assert one_pass(MeasuresRequest, stray, CONDITION, only=["off_picture_fixations"]).p_population > 0.1
+        result = one_pass(MeasuresRequest, stray, CONDITION, only=["off_picture_fixations"])
+        assert result.headline.verdict == "No difference found"
+        assert "so few participants" not in result.methods()
 
 
 def by_picture(sd):
