@@ -74,11 +74,21 @@ def moves(result: Tested[Any], held: Tested[Any]) -> bool:
 def _moving(
     design: Design, retest: Retest, suspects: list[Imbalance], result: Tested[Any]
 ) -> list[Imbalance]:
-    """Of suspects that together move the answer, those that do so alone or, if none does, all."""
+    """Of suspects that together move the answer, those that do so alone or, if none does, all.
+
+    One draw each is enough, since no p of these is reported.
+    """
     if len(suspects) == 1:
         return suspects
-    alone = [(each, _held_equal(design, retest, [each], result.shuffles)) for each in suspects]
-    return [each for each, outcome in alone if outcome and moves(result, outcome[0])] or suspects
+
+    def moves_alone(suspect: Imbalance) -> bool:
+        try:
+            equalised = held_equal(design, [suspect], result.shuffles.generator())
+            return moves(result, retest(equalised.selection, result.shuffles))
+        except GazediffError:
+            return False
+
+    return [each for each in suspects if moves_alone(each)] or suspects
 
 
 def _held_equal(
