@@ -100,7 +100,7 @@ def test_one_stray_fixation_in_an_incomplete_design_is_no_effect():
         stray = replace(study, fixations=on_image.assign(x=on_image["x"].mask(on_image.index == row, -50)))
         result = one_pass(MeasuresRequest, stray, CONDITION, only=["off_picture_fixations"])
         assert result.headline.verdict == "No difference found"
-        assert "so few participants" not in result.methods()
+        assert "so few participants" not in " ".join(result.steps)
 
 
 def by_picture(sd):
