@@ -154,3 +154,17 @@ def test_adjusted_intervals_leave_out_zero_just_where_the_models_adjusted_p_pass
             low, high = each.ci_adjusted
             assert (low * high > 0) == (each.p_pictures <= 0.05)
             assert low < each.ci[0] < each.ci[1] < high
+
+
+def test_a_constant_measure_does_not_change_how_the_others_are_tested():
+    """Most people lack a level, so the model decides. Everybody has the constant's estimate."""
+    design = Design(Layout((24,), 4, "random", images=8, missing=0.6), CONDITION)
+    study = design.study(0)
+    study = replace(study, fixations=study.fixations[~study.off_image].reset_index(drop=True))
+    alone, both = (
+        one_pass(MeasuresRequest, study, CONDITION, only=["mean_duration_ms", *more])
+        for more in ([], ["off_picture_fixations"])
+    )
+    assert not alone.headline.is_permuted
+    assert not both.headline.is_permuted
+    assert both.headline.can_generalise
