@@ -1,6 +1,6 @@
 """One finding in words: which way, by how much, how surely, and how far it holds."""
 
-from analysis._base.words import ALPHA, counted, joined, p_equals
+from analysis._base.words import ALPHA, capitalised, counted, joined, p_equals
 from analysis.method.finding import Finding, Interval
 from analysis.methods.measures.definitions import Measure
 
@@ -12,7 +12,7 @@ def size_of(finding: Finding, measure: Measure) -> str:
     if finding.difference is None:
         return _range_of_means(finding, measure)
     size, sign = _direction(finding, measure)
-    if finding.ci_adjusted is None or finding.is_of_these_pictures:
+    if finding.ci_adjusted is None or finding.is_of_these_pictures or _disagreement(finding):
         return size
     return "{}, {} {} to {}".format(size, _interval_name(finding), *_ends(finding.ci_adjusted, sign, measure))
 
@@ -55,7 +55,27 @@ def _range_of_means(finding: Finding, measure: Measure) -> str:
 def in_apa_style(finding: Finding, measure: Measure) -> str:
     """Means, the size, and then the tests. Each statistic stands beside its own p."""
     parts = [_means(finding, measure), _size(finding, measure), _tests(finding, measure)]
-    return "; ".join(filter(None, parts))
+    why = _disagreement(finding)
+    return "; ".join(filter(None, parts)) + (why and f" ({why})")
+
+
+def _disagreement(finding: Finding) -> str:
+    """Why the model's interval or p says one thing and the verdict another. Empty if they agree."""
+    if not finding.is_permuted or finding.is_of_these_pictures:
+        return ""
+    if finding.ci_adjusted is not None:
+        model_passes = finding.ci_adjusted[0] * finding.ci_adjusted[1] > 0
+        model = f"the model's interval {'leaves out' if model_passes else 'includes'} 0"
+    elif finding.p_pictures is not None:
+        model_passes = finding.p_pictures <= ALPHA
+        model = f"the model's test {'passes' if model_passes else 'does not pass'}"
+    else:
+        return ""
+    if model_passes == (finding.deciding_p <= ALPHA):
+        return ""
+    if not finding.can_generalise:
+        return f"{model}, but the verdict is that of the permutation test, for these participants only"
+    return f"{model}, but the verdict is that of the permutation test, which assumes less"
 
 
 def _means(finding: Finding, measure: Measure) -> str:
@@ -107,17 +127,14 @@ def _tests(finding: Finding, measure: Measure) -> str:
 def caveats_of(finding: Finding, measure: Measure, with_pictures: bool = True) -> list[str]:
     """Where its interval and its verdict seem to disagree, or its means rest on unlike pictures.
 
-    `with_pictures` is for text that does not give the test with pictures random already.
+    `with_pictures` is for text without `in_apa_style`, which gives the model's test and any disagreement itself.
     """
     lines = []
     if with_pictures and finding.is_of_these_pictures:
         numbers = ", ".join([*_in_brackets(finding, measure), p_equals(finding.p_pictures or 0)])
         lines.append(f"It is not shown to hold for other pictures ({numbers}).")
-    low, high = finding.ci_adjusted or (0, 0)
-    if finding.deciding_p > ALPHA and low * high > 0:
-        lines.append(
-            "The model's interval leaves out 0, but the test for people, which assumes less, decides."
-        )
+    if with_pictures and (why := _disagreement(finding)):
+        lines.append(f"{capitalised(why)}.")
     return [*lines, *_thin_cells(finding)]
 
 

@@ -38,10 +38,10 @@ def details(result: Measures) -> list[str]:
     return [*lines, *_preferences(result)]
 
 
-def _about(result: Measures, finding: MeasureFinding) -> list[str]:
+def _about(result: Measures, finding: MeasureFinding, with_pictures: bool = True) -> list[str]:
     """What a reader needs beside one measure's numbers."""
     waits = [_wait(result, each) for each in result.waits if each.key == finding.key]
-    return [*caveats_of(finding, result.definition(finding.key)), *waits]
+    return [*caveats_of(finding, result.definition(finding.key), with_pictures), *waits]
 
 
 def _wait(result: Measures, wait: Wait) -> str:
@@ -74,7 +74,7 @@ def results_text(result: Measures) -> str:
         lead = result.ranked[0]
         which = "The evidence was strongest for" if count > 1 else "For"
         numbers = f"{which} {name_of(result, lead.key)}: {in_apa_style(lead, result.definition(lead.key))}."
-        paragraphs = [" ".join([result.statement, numbers, *_about(result, lead)])]
+        paragraphs = [" ".join([result.statement, numbers, *_about(result, lead, with_pictures=False)])]
     else:
         said: set[str] = set()
         paragraphs = [_in_full(result, each, said) for each in found[:_MOST_IN_TEXT]]

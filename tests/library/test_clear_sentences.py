@@ -1,0 +1,49 @@
+"""Sentences say what each of their numbers is of, and explain those that seem to disagree."""
+
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+import analysis
+from analysis import Comparison
+from analysis._base.progress import silent
+from analysis.methods.measures.sizes import in_apa_style, size_of
+from benchmarks.designs import Design, Layout, rois_of
+
+
+@cache
+def result_of(request, levels=2, **settings):
+    comparison = Comparison("condition")
+    study = Design(Layout(groups=(8,), levels=levels, images=5), comparison, {}).study(0)
+    return request(comparison=comparison, shuffles=199, rois=tuple(rois_of(study, 2)), **settings).run(
+        study, silent
+    )
+
+
+def measured(*names, levels=2):
+    return result_of(analysis.MeasuresRequest, levels, only=names)
+
+
+@pytest.mark.parametrize(
+    ("p", "p_pictures", "interval", "why"),
+    [
+        (0.04, None, (-0.1, 9.0), "includes 0"),
+        (0.09, 0.03, (0.2, 7.1), "leaves out 0"),
+        (0.04, 0.03, (0.2, 7.1), None),
+        (0.09, 0.2, (-0.1, 9.0), None),
+    ],
+)
+def test_an_interval_that_disagrees_with_its_verdict_is_explained_or_left_out(p, p_pictures, interval, why):
+    result = measured("mean_duration_ms")
+    finding = replace(result.findings[0], p_population=p, p_pictures=p_pictures, ci_adjusted=interval)
+    measure = result.definition(finding.key)
+    text = in_apa_style(finding, measure)
+    assert f"interval {why}, but the verdict" in text if why else "verdict" not in text
+    assert ("CI" in size_of(finding, measure)) == (why is None)
+
+
+def test_a_models_f_that_passes_beside_a_verdict_that_does_not_is_explained():
+    result = measured("mean_duration_ms", levels=3)
+    finding = replace(result.findings[0], p_population=0.2, p_pictures=0.03)
+    assert "the model's test passes, but the verdict" in in_apa_style(finding, result.definition(finding.key))
