@@ -47,3 +47,11 @@ def test_a_models_f_that_passes_beside_a_verdict_that_does_not_is_explained():
     result = measured("mean_duration_ms", levels=3)
     finding = replace(result.findings[0], p_population=0.2, p_pictures=0.03)
     assert "the model's test passes, but the verdict" in in_apa_style(finding, result.definition(finding.key))
+
+
+def test_a_p_is_called_adjusted_just_where_it_was_corrected_with_others():
+    alone = measured("mean_duration_ms", levels=3).results()
+    among_others = measured("mean_duration_ms", "fixation_share", levels=3).results()
+    assert "on these pictures, p " in alone
+    assert "on these pictures, adjusted p " in among_others
+    assert among_others.count(", adjusted p ") == 2

@@ -52,9 +52,12 @@ def _range_of_means(finding: Finding, measure: Measure) -> str:
     )
 
 
-def in_apa_style(finding: Finding, measure: Measure) -> str:
-    """Means, the size, and then the tests. Each statistic stands beside its own p."""
-    parts = [_means(finding, measure), _size(finding, measure), _tests(finding, measure)]
+def in_apa_style(finding: Finding, measure: Measure, is_adjusted: bool = False) -> str:
+    """Means, the size, and then the tests. Each statistic stands beside its own p.
+
+    `is_adjusted` says that the finding was corrected together with others.
+    """
+    parts = [_means(finding, measure), _size(finding, measure), _tests(finding, measure, is_adjusted)]
     why = _disagreement(finding)
     return "; ".join(filter(None, parts)) + (why and f" ({why})")
 
@@ -103,11 +106,12 @@ def _in_brackets(finding: Finding, measure: Measure) -> list[str]:
     return ["{} [{}, {}]".format(_interval_name(finding), *ends)]
 
 
-def _tests(finding: Finding, measure: Measure) -> str:
+def _tests(finding: Finding, measure: Measure, is_adjusted: bool) -> str:
+    name = "adjusted p" if is_adjusted else "p"
     whom = "people on these pictures" if finding.can_generalise else "these participants"
-    permuted = [f"for {whom}, {p_equals(finding.deciding_p)}"] if finding.is_permuted else []
+    permuted = [f"for {whom}, {p_equals(finding.deciding_p, name)}"] if finding.is_permuted else []
     if finding.df is None or finding.p_model is None:
-        return permuted[0] if permuted else p_equals(finding.deciding_p)
+        return permuted[0] if permuted else p_equals(finding.deciding_p, name)
     df = f"{finding.df:,.1f}".removesuffix(".0")
     ratio = (
         f"F({finding.df1:g}, {df}) = {finding.F:.2f}"
@@ -115,11 +119,11 @@ def _tests(finding: Finding, measure: Measure) -> str:
         else f"t({df}) = {abs(finding.t):.2f}"
     )
     if not finding.is_permuted:
-        return f"{ratio}, {p_equals(finding.deciding_p)}"
+        return f"{ratio}, {p_equals(finding.deciding_p, name)}"
     if finding.p_pictures is not None:
         interval = _in_brackets(finding, measure) if finding.is_of_these_pictures else []
         return ", ".join(
-            [f"{permuted[0]}; with pictures random too", *interval, ratio, p_equals(finding.p_pictures)]
+            [f"{permuted[0]}; with pictures random too", *interval, ratio, p_equals(finding.p_pictures, name)]
         )
     return f"{permuted[0]}; in the model, {ratio}, unadjusted {p_equals(finding.p_model)}"
 
@@ -131,7 +135,8 @@ def caveats_of(finding: Finding, measure: Measure, with_pictures: bool = True) -
     """
     lines = []
     if with_pictures and finding.is_of_these_pictures:
-        numbers = ", ".join([*_in_brackets(finding, measure), p_equals(finding.p_pictures or 0)])
+        p = p_equals(finding.p_pictures or 0, "p" if finding.p_pictures == finding.p_model else "adjusted p")
+        numbers = ", ".join([*_in_brackets(finding, measure), p])
         lines.append(f"It is not shown to hold for other pictures ({numbers}).")
     if with_pictures and (why := _disagreement(finding)):
         lines.append(f"{capitalised(why)}.")

@@ -62,7 +62,7 @@ def _preferences(result: Measures) -> list[str]:
     shown = "fixation_share" if "fixation_share" in names else next(iter(names), "")
     return [
         f"With {each.level}, {name_of(result, each.key)} is {result.definition(each.key).change(each.mean)} "
-        f"({p_equals(each.deciding_p)})."
+        f"(adjusted {p_equals(each.deciding_p)})."
         for each in result.preferences
         if each.key.measure == shown
     ]
@@ -73,7 +73,7 @@ def results_text(result: Measures) -> str:
     if not found:
         lead = result.ranked[0]
         which = "The evidence was strongest for" if count > 1 else "For"
-        numbers = f"{which} {name_of(result, lead.key)}: {in_apa_style(lead, result.definition(lead.key))}."
+        numbers = f"{which} {name_of(result, lead.key)}: {in_apa_style(lead, result.definition(lead.key), count > 1)}."
         paragraphs = [" ".join([result.statement, numbers, *_about(result, lead, with_pictures=False)])]
     else:
         said: set[str] = set()
@@ -92,7 +92,8 @@ def results_text(result: Measures) -> str:
 def _in_full(result: Measures, finding: MeasureFinding, said: set[str]) -> str:
     """Caveats that were `said` of an earlier measure are not repeated."""
     measure, claim = result.definition(finding.key), result.term.claim(name_of(result, finding.key))
-    lines = [f"{capitalised(claim)}: {in_apa_style(finding, measure)}.", f"This holds {finding.reach}."]
+    numbers = in_apa_style(finding, measure, is_adjusted=len(result.findings) > 1)
+    lines = [f"{capitalised(claim)}: {numbers}.", f"This holds {finding.reach}."]
     lines += [*(each for each in caveats_of(finding, measure, with_pictures=False) if each not in said)]
     said.update(lines)
     lines += [_wait(result, each) for each in result.waits if each.key == finding.key]
@@ -109,7 +110,8 @@ def _in_full(result: Measures, finding: MeasureFinding, said: set[str]) -> str:
 def _follow_up(result: Measures, finding: MeasureFinding) -> str:
     where = f"{finding.title}, " if finding.term.within or finding.difference is None else ""
     only = ", on these pictures only" if finding.is_of_these_pictures else ""
-    return f"{where}{size_of(finding, result.definition(finding.key))} ({p_equals(finding.deciding_p)}{only})"
+    size = size_of(finding, result.definition(finding.key))
+    return f"{where}{size} (adjusted {p_equals(finding.deciding_p)}{only})"
 
 
 def method_text(result: Measures) -> str:

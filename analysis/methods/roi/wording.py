@@ -225,16 +225,17 @@ def results_text(sweep: RoiSweep) -> str:
     area = sweep.area()
     index = telling_index(sweep, area)
     finding, where = area.findings[index], f"{_called(area)} {_where(sweep, index)}"
+    is_adjusted = len(sweep.margins_px) > 1 or len(sweep.areas) > 1
     lines = []
     if not sweep.headline.passes:
         lines.append(sweep.statement)
     if finding.is_estimated:
         lead = f"{capitalised(sweep.term.claim(sweep.subject))}. " if sweep.headline.passes else ""
-        lines.append(f"{lead}For {where}: {in_apa_style(finding, sweep.measure)}.")
+        lines.append(f"{lead}For {where}: {in_apa_style(finding, sweep.measure, is_adjusted)}.")
         lines += [f"This holds {finding.reach}."] if sweep.headline.passes else []
         lines += [*caveats_of(finding, sweep.measure, with_pictures=False), *_waits(sweep, area)]
-    if len(sweep.margins_px) > 1 or len(sweep.areas) > 1:
-        lines.append("These p-values allow for all margins and ROIs.")
+    if is_adjusted:
+        lines.append("Adjusted p-values allow for all margins and ROIs.")
     lines += [*_over_margins(sweep), *sentences.details(sweep)]
     if area.anova.is_of_model:
         return " ".join(lines)

@@ -58,7 +58,7 @@ def details(result: Scanpaths) -> list[str]:
         size, p = size_of(found[0], SHARE_OF_STEPS), p_equals(found[0].deciding_p)
         only = ", on these pictures only" if found[0].is_of_these_pictures else ""
         lines.append(
-            f"{_how_many(result)}; the clearest is the share of {_step(found[0])}: {size} ({p}{only})."
+            f"{_how_many(result)}; the clearest is the share of {_step(found[0])}: {size} (adjusted {p}{only})."
         )
     elif result.parts[0].holds_like(result.headline):
         lines.append("No single transition passes.")
@@ -70,12 +70,12 @@ def results_text(result: Scanpaths) -> str:
     lines = [result.statement, _beyond_place(result) if result.headline.passes else ""]
     lines.append(f"Corrected together, the matrices gave {transitions}, and order alone {order}.")
     if result.entropy.is_estimated:
-        lines.append(f"For entropy, {in_apa_style(result.entropy, ENTROPY)}.")
+        lines.append(f"For entropy, {in_apa_style(result.entropy, ENTROPY, is_adjusted=True)}.")
     paragraphs = [" ".join(filter(None, lines))]
     if found := result.found:
         exploratory = "" if result.headline.passes else ", which is exploratory"
         each = [
-            f"For the share of {_step(own)}, {in_apa_style(own, SHARE_OF_STEPS)}."
+            f"For the share of {_step(own)}, {in_apa_style(own, SHARE_OF_STEPS, is_adjusted=True)}."
             for own in found[:_MOST_IN_TEXT]
         ]
         paragraphs.append(" ".join([f"{_how_many(result)}{exploratory}.", *each]))
