@@ -117,7 +117,10 @@ def curve_figure(sweep: RoiSweep, area: AreaSweep, index: int | None = None) -> 
 
 
 def sentence_at(sweep: RoiSweep, area: AreaSweep, index: int) -> str:
-    return f"{wording.means_at(sweep, area, index)}. {wording.test_at(area, index)}."
+    test = "The model's test" if area.anova.is_of_model else "ANOVA"
+    return (
+        f"{wording.means_at(sweep, area, index)} (the model's means). {test}: {wording.test_at(area, index)}."
+    )
 
 
 def slider_settings(sweep: RoiSweep, area: AreaSweep, step: int) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import pytest
 import analysis
 from analysis import Comparison
 from analysis._base.progress import silent
+from analysis.figures.roi import sentence_at
 from analysis.methods.measures.sizes import in_apa_style, size_of
 from benchmarks.designs import Design, Layout, rois_of
 
@@ -55,3 +56,14 @@ def test_a_p_is_called_adjusted_just_where_it_was_corrected_with_others():
     assert "on these pictures, p " in alone
     assert "on these pictures, adjusted p " in among_others
     assert among_others.count(", adjusted p ") == 2
+
+
+def test_a_sweep_says_what_each_p_and_mean_is_of():
+    sweep = result_of(analysis.RoiRequest, margins_px=(-30, 0, 30))
+    assert not sweep.headline.passes
+    assert sweep.headline.deciding_p == min(each.deciding_p for area in sweep.areas for each in area.findings)
+    assert "That p is of the whole sweep" in sweep.results()
+    assert "It takes shares pooled over trials, whose means can differ from the model's" in sweep.results()
+    caption = sentence_at(sweep, sweep.area(), 1)
+    assert caption.startswith(f"{sweep.term.cells[0]}: ")
+    assert "(the model's means). ANOVA: F(" in caption

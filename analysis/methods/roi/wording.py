@@ -121,7 +121,7 @@ def _over_margins(sweep: RoiSweep) -> list[str]:
 def means_at(sweep: RoiSweep, area: AreaSweep, index: int) -> str:
     def one(name: str, mean: float, reached: float) -> str:
         got_there = f" ({reached:.0%} of trials got there)" if sweep.measure.is_wait else ""
-        return f"{name} {'–' if math.isnan(mean) else sweep.measure.amount(mean)}{got_there}"
+        return f"{name}: {'–' if math.isnan(mean) else sweep.measure.amount(mean)}{got_there}"
 
     return "; ".join(map(one, sweep.term.cells, area.means[:, index], area.reached[:, index]))
 
@@ -229,6 +229,8 @@ def results_text(sweep: RoiSweep) -> str:
     lines = []
     if not sweep.headline.passes:
         lines.append(sweep.statement)
+        if is_adjusted:
+            lines.append("That p is of the whole sweep: the least adjusted p at any margin of any ROI.")
     if finding.is_estimated:
         lead = f"{capitalised(sweep.term.claim(sweep.subject))}. " if sweep.headline.passes else ""
         lines.append(f"{lead}For {where}: {in_apa_style(finding, sweep.measure, is_adjusted)}.")
@@ -243,4 +245,11 @@ def results_text(sweep: RoiSweep) -> str:
         f"{area.anova.name_of(each)}, ηp² = {anova_row(area, each, index)[-1]}, {_test(each, index)}"
         for each in area.anova.effects
     ]
-    return " ".join(lines) + (f"\n\nFor {where}, the ANOVA gave: {'; '.join(effects)}." if effects else "")
+    if not effects:
+        return " ".join(lines)
+    values = "shares pooled over trials" if sweep.measure.unit == "%" else "the plain means of trials"
+    anova = (
+        f"For {where}, the ANOVA gave: {'; '.join(effects)}. It takes {values}, whose means can differ from "
+        f"the model's above{', and its p-values are not adjusted for the sweep' if is_adjusted else ''}."
+    )
+    return f"{' '.join(lines)}\n\n{anova}"
