@@ -48,6 +48,15 @@ def joined(names: list[str], most: int = 6, last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def image_called(name: str) -> str:
+    """A bare number would read as an amount."""
+    return f"image {name}" if re.fullmatch(r"[\d.,]+", name) else name
+
+
+def joined_images(names: list[str], most: int = 6) -> str:
+    return joined([image_called(name) for name in names], most)
+
+
 def duration(seconds: float) -> str:
     for unit, length_s in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
         if seconds >= 1.5 * length_s:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from analysis._base.words import capitalised, counted, joined, p_equals, p_value
+from analysis._base.words import capitalised, counted, image_called, joined, joined_images, p_equals, p_value
 from analysis.inference.verdicts import FEWEST_PEOPLE, Test, Verdict
 from analysis.question.design import ALL_PICTURES, FEWEST_WITH_PICTURES, Kind, NotTested
 from analysis.question.term import Term
@@ -65,7 +65,7 @@ def _statement(result: Tested[Any]) -> str:
     if leads := result.leads:
         return (
             f"the evidence for any {noun} is inconclusive ({p} overall), though "
-            f"{joined(leads)} {'passes' if len(leads) == 1 else 'pass'} the corrected test of single images"
+            f"{joined_images(leads)} {'passes' if len(leads) == 1 else 'pass'} the corrected test of single images"
         )
     return f"no {noun} was found ({p})"
 
@@ -154,6 +154,7 @@ def verdict_on(name: str, test: Test, term: Term, subject: str = "gaze") -> str:
     p = f"adjusted {p_equals(test.verdict_p)}"
     if name == ALL_PICTURES:  # "Not found on all pictures" would suggest that it was on some.
         name = "the pictures' common map"
+    name = image_called(name)
     return {
         Verdict.DIFFERS: f"On {name}, {term.claim(subject)} ({p}).",
         Verdict.IN_SAMPLE: f"On {name}, in these participants only, {term.claim(subject)} ({p}).",
@@ -174,6 +175,6 @@ def not_tested(images: Sequence[NotTested]) -> list[str]:
     for each in images:
         names.setdefault(each.reason, []).append(each.stimulus)
     return [
-        f"Not tested: {joined(own, 30)}. {reason.replace('It has', 'Each has') if len(own) > 1 else reason}"
+        f"Not tested: {joined_images(own, 30)}. {reason.replace('It has', 'Each has') if len(own) > 1 else reason}"
         for reason, own in names.items()
     ]

@@ -9,6 +9,8 @@ import analysis
 from analysis import Comparison
 from analysis._base.progress import silent
 from analysis.figures.roi import sentence_at
+from analysis.method.sentences import verdict_on
+from analysis.methods.decoding.wording import on_images
 from analysis.methods.measures.sizes import in_apa_style, size_of
 from benchmarks.designs import Design, Layout, rois_of
 
@@ -67,3 +69,10 @@ def test_a_sweep_says_what_each_p_and_mean_is_of():
     caption = sentence_at(sweep, sweep.area(), 1)
     assert caption.startswith(f"{sweep.term.cells[0]}: ")
     assert "(the model's means). ANOVA: F(" in caption
+
+
+@pytest.mark.parametrize(("name", "called"), [("60", "image 60"), ("waves", "waves"), ("2b", "2b")])
+def test_an_image_named_by_a_number_is_called_an_image(name, called):
+    result = measured("mean_duration_ms")
+    assert f"on {called} (" in verdict_on(name, result.headline, result.term)
+    assert on_images([name], 3) == f" on 1 of 3 images ({called})"

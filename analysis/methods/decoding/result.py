@@ -11,7 +11,7 @@ import pandas as pd
 from analysis._base.arrays import StoredArray
 from analysis._base.errors import GazediffError
 from analysis._base.progress import CurvePoint
-from analysis._base.words import joined
+from analysis._base.words import joined_images
 from analysis.inference.verdicts import ByImage, Test
 from analysis.method.tested import Tested
 from analysis.methods.decoding import wording
@@ -117,7 +117,7 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
         """Networks may be trained for some of the images only."""
         names = [each.stimulus for each in self.stimuli]
         is_partial = self.network and len(names) < len(self.design().rows)
-        return f"gaze on {joined(names, 3)}" if is_partial else super().subject
+        return f"gaze on {joined_images(names, 3)}" if is_partial else super().subject
 
     @property
     def generality_needs(self) -> str:

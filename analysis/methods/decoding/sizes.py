@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 import pandas as pd
 
-from analysis._base.words import ALPHA, signed
+from analysis._base.words import ALPHA, image_called, signed
 from analysis.methods.spots import RADIUS_DEG, Spot, bent, largest_allowed, strongest_spot
 from analysis.question.design import Design
 
@@ -134,7 +134,9 @@ def size_at(design: Design, spot: Spot) -> Size:
         interval = interval.replace("CI", "CI over trials", 1)
     if not spot.is_clear:
         text = f"no one place shows the effect clearly: at the strongest, {text}"
-    return Size(f"On {spot.image}, {text} ({interval}, allowing for the choice of place{shares}).", row)
+    return Size(
+        f"On {image_called(spot.image)}, {text} ({interval}, allowing for the choice of place{shares}).", row
+    )
 
 
 def _clear_bend(design: Design, curved: Design, names: list[str]) -> Size | None:
@@ -150,7 +152,7 @@ def _clear_bend(design: Design, curved: Design, names: list[str]) -> Size | None
     higher, lower = ("at both ends", "in the middle")[:: 1 if sign > 0 else -1]
     numbers = {"effect": f"{higher} − {lower}", "difference (points)": size, "ci_low": low, "ci_high": high}
     return Size(
-        f"But that tests a straight line, and the data follow a curve: {span}, the share of looks on {spot.image} "
+        f"But that tests a straight line, and the data follow a curve: {span}, the share of looks on {image_called(spot.image)} "
         f"{place} is {size:.1f} points higher {higher} than {lower} (95% CI {low:.1f} to {high:.1f}).",
         row | ends | numbers,
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from analysis._base.words import counted, joined, p_equals
+from analysis._base.words import counted, image_called, joined, joined_images, p_equals
 from analysis.inference.verdicts import Verdict
 from analysis.method import sentences
 from analysis.methods.decoding.parts import PLACE, SCALARS
@@ -38,7 +38,7 @@ def on_images(names: list[str], tested: int) -> str:
         return ""
     if len(names) == tested:
         return f" on all {tested} images"
-    return f" on {len(names)} of {tested} images ({joined(names)})"
+    return f" on {len(names)} of {tested} images ({joined_images(names)})"
 
 
 def particulars(result: DecodingResult) -> str:
@@ -60,7 +60,7 @@ def details(result: DecodingResult) -> list[str]:
             ways.setdefault(level, []).append(SCALARS[part.name])
     lines = [f"With {level}, gaze is {joined(words)}." for level, words in ways.items()]
     own = [
-        f"{each.stimulus} (adjusted {p_equals(each.p_adjusted)})"
+        f"{image_called(each.stimulus)} (adjusted {p_equals(each.p_adjusted)})"
         for each in result.stimuli
         if each.verdict == Verdict.IN_SAMPLE
     ]
@@ -87,11 +87,11 @@ def why_published_disagrees(image: ImageResult) -> str | None:
     fixations = counted(published.held_out_fixations, "held-out fixation")
     if published.significant:
         return (
-            f"As published, {image.stimulus} is significant, but that bootstrap treats {published.pictures:,} "
+            f"As published, {image_called(image.stimulus)} is significant, but that bootstrap treats {published.pictures:,} "
             f"copies of {fixations} as independent, so it also finds effects in noise."
         )
     return (
-        f"As published, {image.stimulus} is not significant, because that test only counts hits among "
+        f"As published, {image_called(image.stimulus)} is not significant, because that test only counts hits among "
         f"{fixations}, and ignores how sure the decoder is."
     )
 
@@ -105,7 +105,7 @@ def published_disagreements(result: DecodingResult) -> list[str]:
         ]
         lines += filter(None, map(why_published_disagrees, images[:2]))
         if rest := [each.stimulus for each in images[2:]]:
-            lines.append(f"The same goes for {joined(rest)}.")
+            lines.append(f"The same goes for {joined_images(rest)}.")
     return lines
 
 
@@ -160,7 +160,7 @@ def _image(image: ImageResult) -> str:
         if decoded
         else ""
     )
-    return f"{image.stimulus} ({accuracy}adjusted {p_equals(image.deciding_p)})"
+    return f"{image_called(image.stimulus)} ({accuracy}adjusted {p_equals(image.deciding_p)})"
 
 
 def results_text(result: DecodingResult) -> str:

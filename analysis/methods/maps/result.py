@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from analysis._base.arrays import StoredArray
-from analysis._base.words import joined
+from analysis._base.words import joined_images
 from analysis.inference.clusters import THRESHOLD_Z
 from analysis.inference.verdicts import ByImage, Test
 from analysis.method.tested import Tested
@@ -81,11 +81,15 @@ class MapsResult(Tested["MapsRequest"], ByImage[ImageMaps]):
         pixels = [each.stimulus for each in self.stimuli if each.pixels.holds_like(self.headline)]
         clusters = [each.stimulus for each in self.stimuli if each.clusters.holds_like(self.headline)]
         if pixels == clusters:
-            lines = [f"Both the pixel-wise and the cluster test pass on {joined(pixels)}."] if pixels else []
+            lines = (
+                [f"Both the pixel-wise and the cluster test pass on {joined_images(pixels)}."]
+                if pixels
+                else []
+            )
         else:
             lines = [
-                f"The pixel-wise test passes on {joined(pixels) or 'no map'}, "
-                f"and the cluster test on {joined(clusters) or 'none'}."
+                f"The pixel-wise test passes on {joined_images(pixels) or 'no map'}, "
+                f"and the cluster test on {joined_images(clusters) or 'none'}."
             ]
         if lines and not self.headline.passes:
             lines.append("That is each test alone. The p above also allows for having tried both.")

@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from analysis._base.words import capitalised, counted, joined, p_equals, p_value, signed
+from analysis._base.words import (
+    capitalised,
+    counted,
+    image_called,
+    joined,
+    joined_images,
+    p_equals,
+    p_value,
+    signed,
+)
 from analysis.inference.anova import Effect
 from analysis.method import sentences
 from analysis.methods.measures.areas import ANY_ROI
@@ -65,7 +74,7 @@ def leads(sweep: RoiSweep) -> list[str]:
 
 def over_images(area: AreaSweep) -> str:
     names = list(area.depths_px)
-    return f"of {names[0]} alone" if len(names) == 1 else f"means over {len(names):,} images"
+    return f"of {image_called(names[0])} alone" if len(names) == 1 else f"means over {len(names):,} images"
 
 
 def details(sweep: RoiSweep) -> list[str]:
@@ -154,7 +163,7 @@ def test_at(area: AreaSweep, index: int) -> str:
 
 def eroded_at(sweep: RoiSweep, area: AreaSweep, index: int) -> str:
     names = area.eroded_away(sweep.margins_px[index])
-    return f"Eroded away, and so never fixated: {joined(names)}." if names else ""
+    return f"Eroded away, and so never fixated: {joined_images(names)}." if names else ""
 
 
 def anova_row(area: AreaSweep, effect: Effect, index: int) -> list[str]:
