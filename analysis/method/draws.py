@@ -15,7 +15,10 @@ Outcome = TypeVar("Outcome")
 DRAWS = 5
 # These only put the draws in order.
 _MOST_SHUFFLES = 999
-MEDIAN_DRAW = f"Since that is random, we did it {DRAWS} times, and report the draw with the median p."
+MEDIAN_DRAW = (
+    f"What was dropped from the data, or added to them, was drawn at random {DRAWS} times, and we "
+    "report the draw with the median p."
+)
 
 
 def median_draw(

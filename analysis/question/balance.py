@@ -43,7 +43,8 @@ _MOST_CODES = 5
 _FRAME_MS = 1_000 / 60
 CRITERION = (
     "A column of the design was tried as a confound if it went with the effect at p ≤ .2 (Maldonado & Greenland, "
-    "1993), and a property of the recording at p ≤ .05. Outcomes, which follow the trial, were not."
+    "1993), and a property of the recording at p ≤ .05. "
+    "Columns that record a trial's outcome were not tried, since the effect may cause them."
 )
 
 

@@ -82,6 +82,7 @@ def _question(findings: Findings) -> str:
         lines.append("The images were taken to share a layout, so their fixations went into one common map.")
     if term.adjust:
         lines.append(f"Linear regression held equal: {', '.join(map(title_of, term.adjust))}.")
+    lines.append("Differences were computed from unrounded means.")
     return " ".join(lines)
 
 

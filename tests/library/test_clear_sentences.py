@@ -4,14 +4,19 @@ from dataclasses import replace
 from functools import cache
 
 import pytest
+from numpy.random import default_rng
 
 import analysis
 from analysis import Comparison
 from analysis._base.progress import silent
 from analysis.figures.roi import sentence_at
+from analysis.method.draws import MEDIAN_DRAW
 from analysis.method.sentences import verdict_on
 from analysis.methods.decoding.wording import on_images
 from analysis.methods.measures.sizes import in_apa_style, size_of
+from analysis.question.confounds.degrading import with_equal_tracking
+from analysis.question.design import design_of
+from analysis.question.selection import select
 from benchmarks.designs import Design, Layout, rois_of
 
 
@@ -76,3 +81,14 @@ def test_an_image_named_by_a_number_is_called_an_image(name, called):
     result = measured("mean_duration_ms")
     assert f"on {called} (" in verdict_on(name, result.headline, result.term)
     assert on_images([name], 3) == f" on 1 of 3 images ({called})"
+
+
+def test_the_sentence_about_random_draws_points_at_no_other():
+    assert MEDIAN_DRAW.startswith("What was dropped from the data, or added to them, was drawn at random")
+
+
+def test_held_equal_tracking_is_said_to_be_estimated_from_gaze():
+    comparison = Comparison("group")
+    study = Design(Layout(groups=(4, 4), images=3), comparison, {}).study(0)
+    _, steps = with_equal_tracking(design_of(select(study, comparison), False), True, False, default_rng(0))
+    assert "estimated from gaze" in steps[0]

@@ -152,8 +152,9 @@ def _clear_bend(design: Design, curved: Design, names: list[str]) -> Size | None
     higher, lower = ("at both ends", "in the middle")[:: 1 if sign > 0 else -1]
     numbers = {"effect": f"{higher} − {lower}", "difference (points)": size, "ci_low": low, "ci_high": high}
     return Size(
-        f"But that tests a straight line, and the data follow a curve: {span}, the share of looks on {image_called(spot.image)} "
-        f"{place} is {size:.1f} points higher {higher} than {lower} (95% CI {low:.1f} to {high:.1f}).",
+        f"But that tests a straight line, and the data follow a curve: {span}, the share of looks on "
+        f"{image_called(spot.image)} {place} is {size:.1f} points higher {higher} than {lower} "
+        f"(95% CI {low:.1f} to {high:.1f}).",
         row | ends | numbers,
     )
 

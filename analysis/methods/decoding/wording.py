@@ -74,8 +74,9 @@ def accuracy_sentence(result: DecodingResult) -> str:
         return why_no_decoder(result.term, result.kind)
     values = [each.accuracy or 0 for each in result.stimuli]
     spread = f" on average, from {min(values):.1%} to {max(values):.1%}" if len(values) > 1 else ""
+    decoder = decoder_name(result) if result.network else "The kernel decoder"
     return (
-        f"{decoder_name(result)}: {np.mean(values):.1%} of held-out fixations were decoded "
+        f"{decoder} classified {np.mean(values):.1%} of held-out fixations "
         f"correctly{spread} (chance: {1 / len(result.term.levels):.1%})."
     )
 
@@ -87,8 +88,8 @@ def why_published_disagrees(image: ImageResult) -> str | None:
     fixations = counted(published.held_out_fixations, "held-out fixation")
     if published.significant:
         return (
-            f"As published, {image_called(image.stimulus)} is significant, but that bootstrap treats {published.pictures:,} "
-            f"copies of {fixations} as independent, so it also finds effects in noise."
+            f"As published, {image_called(image.stimulus)} is significant, but that bootstrap treats "
+            f"{published.pictures:,} copies of {fixations} as independent, so it also finds effects in noise."
         )
     return (
         f"As published, {image_called(image.stimulus)} is not significant, because that test only counts hits among "
@@ -141,8 +142,9 @@ def method_text(result: DecodingResult) -> str:
         f"{joined([str(each) for each in BANDWIDTHS_DEG])}°.{where} Spread was the variance of a trial's fixation "
         f"positions, and typicality their mean log density under the other {others} gaze. "
         f"{'Timing was the mean log fixation duration. ' if timed else ''}"
-        "Order was what follows what, and what comes late, beyond the places visited. The least of their p-values "
-        "(that of spread tripled) was compared with the least in each permutation."
+        "Order was the transitions between places, and how late each place was fixated, beyond what the places "
+        "visited imply. The least of these parts' p-values was compared with the least in each permutation. The p of "
+        "spread was first multiplied by 3, since spread overlaps with typicality."
     )
     if not result.has_accuracy:
         return text

@@ -62,7 +62,7 @@ def anova_of(
     factors = parts[0].design.term.column, across
     text = _description(cells, factors, by_trial)
     if incomplete:
-        text += f" Kept with the cells that they have: {joined(incomplete)}."
+        text += f" Participants who lack a cell were kept, with their other cells ({joined(incomplete)})."
     if not effects:
         text += " There are too few to test."
     return Anova(factors, tuple(effects), text, tuple(incomplete))

@@ -14,6 +14,10 @@ from analysis.question.design import Design
 from analysis.question.selection import Selection
 
 _MOST_NOISE_DEG = 2
+_FROM_CROSS = "Each person's offset was estimated from their gaze at the fixation cross."
+_FROM_GAZE = (
+    "Each person's offset was estimated from gaze, against that of their own group on the same pictures."
+)
 _OFFSETS = (
     "Tracking accuracy was held equal by displacing each person of the better-tracked groups by an offset from the "
     "worst-tracked one, scaled so that all groups' offsets had the same variance."
@@ -37,7 +41,7 @@ def with_equal_tracking(
     moves_deg, steps = np.zeros((len(rows), 2)), []
     if accuracy:
         moves_deg += _more_offsets_deg(tracking, rng)[person]
-        steps.append(_OFFSETS)
+        steps += [_FROM_CROSS if tracking.is_from_cross else _FROM_GAZE, _OFFSETS]
     if precision:
         moves_deg += _more_noise_deg(tracking)[tracking.group[person], None] * rng.normal(
             size=moves_deg.shape
