@@ -24,7 +24,7 @@ def test_roi_matches_the_expected_anovas(gazediff, tmp_path, table):
     for found, row in zip(result["margins"], expected.to_numpy(), strict=True):
         numbers = [
             found["margin_px"],
-            *found["means"],
+            *found["anova_means"],
             *(each[key] for each in found["anova"] for key in ("F", "p")),
         ]
         assert numbers == pytest.approx(row[1:].tolist(), rel=1e-5, abs=0)

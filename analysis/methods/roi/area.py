@@ -9,7 +9,7 @@ import pandas as pd
 from analysis._base.arrays import Floats
 from analysis.inference.anova import FIRST, INTERACTION, Effect
 from analysis.inference.effects import all_z_scores
-from analysis.inference.pooled import cell_means, people_means
+from analysis.inference.pooled import cell_means, over_people, people_means
 from analysis.inference.pvalues import Null
 from analysis.inference.scopes import Scope
 from analysis.inference.shuffles import Shuffles
@@ -64,6 +64,7 @@ def area_sweep(
         name=name,
         participants=tuple(people),
         by_person=means,
+        anova_means=over_people(people_means(design, measured.amounts[:, :-1], measured.totals)[1]),
         reached=reached.reindex(every_cell).to_numpy(float),
         findings=tuple(findings),
         main=main,

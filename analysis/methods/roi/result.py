@@ -38,6 +38,7 @@ class AreaSweep(Test):
     name: str
     participants: tuple[str, ...]
     by_person: StoredArray  # (participants, cells, margins) each one's mean over their images, or NaN
+    anova_means: StoredArray  # (cells, margins) plain means over people, of pooled shares as in the paper
     reached: StoredArray  # (cells, margins) the share of trials with a fixation inside
     findings: tuple[Finding, ...]  # at each margin, corrected over all margins and names
     main: Effect  # the term's own row of an ANOVA, which the curve shows
@@ -148,6 +149,7 @@ class RoiSweep(Tested["RoiRequest"], ByImage[ImageRoi]):
             columns |= {
                 name: sizes[name] for name in ("ci_low", "ci_high", "adjusted_ci_low", "adjusted_ci_high")
             }
+        columns |= dict(zip([f"anova_{name}" for name in names], area.anova_means, strict=True))
         columns |= {"F": area.main.F, "p": area.main.p, "p_valid": area.main.p_valid}
         columns |= {f"sweep_{name}": sizes[name] for name in ("p_adjusted", "p_population", "p_pictures")}
         return pd.DataFrame(columns | {"roi": area.name})
@@ -216,6 +218,7 @@ class RoiSweep(Tested["RoiRequest"], ByImage[ImageRoi]):
                     for name in ("difference", "ci", "ci_adjusted", "p_population", "p_pictures")
                 },
                 "anova": [_effect_json(area, effect, index) for effect in area.anova.effects],
+                "anova_means": for_json(area.anova_means[:, index]),
                 "eroded_away": area.eroded_away(margin_px),
             }
             for index, margin_px in enumerate(self.margins_px)
