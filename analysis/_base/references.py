@@ -47,6 +47,10 @@ REFERENCES = {
         "of the American Statistical Association, 53(282), 457–481. "
         "https://doi.org/10.1080/01621459.1958.10501452"
     ),
+    "Kelley, 1935": (
+        "Kelley, T. L. (1935). An unbiased correlation ratio measure. Proceedings of the National Academy "
+        "of Sciences, 21(9), 554–559."
+    ),
     "Krejtz et al., 2014": (
         "Krejtz, K., Szmidt, T., Duchowski, A. T., & Krejtz, I. (2014). Entropy-based statistical analysis "
         "of eye movement transitions. In Proceedings of the Symposium on Eye Tracking Research and "

@@ -25,6 +25,11 @@ def p_equals(p: float, name: str = "p") -> str:
     return f"{name} {p_value(p)}" if not 0.001 <= p <= 0.999 else f"{name} = {p_value(p)}"
 
 
+def proportion(value: float) -> str:
+    """APA style, for a size that cannot pass 1."""
+    return f"{round(value, 2) + 0:.2f}".replace("0.", ".", 1).replace("-", "−")
+
+
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 

@@ -24,6 +24,7 @@ class Effects:
     weights: Floats  # (arrangements or 1, units) w
     leak: Floats | None = None  # (units, units) C; None is the identity
     joint_rows: Ints | None = None  # see `Null`
+    freedom: int | None = None  # of the scores, where C does not tell it
 
     @cached_property
     def degrees(self) -> int:

@@ -170,7 +170,7 @@ class TrialPool(Pool):
 
     def add(self, part: "Listed") -> None:
         if (own := self._sum) is not None:
-            part = Listed(own.joint + part.joint, own.weights + part.weights)
+            part = Listed(own.joint + part.joint, own.weights + part.weights, own.freedom + part.freedom)
         self._sum = part
 
     def effects(self) -> Effects:
@@ -180,13 +180,23 @@ class TrialPool(Pool):
 class Listed(Effects):
     """(arrangements, degrees, features) estimates, written out. Their noise is the same in all."""
 
-    def __init__(self, estimates: Floats, noise: Floats, joint_rows: Ints | None = None) -> None:
-        super().__init__(estimates.__getitem__, len(estimates), estimates[:1], noise, None, joint_rows)
+    freedom: int
+
+    def __init__(
+        self, estimates: Floats, noise: Floats, freedom: int, joint_rows: Ints | None = None
+    ) -> None:
+        super().__init__(
+            estimates.__getitem__, len(estimates), estimates[:1], noise, None, joint_rows, freedom
+        )
         vars(self)["degrees"] = estimates.shape[1]
 
     @property
     def joint(self) -> Floats:
         return in_joint_rows(self.estimates(slice(None)), self.joint_rows)
+
+    def of(self, features: slice) -> "Listed":
+        estimates = self.estimates(slice(None))[:, :, features]
+        return Listed(estimates, self.weights[:, features], self.freedom, self.joint_rows)
 
     def estimates(self, rows: slice) -> Floats:
         return self.multipliers(rows)

@@ -323,9 +323,8 @@ class TrialScope(Scope):
         multipliers, count = self._remembered(signature, lambda: self._dealt(person, label, values))
         scores = _departures(features[order], person)
         weights = _variances(values[label], person)[person]
-        return Effects(
-            multipliers, count, scores[:, None], weights[None], None, self._joint_rows(image, count)
-        )
+        joint_rows, freedom = self._joint_rows(image, count), len(person) - len(np.unique(person))
+        return Effects(multipliers, count, scores[:, None], weights[None], None, joint_rows, freedom)
 
     def _joint_rows(self, image: str, arrangements: int) -> Ints:
         """Images are shuffled apart, so each draws which of its arrangements it takes in the study's shuffles."""
@@ -348,7 +347,7 @@ class TrialScope(Scope):
     def part(self, image: str, trial_id: Ints, features: Floats) -> Any:
         effects = self.effects(image, trial_id, features)
         estimates = np.vstack([effects.estimates(rows) for rows in effects.blocks()])
-        return Listed(estimates, effects.noise(slice(1)), effects.joint_rows)
+        return Listed(estimates, effects.noise(slice(1)), effects.freedom or 0, effects.joint_rows)
 
     def pool(self) -> Pool:
         return TrialPool()

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from analysis._base.words import as_texts, capitalised
+from analysis._base.words import as_texts, capitalised, proportion
 from analysis.method.result import Result
 from analysis.method.tested import Tested
 from analysis.methods.measures.result import Measures
@@ -35,7 +35,7 @@ _HEADINGS = {
 _STATISTICS: Formats = {
     **dict.fromkeys(("cohens_d", "cohens_f", "F", "t"), "{:.2f}".format),
     **dict.fromkeys(("df", "df1", "df2"), lambda df: f"{round(df, 1):g}"),
-    "partial_eta_squared": lambda share: f"{share:.2f}".removeprefix("0"),
+    "partial_eta_squared": proportion,
 }
 _NOT_PRINTED = ["verdict", "standard_error", "standard_error_of_log"]
 

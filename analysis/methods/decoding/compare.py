@@ -15,7 +15,7 @@ from analysis.method.run import Run
 from analysis.methods.decoding.accuracy import Accuracy, votes_of
 from analysis.methods.decoding.holdout import split_trials
 from analysis.methods.decoding.kernel import cross_validate, densities
-from analysis.methods.decoding.parts import Parts, pieces_of
+from analysis.methods.decoding.parts import PLACE, Parts, pieces_of
 from analysis.methods.decoding.published import BootstrapSettings, Validation
 from analysis.methods.decoding.result import DecodingResult, ImageResult, Part, with_accuracies
 from analysis.methods.features.maps import each_image
@@ -65,7 +65,13 @@ class CompareRequest(TestRequest[DecodingResult]):
             DecodingResult,
             run.test(overall(parts)),
             parts=tuple(
-                Part(name=name, sign=found.signs.get(name, 0), **test.values) for name, test in tests.items()
+                Part(
+                    name=name,
+                    sign=found.signs.get(name, 0),
+                    epsilon_squared=found.explained[name].epsilon_squared if name != PLACE else None,
+                    **test.values,
+                )
+                for name, test in tests.items()
             ),
             pooled=run.test(pooled),
             stimuli=tuple(

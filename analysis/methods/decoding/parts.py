@@ -8,6 +8,7 @@ import numpy as np
 
 from analysis._base.arrays import Floats, Ints, group_means, group_sums, share
 from analysis.inference.effects import agreement_null, all_z_scores
+from analysis.inference.explained import Explained, explained
 from analysis.inference.pvalues import Null, Running, best_of
 from analysis.inference.scopes import Scope
 from analysis.methods.features.order import order_on
@@ -73,6 +74,7 @@ class Piece:
     order: Any
     scalars: Any
     spectra: Floats
+    explained_in_order: Explained = Explained()  # noqa: RUF009 (frozen)
 
 
 def pieces_of(questions: Sequence[tuple[Scope, bool]], image: ImageData) -> list[Piece | None]:
@@ -83,12 +85,12 @@ def pieces_of(questions: Sequence[tuple[Scope, bool]], image: ImageData) -> list
 
 def _piece(gaze: Gaze, scope: Scope, has_one_map: bool) -> Piece:
     trials = gaze.name, gaze.trial_id
+    scalars = scope.part(*trials, gaze.scalars)
     if has_one_map:
-        place, order = scope.part(*trials, gaze.place), scope.part(*trials, gaze.order)
-    else:
-        place = agreement_null(scope.effects(*trials, gaze.place), gaze.spectra)
-        order = agreement_null(scope.effects(*trials, gaze.order))
-    return Piece(place, order, scope.part(*trials, gaze.scalars), gaze.spectra)
+        return Piece(scope.part(*trials, gaze.place), scope.part(*trials, gaze.order), scalars, gaze.spectra)
+    place = agreement_null(scope.effects(*trials, gaze.place), gaze.spectra)
+    order = scope.effects(*trials, gaze.order)
+    return Piece(place, agreement_null(order), scalars, gaze.spectra, explained(order))
 
 
 class Parts:
@@ -98,12 +100,14 @@ class Parts:
         self._scalars, self._has_one_map = scope.pool(), has_one_map
         self._place: Any = scope.pool() if has_one_map else Running()
         self._order: Any = scope.pool() if has_one_map else Running()
+        self._explained_in_order = Explained()
 
     def add(self, piece: Piece) -> None:
         self._spectra = piece.spectra
         self._place.add(piece.place)
         self._order.add(piece.order)
         self._scalars.add(piece.scalars)
+        self._explained_in_order += piece.explained_in_order
 
     def finish(self) -> None:
         place, order = self._place, self._order
@@ -113,7 +117,8 @@ class Parts:
             in_order = order.summed
         else:
             self.pooled = on_any = agreement_null(place.effects(), self._spectra)
-            in_order = agreement_null(order.effects())
+            order_effects = order.effects()
+            in_order, self._explained_in_order = agreement_null(order_effects), explained(order_effects)
         effects = self._scalars.effects()
         z = all_z_scores(effects)
         scalars = {
@@ -123,3 +128,5 @@ class Parts:
         self.nulls = {name: null.ranked(_WEIGHTS.get(name, 1)) for name, null in nulls.items()}
         signs = np.sign(z[0]) if effects.degrees == 1 else np.zeros(len(SCALARS))
         self.signs = dict(zip(SCALARS, map(int, signs), strict=True))
+        self.explained = dict(zip(SCALARS, map(explained, effects.split(1)), strict=True))
+        self.explained[ORDER] = self._explained_in_order

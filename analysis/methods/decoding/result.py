@@ -53,6 +53,11 @@ class Part(Test):
 
     name: str
     sign: int = 0  # of the effect, where it is one number
+    epsilon_squared: float | None = None  # place has its size in points of the looks instead
+
+    @property
+    def size_row(self) -> dict[str, Any]:
+        return {"part": self.name, "epsilon_squared": self.epsilon_squared}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -152,7 +157,7 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
     @property
     def more_tables(self) -> Mapping[str, pd.DataFrame]:
         tables = (
-            {"parts": pd.DataFrame({"part": each.name} | each.adjusted_row for each in self.parts)}
+            {"parts": pd.DataFrame(each.size_row | each.adjusted_row for each in self.parts)}
             if self.parts
             else {}
         )
@@ -175,7 +180,7 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
         )
 
     def numbers(self) -> dict[str, Any]:
-        parts = [{"part": each.name, **each.row} for each in self.parts]
+        parts = [each.size_row | each.row for each in self.parts]
         return {
             "stimuli": [_image_json(each) for each in self.stimuli],
             "pooled": {"p": self.pooled_p, "p_population": self.pooled_p_population},

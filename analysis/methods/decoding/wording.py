@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from analysis._base.words import counted, image_called, joined, joined_images, p_equals
+from analysis._base.words import counted, image_called, joined, joined_images, p_equals, proportion
 from analysis.inference.verdicts import Verdict
 from analysis.method import sentences
 from analysis.methods.decoding.parts import PLACE, SCALARS
@@ -16,7 +16,7 @@ from analysis.question.term import Term
 
 if TYPE_CHECKING:
     from analysis.method.tested import Tested
-    from analysis.methods.decoding.result import DecodingResult, ImageResult
+    from analysis.methods.decoding.result import DecodingResult, ImageResult, Part
 
 NETWORK_GENERALITY = (
     "a network speaks of people in general only if it is tested on at least 6 that it never saw"
@@ -144,7 +144,9 @@ def method_text(result: DecodingResult) -> str:
         f"{'Timing was the mean log fixation duration. ' if timed else ''}"
         "Order was the transitions between places, and how late each place was fixated, beyond what the places "
         "visited imply. The least of these parts' p-values was compared with the least in each permutation. The p of "
-        "spread was first multiplied by 3, since spread overlaps with typicality."
+        "spread was first multiplied by 3, since spread overlaps with typicality. The size of each part but place "
+        "is partial ε² (Kelley, 1935): the share of the variance between the permuted units that the effect explains "
+        "beyond chance."
     )
     if not result.has_accuracy:
         return text
@@ -165,11 +167,15 @@ def _image(image: ImageResult) -> str:
     return f"{image_called(image.stimulus)} ({accuracy}adjusted {p_equals(image.deciding_p)})"
 
 
+def _part(part: Part) -> str:
+    size = [] if part.epsilon_squared is None else [f"ε² = {proportion(part.epsilon_squared)}"]
+    return ", ".join([part.name, *size, p_equals(part.deciding_p)])
+
+
 def results_text(result: DecodingResult) -> str:
     lines = [result.statement, *result.sizes, *details(result), *sentences.details(result)]
     if result.parts:
-        parts = "; ".join(f"{each.name}, {p_equals(each.deciding_p)}" for each in result.parts)
-        lines.append(f"Corrected together, the parts gave: {parts}.")
+        lines.append(f"Corrected together, the parts gave: {'; '.join(map(_part, result.parts))}.")
     if len(result.stimuli) > 1:
         found = [_image(each) for each in result.by_p if each.holds_like(result.headline)]
         lines.append(f"Summed over images, place gave {p_equals(result.pooled.deciding_p)}.")
