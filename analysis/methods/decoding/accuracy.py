@@ -66,9 +66,12 @@ def accuracy_of(
     value, units = float(confusion.diagonal().mean()), len(leave_one_out)
     chance, jackknife = null.var(), (units - 1) * leave_one_out.var()
     if is_refitted:
-        # Everyone both trains and is tested, so the jackknife counts chance twice. It errs high (Efron and Stein
-        # 1981, Annals of Statistics 9, 586), and so caps the shuffles' variance, which a strong effect inflates.
-        jackknife, chance = max(0, jackknife - chance), min(chance, jackknife)
+        # Everyone both trains and is tested, so near chance the jackknife counts chance twice. Above it, the
+        # differences between people take over, and taking chance out would leave the interval too narrow.
+        is_near_chance = value < 1 / len(confusion) + ndtri(0.975) * np.sqrt(chance)
+        # The jackknife errs high (Efron and Stein 1981, Annals of Statistics 9, 586), and so caps the shuffles'
+        # variance, which a strong effect inflates.
+        jackknife, chance = max(0, jackknife - chance * is_near_chance), min(chance, jackknife)
     df = max(1, units - (len(confusion) if is_between else 1))
     half_width = float(max(stdtrit(df, 0.975) * np.sqrt(jackknife), ndtri(0.975) * np.sqrt(chance)))
     interval = max(0.0, value - half_width), min(1.0, value + half_width)
