@@ -197,9 +197,13 @@ class PowerRequest(Request[Power]):
             value_name="PERCENT",
         ),
     ] = 15.0
-    spread_deg: Annotated[float, Setting("how far from the place they land, as an SD", argument=None)] = 1.0
+    spread_deg: Annotated[
+        float, Interval(ge=0.1, le=30), Setting("how far from the place they land, as an SD", argument=None)
+    ] = 1.0
     variation: Annotated[
-        float, Setting("how far people's own shares lie from that, 0 to 1 of it", argument=None)
+        float,
+        Interval(ge=0, le=1),
+        Setting("how far people's own shares lie from that, 0 to 1 of it", argument=None),
     ] = 1.0
     designs: Annotated[tuple[tuple[int, int], ...], Setting("participants and repetitions", flag=None)] = ()
     runs: RunCount = DEFAULT_RUNS
