@@ -20,6 +20,8 @@ from analysis.question.term import Term
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Tested(Result[Asked]):
+    __test__ = False  # It is not one for pytest.
+
     term: Term
     kind: Kind
     people: int

@@ -40,7 +40,7 @@ def test_training_shows_in_the_tray_outlives_a_restart_learns_and_keeps_its_imag
     expect(card).to_contain_text("Kept: 1 finished image")
 
     visit(server, "/accuracy?decoder=alexnet&a=a&b=b")
-    expect(page.locator("h1")).to_contain_text("gaze differs between a and b")
+    expect(page.locator("h1")).to_contain_text("gaze on one differs between a and b")
     expect(page.locator("#figure-training-one .scatterlayer .js-line")).to_have_count(3)
     expect(open_page(page, "/classification").locator(".imagelayer image")).to_have_count(2)
 

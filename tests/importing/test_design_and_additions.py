@@ -20,7 +20,7 @@ from analysis.methods.observers.viewings import viewings_of
 from analysis.question.selection import select
 from analysis.study import folder as study_folder
 from tests.importing.made_up import GAZEPOINT, asc, block, session
-from tests.support import AB, study_of, table_of, within
+from tests.support import AB, interleaved, study_of, table_of, within
 
 FILES = {"007.asc": session(), "p2.asc": session(50)}
 GROUPS = "Subject;Group\n7;young\nP2.asc;old\np3;old\n"
@@ -107,7 +107,7 @@ def test_next_weeks_participants_are_added_in_one_step(load, gazediff, monkeypat
 
 
 def test_exclusions_are_saved_reported_and_reversible(tmp_path, gazediff):
-    table = table_of(within(4, 2))
+    table = interleaved(table_of(within(4, 2)))
     study = save_study(study_of(table), tmp_path / "study")
     before = compare(study, AB, shuffles=99)
     assert "needs a reason" in gazediff("exclude", study.folder, "--where", "participant=P1", fails=True)

@@ -103,7 +103,7 @@ def _in_full(result: Measures, finding: MeasureFinding, said: set[str]) -> str:
         lines.append(f"Of {counted(len(follow_ups), 'follow-up test')}, {len(passing)} passed")
         lines[-1] += f"{', among them' if len(passing) > len(shown) else ':'} {'; '.join(shown)}."
     elif follow_ups:
-        lines.append(f"None of the {len(follow_ups)} follow-up tests passed on its own.")
+        lines.append(f"Of {counted(len(follow_ups), 'follow-up test')}, none passed on its own.")
     return " ".join(lines)
 
 
