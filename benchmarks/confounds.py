@@ -20,7 +20,7 @@ from analysis.method.driver import TestRequest
 from analysis.question.balance import Equalised, balance_of, held_equal
 from analysis.question.design import design_of
 from analysis.question.selection import select
-from benchmarks.designs import DEGREE_PX, Design, Layout, PerTrial, rois_of
+from benchmarks.designs import DEGREE_PX, SPOTS_PX, Design, Layout, PerTrial, rois_of
 from benchmarks.scenarios import CONDITION, GROUP, INTERACTION
 from benchmarks.simulated import print_rates, rates
 
@@ -86,6 +86,13 @@ def counts(varying: float) -> Spoil:
         return table[table.groupby("trial_id").cumcount() < count.round()]
 
     return spoil
+
+
+def search(table: pd.DataFrame, exposed: np.ndarray, rng: np.random.Generator) -> pd.DataFrame:
+    """A trial ends with its first look at the target, or else after 12 fixations, or after 4 where exposed."""
+    is_found = pd.Series(np.hypot(*(table[["x", "y"]].to_numpy() - SPOTS_PX[0]).T) < 80)
+    is_over = is_found.groupby(table["trial_id"]).cumsum() > is_found
+    return table[~is_over & (table.groupby("trial_id").cumcount() < 12 - 8 * exposed)]
 
 
 def untimed(table: pd.DataFrame, *_: object) -> pd.DataFrame:
@@ -171,6 +178,8 @@ SCENARIOS = {
     "Counts of 5 and 9, groups": _uncut(_GROUPS, GROUP, counts(0)),
     "Counts that vary": _uncut(_WITHIN, CONDITION, counts(0.25)),
     "Counts without times": _uncut(_WITHIN, CONDITION, counts(0.25), untimed),
+    "Search with two limits": _uncut(_WITHIN, CONDITION, search),
+    "Search with two limits, groups": _uncut(_GROUPS, GROUP, search),
     "Lost, 40% against 2%": _plain(_WITHIN, CONDITION, loss("missing")),
     "Lost as blank rows, groups": _plain(_GROUPS, GROUP, loss("blank")),
     "Lost in one stretch, 30% against 10%": _plain(_WITHIN, CONDITION, loss("stretch", 0.1, 0.3)),

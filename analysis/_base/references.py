@@ -66,6 +66,10 @@ REFERENCES = {
         "image on visual attention: Analyzing eye-tracking data using machine learning. Journal of Eye "
         "Movement Research, 12(2), 4. https://doi.org/10.16910/jemr.12.2.4"
     ),
+    "Little, 1988": (
+        "Little, R. J. A. (1988). Missing-data adjustments in large surveys. Journal of Business & Economic "
+        "Statistics, 6(3), 287–296."
+    ),
     "MacKinnon & White, 1985": (
         "MacKinnon, J. G., & White, H. (1985). Some heteroskedasticity-consistent covariance matrix "
         "estimators with improved finite sample properties. Journal of Econometrics, 29(3), 305–325."

@@ -16,7 +16,17 @@ from analysis.question.confounds.tracking import tracking_of
 from analysis.question.design import design_of
 from analysis.question.selection import select
 from analysis.study.recorded import TRIAL_NUMBERS
-from benchmarks.confounds import SCENARIOS, Scenario, blinks, counts, equalised, loss, response, tracking
+from benchmarks.confounds import (
+    SCENARIOS,
+    Scenario,
+    blinks,
+    counts,
+    equalised,
+    loss,
+    response,
+    search,
+    tracking,
+)
 from benchmarks.designs import DEGREE_PX, Design, Layout, rois_of
 from benchmarks.scenarios import CONDITION, GROUP, in_first_group, in_first_level
 from tests.support import most_alarms
@@ -95,6 +105,21 @@ def test_every_measure_of_a_large_study_comes_out_equal(spoil):
     names = ["fixations", "dwell_ms", "mean_duration_ms", "scanpath_length_deg", "mean_saccade_deg"]
     assert after.loc["a", names].to_numpy() == pytest.approx(after.loc["b", names].to_numpy(), rel=0.04)
     assert after.loc["a", "lost_share"] == pytest.approx(after.loc["b", "lost_share"], abs=0.015)
+
+
+@pytest.mark.parametrize(
+    ("layout", "comparison"),
+    [(Layout((40,), images=40), CONDITION), (Layout((60, 60), 1, images=30), GROUP)],
+    ids=["within", "groups"],
+)
+def test_where_gaze_ends_the_trial_equal_lengths_find_the_target_equally_often(layout, comparison):
+    def found(study):
+        rows = table(study, "roi", rois=rois_of(study)).query("roi == 'object 0'")
+        return (rows["fixations"] > 0).groupby(rows[comparison.factor], observed=True).mean().to_numpy()
+
+    study = Scenario(Design(layout, comparison, UNCUT), (search,)).study(0)
+    assert np.ptp(found(study)) > 0.25
+    assert np.ptp(found(equalised(study, comparison, 0).selection.study)) < 0.04
 
 
 def test_blinks_that_cut_fixations_short_cut_those_of_the_other_level_too():

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pandas as pd
 
-from analysis._base.arrays import Bools, Floats, Ints, group_means, share
+from analysis._base.arrays import Bools, Floats, Ints, group_means, group_rows, share
 from analysis._base.words import ALPHA
 from analysis.question.coding import varying_units
 from analysis.question.confounds.copies import Draft
@@ -21,14 +21,12 @@ from analysis.question.design import Design
 from analysis.question.selection import Selection
 
 _ROUNDS_OF_FITTING = 8
+_CUT = "by cutting each trial to the shortest of itself and one matched trial from each other level"
 _BY_CLOCK = (
-    "Viewing time was held equal by cutting each trial to the length that the shortest level had at the same "
-    "rank, and leaving out the fixation under way at the end of every trial."
+    f"Viewing time was held equal {_CUT}, and leaving out the fixation under way at the end of every trial."
 )
-_BY_COUNT = (
-    "The number of fixations was held equal by cutting each trial to the number that the sparsest level had at "
-    "the same rank."
-)
+_BY_COUNT = f"The number of fixations was held equal {_CUT}."
+_MATCHED = "Trials were matched on the length expected for their participant and picture (Little, 1988)."
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +107,7 @@ def with_equal_lengths(design: Design, by_clock: bool, rng: np.random.Generator)
     shown_ms = draft.shown_ms.copy()
     shown_ms[design.trial_id[lengths.counts > 0]] = np.nan
     draft = replace(_ended_at(draft, lengths.rows[is_cut]), shown_ms=shown_ms)
-    return draft.selected_like(design.selection), _BY_CLOCK if by_clock else _BY_COUNT
+    return draft.selected_like(design.selection), f"{_BY_CLOCK if by_clock else _BY_COUNT} {_MATCHED}"
 
 
 def _ended_at(draft: Draft, cut_rows: Ints) -> Draft:
@@ -159,29 +157,32 @@ def _most_excess(excess: Floats, size: Floats, total: float) -> float:
 
 
 def _matched(design: Design, lengths: Floats, rng: np.random.Generator) -> Floats:
-    """(trials,) each length, cut to the shortest that any stratum has at its rank. 0 and NaN stay as they are."""
+    """(trials,) each length, cut to the shortest of its partners in all strata. 0 and NaN stay as they are.
+
+    A trial's own length must not set its cut, as it would if ranks were matched. Gaze can end a trial, as a search
+    ends on its target, and cutting each a little would take just that away.
+    """
     is_known = lengths > 0
     if not is_known.any():
         return lengths
-    design = design.only(is_known)
-    stratum, logs = strata_of(design), np.log(lengths[is_known])
-    usual = _usual_for_person_and_picture(design, stratum, logs)
-    own = logs - usual
-    if design.term.is_slope:
-        own = _without_trend(own, design.trials["value"].to_numpy(), stratum)
-    lot = rng.permutation(len(own))  # decides among equal lengths
-    rank = np.empty(len(own))
-    rank[lot] = pd.Series(own[lot]).groupby(stratum[lot]).rank(method="first")
-    quantile = (rank - 0.5) / np.bincount(stratum)[stratum]
-    at_rank = [_quantiles(own[stratum == each], quantile) for each in np.unique(stratum)]
+    design, known = design.only(is_known), lengths[is_known]
+    stratum = strata_of(design)
+    usual = _usual_for_person_and_picture(design, stratum, np.log(known)).round(9)
+    shortest = known
+    for each, rows in group_rows(stratum).items():
+        partner = rows[_nearest(usual[rows], usual, rng)]
+        shortest = np.where(stratum == each, shortest, np.minimum(shortest, known[partner]))
     wanted = lengths.copy()
-    wanted[is_known] = np.exp(np.min(at_rank, axis=0) + usual)
+    wanted[is_known] = shortest
     return wanted
 
 
-def _quantiles(values: Floats, shares: Floats) -> Floats:
-    """NumPy's own is slow for so many."""
-    return np.interp(shares, (np.arange(len(values)) + 0.5) / len(values), np.sort(values))
+def _nearest(candidates: Floats, values: Floats, rng: np.random.Generator) -> Ints:
+    """(values,) the candidate that is closest to each. Chance decides among equals."""
+    order = np.argsort(candidates, kind="stable")
+    distinct, first, counts = np.unique(candidates[order], return_index=True, return_counts=True)
+    closest = np.searchsorted((distinct[1:] + distinct[:-1]) / 2, values)
+    return order[first[closest] + rng.integers(counts[closest])]
 
 
 def _usual_for_person_and_picture(design: Design, stratum: Ints, logs: Floats) -> Floats:
@@ -195,10 +196,3 @@ def _usual_for_person_and_picture(design: Design, stratum: Ints, logs: Floats) -
         for effect, group in zip(effects, groups, strict=True):
             effect += group_means((logs - effects.sum(axis=0))[:, None], group)[group, 0]
     return effects[1:].sum(axis=0)
-
-
-def _without_trend(logs: Floats, values: Floats, stratum: Ints) -> Floats:
-    """Within each range of a slope's values, brought down to that range's shorter end."""
-    centred = values - group_means(values[:, None], stratum)[stratum, 0]
-    trend = centred * share(np.cov(values, logs)[0, 1], values.var(ddof=1))
-    return logs - trend + pd.Series(trend).groupby(stratum).transform("min").to_numpy()
