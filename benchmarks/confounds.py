@@ -88,11 +88,18 @@ def counts(varying: float) -> Spoil:
     return spoil
 
 
-def search(table: pd.DataFrame, exposed: np.ndarray, rng: np.random.Generator) -> pd.DataFrame:
-    """A trial ends with its first look at the target, or else after 12 fixations, or after 4 where exposed."""
-    is_found = pd.Series(np.hypot(*(table[["x", "y"]].to_numpy() - SPOTS_PX[0]).T) < 80)
-    is_over = is_found.groupby(table["trial_id"]).cumsum() > is_found
-    return table[~is_over & (table.groupby("trial_id").cumcount() < 12 - 8 * exposed)]
+def search(by_clock: bool) -> Spoil:
+    """A trial ends with its first look at the target, or else at a limit, which is a third as long where exposed."""
+
+    def spoil(table: pd.DataFrame, exposed: np.ndarray, _: np.random.Generator) -> pd.DataFrame:
+        is_found = pd.Series(np.hypot(*(table[["x", "y"]].to_numpy() - SPOTS_PX[0]).T) < 80)
+        is_over = is_found.groupby(table["trial_id"]).cumsum() > is_found
+        if not by_clock:
+            return table[~is_over & (table.groupby("trial_id").cumcount() < 12 - 8 * exposed)]
+        left_ms = 3_600 - 2_400 * exposed - table["onset"]
+        return table.assign(duration=np.minimum(table["duration"], left_ms))[~is_over & (left_ms > 0)]
+
+    return spoil
 
 
 def untimed(table: pd.DataFrame, *_: object) -> pd.DataFrame:
@@ -178,8 +185,8 @@ SCENARIOS = {
     "Counts of 5 and 9, groups": _uncut(_GROUPS, GROUP, counts(0)),
     "Counts that vary": _uncut(_WITHIN, CONDITION, counts(0.25)),
     "Counts without times": _uncut(_WITHIN, CONDITION, counts(0.25), untimed),
-    "Search with two limits": _uncut(_WITHIN, CONDITION, search),
-    "Search with two limits, groups": _uncut(_GROUPS, GROUP, search),
+    "Search with two limits of time": _uncut(_WITHIN, CONDITION, search(by_clock=True)),
+    "Search with two limits of fixations, groups": _uncut(_GROUPS, GROUP, search(by_clock=False)),
     "Lost, 40% against 2%": _plain(_WITHIN, CONDITION, loss("missing")),
     "Lost as blank rows, groups": _plain(_GROUPS, GROUP, loss("blank")),
     "Lost in one stretch, 30% against 10%": _plain(_WITHIN, CONDITION, loss("stretch", 0.1, 0.3)),

@@ -63,6 +63,8 @@ def measures_pass(selection, seed):
         ("Response, interaction", VIEWING),
         ("Counts of 5 and 9, groups", COUNT),
         ("Counts without times", COUNT),
+        ("Search with two limits of time", VIEWING),
+        ("Search with two limits of fixations, groups", COUNT),
         ("Lost, 40% against 2%", "lost"),
         ("Lost, slope", "lost"),
         ("Tracking, accuracy", ACCURACY),
@@ -117,7 +119,7 @@ def test_where_gaze_ends_the_trial_equal_lengths_find_the_target_equally_often(l
         rows = table(study, "roi", rois=rois_of(study)).query("roi == 'object 0'")
         return (rows["fixations"] > 0).groupby(rows[comparison.factor], observed=True).mean().to_numpy()
 
-    study = Scenario(Design(layout, comparison, UNCUT), (search,)).study(0)
+    study = Scenario(Design(layout, comparison, UNCUT), (search(by_clock=False),)).study(0)
     assert np.ptp(found(study)) > 0.25
     assert np.ptp(found(equalised(study, comparison, 0).selection.study)) < 0.04
 

@@ -22,9 +22,7 @@ from analysis.question.selection import Selection
 
 _ROUNDS_OF_FITTING = 8
 _CUT = "by cutting each trial to the shortest of itself and one matched trial from each other level"
-_BY_CLOCK = (
-    f"Viewing time was held equal {_CUT}, and leaving out the fixation under way at the end of every trial."
-)
+_BY_CLOCK = f"Viewing time was held equal {_CUT}, and giving every trial's last fixation the median duration."
 _BY_COUNT = f"The number of fixations was held equal {_CUT}."
 _MATCHED = "Trials were matched on the length expected for their participant and picture (Little, 1988)."
 
@@ -50,12 +48,7 @@ class Lengths:
 
     @cached_property
     def ends_by_clock(self) -> bool:
-        """Time is count times pace. Whichever of the two ends a trial is free of the pace, and so varies less.
-
-        Most trials end by the clock, so counts must vary significantly less (Pitman 1939, Biometrika 31, 9).
-        """
-        from scipy.special import stdtr
-
+        """Time is count times pace. Whichever of the two ends a trial is free of the pace, and so varies less."""
         design = self.design
         is_known = (self.viewing_ms > 0) & (self.counts > 0)
         if not is_known.any():
@@ -63,13 +56,26 @@ class Lengths:
         lost = lost_in_trials(design.selection.study)[design.trial_id]
         is_whole = is_known & (lost <= np.median(lost[is_known]))  # Gaps make counts vary too.
         logs = pd.DataFrame({"time": self.viewing_ms, "count": self.counts})[is_whole].apply(np.log)
-        time, count = (logs - logs.groupby(design.cell[is_whole]).transform("mean")).round(9).to_numpy().T
-        if not count.any():
-            return not time.any()
-        both, pace = time + count, time - count
-        r = min(float(share(both @ pace, np.linalg.norm(both) * np.linalg.norm(pace))), 1 - 1e-9)
-        free = max(len(time) - len(design.term.cells) - 1, 1)
-        return bool(stdtr(free, -r * np.sqrt(free / max(1 - r**2, 1e-9))) > ALPHA)
+        cell, length = design.cell[is_whole], logs.sum(axis=1)
+        if not _counts_vary_less(logs - logs.groupby(cell).transform("mean"), len(design.term.cells)):
+            return True
+        # A search ends after some number of fixations, unless it meets a limit of time, as its longest trials show.
+        shortest = length[cell == length.groupby(cell).mean().idxmin()]
+        at_limit = logs.loc[shortest.index[shortest >= shortest.median()]]
+        return bool(at_limit["time"].std() < at_limit["count"].std())
+
+
+def _counts_vary_less(centred_logs: pd.DataFrame, means: int) -> bool:
+    """Most trials end by the clock, so they must do so significantly (Pitman 1939, Biometrika 31, 9)."""
+    from scipy.special import stdtr
+
+    time, count = centred_logs.round(9).to_numpy().T
+    if not count.any():
+        return bool(time.any())
+    both, pace = time + count, time - count
+    r = min(float(share(both @ pace, np.linalg.norm(both) * np.linalg.norm(pace))), 1 - 1e-9)
+    free = max(len(time) - means - 1, 1)
+    return bool(stdtr(free, -r * np.sqrt(free / max(1 - r**2, 1e-9))) <= ALPHA)
 
 
 @lru_cache(maxsize=2)
@@ -102,11 +108,14 @@ def _unseen_ms(design: Design, end_ms: Floats, trial: Ints) -> Floats:
 def with_equal_lengths(design: Design, by_clock: bool, rng: np.random.Generator) -> tuple[Selection, str]:
     """Also the methods sentence."""
     lengths, draft = lengths_of(design), Draft.of(design.selection.study)
-    is_cut = _past_the_time(lengths, rng) if by_clock else _past_the_count(lengths, rng)
+    if by_clock:
+        draft = _with_usual_ends(draft, lengths, _past_the_time(lengths, rng))
+    else:
+        draft = _ended_at(draft, lengths.rows[_past_the_count(lengths, rng)])
     # A trial now ends with its last fixation, whether it was cut or not.
     shown_ms = draft.shown_ms.copy()
     shown_ms[design.trial_id[lengths.counts > 0]] = np.nan
-    draft = replace(_ended_at(draft, lengths.rows[is_cut]), shown_ms=shown_ms)
+    draft = replace(draft, shown_ms=shown_ms)
     return draft.selected_like(design.selection), f"{_BY_CLOCK if by_clock else _BY_COUNT} {_MATCHED}"
 
 
@@ -114,6 +123,19 @@ def _ended_at(draft: Draft, cut_rows: Ints) -> Draft:
     """Without these rows, and without any that follow one of them in its trial."""
     is_cut = pd.Series(np.isin(draft.rows, cut_rows, kind="table"))
     return draft.without(draft.rows[is_cut.groupby(draft.study.trial_id[draft.rows]).cummax()])
+
+
+def _with_usual_ends(draft: Draft, lengths: Lengths, is_cut: Bools) -> Draft:
+    """The fixation under way when a trial ends is either cut short or, if kept whole, longer than most, since long
+    ones are likelier to be under way. So it gets the usual duration. Its place stays: a search ends on its target.
+    """
+    rows = lengths.rows[~is_cut]
+    is_last = np.diff(lengths.trial[~is_cut], append=-1) != 0
+    duration_ms = draft.duration_ms.copy()
+    duration_ms[rows[is_last]] = pd.Series(duration_ms[rows if is_last.all() else rows[~is_last]]).median()
+    is_in_turn = np.diff(draft.study.trial_id[draft.rows]) == 0
+    next_rows = draft.rows[1:][is_in_turn & np.isin(draft.rows[:-1], rows[is_last], kind="table")]
+    return _ended_at(replace(draft, duration_ms=duration_ms), next_rows)
 
 
 def _past_the_count(lengths: Lengths, rng: np.random.Generator) -> Bools:
@@ -124,19 +146,14 @@ def _past_the_count(lengths: Lengths, rng: np.random.Generator) -> Bools:
 
 
 def _past_the_time(lengths: Lengths, rng: np.random.Generator) -> Bools:
-    """(fixations,)
-
-    The fixation under way when a trial ends is either cut short or, if kept whole, longer than most, since long
-    ones are likelier to be under way. So every trial loses it, and its length is that fixation's onset.
-    """
+    """(fixations,) A trial's length is here its last fixation's onset, since its end distorts that one's duration."""
     design, trial, onset_ms = lengths.design, lengths.trial, lengths.onset_ms
     is_last = np.diff(trial, append=-1) != 0
-    end_ms = np.where(is_last, np.inf, np.roll(onset_ms, -1))
-    length_ms = np.zeros(len(design.trials))
-    length_ms[trial[is_last]] = onset_ms[is_last]
+    length_ms = np.full(len(design.trials), np.nan)
+    length_ms[trial[is_last]] = onset_ms[is_last].clip(min=1)
     wanted_ms = _matched(design, length_ms, rng)
-    lasts_ms = np.nan_to_num(end_ms - np.where(lengths.place > 0, onset_ms, 0), posinf=0)
-    return _beyond(lengths, wanted_ms, end_ms - wanted_ms[trial], lasts_ms)
+    since_ms = np.where(lengths.place > 0, onset_ms - np.roll(onset_ms, 1), onset_ms)
+    return _beyond(lengths, wanted_ms, onset_ms - wanted_ms[trial], np.nan_to_num(since_ms))
 
 
 def _beyond(lengths: Lengths, wanted: Floats, excess: Floats, size: Floats) -> Bools:
