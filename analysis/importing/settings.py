@@ -51,7 +51,7 @@ _ALLOWED = {
     **dict.fromkeys(("size_px", "screen_px"), "(width, height) in whole pixels"),
     **dict.fromkeys(("px_per_degree", "screen_width_cm", "distance_cm"), "a number"),
     **dict.fromkeys(PATTERNS, "a regular expression, as text"),
-    **dict.fromkeys(("skip_unmatched", "allow_truncated"), "True or False"),
+    **dict.fromkeys(("skip_unmatched", "skip_faulty", "allow_truncated"), "True or False"),
     **{name: f"one of {listed(choices, 10)}" for name, choices in _CHOICES.items()},
 }
 
@@ -79,6 +79,7 @@ class ImportSettings:
     before_picture: str = "clip"
     detector: Detector | None = None  # None takes the tracker's own fixations, where it gives any
     skip_unmatched: bool = False
+    skip_faulty: bool = False
     allow_truncated: bool = False
 
     def __post_init__(self) -> None:

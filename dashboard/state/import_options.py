@@ -59,6 +59,9 @@ OPTIONS = {
 }
 SWITCHES = {
     "skip_unmatched": Option("--skip-unmatched", "Leave out trials whose image has no picture", ""),
+    "skip_faulty": Option(
+        "--skip-faulty", "Leave out faulty trials, such as those whose fixations overlap", ""
+    ),
     "allow_truncated": Option(
         "--allow-truncated", "Keep the whole recordings of a file that is cut short", ""
     ),
