@@ -4,6 +4,7 @@ from typing import Any
 
 from analysis import saved_rois
 from analysis._base.words import natural_order
+from analysis.study.rois.names import spelt_alike
 from dashboard.components.choices import menu_of_changes
 from dashboard.state.view import View
 
@@ -11,7 +12,7 @@ _EACH, _TOGETHER = "Each apart", "All together"
 
 
 def name_field(view: View) -> Any:
-    names = sorted({roi.name for roi in saved_rois(view.study)}, key=natural_order)
+    names = sorted({roi.name for roi in spelt_alike(saved_rois(view.study))}, key=natural_order)
     if len(names) < 2:
         return None
     cleared = {"roi": None, "union": None, "area": None, "focus": None}

@@ -14,6 +14,7 @@ from analysis._base.errors import listed
 from analysis._base.words import counted
 from analysis.importing.roi_files import rois_to_csv
 from analysis.study.rois.entries import entry_of, roi_from, rois_to_json
+from analysis.study.rois.names import region_key
 from analysis.study.rois.saved import RoiEdit, check_rois, edit_rois
 from dashboard.server.posted import asked_view, posted
 from dashboard.state.import_options import worded_for_the_page
@@ -56,8 +57,8 @@ def _readable(entries: Sequence[tuple[str, Any]]) -> list[Roi]:
 
 def _replacing(study: Study, rois: Sequence[Roi]) -> list[dict[str, Any]]:
     """The changes that put these in place of saved ROIs of the same name. The editor makes them, and can undo them."""
-    names, saved, new = {(roi.stimulus, roi.name) for roi in rois}, saved_rois(study), set(rois)
-    old = [roi for roi in saved if (roi.stimulus, roi.name) in names and roi not in new]
+    names, saved, new = {region_key(roi) for roi in rois}, saved_rois(study), set(rois)
+    old = [roi for roi in saved if region_key(roi) in names and roi not in new]
     changes = [{"stimulus": roi.stimulus, "before": entry_of(roi), "after": None} for roi in old]
     new -= set(saved)
     return changes + [

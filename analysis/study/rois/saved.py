@@ -11,6 +11,7 @@ from analysis._base.errors import GazediffError, listed
 from analysis._base.files import changing, write_atomically
 from analysis.study.model import Study
 from analysis.study.rois.entries import rois_from_json, rois_to_json
+from analysis.study.rois.names import name_key, region_key, require_one_spelling, spelt_alike
 from analysis.study.rois.region import check_roi
 from analysis.study.rois.shapes import Roi
 
@@ -74,8 +75,8 @@ def edit_rois(study: Study, edit: RoiEdit) -> RoiEdit:
 
 def save_rois(study: Study, rois: Sequence[Roi]) -> RoiEdit:
     """Add ROIs to the study. Each replaces a saved one of the same name on the same image."""
-    names = {(roi.stimulus, roi.name) for roi in rois}
-    replaced = tuple(roi for roi in saved_rois(study) if (roi.stimulus, roi.name) in names)
+    names = {region_key(roi) for roi in rois}
+    replaced = tuple(roi for roi in saved_rois(study) if region_key(roi) in names)
     return edit_rois(study, RoiEdit(replaced, tuple(rois)))
 
 
@@ -100,9 +101,13 @@ def chosen_rois(
         raise GazediffError(
             "There are no ROIs. Draw some on the ROI sensitivity page, or give a file of them."
         )
-    known = sorted({roi.name for roi in rois})
-    if unknown := [name for name in names if name not in known]:
-        raise GazediffError(f"There is no ROI named {listed(unknown)}. The names are {listed(known)}.")
-    chosen = tuple(roi for roi in rois if not names or roi.name in names)
+    known = {name_key(roi.name): roi.name for roi in rois}
+    if unknown := [name for name in names if name_key(name) not in known]:
+        raise GazediffError(
+            f"There is no ROI named {listed(unknown)}. The names are {listed(sorted(known.values()))}."
+        )
+    wanted = {name_key(name) for name in names}
+    chosen = [roi for roi in rois if not names or name_key(roi.name) in wanted]
     check_rois(study, chosen)
-    return chosen
+    require_one_spelling(chosen)
+    return tuple(spelt_alike(chosen))
