@@ -20,8 +20,8 @@ from analysis.importing.importer import (
 from analysis.importing.settings import ImportSettings, settings_of
 from analysis.importing.sources import find_sources
 from analysis.study.additions import add_to_study, folder_of
-from analysis.study.folder import part_folder, read_settings
 from analysis.study.model import Study
+from analysis.study.settings_file import part_folder, read_settings
 
 
 def add_participants(

@@ -16,7 +16,7 @@ from analysis.importing.readers import bids
 from analysis.importing.readers.nested import ScanpathError
 from analysis.importing.settings import ImportSettings
 from analysis.importing.text import unpacked_name
-from analysis.study.folder import SETTINGS_FILE
+from analysis.study.settings_file import SETTINGS_FILE
 
 MAX_FILES = 20_000
 

@@ -9,17 +9,15 @@ from analysis._base.files import changing, new_folder
 from analysis._base.words import joined
 from analysis.study.columns import stacked
 from analysis.study.folder import (
-    PICTURES_FOLDER,
     open_study,
-    part_folder,
     read_parts,
-    read_settings,
     save_stimulus,
     write_part,
 )
 from analysis.study.model import Study
 from analysis.study.rois.saved import saved_rois, write_rois
 from analysis.study.rois.shapes import Roi
+from analysis.study.settings_file import PICTURES_FOLDER, part_folder, read_settings
 
 # The first note of each addition begins so.
 _ADDED_LATER = "Added later:"

@@ -1,65 +1,37 @@
-"""The study folder. `study.json` says what belongs to it, and is always written last."""
+"""Saving a study as a folder, and opening it."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any
-
-from pydantic import BaseModel, Field, ValidationError
+from typing import Any
 
 from analysis._base.errors import GazediffError
 from analysis._base.files import is_hidden, new_folder, stamp_of, write_atomically
 from analysis._base.records import read_record, record_bytes
 from analysis.study.accounts import FileAccount
 from analysis.study.cleaning_rules import NO_CLEANING, Cleaning
-from analysis.study.events.detector import Detector
 from analysis.study.exclusions import Exclusion
 from analysis.study.gaze_files import Gaze, Written, all_gaze, read_gaze, table_paths, write_gaze
 from analysis.study.model import Stimulus, Study
 from analysis.study.rois.saved import check_rois, saved_rois, write_rois
 from analysis.study.rois.shapes import Roi
 from analysis.study.role_names import Role
+from analysis.study.settings_file import (
+    ADDED_FOLDER,
+    FORMAT_VERSION,
+    PICTURES_FOLDER,
+    SETTINGS_FILE,
+    Settings,
+    StimulusEntry,
+    part_folder,
+    read_settings,
+)
 
-FORMAT_VERSION = 2
-SETTINGS_FILE = "study.json"
-PICTURES_FOLDER, ADDED_FOLDER = "pictures", "added"
 EXCLUSIONS_FILE, ACCOUNTS_FILE = "exclusions.json", "accounts.json"
 Exclusions = tuple[Exclusion, ...]
 CLEANING_FILE, ROLES_FILE = "cleaning.json", "roles.json"
 _Accounts = tuple[FileAccount, ...]
-
-
-class _StimulusEntry(BaseModel):
-    name: str
-    width_px: int
-    height_px: int
-    # A bare file name, so that a study from elsewhere cannot point outside itself.
-    picture: Annotated[str, Field(pattern=r"^\w[\w.-]*$")] | None
-    on_screen_px: tuple[float, ...] | None = None
-
-
-class Settings(BaseModel):
-    format_version: int
-    name: str
-    simulated: bool
-    px_per_degree: float | None
-    detector: Detector | None = None
-    zero_is_lost: bool = True
-    notes: tuple[str, ...] = ()
-    additions: Annotated[int, Field(ge=0)] = 0  # later imports, in added/1, added/2, ...
-    written: dict[int, Written] = {}  # for the first import, 0, and for each addition
-    stimuli: list[_StimulusEntry]
-
-    def write(self, folder: Path) -> None:
-        self.format_version = FORMAT_VERSION
-        write_atomically(folder / SETTINGS_FILE, self.model_dump_json(indent=2).encode())
-
-
-def part_folder(folder: Path, number: int) -> Path:
-    """Where the first import, 0, or an addition keeps its files."""
-    return folder / ADDED_FOLDER / str(number) if number else folder
 
 
 def require_vacant(folder: Path) -> None:
@@ -117,13 +89,13 @@ def write_part(study: Study, folder: Path, files: Mapping[str, bytes]) -> Writte
     return write_gaze(study, folder)
 
 
-def save_stimulus(stimulus: Stimulus, number: int, folder: Path) -> _StimulusEntry:
+def save_stimulus(stimulus: Stimulus, number: int, folder: Path) -> StimulusEntry:
     file_name = None
     if stimulus.picture:
         stem = re.sub(r"[^A-Za-z0-9_-]+", "_", stimulus.name)[:60]
         file_name = f"{number:03d}-{stem}{stimulus.picture.suffix.lower()}"
         write_atomically(folder / PICTURES_FOLDER / file_name, stimulus.picture.read_bytes())
-    return _StimulusEntry(
+    return StimulusEntry(
         name=stimulus.name,
         width_px=stimulus.width_px,
         height_px=stimulus.height_px,
@@ -232,27 +204,3 @@ def last_change(folder: Path) -> tuple[int, ...]:
     for part in (folder, *sorted(folder.glob(f"{ADDED_FOLDER}/[0-9]*"))):
         files += table_paths(part)
     return tuple(number for file in files if file.exists() for number in stamp_of(file))
-
-
-def read_settings(folder: Path) -> Settings:
-    path = folder / SETTINGS_FILE
-    if not path.is_file():
-        raise GazediffError(
-            f"{path.parent} is not a study: it has no {SETTINGS_FILE}. Make one with `gazediff import`."
-        )
-    try:
-        raw = json.loads(path.read_bytes())
-        version = int(raw["format_version"])
-    except (ValueError, KeyError, TypeError) as error:
-        raise GazediffError(f"{path} is damaged: no format version can be read ({error}).") from error
-    if version > FORMAT_VERSION:
-        raise GazediffError(
-            f"{path.parent} has format version {version}, and this gazediff reads up to {FORMAT_VERSION}. "
-            "Upgrade gazediff."
-        )
-    try:
-        return Settings.model_validate(raw)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        place = ".".join(map(str, problem["loc"]))
-        raise GazediffError(f"{path} is damaged at {place}: {problem['msg']}.") from error
