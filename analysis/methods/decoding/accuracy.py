@@ -9,6 +9,8 @@ from analysis._base.arrays import Floats, Ints, StoredArray, group_rows, group_s
 # Enough to draw the null distribution and to know its spread. No p-value comes from these.
 NULL_ACCURACIES = 300
 _TIE = 1e-5
+# Chance alone hardly ever gets further.
+_NEAR_CHANCE_SD = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +70,7 @@ def accuracy_of(
     if is_refitted:
         # Everyone both trains and is tested, so near chance the jackknife counts chance twice. Above it, the
         # differences between people take over, and taking chance out would leave the interval too narrow.
-        is_near_chance = value < 1 / len(confusion) + ndtri(0.975) * np.sqrt(chance)
+        is_near_chance = value < 1 / len(confusion) + _NEAR_CHANCE_SD * np.sqrt(chance)
         # The jackknife errs high (Efron and Stein 1981, Annals of Statistics 9, 586), and so caps the shuffles'
         # variance, which a strong effect inflates.
         jackknife, chance = max(0, jackknife - chance * is_near_chance), min(chance, jackknife)
