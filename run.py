@@ -120,7 +120,9 @@ def main(arguments: list[str]) -> None:
     call(PYTHON, "-m", "mypy")
     call(PYTHON.parent / "lint-imports")
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))  # pytest's workers share the cores already.
-    call(PYTHON, "-m", "pytest", "--numprocesses", "logical", "--dist", "loadfile", *arguments[1:])
+    # One worker more than cores, since browser tests often wait. They come first, so that short files end the run.
+    workers = "--numprocesses", (os.cpu_count() or 1) + 1, "--dist", "loadfile", "--no-loadscope-reorder"
+    call(PYTHON, "-m", "pytest", *workers, *arguments[1:])
 
 
 if __name__ == "__main__":

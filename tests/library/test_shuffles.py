@@ -1,11 +1,11 @@
 import math
 
 import numpy as np
+import pingouin
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 from analysis.inference.pvalues import Null, Running, holm, largest, step_down_maximum, summed
 from analysis.inference.scopes import PeopleScope, scopes_of
@@ -107,8 +107,8 @@ def test_running_totals_equal_those_of_all_nulls_at_once(count):
 
 
 @given(st.lists(st.floats(1e-6, 1), min_size=1, max_size=8))
-def test_holm_equals_statsmodels(p):
-    assert holm(np.array(p)) == pytest.approx(multipletests(p, method="holm")[1])
+def test_holm_equals_pingouin(p):
+    assert holm(np.array(p)) == pytest.approx(pingouin.multicomp(p, method="holm")[1])
 
 
 @given(st.integers(0, 999))
