@@ -275,3 +275,30 @@ def test_fewer_measures_need_less_correction_and_an_unknown_one_is_refused():
     assert among_all.p == one.p == one.p_adjusted < among_all.p_adjusted
     with pytest.raises(GazediffError, match=r"no measure 'speed'.*'dwell_ms'"):
         measures(study, Comparison("condition"), only=["speed"])
+
+
+def test_the_share_outside_is_tested_only_where_it_says_more_than_one_rois_own():
+    study = study_of(table_of(within(6, 1), spread_px=150))
+
+    def tested(rois):
+        found = measures(study, AB, rois, only=["fixations", "fixation_share"], shuffles=19).findings
+        return {each.key.measure for each in found if each.key.roi == "elsewhere"}
+
+    assert tested([CORNER]) == {"fixations"}
+    assert tested([CORNER, FAR]) == {"fixations", "fixation_share"}
+
+
+def test_a_mean_that_no_trial_could_give_is_said_to_be_the_models():
+    rng, rows = np.random.default_rng(0), []
+    for person, trial in np.ndindex(8, 12):
+        step, level = rng.integers(1, 20), "ab"[trial % 2]
+        load, duration_ms = step + 25 * (level == "b"), 50 * step + rng.integers(50)
+        rows.append((f"P{person}", "scene", level, trial, load, 50, 50, 0, duration_ms))
+    columns = ["participant", "stimulus", "condition", "trial", "load", "x", "y", "onset", "duration"]
+    study, comparison = (
+        study_of(pd.DataFrame(rows, columns=columns)),
+        Comparison("condition", adjust=["load"]),
+    )
+    result = measures(study, comparison, only=["dwell_ms"], shuffles=19)
+    assert result.findings[0].means[1] < 0
+    assert any("beyond every trial's value" in note and "dwell_ms with b" in note for note in result.notes)

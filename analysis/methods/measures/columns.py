@@ -1,6 +1,6 @@
 """Every standard measure of a design's trials, ready to be tested."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -39,12 +39,21 @@ def measured_columns(
             by_measure[name] = by_roi
         for roi in members.names:
             columns |= {Key(name, roi): own[roi] for name, own in by_measure.items() if roi in own}
+        columns = {
+            key: values for key, values in columns.items() if not _is_the_rest(key, columns, areas.elsewhere)
+        }
         for roi in (each for each in areas.names if versus and each not in versus):
             for name, own in by_measure.items():
                 key = Key(name, roi, tuple(versus))
                 columns[key] = own[roi] - np.mean([own[other] for other in versus], axis=0)
                 waits += [Wait(key, each.limit, each.arrived) for each in waits if each.key == Key(name, roi)]
     return {key: values for key, values in columns.items() if not np.isnan(values).all()}, waits
+
+
+def _is_the_rest(key: Key, keys: Iterable[Key], elsewhere: str) -> bool:
+    """The share outside a single ROI is 1 less the share inside, and would be the same finding twice."""
+    rois = sum(each.measure == key.measure for each in keys) - 1
+    return key.roi == elsewhere and ROI_MEASURES[key.measure].unit == "%" and rois == 1
 
 
 def _has_roi(members: Membership, code: int) -> np.ndarray:

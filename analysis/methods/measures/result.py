@@ -34,6 +34,10 @@ class Key:
         return f"{self.roi} less {others}" if self.versus else self.roi
 
     @property
+    def title(self) -> str:
+        return f"{self.measure} in {self.area}" if self.area else self.measure
+
+    @property
     def row(self) -> dict[str, Any]:
         return {"measure": self.measure, "roi": self.area}
 

@@ -87,15 +87,12 @@ class MeasuresRequest(OnRois[Measures], TestRequest[Measures]):
         follow_ups, behind_them = numbers.followed_up()
         compared = [column for column in findings if keys[column].versus and run.in_full]
         people, means = people_means(design, values[:, numbers.estimated])
-        lacking = [
-            f"{key.measure} in {key.area}" if key.area else key.measure
-            for column, key in enumerate(keys)
-            if column not in findings
-        ]
+        lacking = [key.title for column, key in enumerate(keys) if column not in findings]
+        notes = [f"Not tested, since a level has no trial with it: {joined(lacking, 12)}."] if lacking else []
         return run.result(
             Measures,
             any_of(list(findings.values())),
-            [f"Not tested, since a level has no trial with it: {joined(lacking, 12)}."] if lacking else [],
+            [*notes, *_beyond_the_data(keys, values, findings)],
             findings=tuple(_named(keys[column], each) for column, each in findings.items()),
             follow_ups=follow_ups,
             follow_up_findings=tuple(_named(keys[column], each) for column, each in behind_them),
@@ -131,6 +128,20 @@ class MeasuresRequest(OnRois[Measures], TestRequest[Measures]):
                 f"No other ROI shares a picture, and these measures, with {listed(self.versus)}."
             )
         return columns, waits
+
+
+def _beyond_the_data(keys: list[Key], values: Floats, findings: dict[int, Finding]) -> list[str]:
+    beyond = [
+        f"{keys[column].title} with {finding.term.called(cell)}"
+        for column, finding in findings.items()
+        for cell, mean in zip(finding.term.cells, finding.means, strict=True)
+        if mean is not None
+        and not np.nanmin(values[:, column]) - 1e-6 <= mean <= np.nanmax(values[:, column]) + 1e-6
+    ]
+    why = "The model extrapolates each level to the average participant, picture and covariate"
+    return (
+        [f"{why}, and so gives a mean beyond every trial's value for {joined(beyond, 12)}."] if beyond else []
+    )
 
 
 def _named(key: Key, finding: Finding) -> MeasureFinding:
