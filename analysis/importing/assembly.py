@@ -88,7 +88,7 @@ def assemble(recording: Recording, design: Design | None, joins: Study | None, r
     tidy_names(recording)
     design_accounts = (join_design(recording, design, joins),) if design else ()
     _require_mapped(recording, design)
-    stimuli = find_images(recording, joins.stimuli if joins else {})
+    stimuli = find_images(recording, joins.stimuli if joins else {}, report)
     number_sessions(recording)
     refuse_overlaps(recording)
     is_place_guessed = to_image_px(recording, stimuli)

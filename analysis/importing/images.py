@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.errors import GazediffError, listed
+from analysis._base.progress import Reporter
 from analysis._base.words import counted, joined
 from analysis.importing import geometry
 from analysis.importing.pictures import bare_name, find_stimuli, only_picture, picture_size_px
@@ -19,7 +20,7 @@ from analysis.study.viewings import first_rows
 CANVAS = "canvas"
 
 
-def find_images(recording: Recording, known: Mapping[str, Stimulus]) -> dict[str, Stimulus]:
+def find_images(recording: Recording, known: Mapping[str, Stimulus], report: Reporter) -> dict[str, Stimulus]:
     """`known` are those of the study that this joins. Trials without a picture are left out, if that is allowed."""
     settings, labels = recording.readings[0].settings, recording.labels
     if "stimulus" not in labels or (labels["stimulus"] == "").all():
@@ -37,7 +38,7 @@ def find_images(recording: Recording, known: Mapping[str, Stimulus]) -> dict[str
         else:
             sizes_px[name] = geometry.screen_of(recording.readings[file])
     sizes_px.pop("", None)
-    stimuli = find_stimuli(sizes_px, settings, known)
+    stimuli = find_stimuli(sizes_px, settings, known, report)
     is_kept = labels["stimulus"].isin(stimuli).to_numpy()
     if left_out := [each or "no image" for each in labels["stimulus"][~is_kept].unique()]:
         recording.note(

@@ -23,6 +23,7 @@ from analysis.importing.design import Design, read_design
 from analysis.importing.fitting import fitted
 from analysis.importing.formats import table_format
 from analysis.importing.labelling import name_participants, require_alike
+from analysis.importing.pictures import forget_pictures
 from analysis.importing.recording import Reading, Recording, pooled
 from analysis.importing.settings import ImportSettings, settings_of
 from analysis.importing.sources import Source, Sources, find_sources
@@ -145,6 +146,7 @@ def read_study(
     joins: Study | None = None,
 ) -> Imported:
     """The study in memory. For an addition, it is fitted to the study that it `joins`."""
+    forget_pictures()
     design = read_design(settings.design, settings) if settings.design else None
     recording, repeats = _read_files(sources, settings, report)
     assembly = assemble(recording, design, joins, report)

@@ -4,13 +4,14 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache
 from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
 from PIL import Image
 
 from analysis._base.errors import GazediffError, listed
+from analysis._base.progress import Progress, Reporter, silent
 from analysis._base.words import natural_order
 from analysis.importing.settings import ImportSettings
 from analysis.study.model import Stimulus
@@ -34,6 +35,7 @@ def find_stimuli(
     own_sizes_px: Mapping[str, tuple[int, int] | None],
     settings: ImportSettings,
     known: Mapping[str, Stimulus],
+    report: Reporter = silent,
 ) -> dict[str, Stimulus]:
     """Each image takes the picture of its name, or else the given size. In a study without pictures, the size that
     the files give will do.
@@ -42,7 +44,8 @@ def find_stimuli(
     folder, stimuli, missing = settings.stimuli, {}, []
     new = [name for name in own_sizes_px if name not in known]
     index = _index(folder) if folder and new else {}
-    for name in sorted(own_sizes_px, key=natural_order):
+    for done, name in enumerate(sorted(own_sizes_px, key=natural_order)):
+        report(Progress("Checking the pictures", done, len(own_sizes_px)))
         if name in known:
             stimuli[name] = known[name]
         elif picture := _match(name, index):
@@ -66,13 +69,27 @@ def find_stimuli(
 
 def picture_size_px(name: str, folder: Path | None) -> tuple[int, int] | None:
     """None if the folder has no picture of this name."""
-    return _cached_size_px(name, folder, folder.stat().st_mtime_ns) if folder and folder.is_dir() else None
+    return _remembered_size_px(name, folder) if folder and folder.is_dir() else None
 
 
-@lru_cache(maxsize=10_000)
-def _cached_size_px(name: str, folder: Path, _changed: int) -> tuple[int, int] | None:
-    picture = _match(name, _index(folder))
-    return _size_px(picture) if picture else None
+def forget_pictures() -> None:
+    """An import begins with this, since the pictures may have changed since the last."""
+    _remembered_size_px.cache_clear()
+    _remembered_index.cache_clear()
+
+
+@cache
+def _remembered_size_px(name: str, folder: Path) -> tuple[int, int] | None:
+    picture = _match(name, _remembered_index(folder))
+    if picture is None:
+        return None
+    with opened_picture(picture, f"Picture {picture.name}", decode=False) as opened:
+        return opened.size
+
+
+@cache
+def _remembered_index(folder: Path) -> dict[str, list[Path]]:
+    return _index(folder)
 
 
 def only_picture(folder: Path) -> str | None:
@@ -119,14 +136,15 @@ def _size_px(path: Path) -> tuple[int, int]:
 
 
 @contextmanager
-def opened_picture(file: Path | BinaryIO, place: str) -> Iterator[Image.Image]:
+def opened_picture(file: Path | BinaryIO, place: str, decode: bool = True) -> Iterator[Image.Image]:
     """Decoded, since a cut-off file shows only then. `place` names it in messages."""
     too_large = f"{place} is over the limit of {MAX_PICTURE_PIXELS:,} pixels."
     try:
         with Image.open(file) as picture:
             if picture.width * picture.height > MAX_PICTURE_PIXELS:
                 raise GazediffError(too_large)
-            picture.load()
+            if decode:
+                picture.load()
             yield picture
     except Image.DecompressionBombError as error:
         raise GazediffError(too_large) from error
