@@ -80,10 +80,10 @@ def add_rois(add: Callable[..., object]) -> None:
     add_settings(add, RoiRequest, only=("rois", "names", "union"))
 
 
-def rois_from(path: Path | None, study: Study, stimulus: str | None = None) -> tuple[Roi, ...] | None:
+def rois_from(path: Path | None, study: Study) -> tuple[Roi, ...] | None:
     if path is None:
         return None
-    file = read_rois(path, study, stimulus)
+    file = read_rois(path, study)
     note(*file.notes)
     return file.rois
 

@@ -4,9 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from analysis import GazediffError, copied_to, open_study, save_rois, saved_rois
+from analysis import GazediffError, Roi, Study, copied_to, open_study, read_rois, save_rois, saved_rois
 from analysis._base.words import counted
 from analysis.importing.roi_files import rois_to_csv
+from analysis.importing.roi_files.choices import ALLOWED
 from analysis.study.rois.entries import rois_to_json
 from dashboard.cli import options
 from dashboard.cli.output import note
@@ -19,14 +20,37 @@ def register(commands: options.Commands) -> None:
         "--add", type=Path, metavar="FILE", help="save these, replacing ROIs of the same name and image"
     )
     parser.add_argument("--stimulus", metavar="NAME", help="the image of a file that names none; '*' is all")
+    _add_choices(parser)
     parser.add_argument("--template", metavar="NAME", help="copy this image's ROIs to all the others")
     parser.add_argument("--json", action="store_true", help="print them as JSON")
     parser.set_defaults(run=_rois)
 
 
+def _add_choices(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--coordinates", choices=ALLOWED["coordinates"], help="whose pixels the file counts")
+    add(
+        "--ignore-times",
+        action="store_true",
+        help="count an AOI that is shown for part of a trial for all of it",
+    )
+
+
+def _added(arguments: argparse.Namespace, study: Study) -> tuple[Roi, ...]:
+    file = read_rois(
+        arguments.add,
+        study,
+        arguments.stimulus,
+        coordinates=arguments.coordinates,
+        ignore_times=arguments.ignore_times,
+    )
+    note(*file.notes)
+    return file.rois
+
+
 def _rois(arguments: argparse.Namespace) -> None:
     study = open_study(arguments.study)
-    rois = options.rois_from(arguments.add, study, arguments.stimulus)
+    rois = _added(arguments, study) if arguments.add else ()
     if arguments.template:
         name = study.stimulus(arguments.template).name
         template = [each for each in rois or saved_rois(study) if each.stimulus == name]

@@ -258,9 +258,10 @@ def test_coco_accounts_for_every_annotation(read):
 def test_tobii_keyframes_that_change_are_reported(read):
     shifted = np.add(CORNERS, 5).tolist()
     text = tobii("late", (False, shifted), (True, CORNERS)) + tobii("car", (True, CORNERS), (True, shifted))
-    file = read(text + tobii("off", (False, CORNERS)), stimulus="park")
-    assert list(file) == [Roi("park", "late", Polygon(CORNERS))]
-    for text, note in zip(("'late' is at times inactive", "moves", "never active"), file.notes, strict=True):
+    text = text.replace("00.000\nActive: True", "00,500\nActive: True", 1) + tobii("off", (False, CORNERS))
+    file = read(text + tobii("boat", (True, CORNERS)), stimulus="park")
+    assert list(file) == [Roi("park", "boat", Polygon(CORNERS))]
+    for text, note in zip(("from 500 ms on", "moves", "never active"), file.notes, strict=True):
         assert text in note
 
 

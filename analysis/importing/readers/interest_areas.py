@@ -1,6 +1,7 @@
 """Data Viewer's `.ias` interest areas, in screen pixels."""
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,8 +11,24 @@ from analysis.study.model import Stimulus
 from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Shape
 
 NAME = "Data Viewer interest areas"
-_LINE = re.compile(r"(?im)^[ \t]*(?:-?\d+[ \t]+)?(RECTANGLE|ELLIPSE|FREEHAND)[ \t]+(\d+)[ \t]+(.*)")
+_OFFSET = r"-?\d+(?:\.\d+)?[ \t]+"
+_KIND = "RECTANGLE|ELLIPSE|FREEHAND"
+_LINE = re.compile(rf"(?im)^[ \t]*((?:{_OFFSET}){{0,2}})({_KIND})[ \t]+(\d+)[ \t]+(.*)")
+_WITH_PERIOD = re.compile(rf"(?i)[ \t]*{_OFFSET}{_OFFSET}({_KIND})")
 _POINT = re.compile(r"(-?[\d.]+)\s*,\s*(-?[\d.]+)\s*")
+
+
+@dataclass(frozen=True)
+class Area:
+    place: str  # where in the file, for messages
+    number: str
+    name: str
+    shape: Shape
+    offsets_ms: tuple[float, ...]  # none, that of its display, or those of its start and end
+
+
+def has_period(line: str) -> bool:
+    return bool(_WITH_PERIOD.match(line))
 
 
 def recognises(head: str) -> bool:
@@ -28,15 +45,14 @@ def from_screen(shape: Shape, stimulus: Stimulus) -> Shape:
     return shape.moved(corner_px, np.divide((stimulus.width_px, stimulus.height_px), shown_px))
 
 
-def areas_in(text: str, source: str) -> list[tuple[str, str, Shape]]:
-    """Each area's place in the file, its name, and its shape on the screen."""
+def areas_in(text: str, source: str) -> list[Area]:
     found = []
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
         place = f"{source}, line {number}"
         try:
-            found.append((place, *_area(line)))
+            found.append(_area(line, place))
         except ValueError as error:
             raise GazediffError(
                 f"{place}: '{line[:60]}' is no RECTANGLE, ELLIPSE or FREEHAND area. Correct it."
@@ -44,12 +60,15 @@ def areas_in(text: str, source: str) -> list[tuple[str, str, Shape]]:
     return found
 
 
-def _area(line: str) -> tuple[str, Shape]:
+def _area(line: str, place: str) -> Area:
     if not (parts := _LINE.match(line)):
         raise ValueError(line)
-    kind, number, rest = parts[1].upper(), parts[2], parts[3]
-    if kind == "FREEHAND":
-        return _POINT.sub("", rest).strip() or number, Polygon.through(_POINT.findall(rest))
-    left, top, right, bottom, *label = rest.strip().split(None, 4)
-    box = Ellipse if kind == "ELLIPSE" else Rectangle
-    return "".join(label) or number, box.around([left, top, right, bottom])
+    offsets, kind, number, rest = parts.groups()
+    shape: Shape
+    if kind.upper() == "FREEHAND":
+        label, shape = _POINT.sub("", rest), Polygon.through(_POINT.findall(rest))
+    else:
+        left, top, right, bottom, *words = rest.split(None, 4)
+        box = Ellipse if kind.upper() == "ELLIPSE" else Rectangle
+        label, shape = "".join(words), box.around([left, top, right, bottom])
+    return Area(place, number, label.strip() or number, shape, tuple(map(float, offsets.split())))

@@ -1,5 +1,6 @@
 """What a reader finds in a file, before anything is known of the study."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,8 +12,11 @@ from analysis.study.rois.shapes import Shape
 AREALESS_TYPES = ("point", "points", "line", "linestrip", "polyline")
 
 Size = tuple[float, float]
-# Whose pixels a shape is in: the image's, the screen's, either of those, or a picture's of a stated size.
-Frame = Literal["image", "screen", "unsaid"] | Size
+# Whose pixels a shape is in: the image's, the screen's, or a picture's of a stated size. Where the file is silent,
+# "unsaid" is the image's by custom, and "either" has no custom.
+Frame = Literal["image", "screen", "unsaid", "either"] | Size
+Period = tuple[float, float]  # start and end, in ms from the picture's onset
+ALWAYS: Period = (0, math.inf)
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class Drawn:
     name: str | None  # None where it has no label
     shape: Shape | str  # or why it can be no ROI, as in "is a point"
     frame: Frame = "image"
+    shown_ms: Period = ALWAYS
 
 
 Found = Iterator[Drawn | str]  # Text is a note for the user.

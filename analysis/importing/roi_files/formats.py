@@ -1,10 +1,22 @@
 """Telling which format a file of ROIs has."""
 
 from pathlib import Path
+from xml.etree import ElementTree
 
+from analysis._base.errors import GazediffError
 from analysis.importing.pictures import is_picture
 from analysis.importing.readers import interest_areas
-from analysis.importing.roi_files import coco, labelme, masks, table, tobii_studio, via
+from analysis.importing.roi_files import (
+    begaze,
+    coco,
+    data_viewer,
+    labelme,
+    masks,
+    pro_lab,
+    table,
+    tobii_studio,
+    via,
+)
 from analysis.importing.roi_files.drawn import Drawn, Found
 from analysis.importing.rows import is_binary_table
 from analysis.importing.text import read_text
@@ -22,7 +34,9 @@ def found_in(path: Path, mask_name: str) -> Found:
     if text.lstrip().startswith(("{", "[")) or path.suffix.lower() == ".json":
         return _from_json(text, source)
     if text.lstrip().startswith("<"):
-        return labelme.read_xml(text, source)
+        return _from_xml(text, source)
+    if path.suffix.lower() == ".ias" and interest_areas.recognises(text):
+        return data_viewer.read(text, source)
     if tobii_studio.has_keyframes(text):
         return tobii_studio.read_keyframes(text, source)
     if via.is_version_3_table(text):
@@ -33,16 +47,29 @@ def found_in(path: Path, mask_name: str) -> Found:
     if table.recognises(path):
         return table.read(path)
     if interest_areas.recognises(text):
-        areas = interest_areas.areas_in(text, source)
-        return (Drawn(place, None, name, shape, "screen") for place, name, shape in areas)
+        return data_viewer.read(text, source)
     if tobii_studio.has_lines(text):
         return tobii_studio.read_lines(text, source)
     raise table.not_recognised(path)
 
 
+def _from_xml(text: str, source: str) -> Found:
+    try:
+        root = ElementTree.fromstring(text.lstrip())
+    except ElementTree.ParseError as error:
+        raise GazediffError(f"{source} is not valid XML: {error}.") from error
+    if root.tag == begaze.ROOT:
+        return begaze.read(root, source)
+    if root.tag == labelme.ROOT:
+        return labelme.read_xml(root, source)
+    raise GazediffError(
+        f"{source} is XML, but not LabelMe's or BeGaze's. Export its ROIs as COCO, or as a table."
+    )
+
+
 def _from_json(text: str, source: str) -> Found:
     content = parsed_json(text, source)
-    for tool in (labelme, coco, via):
+    for tool in (labelme, coco, pro_lab, via):
         if isinstance(content, dict) and tool.recognises(content):
             return tool.read(content, source)
     return (Drawn(source, roi.stimulus, roi.name, roi.shape) for roi in rois_from_json(text, source))

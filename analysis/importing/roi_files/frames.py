@@ -9,27 +9,41 @@ from analysis.study.model import Stimulus
 from analysis.study.rois.shapes import Shape
 
 
-def on_image(shape: Shape, frame: Frame, stimulus: Stimulus) -> tuple[Shape, str]:
-    """The shape in the image's pixels, and what the user should know of the change."""
-    if frame == "screen":
-        return from_screen(shape, stimulus), ""
-    size_px = np.array([stimulus.width_px, stimulus.height_px])
+def fills_screen(stimulus: Stimulus) -> bool:
+    """Whether the picture's pixels are the screen's, as far as the study knows."""
     corner_px, shown_px = place_on_screen(stimulus)
-    if frame == "unsaid" and (corner_px.any() or (shown_px != size_px).any()):
+    return not corner_px.any() and np.array_equal(shown_px, (stimulus.width_px, stimulus.height_px))
+
+
+def on_image(shape: Shape, frame: Frame, stimulus: Stimulus, may_be_screen: bool) -> tuple[Shape, str]:
+    """The shape in the image's pixels, and what the user should know of the change."""
+    if frame == "screen" and not stimulus.on_screen_px:
         return (
             shape,
-            "are taken as image pixels. For screen pixels, add a column 'coordinates' that says screen",
+            "are in screen pixels. The study has no screen, so the picture is taken to have filled it",
         )
+    if frame == "screen":
+        return from_screen(shape, stimulus), ""
+    if frame == "unsaid" and not fills_screen(stimulus):
+        return shape, "are taken as image pixels. For screen pixels, add --coordinates screen"
+    size_px = np.array([stimulus.width_px, stimulus.height_px])
     if isinstance(frame, str) or np.array_equal(frame, size_px):
         return shape, ""
+    corner_px, shown_px = place_on_screen(stimulus)
     drawn_on = f"{frame[0]:g}x{frame[1]:g} pixels"
     sizes = f"{drawn_on}, and the study's picture has {stimulus.width_px}x{stimulus.height_px}"
-    is_screen = np.allclose(frame, 2 * corner_px + shown_px, atol=1)  # if the picture was centred on it
-    if is_screen and corner_px.any():
-        return from_screen(shape, stimulus), f"drawn on {drawn_on} are taken to be on the screen"
+    # The screen has this size if the picture was centred on it.
+    is_screen = may_be_screen and corner_px.any() and np.allclose(frame, 2 * corner_px + shown_px, atol=1)
     zoom = size_px / frame
     # Resizing rounds each side to a whole pixel.
     is_copy = abs(zoom[0] / zoom[1] - 1) <= 1 / min(frame) + 1 / size_px.min()
+    if is_screen and is_copy:
+        raise GazediffError(
+            f"Image '{stimulus.name}' was drawn on at {sizes}. That may be the whole screen (--coordinates screen) "
+            "or a resized copy of the picture (--coordinates image). Say which."
+        )
+    if is_screen:
+        return from_screen(shape, stimulus), f"drawn on {drawn_on} are taken to be on the screen"
     if is_copy or np.allclose(frame, shown_px, atol=1):
         return shape.moved(np.zeros(2), zoom), f"are scaled: they were drawn on {sizes}"
     raise GazediffError(

@@ -8,12 +8,12 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from analysis._base.errors import GazediffError
 from analysis.importing.pictures import opened_picture
 from analysis.importing.roi_files.drawn import Drawn, Found, frame_of, label_of, no_area, reading
 from analysis.importing.roi_files.tracing import polygons_of
 from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Shape
 
+ROOT = "annotation"
 _TOOL = "LabelMe"
 
 
@@ -53,13 +53,7 @@ def _shapes(entry: dict[str, Any], place: str) -> list[Shape | str]:
     return [no_area(kind)]
 
 
-def read_xml(text: str, source: str) -> Found:
-    try:
-        root = ElementTree.fromstring(text.lstrip())
-    except ElementTree.ParseError as error:
-        raise GazediffError(f"{source} is not valid XML: {error}.") from error
-    if root.tag != "annotation":
-        raise GazediffError(f"{source} is XML, but not LabelMe's. Export its ROIs as COCO, or as a table.")
+def read_xml(root: ElementTree.Element, source: str) -> Found:
     image = label_of(root.findtext("filename"))
     size = [label_of(root.findtext(tag)) for tag in ("imagesize/ncols", "imagesize/nrows")]
     with reading(source, _TOOL):

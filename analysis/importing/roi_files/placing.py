@@ -10,8 +10,10 @@ import numpy as np
 
 from analysis._base.errors import GazediffError, listed
 from analysis._base.words import counted
-from analysis.importing.roi_files.drawn import Drawn
-from analysis.importing.roi_files.frames import on_image, seem_on_screen
+from analysis.importing.roi_files.choices import Choices, Coordinates
+from analysis.importing.roi_files.drawn import ALWAYS, Drawn
+from analysis.importing.roi_files.frames import fills_screen, on_image, seem_on_screen
+from analysis.importing.roi_files.timing import for_whole_trials, trial_lengths_ms
 from analysis.study.model import Stimulus, Study
 from analysis.study.rois.region import MAX_POLYGON_POINTS, NoAreaError, check_roi
 from analysis.study.rois.shapes import Roi
@@ -35,11 +37,17 @@ class _LeftOutError(GazediffError):
     """A shape that can be no ROI, and casts no doubt on the file's others."""
 
 
-def placed(drawn: list[Drawn], homes: dict[str | None, str], study: Study, source: str) -> RoiFile:
+def placed(
+    drawn: list[Drawn], homes: dict[str | None, str], study: Study, source: str, choices: Choices
+) -> RoiFile:
     """`homes` has the study's name for each of the file's images that it has."""
     notes = _lacking_images([each for each in drawn if each.image not in homes], homes, study, source)
     drawn = [replace(each, image=homes[each.image]) for each in drawn if each.image in homes]
-    _require_known_frame(drawn, study, source)
+    if not choices.ignore_times and any(each.shown_ms != ALWAYS for each in drawn):
+        drawn, of_times = for_whole_trials(drawn, trial_lengths_ms(study), source)
+        notes += of_times
+    if not choices.coordinates:
+        _require_known_frame(drawn, study, source)
     if given := _numbered_names(drawn):
         drawn = [replace(each, name=given.get(each.place, each.name)) for each in drawn]
         notes.append(f"{source}: shapes without a label are named {listed(dict.fromkeys(given.values()))}.")
@@ -47,7 +55,7 @@ def placed(drawn: list[Drawn], homes: dict[str | None, str], study: Study, sourc
     rois, kept, left_out, changed = [], set(), {}, defaultdict(list)
     for each in drawn:
         try:
-            roi, change = _checked(each, study.stimulus(str(each.image)))
+            roi, change = _checked(each, study.stimulus(str(each.image)), choices.coordinates)
         except _LeftOutError as error:
             left_out[f"{each.place}: {error}"] = each
         except GazediffError as error:
@@ -72,7 +80,7 @@ def _lacking_images(
 ) -> list[str]:
     if not homes:
         raise GazediffError(
-            f"{strays[0].place}: {_describe(strays[0])}: the study has no such image, only "
+            f"{strays[0].place}: {describe(strays[0])}: the study has no such image, only "
             f"{listed(study.stimuli)}. Correct the file or, if it has one image, give that with --stimulus."
         )
     if not strays:
@@ -84,21 +92,28 @@ def _lacking_images(
     ]
 
 
-def _describe(drawn: Drawn) -> str:
+def describe(drawn: Drawn) -> str:
     name = f"ROI '{drawn.name[:80]}'" if drawn.name else "A shape"
     return f"{name} on image '{str(drawn.image)[:80]}'"
 
 
 def _require_known_frame(drawn: list[Drawn], study: Study, source: str) -> None:
+    cure = "Say which they are in, with --coordinates screen or --coordinates image."
     unsaid = defaultdict(list)
     for each in drawn:
-        if each.frame == "unsaid" and not isinstance(each.shape, str):
+        if isinstance(each.shape, str):
+            continue
+        if each.frame == "either" and not fills_screen(study.stimulus(str(each.image))):
+            raise GazediffError(
+                f"{source} does not say whether it counts the screen's pixels or those of '{each.image}', which "
+                f"did not fill the screen pixel for pixel. {cure}"
+            )
+        if each.frame == "unsaid":
             unsaid[str(each.image)].append(each.shape)
     for image, shapes in unsaid.items():
         if seem_on_screen(shapes, study.stimulus(image)):
             raise GazediffError(
-                f"{source}: the shapes on '{image}' reach off the picture, but would fit it as screen pixels. "
-                "Add a column 'coordinates' that says screen or image."
+                f"{source}: the shapes on '{image}' reach off the picture, but would fit it as screen pixels. {cure}"
             )
 
 
@@ -116,16 +131,18 @@ def _numbered_names(drawn: list[Drawn]) -> dict[str, str]:
     return given
 
 
-def _checked(drawn: Drawn, stimulus: Stimulus) -> tuple[Roi, str]:
+def _checked(drawn: Drawn, stimulus: Stimulus, said: Coordinates | None) -> tuple[Roi, str]:
     """The ROI, and how it was made to fit the image."""
     if isinstance(drawn.shape, str):
-        raise _LeftOutError(f"{_describe(drawn)} {drawn.shape}.")
-    shape, change = on_image(drawn.shape, drawn.frame, stimulus)
+        raise _LeftOutError(f"{describe(drawn)} {drawn.shape}.")
+    # A stated size still tells how to scale onto the image.
+    frame = drawn.frame if said is None or (said == "image" and isinstance(drawn.frame, tuple)) else said
+    shape, change = on_image(drawn.shape, frame, stimulus, may_be_screen=said is None)
     # Names that look alike are one ROI.
     name = unicodedata.normalize("NFC", drawn.name or "").replace("\xa0", " ")
     roi = Roi(stimulus.name, name, shape)
     # Where the pixels are known, a shape may simply lie beside the picture. Elsewhere it puts them all in doubt.
-    is_known = isinstance(drawn.frame, tuple) or (drawn.frame == "screen" and stimulus.on_screen_px)
+    is_known = isinstance(frame, tuple) or (frame == "screen" and stimulus.on_screen_px)
     try:
         check_roi(roi, stimulus)
     except NoAreaError as error:

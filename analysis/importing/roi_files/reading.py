@@ -4,6 +4,7 @@ from os import PathLike
 from pathlib import Path
 
 from analysis._base.errors import GazediffError, listed
+from analysis.importing.roi_files.choices import Choices, Coordinates
 from analysis.importing.roi_files.drawn import Drawn
 from analysis.importing.roi_files.formats import MAX_ROI_FILE_BYTES, found_in
 from analysis.importing.roi_files.images import Images
@@ -16,7 +17,13 @@ EVERY_IMAGE = "*"
 
 
 def read_rois(
-    path: str | PathLike[str], study: Study, stimulus: str | None = None, *, fallback: str | None = None
+    path: str | PathLike[str],
+    study: Study,
+    stimulus: str | None = None,
+    *,
+    fallback: str | None = None,
+    coordinates: Coordinates | None = None,
+    ignore_times: bool = False,
 ) -> RoiFile:
     """Read and check the ROIs of a file. A shape that is left out is named in `notes`.
 
@@ -26,6 +33,7 @@ def read_rois(
         as an image's name in the file, copies the shapes to every image.
     fallback: the image of a file that names none and is not named after one.
     """
+    choices = Choices(coordinates=coordinates, ignore_times=ignore_times)
     path, images = Path(path), Images(study.stimuli)
     first = next(iter(study.stimuli))
     is_template, stimulus = stimulus == EVERY_IMAGE, first if stimulus == EVERY_IMAGE else stimulus
@@ -50,9 +58,9 @@ def read_rois(
         homes: dict[str | None, str] = {
             each.image: images.find(each.image or "") or first for each in template
         }
-        found_file = placed(template, homes, study, source)
+        found_file = placed(template, homes, study, source, choices)
         exceptions = (
-            placed(own, images.matched({each.image or "" for each in own}, source), study, source)
+            placed(own, images.matched({each.image or "" for each in own}, source), study, source, choices)
             if own
             else RoiFile((), ())
         )
@@ -69,7 +77,7 @@ def read_rois(
         notes.append(f"{source} names image {listed(named)}. Its shapes go on '{stimulus}'.")
     elif stimulus and {*homes.values()} != {stimulus}:
         notes.append(f"{source} names its own images, so '{stimulus}' does not take their place.")
-    file_of_rois = placed(drawn, homes, study, source)
+    file_of_rois = placed(drawn, homes, study, source, choices)
     return RoiFile(file_of_rois.rois, (*notes, *file_of_rois.notes))
 
 

@@ -3,11 +3,13 @@
 import re
 
 from analysis.importing.roi_files.drawn import Drawn, Found, label_of, reading
+from analysis.importing.roi_files.timing import Keyframe, from_keyframes
 from analysis.study.rois.shapes import Polygon
 
 _TOOL = "Tobii Studio"
 _NAME = re.compile(r"(?im)^[ \t]*AOI name:(.*)")
 _KEYFRAME = re.compile(r"(?i)Keyframe timestamp")
+_TIME = re.compile(r"[\s=:]*(\d+):(\d+):(\d+(?:[.,]\d+)?)")
 _INACTIVE = re.compile(r"(?i)Active:\s*False")
 _COUNT = re.compile(r"(?i)Number of Vertices:\s*(\d+)")
 _NUMBER = r"-?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?"
@@ -25,16 +27,19 @@ def read_keyframes(text: str, source: str) -> Found:
     _, *parts = _NAME.split(text)
     for number, (name, block) in enumerate(zip(parts[::2], parts[1::2], strict=True), 1):
         place = f"{source}, AOI {number}"
-        keyframes = _KEYFRAME.split(block)[1:] or [block]
-        active = [each for each in keyframes if not _INACTIVE.search(each)]
+        counts = _COUNT.findall(block)
         with reading(place, _TOOL):
-            outlines = {_outline(each, _COUNT.findall(block)) for each in active}
-        if len(outlines) != 1:
-            yield Drawn(place, None, label_of(name), "moves" if outlines else "is never active")
-            continue
-        if len(active) < len(keyframes):
-            yield f"{place}: '{name.strip()[:80]}' is at times inactive, but counts for the whole trial."
-        yield Drawn(place, None, label_of(name), outlines.pop())
+            keyframes = [_keyframe(each, counts) for each in _KEYFRAME.split(block)[1:] or [f"0:0:0{block}"]]
+        yield from from_keyframes(Drawn(place, None, label_of(name), ""), keyframes)
+
+
+def _keyframe(text: str, stated_counts: list[str]) -> Keyframe:
+    if not (time := _TIME.match(text)):
+        raise ValueError("a keyframe's timestamp is not hours:minutes:seconds")
+    hours, minutes, seconds = (float(each.replace(",", ".")) for each in time.groups())
+    is_active = not _INACTIVE.search(text)
+    shape = _outline(text, stated_counts) if is_active or _VERTEX.search(text) else "has no vertices"
+    return Keyframe(1_000 * (3_600 * hours + 60 * minutes + seconds), is_active, shape)
 
 
 def _outline(keyframe: str, stated_counts: list[str]) -> Polygon:
