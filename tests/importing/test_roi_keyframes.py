@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analysis import Ellipse, GazediffError, Polygon, Rectangle, Roi
+from analysis import Ellipse, GazediffError, Polygon, Rectangle, Roi, saved_rois
+from tests.importing.made_up import asc, block
 from tests.roi_support import CENTRED, box, covered, read_as, study_with
 from tests.support import study_of, table_of, within
 
@@ -169,3 +170,14 @@ def test_begazes_pixels_must_be_said_where_the_picture_did_not_fill_the_screen(t
         read_as(tmp_path / "park.xml", content, CENTRED)
     for said, expected in (("screen", BOAT), ("image", replace(BOAT, cx=400, cy=350))):
         assert read_as(tmp_path / "park.xml", content, CENTRED, coordinates=said)[0].shape == expected
+
+
+def test_timed_areas_that_a_recording_points_to(load):
+    aois = {"boat": STILL, "car": [*STILL, (300, True, 150)], "flag": [(400, True, 100)]}
+    looks = [("R", 100, 250, 400), ("R", 700, 500, 100)]
+    during = [(10, "!V IMGLOAD FILL park.png"), (11, "!V IAREA FILE aoi/1.ias")]
+    study = load({"p.asc": asc(block(2_000, looks, during=during)), "aoi/1.ias": ias(aois)})
+    assert saved_rois(study) == (Roi("park.png", "boat", BOAT),)
+    notes = " ".join(study.notes)
+    assert "'car' on image 'park.png' moves" in notes
+    assert "'flag' on image 'park.png' is shown for only part" in notes

@@ -8,6 +8,7 @@ import numpy as np
 
 from analysis._base.arrays import Floats
 from analysis.importing.displays import Message
+from analysis.importing.readers.interest_areas import has_period
 from analysis.importing.recording import Reading
 from analysis.importing.text import read_text
 
@@ -48,6 +49,8 @@ def with_pointed_files(reading: Reading, messages: Sequence[Message]) -> Iterato
         for line in read_text(path, _MOST_POINTED_BYTES).split("\n"):
             if line.strip() and not line.startswith("#") and not _RENDERED_SCREEN.search(line):
                 listed = message_of(message.time_ms, line.strip())
+                if has_period(line):  # Its first number is the area's start, and no offset of a message.
+                    listed = Message(message.sent_ms, line.strip(), message.time_ms)
                 prefix = "!V IAREA" if found["areas"] else "!V"
                 yield Message(message.sent_ms, f"{prefix} {listed.text}", listed.time_ms)
     for what, suffix in missing.items():
