@@ -106,7 +106,7 @@ gazediff.address = (() => {
       document.title = `${shown.title} · gazediff`;
       if (!query().has("study") && shown.is_good) setQuietly({study: shown.study});  // A bookmark names its study.
       for (const link of document.querySelectorAll("[data-page]")) link.ariaCurrent = link.dataset.page === shown.path ? "page" : null;
-      dispatchEvent(new Event("gazediff-shown"));
+      dispatchEvent(new CustomEvent("gazediff-shown", {detail: shown}));
       setTimeout(refocus, 50);
     }
     return Date.now();

@@ -2,7 +2,9 @@
 gazediff.server = (() => {
   const {add, button, address} = gazediff;
   const redraw = () => dash_clientside.set_props("redraw", {data: Date.now()});
-  let banner = null, turn = Promise.resolve();
+  let banner = null, turn = Promise.resolve(), seen = null;
+  // Each change says what the page showed, so that the server can refuse a stale one.
+  addEventListener("gazediff-shown", ({detail}) => (seen = structuredClone(detail.seen)));
 
   function report(lack) {
     if (lack) {
@@ -26,24 +28,25 @@ gazediff.server = (() => {
   }
 
   function post(route, content = {}) {
-    const body = JSON.stringify({search: location.search, page: location.pathname, ...content});
+    const body = JSON.stringify({search: location.search, page: location.pathname, seen, ...content});
     return call(route, {method: "POST", headers: {"Content-Type": "application/json"}, body});
   }
 
   // One after another, so that a note is saved before its pin is moved.
   function act(control, route, content) {
     const fields = [...(control.closest("[data-form]")?.querySelectorAll("[name]") ?? [])].map(each => [each.name, each.value]);
-    const all = {search: location.search, page: location.pathname, ...content, ...Object.fromEntries(fields)};
+    const all = {search: location.search, page: location.pathname, seen, ...content, ...Object.fromEntries(fields)};
     return (turn = turn.then(() => post(route, all)).catch(error => ({problem: error.message})).then(reply => {
       address.complain(control, reply.problem);
+      if (reply.marks) all.seen.marks = reply.marks;
       return reply.problem ? null : reply;
     }));
   }
 
-  addEventListener("click", async ({target}) => {
+  addEventListener("click", async ({target, detail: clicks}) => {
     const control = target.closest("[data-post]");
     if (target.closest("#pin")) openPinDialog(target.closest("#pin"));
-    if (!control) return;
+    if (!control || clicks > 1) return;  // By its second click, a double click may be on another thing's button.
     const content = JSON.parse(control.dataset.content), reply = await act(control, control.dataset.post, content);
     if (reply?.go) return address.go(reply.go);
     if (reply && content.then) address.set(content.then);

@@ -36,7 +36,7 @@ from analysis import (
 )
 from analysis.importing.importer import SavedImport
 from analysis.importing.settings import ImportSettings
-from analysis.study.folder import read_cleanings
+from analysis.study.choices import CLEANINGS
 from analysis.study.rois.entries import entry_of
 from benchmarks.simulated import COMPARISON, Scenario, print_row
 from dashboard.jobs import board, worker
@@ -122,7 +122,7 @@ def _is_added_after_undoing(folder: Path, first: Study, number: int) -> bool:
 
 def _is_cleaned(folder: Path, _first: Study, number: int) -> bool:
     """Undoing must lead back through every set of rules that stayed, and through no other."""
-    saved = list(read_cleanings(folder / "study"))
+    saved = list(CLEANINGS.read(folder / "study"))
     assert saved[-1] == open_study(folder / "study").cleaning
     if saved[-1] == _PASSING_RULES:
         saved.pop()

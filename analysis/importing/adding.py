@@ -19,7 +19,8 @@ from analysis.importing.importer import (
 )
 from analysis.importing.settings import ImportSettings, settings_of
 from analysis.importing.sources import find_sources
-from analysis.study.additions import add_to_study, folder_of
+from analysis.study.additions import add_to_study
+from analysis.study.changes import folder_of, require_same_data
 from analysis.study.model import Study
 from analysis.study.settings_file import part_folder, read_settings
 
@@ -33,6 +34,7 @@ def add_participants(
     report: is called with the progress.
     changes: settings that differ from the import's, such as a new `design` or `stimuli`.
     """
+    require_same_data(study)  # As saving will, but before the files are read.
     order = addition_order(study, paths_of(files), changes)
     addition = read_addition(study, order, report)
     addition.check()
@@ -44,7 +46,7 @@ def addition_order(study: Study, files: Sequence[Path], changes: dict[str, Any])
     folder = folder_of(study)
     originals: list[Path] = []
     settings = ImportSettings()
-    for number in range(read_settings(folder).additions + 1):
+    for number in read_settings(folder).parts:
         part = part_folder(folder, number)
         if not (part / IMPORT_FILE).exists():
             continue

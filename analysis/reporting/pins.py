@@ -1,22 +1,21 @@
 """Pinned views, saved in the study."""
 
 import secrets
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from analysis._base.errors import GazediffError
-from analysis._base.files import changing, write_atomically
 from analysis._base.progress import Reporter
-from analysis._base.records import read_record, record_bytes
+from analysis._base.records import record_bytes, record_from
 from analysis.catalogue import exhibit_of
 from analysis.figures.exhibit import Exhibit, Look
 from analysis.method.request import Answer, Request
 from analysis.reporting.abstract import scope_of
 from analysis.reporting.address import Query, comparison_in, query_of, request_at, settings_in
+from analysis.study.changes import SavedFile, StaleChangeError, change
 from analysis.study.model import Study
+from analysis.study.seen import PINS_FILE
 
-PINS_FILE = "pins.json"
 MAX_NOTE_CHARS = 600
 
 
@@ -55,6 +54,14 @@ class Pin:
 
 
 Pins = tuple[Pin, ...]
+PINS: SavedFile[Pins] = SavedFile(
+    name=PINS_FILE,
+    empty=(),
+    parse=lambda content: record_from(content, Pins),
+    to_bytes=lambda pins: record_bytes(pins, Pins),
+    things=lambda pins: {f"pin {pin.id}": pin.note for pin in pins},
+    needs_same_data=False,
+)
 
 
 def result_at_hand(request: Request[Answer], study: Study, report: Reporter | None = None) -> Answer | None:
@@ -63,49 +70,58 @@ def result_at_hand(request: Request[Answer], study: Study, report: Reporter | No
 
 
 def pins_of(study: Study) -> Pins:
-    if study.folder is None or not (study.folder / PINS_FILE).exists():
-        return ()
-    if (pins := read_record(study.folder / PINS_FILE, Pins)) is None:
-        raise GazediffError(f"The study's {PINS_FILE} is damaged. Correct it, or delete it.")
-    return pins
+    return PINS.read(study.folder) if study.folder else ()
 
 
-def _change(study: Study, change: Callable[[list[Pin]], list[Pin]]) -> Pins:
-    if study.folder is None:
-        raise GazediffError("Save the study before pinning.")
-    with changing(study.folder):
-        pins = tuple(change(list(pins_of(study))))
-        if any(len(pin.note) > MAX_NOTE_CHARS for pin in pins):
-            raise GazediffError(f"A note has at most {MAX_NOTE_CHARS} characters, so that it fits a slide.")
-        write_atomically(study.folder / PINS_FILE, record_bytes(pins, Pins))
-    return pins
+def _checked_note(note: str) -> str:
+    if len(note.strip()) > MAX_NOTE_CHARS:
+        raise GazediffError(f"A note has at most {MAX_NOTE_CHARS} characters, so that it fits a slide.")
+    return note.strip()
 
 
 def add_pin(study: Study, page: str, query: Query, note: str = "") -> Pins:
+    """The same view with the same note is pinned once."""
     # Defaults are spelt out, since more data could change them.
     others = {key: value for key, value in query.items() if key not in ("a", "b")}
     chosen = {"image": [next(iter(study.stimuli))]} | others | query_of(comparison_in(query, study))
     Pin("", page, chosen).request(study)  # A bad value is refused now, not at the meeting.
     settings = {key: value for key, value in chosen.items() if key not in ("study", "pin", "more")}
-    return _change(study, lambda pins: [*pins, Pin(secrets.token_hex(4), page, settings, note.strip())])
+    new = Pin(secrets.token_hex(4), page, settings, _checked_note(note))
+
+    def with_it(pins: Pins) -> Pins:
+        return pins if any(replace(pin, id=new.id) == new for pin in pins) else (*pins, new)
+
+    return change(study, PINS, with_it)
 
 
 def remove_pin(study: Study, pin_id: str) -> None:
-    _change(study, lambda pins: [pin for pin in pins if pin.id != pin_id])
+    change(study, PINS, lambda pins: tuple(pin for pin in pins if pin.id != pin_id))
 
 
 def set_note(study: Study, pin_id: str, note: str) -> None:
-    _change(
-        study, lambda pins: [replace(pin, note=note.strip()) if pin.id == pin_id else pin for pin in pins]
-    )
+    def noted(pins: Pins) -> Pins:
+        place = _place_of(pin_id, pins)
+        return (*pins[:place], replace(pins[place], note=_checked_note(note)), *pins[place + 1 :])
+
+    change(study, PINS, noted)
 
 
-def move_pin(study: Study, pin_id: str, steps: int) -> None:
-    def moved(pins: list[Pin]) -> list[Pin]:
-        ids = [pin.id for pin in pins]
-        if pin_id in ids:
-            place = ids.index(pin_id)
-            pins.insert(max(0, place + steps), pins.pop(place))
-        return pins
+def swap_pins(study: Study, upper_id: str, lower_id: str) -> None:
+    """Let two neighbours change places. A move by so many steps would happen again if it were sent again."""
 
-    _change(study, moved)
+    def swapped(pins: Pins) -> Pins:
+        upper, lower = _place_of(upper_id, pins), _place_of(lower_id, pins)
+        if lower == upper - 1:
+            return pins
+        if lower != upper + 1:
+            raise StaleChangeError("the pins' order")
+        return (*pins[:upper], pins[lower], pins[upper], *pins[lower + 1 :])
+
+    change(study, PINS, swapped)
+
+
+def _place_of(pin_id: str, pins: Pins) -> int:
+    ids = [pin.id for pin in pins]
+    if pin_id not in ids:
+        raise StaleChangeError(f"pin {pin_id}")
+    return ids.index(pin_id)

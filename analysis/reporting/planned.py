@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from analysis._base.errors import GazediffError
-from analysis._base.files import changing, write_atomically
 from analysis._base.records import read_record, record_bytes, record_from
 from analysis.catalogue import METHODS
 from analysis.checking.false_alarms import AlarmsRequest
@@ -16,9 +15,18 @@ from analysis.methods.heatmaps import HeatmapsRequest
 from analysis.methods.summary import SummaryRequest
 from analysis.question.comparison import IDENTITY
 from analysis.question.selection import select
+from analysis.study.changes import SavedFile, change
 from analysis.study.model import Study
+from analysis.study.seen import PLANNED_FILE
 
-PLANNED_FILE = "planned.json"
+# It stays bytes, so that the mark can be taken away even if the file is damaged.
+PLANNED: SavedFile[bytes | None] = SavedFile(
+    name=PLANNED_FILE,
+    empty=None,
+    parse=lambda content: content,
+    to_bytes=lambda content: content,
+    things=lambda content: {} if content is None else {"the planned test": content},
+)
 
 
 @dataclass(frozen=True)
@@ -40,11 +48,8 @@ def mark_planned(study: Study, request: Request[Any] | None) -> None:
     """
     if study.folder is None:
         raise GazediffError("Save the study before marking a test as planned.")
-    with changing(study.folder):
-        if request is None:
-            (study.folder / PLANNED_FILE).unlink(missing_ok=True)
-        else:
-            write_atomically(study.folder / PLANNED_FILE, record_bytes(_saved(study, request)))
+    content = None if request is None else record_bytes(_saved(study, request))
+    change(study, PLANNED, lambda _: content)
 
 
 def _saved(study: Study, request: Request[Any]) -> _Saved:

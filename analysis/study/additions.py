@@ -2,11 +2,11 @@
 
 import shutil
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from analysis._base.errors import GazediffError
-from analysis._base.files import changing, new_folder
+from analysis._base.files import new_folder
 from analysis._base.words import joined
+from analysis.study.changes import changing_data
 from analysis.study.columns import stacked
 from analysis.study.folder import (
     open_study,
@@ -23,19 +23,10 @@ from analysis.study.settings_file import PICTURES_FOLDER, part_folder, read_sett
 _ADDED_LATER = "Added later:"
 
 
-def folder_of(study: Study) -> Path:
-    if study.folder is None:
-        raise GazediffError("Save the study before adding to it.")
-    return study.folder
-
-
 def add_to_study(study: Study, more: Study, rois: Sequence[Roi], files: Mapping[str, bytes]) -> Study:
     """Save `more`, which has been fitted to `study`, and `files` with it. No gaze that is there is rewritten."""
-    folder = folder_of(study)
-    with changing(folder):
+    with changing_data(study) as folder:
         settings = read_settings(folder)
-        if not open_study(folder).fixations.equals(study.fixations):
-            raise GazediffError("The study has changed since these files were read. Add them again.")
         settings.additions += 1
         place = part_folder(folder, settings.additions)
         shutil.rmtree(place, ignore_errors=True)  # What an interrupted addition left.
@@ -71,8 +62,7 @@ def undo_addition(study: Study) -> Study:
 
     An image that came with it stays if it has ROIs. Exclusions that name the added data must be taken back first.
     """
-    folder = folder_of(study)
-    with changing(folder):
+    with changing_data(study) as folder:
         now, settings = open_study(folder), read_settings(folder)
         if not settings.additions:
             raise GazediffError("Nothing has been added to this study, so there is nothing to undo.")

@@ -1,35 +1,44 @@
 """Changing a saved study's exclusions and cleaning rules."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from analysis._base.checked import checked
 from analysis._base.errors import GazediffError
-from analysis._base.files import changing
+from analysis.study.changes import change
+from analysis.study.choices import CLEANINGS, EXCLUSIONS, Cleanings, Exclusions
 from analysis.study.cleaning import cleaned
 from analysis.study.cleaning_rules import NO_CLEANING, Cleaning
 from analysis.study.exclusions import Exclusion
-from analysis.study.folder import (
-    Exclusions,
-    read_cleanings,
-    read_exclusions,
-    write_cleanings,
-    write_exclusions,
-)
+from analysis.study.folder import open_study
 from analysis.study.model import Study
 
 
 def exclude(study: Study, exclusion: Exclusion) -> Study:
     """Save the exclusion with the study, and return the study under it."""
-    if not study.excluded_by(exclusion).any():
-        raise GazediffError(f"No fixation matches the exclusion of {exclusion.describe()}.")
-    if exclusion.lapses_in(study.fixations):
-        raise GazediffError(f"The study does not have all of {exclusion.describe()}. Check their spelling.")
-    return _changed(study, lambda saved: tuple(dict.fromkeys([*saved, exclusion])))
+
+    def with_it(saved: Exclusions) -> Exclusions:
+        # A study does not open with an exclusion that its folder's data lack, whatever those in memory have.
+        now = open_study(study.folder) if study.folder else study
+        if not now.excluded_by(exclusion).any():
+            raise GazediffError(f"No fixation matches the exclusion of {exclusion.describe()}.")
+        if exclusion.lapses_in(now.fixations):
+            raise GazediffError(
+                f"The study does not have all of {exclusion.describe()}. Check their spelling."
+            )
+        return tuple(dict.fromkeys([*saved, exclusion]))
+
+    exclusions = change(study, EXCLUSIONS, with_it) if study.folder else with_it(study.exclusions)
+    return replace(study, exclusions=exclusions)
 
 
 def include_again(study: Study, exclusion: Exclusion) -> Study:
-    return _changed(study, lambda saved: tuple(each for each in saved if each != exclusion))
+    """Take the exclusion back, and return the study without it."""
+
+    def without_it(saved: Exclusions) -> Exclusions:
+        return tuple(each for each in saved if each != exclusion)
+
+    exclusions = change(study, EXCLUSIONS, without_it) if study.folder else without_it(study.exclusions)
+    return replace(study, exclusions=exclusions)
 
 
 def clean(study: Study, cleaning: Cleaning) -> Study:
@@ -39,27 +48,20 @@ def clean(study: Study, cleaning: Cleaning) -> Study:
     ).all():
         raise GazediffError("These cleaning rules would leave no fixation.")
     if study.folder:
-        with changing(study.folder):
-            if (saved := read_cleanings(study.folder))[-1:] != (cleaning,):
-                write_cleanings(study.folder, (*saved, cleaning))
+        change(study, CLEANINGS, lambda saved: saved if saved[-1:] == (cleaning,) else (*saved, cleaning))
     return replace(study, cleaning=cleaning)
 
 
 def undo_cleaning(study: Study) -> Study:
-    """Go back to the rules that held before the last change."""
+    """Go back to the rules that held before the last change. To go further back, undo on the study returned."""
     if study.folder is None:
         return replace(study, cleaning=NO_CLEANING)
-    with changing(study.folder):
-        if not (saved := read_cleanings(study.folder)):
+
+    def without_the_last(saved: Cleanings) -> Cleanings:
+        if not saved:
             raise GazediffError("There are no cleaning rules to undo.")
-        write_cleanings(study.folder, saved[:-1])
-    return replace(study, cleaning=(NO_CLEANING, *saved)[-2])
+        return saved[:-1]
 
-
-def _changed(study: Study, change: Callable[[Exclusions], Exclusions]) -> Study:
-    if study.folder is None:
-        return replace(study, exclusions=change(study.exclusions))
-    with changing(study.folder):
-        exclusions = change(read_exclusions(study.folder))
-        write_exclusions(study.folder, exclusions)
-    return replace(study, exclusions=exclusions)
+    # `study` itself must not see this change, or a second call would undo the one before it too.
+    earlier = replace(study, seen=study.seen.copy())
+    return replace(earlier, cleaning=(NO_CLEANING, *change(earlier, CLEANINGS, without_the_last))[-1])

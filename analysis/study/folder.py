@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from analysis._base.errors import GazediffError
 from analysis._base.files import is_hidden, new_folder, stamp_of, write_atomically
 from analysis._base.records import read_record, record_bytes
 from analysis.study.accounts import FileAccount
-from analysis.study.cleaning_rules import NO_CLEANING, Cleaning
-from analysis.study.exclusions import Exclusion
+from analysis.study.changes import data_mark
+from analysis.study.choices import CLEANINGS, EXCLUSIONS, ROLES, Exclusions
+from analysis.study.cleaning_rules import NO_CLEANING
 from analysis.study.gaze_files import Gaze, Written, all_gaze, read_gaze, table_paths, write_gaze
 from analysis.study.model import Stimulus, Study
 from analysis.study.rois.saved import check_rois, saved_rois, write_rois
 from analysis.study.rois.shapes import Roi
-from analysis.study.role_names import Role
+from analysis.study.seen import CHANGING_FILES, CLEANING_FILE, EXCLUSIONS_FILE, ROLES_FILE, Seen
 from analysis.study.settings_file import (
     ADDED_FOLDER,
     FORMAT_VERSION,
@@ -28,9 +29,8 @@ from analysis.study.settings_file import (
     read_settings,
 )
 
-EXCLUSIONS_FILE, ACCOUNTS_FILE = "exclusions.json", "accounts.json"
-Exclusions = tuple[Exclusion, ...]
-CLEANING_FILE, ROLES_FILE = "cleaning.json", "roles.json"
+ACCOUNTS_FILE = "accounts.json"
+_MOST_READINGS = 5
 _Accounts = tuple[FileAccount, ...]
 
 
@@ -69,11 +69,11 @@ def save_study(
         )
         if study.exclusions:
             _require_standing(study, "Take it back before saving.")
-            write_exclusions(draft, study.exclusions)
+            EXCLUSIONS.write(draft, study.exclusions)
         if study.cleaning.rules:
-            write_cleanings(draft, (study.cleaning,))
+            CLEANINGS.write(draft, (study.cleaning,))
         if study.roles:
-            write_roles(draft, study.roles)
+            ROLES.write(draft, dict(study.roles))
         if rois:
             write_rois(draft, rois)
         settings.write(draft)
@@ -107,7 +107,27 @@ def save_stimulus(stimulus: Stimulus, number: int, folder: Path) -> StimulusEntr
 def open_study(folder: str | PathLike[str]) -> Study:
     """The study in this folder. Opening changes no file."""
     folder = Path(folder).resolve()
+    # Opening takes no lock, since a study may be read-only. So it reads again if a change came in between.
+    for _ in range(_MOST_READINGS):
+        before = last_change(folder)
+        try:
+            study = _read_study(folder)
+        except (GazediffError, OSError):
+            if last_change(folder) == before:
+                raise
+        else:
+            if last_change(folder) == before:
+                return study
+    raise GazediffError(f"{folder} keeps changing while it is read. Open it again in a moment.")
+
+
+def _read_study(folder: Path) -> Study:
     settings = read_settings(folder)
+    files = {}
+    for name in CHANGING_FILES:
+        with suppress(OSError):  # Whatever needs the file says what is wrong with it.
+            files[name] = (folder / name).read_bytes()
+    seen = Seen(data_mark(folder), files)
     stimuli = {}
     for entry in settings.stimuli:
         picture = folder / PICTURES_FOLDER / entry.picture if entry.picture else None
@@ -116,7 +136,7 @@ def open_study(folder: str | PathLike[str]) -> Study:
         stimuli[entry.name] = Stimulus(
             entry.name, entry.width_px, entry.height_px, picture, entry.on_screen_px
         )
-    exclusions = read_exclusions(folder)
+    exclusions = EXCLUSIONS.read(folder)
     gaze = all_gaze(read_parts(folder, settings, exclusions))
     try:
         study = Study(
@@ -130,12 +150,13 @@ def open_study(folder: str | PathLike[str]) -> Study:
             detector=settings.detector,
             notes=settings.notes,
             exclusions=exclusions,
-            cleaning=(NO_CLEANING, *read_cleanings(folder))[-1],
+            cleaning=(NO_CLEANING, *CLEANINGS.read(folder))[-1],
             recorded=gaze.recorded,
-            accounts=tuple(each for n in range(settings.additions + 1) for each in _read_accounts(folder, n)),
+            accounts=tuple(each for n in settings.parts for each in _read_accounts(folder, n)),
             zero_is_lost=settings.zero_is_lost,
             saved_names=gaze.saved_names,
-            roles=read_roles(folder),
+            roles=dict(ROLES.read(folder)),
+            seen=seen,
         )
     except GazediffError as error:
         raise GazediffError(f"{folder}: fixations.csv and {SETTINGS_FILE} do not fit. {error}") from error
@@ -148,7 +169,7 @@ def read_parts(folder: Path, settings: Settings, exclusions: Exclusions) -> list
     images = [entry.name for entry in settings.stimuli]
     return [
         read_gaze(part_folder(folder, number), settings.written.get(number), images, exclusions)
-        for number in range(settings.additions + 1)
+        for number in settings.parts
     ]
 
 
@@ -167,40 +188,13 @@ def study_name(folder: Path) -> str:
     return read_settings(folder).name
 
 
-def read_exclusions(folder: Path) -> Exclusions:
-    return _read_list(folder / EXCLUSIONS_FILE, Exclusions, "exclusion")
-
-
-def read_cleanings(folder: Path) -> tuple[Cleaning, ...]:
-    """Every set of rules that was applied and not undone. The last is in force."""
-    return _read_list(folder / CLEANING_FILE, tuple[Cleaning, ...], "rule")
-
-
-def read_roles(folder: Path) -> dict[str, Role]:
-    return dict(_read_list(folder / ROLES_FILE, dict[str, Role], "role that was set"))
-
-
-def _read_list(path: Path, kind: Any, noun: str) -> Any:
-    if (entries := read_record(path, kind) if path.exists() else ()) is None:
-        raise GazediffError(f"{path} is damaged. Correct it, or delete it to take back every {noun}.")
-    return entries
-
-
-def write_exclusions(folder: Path, exclusions: Exclusions) -> None:
-    write_atomically(folder / EXCLUSIONS_FILE, record_bytes(exclusions, Exclusions))
-
-
-def write_cleanings(folder: Path, cleanings: tuple[Cleaning, ...]) -> None:
-    write_atomically(folder / CLEANING_FILE, record_bytes(cleanings, tuple[Cleaning, ...]))
-
-
-def write_roles(folder: Path, roles: Mapping[str, Role]) -> None:
-    write_atomically(folder / ROLES_FILE, record_bytes(dict(roles), dict[str, Role]))
-
-
 def last_change(folder: Path) -> tuple[int, ...]:
     """Differs whenever the folder would open as a different study."""
     files = [folder / name for name in (SETTINGS_FILE, EXCLUSIONS_FILE, CLEANING_FILE, ROLES_FILE)]
     for part in (folder, *sorted(folder.glob(f"{ADDED_FOLDER}/[0-9]*"))):
         files += table_paths(part)
-    return tuple(number for file in files if file.exists() for number in stamp_of(file))
+    stamps: list[int] = []
+    for file in files:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            stamps += stamp_of(file)
+    return tuple(stamps)

@@ -56,7 +56,7 @@ def write_gaze(study: Study, folder: Path) -> Written:
         with atomic_file(folder / SAMPLES_FILE) as file:
             np.save(file, samples.values, allow_pickle=False)
     trial_count = None if study.recorded is None else len(study.recorded)
-    return Written(len(study.fixations), trial_count, bool(samples), _crc32(folder))
+    return Written(len(study.fixations), trial_count, bool(samples), crc32_of(folder))
 
 
 def table_paths(folder: Path) -> list[Path]:
@@ -64,7 +64,7 @@ def table_paths(folder: Path) -> list[Path]:
     return [path for path in paths if path.exists()]
 
 
-def _crc32(folder: Path) -> int:
+def crc32_of(folder: Path) -> int:
     checksum = 0
     for path in table_paths(folder):
         with path.open("rb") as file:
@@ -91,7 +91,7 @@ def read_gaze(
             raise GazediffError(f"{folder / TRIALS_FILE} has lost a column. Put back a whole copy.")
     has_samples = written.has_samples if written else (folder / SAMPLE_TRIALS_FILE).exists()
     samples = _read_samples(folder) if has_samples else None
-    if written and written.crc32 == _crc32(folder):
+    if written and written.crc32 == crc32_of(folder):
         return Gaze(fixations, recorded, samples, saved_names)
 
     spellings = [("stimulus", name) for name in images] + [pair for each in exclusions for pair in each.where]

@@ -20,6 +20,7 @@ from analysis.study.exclusions import Exclusion
 from analysis.study.recorded import recorded_from_gaze, trial_of_rows
 from analysis.study.role_names import Role
 from analysis.study.samples import Samples
+from analysis.study.seen import Seen
 from analysis.study.trials import Column, columns_of, numbers_in
 from analysis.study.viewings import TRIAL_COLUMNS, first_rows, group_ids, viewing_columns
 
@@ -81,6 +82,7 @@ class Study:
     zero_is_lost: bool = True  # False once an import has emptied lost positions, so that 0,0 is a place
     saved_names: Mapping[str, str] = field(default_factory=dict)  # of columns that have capitals on disk
     roles: Mapping[str, Role] = field(default_factory=dict)  # those that were set. `roles_of` has all.
+    seen: Seen = field(default_factory=Seen, repr=False)  # of the folder, for refusing a stale change
 
     def __post_init__(self) -> None:
         if not isinstance(self.fixations, pd.DataFrame) or not isinstance(self.stimuli, Mapping):

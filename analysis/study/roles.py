@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from analysis._base.checked import checked
 from analysis._base.errors import GazediffError, listed
-from analysis._base.files import changing
-from analysis.study.folder import read_roles, write_roles
+from analysis.study.changes import change
+from analysis.study.choices import ROLES
 from analysis.study.model import Study
 from analysis.study.role_guessing import guessed_role
 from analysis.study.role_names import Role
@@ -35,10 +35,7 @@ def set_role(study: Study, column: str, role: Role | None) -> Study:
         raise GazediffError(f"The study has no column '{column}' that can have a role. {known}")
     if study.folder is None:
         return replace(study, roles=_with(dict(study.roles), column, role))
-    with changing(study.folder):
-        roles = _with(read_roles(study.folder), column, role)
-        write_roles(study.folder, roles)
-    return replace(study, roles=roles)
+    return replace(study, roles=change(study, ROLES, lambda saved: _with(saved, column, role)))
 
 
 def _with(roles: dict[str, Role], column: str, role: Role | None) -> dict[str, Role]:

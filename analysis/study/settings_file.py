@@ -37,6 +37,11 @@ class Settings(BaseModel):
     written: dict[int, Written] = {}  # for the first import, 0, and for each addition
     stimuli: list[StimulusEntry]
 
+    @property
+    def parts(self) -> list[int]:
+        """The first import, 0, and the additions."""
+        return list(range(self.additions + 1))
+
     def write(self, folder: Path) -> None:
         self.format_version = FORMAT_VERSION
         write_atomically(folder / SETTINGS_FILE, self.model_dump_json(indent=2).encode())

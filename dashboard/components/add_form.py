@@ -4,16 +4,18 @@ from typing import Any
 
 from dash import ALL, Input, Output, State, callback, ctx, dcc, html, no_update
 
-from analysis import GazediffError, Study, undo_addition
+from analysis import GazediffError, Study
 from analysis.importing.adding import addition_order, read_addition
 from analysis.study.additions import last_addition
+from analysis.study.changes import require_same_data
 from dashboard.components.frame import redraw
 from dashboard.components.import_preview import previewed
-from dashboard.components.parts import Children, button, caption, columns, controls, problem, section
+from dashboard.components.parts import Children, action, button, caption, columns, controls, problem, section
 from dashboard.components.path_picker import browser, field_values, path_field, path_in
 from dashboard.jobs.board import Board
 from dashboard.jobs.tasks import AddTask
 from dashboard.state.import_options import OPTIONS, for_the_page
+from dashboard.state.seen import as_seen
 from dashboard.state.view import View
 
 _FIELDS = ("more", "more-design", "more-stimuli")
@@ -40,11 +42,10 @@ def add_form(study: Study) -> html.Div:
         undo = section(
             "The last addition",
             html.P(f"It brought data of {people}. Undoing it leaves your own files as they are."),
-            controls(button("Undo it", id="add-undo")),
-            html.Div(id="add-undo-problem"),
+            controls(action("Undo it", "addition/undo")),
         )
     preview = dcc.Loading(html.Div(caption(_BEFORE_PREVIEW), id="add-preview"), delay_show=400)
-    save = section("3. Save", controls(button("Add", "primary", id="add-start")))
+    save = section("3. Save", controls(button("Add", "primary", id="add-start")), html.Div(id="add-problem"))
     return columns(
         html.Div([files, undo], className="import-form"), html.Div([section("2. Check", preview), save])
     )
@@ -78,31 +79,22 @@ def _preview(*arguments: Any) -> Children:
 
 
 @callback(
+    Output("add-problem", "children"),
     Input("add-start", "n_clicks"),
     State({"option": ALL}, "value"),
     State({"upload": ALL}, "data"),
     State("url", "search"),
+    State("shown", "data"),
     prevent_initial_call=True,
 )
-def _add(clicks: int | None, _options: Any, _uploads: Any, search: str) -> None:
-    if clicks:
-        study = View.from_search(search).study
-        Board.of(study).start(study, _task())
-        redraw()
-
-
-@callback(
-    Output("add-undo-problem", "children"),
-    Input("add-undo", "n_clicks"),
-    State("url", "search"),
-    prevent_initial_call=True,
-)
-def _undo(clicks: int | None, search: str) -> Any:
+def _add(clicks: int | None, _options: Any, _uploads: Any, search: str, shown: dict[str, Any]) -> Any:
     if not clicks:
         return no_update
+    study = as_seen(View.from_search(search).study, shown.get("seen"))
     try:
-        undo_addition(View.from_search(search).study)
+        require_same_data(study)
     except GazediffError as error:
         return problem(str(error))
+    Board.of(study).start(study, _task())
     redraw()
     return None

@@ -14,6 +14,7 @@ from dashboard.components.parts import Children, answer, button, controls, link_
 from dashboard.components.planning import plan_button
 from dashboard.components.slides import slide
 from dashboard.components.terms import terms
+from dashboard.state.seen import seen_by_page
 from dashboard.state.view import View
 
 Body = Callable[[View], Children]
@@ -96,7 +97,7 @@ def _draw(
             refusal = {"message": str(error), "search": shown["search"], "at": time.time()}
             return no_update, no_update, no_update, refusal
         return *_afresh(view, path, error), now | {"title": page.name}, no_update
-    now |= {"title": page.name, "is_good": True, "at": time.time()}
+    now |= {"title": page.name, "is_good": True, "at": time.time(), "seen": seen_by_page(view.study)}
     try:
         if view.is_presented:
             return None, slide(view), now, no_update

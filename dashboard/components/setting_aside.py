@@ -10,7 +10,7 @@ from analysis import Cleaning, cleaning_counts
 from analysis._base.files import digest
 from analysis.figures.theme import as_json
 from analysis.reporting.address import settings_in
-from analysis.study.folder import read_cleanings
+from analysis.study.choices import CLEANINGS
 from dashboard.components.choices import menu, number, setter
 from dashboard.components.parts import (
     action,
@@ -44,7 +44,8 @@ def exclusions(view: View) -> html.Section:
     person = view.get("person") if view.get("person") in people else people[0]
     own = quality.trials[quality.trials["participant"] == person]
     trials = {"all": "All their trials"} | {
-        str(index): trial_name(quality, row) for index, row in own.to_dict("index").items()
+        as_json(labels): trial_name(quality, labels)
+        for labels in own[list(quality.trial_columns)].to_dict("records")
     }
     current = [
         html.Li([each.describe(), " ", action("Take back", "include", exclusion=digest(each))])
@@ -85,7 +86,7 @@ def cleaning(view: View) -> html.Section:
         action("Apply these rules", "clean", "primary", then=cleared) if is_changed else None,
         setter("Discard", cleared) if is_changed else None,
         action("Undo the last change", "clean/undo", then=cleared)
-        if study.folder and read_cleanings(study.folder)
+        if study.folder and CLEANINGS.read(study.folder)
         else None,
     ]
     state = (

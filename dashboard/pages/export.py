@@ -14,7 +14,7 @@ from analysis.methods.model.outcomes import outcome_names
 from analysis.reporting.abstract import name_of
 from analysis.reporting.contents import contents_of
 from analysis.reporting.folder import file_stem
-from analysis.reporting.pins import MAX_NOTE_CHARS, Pin, pins_of
+from analysis.reporting.pins import MAX_NOTE_CHARS, Pins, pins_of
 from analysis.reporting.report import usual_comparison
 from dashboard.components import frame
 from dashboard.components.choices import menu, setter, several, toggle
@@ -73,9 +73,7 @@ def body(view: View) -> Children:
             f"{counted(len(pins), 'view')} pinned." if pins else "Nothing is pinned yet.",
             "Pin a view with the button at the top right of its page.",
         ),
-        section(
-            "Pins", *(_row(view, pin, number) for number, pin in enumerate(pins, 1)), controls(present), keys
-        )
+        section("Pins", *(_row(view, pins, place) for place in range(len(pins))), controls(present), keys)
         if pins
         else None,
         _planned(view) if view.factors else None,
@@ -97,7 +95,14 @@ def _planned(view: View) -> html.Section:
     return section("The planned test", controls(html.A(name_of(planned), href=view.link_to(planned)), remove))
 
 
-def _row(view: View, pin: Pin, number: int) -> html.Div:
+def _move(label: str, title: str, pair: Pins) -> html.Button:
+    if len(pair) < 2:
+        return button(label, title=title, disabled=True)
+    return action(label, "pins/move", title=title, upper=pair[0].id, lower=pair[1].id)
+
+
+def _row(view: View, pins: Pins, place: int) -> html.Div:
+    pin, number = pins[place], place + 1
     page, lack = frame.PAGES.get(pin.page), pin.lack(view.study)
     image = f" of {View(pin.settings).get('image')}" if page and page.with_image else ""
     link = html.A(
@@ -123,8 +128,8 @@ def _row(view: View, pin: Pin, number: int) -> html.Div:
             [html.Span("Note", className="visually-hidden"), note],
             **marks(saves="pins/note", content=as_json({"pin": pin.id})),
         ),
-        action("↑", "pins/move", title="Move up", pin=pin.id, steps=-1),
-        action("↓", "pins/move", title="Move down", pin=pin.id, steps=1),
+        _move("↑", "Move up", pins[: place + 1][-2:]),
+        _move("↓", "Move down", pins[place : place + 2]),
         action("Remove", "pins/remove", pin=pin.id),
         kind="pin",
     )

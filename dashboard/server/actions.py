@@ -1,5 +1,6 @@
 """What the pages' buttons do. Each posts JSON with the page's address, and gets JSON or a refusal back."""
 
+import json
 from typing import Any
 
 from flask import Blueprint
@@ -13,6 +14,7 @@ from analysis import (
     include_again,
     mark_planned,
     set_role,
+    undo_addition,
     undo_cleaning,
 )
 from analysis._base.files import digest
@@ -24,7 +26,7 @@ from dashboard.components.setting_aside import drafted
 from dashboard.jobs.board import Board
 from dashboard.jobs.running import prepare
 from dashboard.jobs.tasks import RunTask
-from dashboard.server.posted import asked_view, posted
+from dashboard.server.posted import asked_view, posted, posted_change
 from dashboard.state.view import View
 
 actions = Blueprint("actions", __name__, url_prefix="/api")
@@ -77,63 +79,82 @@ def run_soon() -> Any:
     return {}
 
 
-@actions.post("/pins/<any(add, note, move, remove):verb>")
-def change_pins(verb: str) -> Any:
-    view, content = posted()
-    if verb == "add":
-        return {"count": len(pins.add_pin(view.study, content["page"], view.query, content["note"]))}
-    if verb == "remove":
-        pins.remove_pin(view.study, content["pin"])
-        return {}
-    pins.set_note(view.study, content["pin"], content["note"])
-    if verb == "move":
-        pins.move_pin(view.study, content["pin"], int(content["steps"]))
+@actions.post("/pins/add")
+def add_pin() -> Any:
+    view, study, content = posted_change()
+    return {"count": len(pins.add_pin(study, content["page"], view.query, content["note"]))}
+
+
+@actions.post("/pins/note")
+def change_note() -> Any:
+    """The page is not drawn again after this, so it is told what it has seen by now."""
+    _, study, content = posted_change()
+    pins.set_note(study, content["pin"], content["note"])
+    return {"marks": study.seen.marks}
+
+
+@actions.post("/pins/move")
+def move_pin() -> Any:
+    _, study, content = posted_change()
+    pins.swap_pins(study, content["upper"], content["lower"])
+    return {}
+
+
+@actions.post("/pins/remove")
+def remove_pin() -> Any:
+    _, study, content = posted_change()
+    pins.remove_pin(study, content["pin"])
     return {}
 
 
 @actions.post("/plan/<any(mark, remove):verb>")
 def change_plan(verb: str) -> Any:
-    view, content = posted()
+    view, study, content = posted_change()
     request = request_tested_on(view, content["page"]) if verb == "mark" else None
     if verb == "mark" and request is None:
         raise GazediffError("This view shows no test, so it cannot be the planned one.")
-    mark_planned(view.study, request)
+    mark_planned(study, request)
     return {}
 
 
 @actions.post("/exclude")
 def add_exclusion() -> Any:
-    view, content = posted()
-    where = {"participant": content["participant"]}
-    if content["trial"] != "all":
-        where = view.quality.trials.loc[int(content["trial"]), list(view.quality.trial_columns)].to_dict()
-    exclude(view.study, Exclusion(content["reason"], tuple(where.items())))
+    _, study, content = posted_change()
+    is_person = content["trial"] == "all"
+    where = {"participant": content["participant"]} if is_person else json.loads(content["trial"])
+    exclude(study, Exclusion(content["reason"], tuple(where.items())))
     return {}
 
 
 @actions.post("/include")
 def take_back_exclusion() -> Any:
-    view, content = posted()
-    for exclusion in (each for each in view.study.exclusions if digest(each) == content["exclusion"]):
-        include_again(view.study, exclusion)
+    _, study, content = posted_change()
+    for exclusion in (each for each in study.exclusions if digest(each) == content["exclusion"]):
+        include_again(study, exclusion)
     return {}
 
 
 @actions.post("/clean")
 def apply_rules() -> Any:
-    view, _ = posted()
-    clean(view.study, drafted(view))
+    view, study, _ = posted_change()
+    clean(study, drafted(view))
     return {}
 
 
 @actions.post("/clean/undo")
 def undo_rules() -> Any:
-    undo_cleaning(posted()[0].study)
+    undo_cleaning(posted_change()[1])
     return {}
 
 
 @actions.post("/role")
 def change_role() -> Any:
-    view, content = posted()
-    set_role(view.study, content["column"], content["role"])
+    _, study, content = posted_change()
+    set_role(study, content["column"], content["role"])
+    return {}
+
+
+@actions.post("/addition/undo")
+def undo_last_addition() -> Any:
+    undo_addition(posted_change()[1])
     return {}

@@ -111,6 +111,7 @@ class Walk:
         if not self.notes:
             return self.add_pin()
         place, verb = self.rng.randrange(len(self.notes)), self.rng.choice(["↑", "Remove"])
+        verb = verb if place else "Remove"  # The first cannot move up.
         row = open_page(self.page, "/export").locator(".pin").nth(place)
         row.get_by_label("Note").fill(note := self._new_name())
         with self.page.expect_response(
@@ -119,7 +120,7 @@ class Walk:
             row.get_by_role("button", name=verb).click()
         del self.notes[place]
         if verb == "↑":
-            self.notes.insert(max(place - 1, 0), note)
+            self.notes.insert(place - 1, note)
         return None
 
     def _edit(self, image):

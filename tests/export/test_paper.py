@@ -31,9 +31,9 @@ from analysis.reporting.findings import findings_of
 from analysis.reporting.manuscript import manuscript
 from analysis.reporting.page import MOST_ROWS, report_page
 from analysis.reporting.pins import add_pin
-from analysis.reporting.planned import PLANNED_FILE
 from analysis.reporting.slides import slides_of
 from analysis.study.rois.saved import write_rois
+from analysis.study.seen import PLANNED_FILE
 from tests.support import study_of, table_of, within
 
 AB = Comparison("condition")

@@ -93,8 +93,9 @@ def test_rules_are_saved_and_undone_one_by_one_and_the_data_never_change(tmp_pat
         used.append(compare(open_study(study.folder), AB, shuffles=9).fixations.kept)
     assert len(set(used)) == 3
     assert open_study(study.folder).fixations.equals(study.fixations)
-    assert undo_cleaning(study).cleaning == open_study(study.folder).cleaning == first
-    assert undo_cleaning(study).fingerprint == study.fingerprint
+    earlier = undo_cleaning(open_study(study.folder))
+    assert earlier.cleaning == open_study(study.folder).cleaning == first
+    assert undo_cleaning(earlier).fingerprint == study.fingerprint
     with pytest.raises(GazediffError, match="no cleaning rules to undo"):
         undo_cleaning(study)
     assert originals == {path: path.read_bytes() for path in study.folder.rglob("*.csv")} != {}

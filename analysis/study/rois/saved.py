@@ -1,6 +1,6 @@
 """The ROIs saved in a study. They change by edits, never by overwriting, so that editors can work at once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from analysis._base.errors import GazediffError, listed
-from analysis._base.files import changing, write_atomically
+from analysis.study.changes import SavedFile, StaleChangeError, change, folder_of
 from analysis.study.model import Study
 from analysis.study.rois.entries import rois_from_json, rois_to_json
-from analysis.study.rois.names import name_key, region_key, require_one_spelling, spelt_alike
+from analysis.study.rois.names import name_key, require_one_spelling, spelt_alike
 from analysis.study.rois.region import check_roi
 from analysis.study.rois.shapes import Roi
-
-ROIS_FILE = "rois.json"
+from analysis.study.seen import ROIS_FILE
+from analysis.study.settings_file import read_settings
 
 
 @dataclass(frozen=True)
@@ -24,16 +24,31 @@ class RoiEdit:
     added: tuple[Roi, ...] = ()
 
 
-def saved_rois(study: Study) -> tuple[Roi, ...]:
-    """As they are on disk now."""
-    if study.folder is None or not (study.folder / ROIS_FILE).exists():
-        return ()
-    return _parsed((study.folder / ROIS_FILE).read_bytes())
-
-
 @lru_cache(maxsize=2)
 def _parsed(content: bytes) -> tuple[Roi, ...]:
     return tuple(rois_from_json(content, ROIS_FILE))
+
+
+def _shapes_by_name(rois: Sequence[Roi]) -> dict[str, list[Roi]]:
+    shapes: dict[str, list[Roi]] = {}
+    for roi in rois:
+        shapes.setdefault(roi.describe(), []).append(roi)
+    return shapes
+
+
+_ROIS: SavedFile[tuple[Roi, ...]] = SavedFile(
+    name=ROIS_FILE,
+    empty=(),
+    parse=_parsed,
+    to_bytes=lambda rois: rois_to_json(rois).encode(),
+    things=_shapes_by_name,
+    needs_same_data=False,
+)
+
+
+def saved_rois(study: Study) -> tuple[Roi, ...]:
+    """As they are on disk now."""
+    return _ROIS.read(study.folder) if study.folder else ()
 
 
 def check_rois(study: Study, rois: Sequence[Roi]) -> None:
@@ -46,38 +61,65 @@ def check_rois(study: Study, rois: Sequence[Roi]) -> None:
 
 
 def write_rois(folder: Path, rois: Sequence[Roi]) -> None:
-    write_atomically(folder / ROIS_FILE, rois_to_json(rois).encode())
+    _ROIS.write(folder, tuple(rois))
 
 
 def edit_rois(study: Study, edit: RoiEdit) -> RoiEdit:
     """Apply the edit, unless someone has changed what it removes. Returns what really changed."""
+
+    def to_remove(saved: Sequence[Roi]) -> set[Roi]:
+        there, removed, added = set(saved), set(edit.removed), set(edit.added)
+        is_done = added <= there and not (removed - added) & there
+        if (lost := [roi for roi in edit.removed if roi not in there]) and not is_done:
+            raise StaleChangeError(lost[0].describe())
+        return removed
+
+    return _replace(study, to_remove, edit.added, checks_itself=True)
+
+
+def save_rois(study: Study, rois: Sequence[Roi]) -> RoiEdit:
+    """Add ROIs to the study. Each replaces a saved one of the same name on the same image."""
+    names = {(roi.stimulus, roi.name) for roi in rois}
+    return _replace(
+        study,
+        lambda saved: {roi for roi in saved if (roi.stimulus, roi.name) in names},
+        rois,
+        checks_itself=False,
+    )
+
+
+def _replace(
+    study: Study, to_remove: Callable[[Sequence[Roi]], set[Roi]], added: Sequence[Roi], checks_itself: bool
+) -> RoiEdit:
     if study.folder is None:
         raise GazediffError("Save the study before saving ROIs in it.")
-    check_rois(study, edit.added)
-    with changing(study.folder):
-        before = saved_rois(study)
-        had, removed = set(before), set(edit.removed)
-        if stale := [roi for roi in edit.removed if roi not in had]:
-            raise GazediffError(
-                f"{stale[0].describe()} was changed elsewhere, perhaps in another tab, so this edit was not "
-                "saved. Look at the current ROIs, and try again."
-            )
+    check_rois(study, added)
+    before: list[Roi] = []
+
+    def replaced(saved: tuple[Roi, ...]) -> tuple[Roi, ...]:
+        _require_same_images(study, {roi.stimulus for roi in added})
+        before.extend(saved)
+        removed = to_remove(saved)
         # A changed shape keeps its place in the file.
-        place = next((index for index, roi in enumerate(before) if roi in removed), len(before))
-        kept = [roi for roi in before if roi not in removed]
-        after = list(dict.fromkeys([*kept[:place], *edit.added, *kept[place:]]))
-        write_rois(study.folder, after)
-    has = set(after)
+        place = next((index for index, roi in enumerate(saved) if roi in removed), len(saved))
+        kept = [roi for roi in saved if roi not in removed]
+        return tuple(dict.fromkeys([*kept[:place], *added, *kept[place:]]))
+
+    after = change(study, _ROIS, replaced, checks_itself=checks_itself)
+    had, has = set(before), set(after)
     return RoiEdit(
         tuple(roi for roi in before if roi not in has), tuple(roi for roi in after if roi not in had)
     )
 
 
-def save_rois(study: Study, rois: Sequence[Roi]) -> RoiEdit:
-    """Add ROIs to the study. Each replaces a saved one of the same name on the same image."""
-    names = {region_key(roi) for roi in rois}
-    replaced = tuple(roi for roi in saved_rois(study) if region_key(roi) in names)
-    return edit_rois(study, RoiEdit(replaced, tuple(rois)))
+def _require_same_images(study: Study, names: Iterable[str]) -> None:
+    """An image goes when the addition that brought it is undone."""
+    sizes_px = {
+        each.name: (each.width_px, each.height_px) for each in read_settings(folder_of(study)).stimuli
+    }
+    for name in names:
+        if sizes_px.get(name) != (study.stimuli[name].width_px, study.stimuli[name].height_px):
+            raise StaleChangeError(f"image '{name}'")
 
 
 def copied_to(study: Study, rois: Sequence[Roi], pictures: Iterable[str] | None = None) -> list[Roi]:

@@ -1,0 +1,27 @@
+"""The state in which a study in Python, or a page, last saw the study's folder."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+EXCLUSIONS_FILE, CLEANING_FILE, ROLES_FILE = "exclusions.json", "cleaning.json", "roles.json"
+ROIS_FILE, PINS_FILE, PLANNED_FILE = "rois.json", "pins.json", "planned.json"
+CHANGING_FILES = (EXCLUSIONS_FILE, CLEANING_FILE, ROLES_FILE, ROIS_FILE, PINS_FILE, PLANNED_FILE)
+
+# A digest of each thing in a file, by the thing's name.
+Marks = dict[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Seen:
+    """
+    data: a digest of the gaze and the images.
+    files: the `CHANGING_FILES` as they were opened. They are parsed only when a change needs them.
+    marks: by file, what has been seen since, which is its own changes. A page has nothing but marks.
+    """
+
+    data: str = ""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    marks: dict[str, Marks] = field(default_factory=dict)
+
+    def copy(self) -> "Seen":
+        return replace(self, marks={name: dict(marks) for name, marks in self.marks.items()})
