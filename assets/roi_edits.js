@@ -58,8 +58,9 @@ gazediff.RoiEdits = class {
     for (const {stimulus, before, after} of changes) {
       const own = before && earlier.get(stimulus)?.find(each => isSame(each.after, before));
       if (own) Object.assign(own, {befores: own.wasSent ? [...own.befores, before] : own.befores, after, wasSent: false, problem: null});
-      else this.unsaved.push({id: crypto.randomUUID(), stimulus, befores: before ? [before] : [], after});
+      else this.unsaved.push({id: crypto.randomUUID(), stimulus, befores: [before ?? null], after});
     }
+    this.dropped = "";
     this.keep();
     this.soon(120);
   }
@@ -89,6 +90,7 @@ gazediff.RoiEdits = class {
     this.isSending = false;
     this.lack = reply.problem ?? "";
     if (!this.lack) {
+      this.dropped ||= reply.dropped;
       for (const [stimulus, entries] of Object.entries(reply.entries)) this.read(stimulus, entries, reply.readAt);
       for (const each of sent) if (each.wasSent) each.problem = reply.problems[each.id];
       const done = new Set(sent.filter(each => each.wasSent && !each.problem));
@@ -105,6 +107,7 @@ gazediff.RoiEdits = class {
     const refused = this.unsaved.find(each => each.problem);
     if (refused) return ["unsaved", `Not saved: ${refused.problem} Change the shape, or undo.`];
     if (this.lack && this.unsaved.length) return ["unsaved", `Not saved yet, and trying again. ${this.lack}`];
+    if (this.dropped) return ["unsaved", `Not saved: ${this.dropped}`];
     return this.unsaved.length ? ["saving", "Saving…"] : ["saved", "Saved"];
   }
 };

@@ -16,6 +16,7 @@ from analysis.importing.roi_files import rois_to_csv
 from analysis.study.rois.entries import entry_of, roi_from, rois_to_json
 from analysis.study.rois.names import region_key
 from analysis.study.rois.saved import RoiEdit, check_rois, edit_rois
+from analysis.study.rois.shape_changes import ShapeChange, edit_of
 from dashboard.server.posted import asked_view, posted
 from dashboard.state.import_options import worded_for_the_page
 from dashboard.state.uploads import safe_file_name
@@ -26,33 +27,35 @@ roi_edits = Blueprint("rois", __name__)
 
 @roi_edits.post("/api/rois")
 def save() -> Any:
-    """Each change removes whichever of its earlier forms is there, so sending it twice does no harm."""
+    """A shape with a problem stays in the editor, to be mended. A stale change is dropped."""
     view, content = posted()
-    removed, added, problems = [], [], {}
+    changes, problems = {}, {}
     for change in content["changes"]:
         try:
-            new = [roi_from(change["stimulus"], change["after"])] if change["after"] else []
-            check_rois(view.study, new)
+            after = roi_from(change["stimulus"], change["after"]) if change["after"] else None
+            check_rois(view.study, [after] if after else [])
         except GazediffError as error:
             problems[change["id"]] = str(error)
-            continue
-        added += new
-        removed += [(change["stimulus"], each) for each in change["befores"]]
-    saved = set(saved_rois(view.study))
-    edit_rois(view.study, RoiEdit(tuple(roi for roi in _readable(removed) if roi in saved), tuple(added)))
+        else:
+            changes[change["id"]] = ShapeChange(_readable(change["stimulus"], change["befores"]), after)
+    edit, stale = edit_of(list(changes.values()), saved_rois(view.study))
+    edit_rois(view.study, edit)
+    dropped = " ".join(
+        f"{roi.describe()} was changed elsewhere, perhaps in another tab." for roi in stale[:3]
+    )
     images = {each["stimulus"] for each in content["changes"]}
     entries: dict[str, list[Any]] = {name: [] for name in images}
     for roi in (each for each in saved_rois(view.study) if each.stimulus in images):
         entries[roi.stimulus].append(entry_of(roi))
-    return {"problems": problems, "entries": entries, "readAt": time.time()}
+    return {"problems": problems, "dropped": dropped, "entries": entries, "readAt": time.time()}
 
 
-def _readable(entries: Sequence[tuple[str, Any]]) -> list[Roi]:
+def _readable(stimulus: str, entries: Sequence[Any]) -> tuple[Roi | None, ...]:
     rois = []
-    for stimulus, entry in entries:
+    for entry in entries:
         with suppress(GazediffError):  # It was refused, and so never saved.
-            rois.append(roi_from(stimulus, entry))
-    return rois
+            rois.append(roi_from(stimulus, entry) if entry else None)
+    return tuple(rois)
 
 
 def _replacing(study: Study, rois: Sequence[Roi]) -> list[dict[str, Any]]:
