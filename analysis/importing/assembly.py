@@ -12,6 +12,7 @@ from analysis.importing.design import Design, join_design
 from analysis.importing.edges import OUTSIDE, cut_at_edges
 from analysis.importing.images import find_images, to_image_px, to_own_pictures
 from analysis.importing.labelling import number_sessions, tidy_names
+from analysis.importing.naming import split_remaining
 from analysis.importing.overlaps import refuse_overlaps
 from analysis.importing.recording import LINE, OWNER, SOURCE, Recording
 from analysis.importing.roles import NUMBER_ROLES
@@ -87,6 +88,7 @@ def assemble(recording: Recording, design: Design | None, joins: Study | None, r
     settings = recording.readings[0].settings
     tidy_names(recording)
     design_accounts = (join_design(recording, design, joins),) if design else ()
+    split_remaining(recording)
     _require_mapped(recording, design)
     stimuli = find_images(recording, joins.stimuli if joins else {}, report)
     number_sessions(recording)

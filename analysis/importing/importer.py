@@ -22,7 +22,8 @@ from analysis.importing.checks import check_coordinates
 from analysis.importing.design import Design, read_design
 from analysis.importing.fitting import fitted
 from analysis.importing.formats import table_format
-from analysis.importing.labelling import name_participants, require_alike
+from analysis.importing.labelling import require_alike
+from analysis.importing.naming import fitting_sources, label_by_names
 from analysis.importing.pictures import forget_pictures
 from analysis.importing.recording import Reading, Recording, pooled
 from analysis.importing.settings import ImportSettings, settings_of
@@ -147,6 +148,7 @@ def read_study(
 ) -> Imported:
     """The study in memory. For an addition, it is fitted to the study that it `joins`."""
     forget_pictures()
+    sources = fitting_sources(sources, settings)
     design = read_design(settings.design, settings) if settings.design else None
     recording, repeats = _read_files(sources, settings, report)
     assembly = assemble(recording, design, joins, report)
@@ -181,7 +183,7 @@ def _read_files(
         recording = source.format.read(
             Reading(source.path, settings, source.format.name, source.own_name, on_share)
         )
-        name_participants(recording)
+        label_by_names(recording)
         first = recordings.setdefault(_identity(recording), recording)
         if first is not recording:
             other = first.readings[0].path.name

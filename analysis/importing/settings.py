@@ -10,6 +10,7 @@ import numpy as np
 
 from analysis._base.errors import GazediffError, listed, require_range
 from analysis._base.records import adapter_for
+from analysis.importing.name_patterns import name_pattern
 from analysis.study.events.detector import DETECTORS, Detector
 from analysis.study.model import MAX_SIDE_PX
 
@@ -47,11 +48,15 @@ _ALLOWED = {
     "design": "the path of a table",
     "placement": f"one of {listed(PLACEMENTS)}, or (left, top, width, height) on the screen with sides above 0",
     "columns": "a dictionary from each role to its column's name or number",
+    "file_names": "a pattern, such as 'rec_{participant}_{stimulus}'",
+    "split": "a dictionary from each column to a pattern, such as '{group}_*'",
     "detector": f"a Detector, or one of {listed(DETECTORS)}",
     **dict.fromkeys(("size_px", "screen_px"), "(width, height) in whole pixels"),
     **dict.fromkeys(("px_per_degree", "screen_width_cm", "distance_cm"), "a number"),
     **dict.fromkeys(PATTERNS, "a regular expression, as text"),
-    **dict.fromkeys(("skip_unmatched", "skip_faulty", "allow_truncated"), "True or False"),
+    **dict.fromkeys(
+        ("skip_unmatched", "skip_faulty", "skip_other_files", "allow_truncated"), "True or False"
+    ),
     **{name: f"one of {listed(choices, 10)}" for name, choices in _CHOICES.items()},
 }
 
@@ -71,6 +76,8 @@ class ImportSettings:
     placement: str | tuple[float, float, float, float] = "auto"
     coordinates: str = "auto"
     columns: tuple[tuple[str, str], ...] = ()  # (role, the files' name for it)
+    file_names: str = ""
+    split: tuple[tuple[str, str], ...] = ()  # (column, pattern)
     time_unit: str = "ms"
     eye: str = "auto"
     trial_start: str = ""
@@ -80,6 +87,7 @@ class ImportSettings:
     detector: Detector | None = None  # None takes the tracker's own fixations, where it gives any
     skip_unmatched: bool = False
     skip_faulty: bool = False
+    skip_other_files: bool = False
     allow_truncated: bool = False
 
     def __post_init__(self) -> None:
@@ -97,6 +105,12 @@ class ImportSettings:
             raise GazediffError("One role is mapped to two columns. Keep one.")
         if len({column.lower() for _, column in self.columns}) < len(self.columns):
             raise GazediffError("One column is mapped to two roles. Keep one.")
+        if len({column.lower() for column, _ in self.split}) < len(self.split):
+            raise GazediffError("One column is split by two patterns. Put all its fields into one.")
+        if self.file_names:
+            name_pattern(self.file_names)
+        for _, pattern in self.split:
+            name_pattern(pattern)
         for name in PATTERNS:
             try:
                 re.compile(getattr(self, name))
@@ -121,7 +135,7 @@ def _checked(name: str, kind: Any, value: Any) -> Any:
     try:
         if isinstance(value, np.ndarray | np.generic):
             value = value.tolist()
-        if name == "columns":
+        if name in ("columns", "split"):
             pairs = value.items() if isinstance(value, Mapping) else value or ()
             value = [(role, str(column)) for role, column in pairs]
         elif name == "detector" and isinstance(value, str):

@@ -33,6 +33,7 @@ def register(commands: options.Commands) -> None:
         add(
             option.flag,
             dest=name,
+            action="append" if name == "split" else "store",
             metavar=option.hint or None,
             choices=list(option.choices) or None,
             help=option.label,
@@ -52,6 +53,9 @@ def register(commands: options.Commands) -> None:
         parser.add_argument(
             f"--{name}", type=Path, metavar=OPTIONS[name].hint, help="if it is new or has moved"
         )
+    parser.add_argument("--file-names", metavar="NAMES", help="if the new files are named another way")
+    for name, option in SWITCHES.items():
+        parser.add_argument(option.flag, dest=name, action="store_true", help=option.label)
     _add_reading_options(parser)
     parser.add_argument("--undo", action="store_true", help="take back the last addition")
     parser.set_defaults(run=_add)
@@ -76,7 +80,8 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _import(arguments: argparse.Namespace) -> None:
-    order = SavedImport(tuple(arguments.files), settings_from(vars(arguments), arguments.map))
+    texts = vars(arguments) | {"split": ";".join(arguments.split or ())}
+    order = SavedImport(tuple(arguments.files), settings_from(texts, arguments.map))
     if arguments.preview:
         sources = find_sources(order.files, order.settings)
         _preview(read_study("Preview", sources, order.settings, progress_notes()))
@@ -88,7 +93,11 @@ def _import(arguments: argparse.Namespace) -> None:
 
 def _add(arguments: argparse.Namespace) -> None:
     study = open_study(arguments.study)
-    changes = {name: path for name in ("design", "stimuli") if (path := getattr(arguments, name))}
+    changes = {
+        name: value
+        for name in ("design", "stimuli", "file_names", *SWITCHES)
+        if (value := getattr(arguments, name))
+    }
     if arguments.map:
         changes["columns"] = arguments.map
     if arguments.undo:

@@ -11,6 +11,7 @@ from analysis import GazediffError, ImportSettings
 from analysis._base.words import counted, joined
 from analysis.importing.formats import open_table
 from analysis.importing.importer import SavedImport, first_few, read_study
+from analysis.importing.naming import fitting_sources
 from analysis.importing.roles import ROLES
 from analysis.importing.settings import PLACEMENTS
 from analysis.importing.sources import Sources, find_sources
@@ -37,7 +38,16 @@ from dashboard.state.import_options import OPTIONS, SWITCHES, for_the_page, sett
 from dashboard.state.view import View
 
 _COLUMN_ROLES = (*ROLES, "eye")
-_HINTS = {"WxH": "width x height", "PATTERN": "part of it, or a regex"}
+_HINTS = {
+    "WxH": "width x height",
+    "PATTERN": "part of it, or a regex",
+    "NAMES": "rec_{participant}_{stimulus}",
+    "COLUMN=NAMES": "participant={group}_*",
+}
+_NAMES_HELP = (
+    "A name in braces becomes a column, * stands for anything else, and / ends a folder's name. "
+    "Put a semicolon between the patterns of several columns."
+)
 _EDGES = {"clip": "Cut it at the edge", "drop": "Leave out one that began earlier", "keep": "Keep it whole"}
 
 
@@ -58,7 +68,8 @@ def _option(name: str) -> Any:
     option, control_id = OPTIONS[name], {"option": name}
     choices: Any = PLACEMENTS if name == "placement" else option.choices
     if not choices:
-        return _typed(option.label, control_id, _HINTS.get(option.hint))
+        size = {"style": {"minWidth": "17rem"}} if "NAMES" in option.hint else {}
+        return _typed(option.label, control_id, _HINTS.get(option.hint), **size)
     labels = choices if name in ("placement", "coordinates") else {each: each for each in choices}
     labels = _EDGES if name == "before_picture" else labels
     labels = {"": "only if the tracker gives none", **labels} if name == "detector" else labels
@@ -70,10 +81,10 @@ def import_form() -> Children:
     def some(*names: str) -> html.Div:
         return controls(*map(_option, names))
 
-    switches = [
-        dbc.Switch(id={"option": name}, label=each.label, value=False, **_kept())
+    switches = {
+        name: dbc.Switch(id={"option": name}, label=each.label, value=False, **_kept())
         for name, each in SWITCHES.items()
-    ]
+    }
     roles = [_typed(role, {"role": role}, "automatic", list="column-names") for role in _COLUMN_ROLES]
     form = [
         section(
@@ -96,9 +107,17 @@ def import_form() -> Children:
             html.Details([html.Summary("Columns"), controls(*roles), html.Datalist(id="column-names")]),
             html.Details(
                 [
+                    html.Summary("Parts of names"),
+                    some("file_names", "split"),
+                    caption(_NAMES_HELP),
+                    switches.pop("skip_other_files"),
+                ]
+            ),
+            html.Details(
+                [
                     html.Summary("Trials"),
                     some("trial_start", "image_onset", "trial_end", "before_picture"),
-                    *switches,
+                    *switches.values(),
                 ]
             ),
             html.Details(
@@ -150,7 +169,7 @@ def _preview(_options: list[Any], roles: list[Any], _uploads: Any) -> tuple[Any,
             ), []
         for path in filter(None, (order.files[0], order.settings.design)):
             names += _column_names(path, order.settings)
-        sources = find_sources(order.files, order.settings)
+        sources = fitting_sources(find_sources(order.files, order.settings), order.settings)
         shown.append(bullets(_recognised(sources)))
         few = first_few(sources)
         imported = read_study("Preview", few, order.settings)

@@ -24,6 +24,11 @@ def _placement(text: str) -> Any:
     return left, top, width, height
 
 
+def _splits(text: str) -> list[tuple[str, str]]:
+    pairs = (each.split("=", 1) for each in text.split(";") if each.strip())
+    return [(column.strip(), pattern.strip()) for column, pattern in pairs]
+
+
 @dataclass(frozen=True)
 class Option:
     flag: str
@@ -36,6 +41,8 @@ class Option:
 OPTIONS = {
     "stimuli": Option("--stimuli", "Folder of pictures", "DIR", typed_path),
     "design": Option("--design", "Design table", "TABLE", typed_path),
+    "file_names": Option("--file-names", "Fields in the files' names", "NAMES"),
+    "split": Option("--split", "Factors from parts of a column", "COLUMN=NAMES", _splits),
     "size_px": Option("--size", "Size of images without a picture", "WxH", _size),
     "screen_px": Option("--screen", "Screen in pixels", "WxH", _size),
     "placement": Option(
@@ -62,6 +69,7 @@ SWITCHES = {
     "skip_faulty": Option(
         "--skip-faulty", "Leave out faulty trials, such as those whose fixations overlap", ""
     ),
+    "skip_other_files": Option("--skip-other-files", "Pass over files whose names do not fit", ""),
     "allow_truncated": Option(
         "--allow-truncated", "Keep the whole recordings of a file that is cut short", ""
     ),
