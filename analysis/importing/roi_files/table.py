@@ -1,7 +1,7 @@
 """Tables with a shape in each row: gazediff's own CSV, and corners as people and other programs name them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -11,65 +11,21 @@ import pandas as pd
 from analysis._base.errors import GazediffError, listed
 from analysis.importing.numbers import parse_numbers
 from analysis.importing.roi_files.drawn import AREALESS_TYPES, Drawn, Found, Frame, frame_of, no_area
+from analysis.importing.roi_files.table_columns import (
+    EDGES,
+    KNOWN,
+    LAYOUTS,
+    NUMBERS,
+    TEXTS,
+    columns_of,
+    corner_roles,
+)
 from analysis.importing.tables import Table, squeezed
 from analysis.study.csv_text import to_csv
 from analysis.study.rois.entries import BOX_NUMBERS
 from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Roi, Shape
 
 _OWN_COLUMNS = ("stimulus", "roi", "shape", *BOX_NUMBERS, "angle_deg", "points")
-_EDGES = ("left", "top", "right", "bottom")
-_AREA = "aoi|roi|ia|region|area|object"
-_PICTURE = "stimulus|stimuli|stim|image|img|picture|pic|media|scene"
-
-# Each role's spellings once squeezed, the likeliest first.
-_TEXTS = {
-    "stimulus": (f"({_PICTURE})(name|file|filename|path)?", "file(name|path)?", f"({_PICTURE})id"),
-    "roi": (
-        f"({_AREA})(name|label)",
-        "aoi|roi|ia|(areaof|regionof)interest|interestarea",
-        "name",
-        "label",
-        "region|object|(class|category)(name)?|word",
-        f"({_AREA})?id",
-    ),
-    "shape": (f"({_AREA})?shape(type)?",),
-    "points": ("points|vertices|polygon",),
-    "coordinates": ("coordinates",),
-}
-_NUMBERS = {
-    "left": "left|leftx|xleft|xmin|minx|xstart|startx|xfrom|(top|upper)leftx|x(top|upper)left|xtl|tlx",
-    "top": "top|topy|ytop|ymin|miny|ystart|starty|yfrom|(top|upper)lefty|y(top|upper)left|ytl|tly",
-    "right": "right|rightx|xright|xmax|maxx|xend|endx|xto|(bottom|lower)rightx|x(bottom|lower)right|xbr|brx",
-    "bottom": "bottom|bottomy|ybottom|ymax|maxy|yend|endy|yto|(bottom|lower)righty|y(bottom|lower)right|ybr|bry",
-    "x": "x|xpos|posx",
-    "y": "y|ypos|posy",
-    "width": "width|w|xsize|sizex",
-    "height": "height|h|ysize|sizey",
-    "cx": "cx|xc|cent(re|er)x|xcent(re|er)",
-    "cy": "cy|yc|cent(re|er)y|ycent(re|er)",
-    "rx": "rx|radiusx|xradius",
-    "ry": "ry|radiusy|yradius",
-    "radius": "r|radius",
-    "angle_deg": "(angle|rotation)(deg|degrees)?",
-    "image_width": f"({_PICTURE})(width|w)",
-    "image_height": f"({_PICTURE})(height|h)",
-}
-_ROLES = _TEXTS | {
-    role: (f"({_AREA}|bbox|box|rect)?({spellings})(px|pix|pixels?)?",) for role, spellings in _NUMBERS.items()
-}
-_NUMBERED = r"[xy]\d+"  # Two numbered corners are a box, and more a polygon.
-_KNOWN = [*(pattern for patterns in _ROLES.values() for pattern in patterns), _NUMBERED]
-
-# The columns that can give a box, and its shape where the row names none. A row takes the first that it fills.
-_LAYOUTS: dict[tuple[str, ...], type[Ellipse | Rectangle]] = {
-    BOX_NUMBERS: Ellipse,
-    _EDGES: Rectangle,
-    ("left", "top", "width", "height"): Rectangle,
-    ("cx", "cy", "width", "height"): Rectangle,
-    ("x", "y", "width", "height"): Rectangle,
-    ("cx", "cy", "radius"): Ellipse,
-    ("x", "y", "radius"): Ellipse,
-}
 _KINDS: dict[str, type[Shape]] = {
     "ellipse": Ellipse,
     "circle": Ellipse,
@@ -82,34 +38,15 @@ _KINDS: dict[str, type[Shape]] = {
 }
 
 
-def _columns(header: Iterable[str]) -> dict[str, str]:
-    """Each role's column. A polygon's corners follow in their order, as x1, y1, x2 and so on."""
-    names = {squeezed(name): name for name in header}
-    columns = {}
-    for role, patterns in _ROLES.items():
-        if fitting := [name for pattern in patterns for name in names if re.fullmatch(pattern, name)]:
-            columns[role] = names[fitting[0]]
-    numbers = sorted((name[1:] for name in _corner_roles(names) if name[0] == "x"), key=int)
-    corners = [axis + number for number in numbers for axis in "xy" if f"y{number}" in names]
-    roles = {2: ("x", "y"), 4: _EDGES}.get(len(corners), corners)
-    return columns | {
-        role: names[name] for role, name in zip(roles, corners, strict=True) if role not in columns
-    }
-
-
-def _corner_roles(roles: Iterable[str]) -> list[str]:
-    return [role for role in roles if re.fullmatch(_NUMBERED, role)]
-
-
 def recognises(path: Path) -> bool:
-    roles = _columns(Table.open(path, _KNOWN).header).keys()
-    return "points" in roles or bool(_corner_roles(roles)) or any(roles >= {*each} for each in _LAYOUTS)
+    roles = columns_of(Table.open(path, KNOWN).header).keys()
+    return "points" in roles or bool(corner_roles(roles)) or any(roles >= {*each} for each in LAYOUTS)
 
 
 def not_recognised(path: Path) -> GazediffError:
-    table = Table.open(path, _KNOWN)
-    roles = _columns(table.header)
-    nearest = max(_LAYOUTS, key=lambda layout: len(roles.keys() & layout))
+    table = Table.open(path, KNOWN)
+    roles = columns_of(table.header)
+    nearest = max(LAYOUTS, key=lambda layout: len(roles.keys() & layout))
     return GazediffError(
         f"{path.name} has no column {listed(role for role in nearest if role not in roles)}, and is no other "
         f"file of ROIs that gazediff reads. {table.describe_columns()}"
@@ -117,13 +54,13 @@ def not_recognised(path: Path) -> GazediffError:
 
 
 def read(path: Path) -> Found:
-    cells = Table.open(path, _KNOWN).read()
-    columns = _columns(cells.columns)
+    cells = Table.open(path, KNOWN).read()
+    columns = columns_of(cells.columns)
     if unused := [name for name in cells if name not in columns.values()]:
         yield f"{path.name}: column {listed(unused, most=20)} is not used."
     # Reports repeat each area for every trial.
     cells = cells[list(columns.values())].drop_duplicates()
-    numbers = parse_numbers(cells[[name for role, name in columns.items() if role not in _TEXTS]], path.name)
+    numbers = parse_numbers(cells[[name for role, name in columns.items() if role not in TEXTS]], path.name)
     table = cells.assign(**numbers).set_axis(list(columns), axis="columns")
     _require_pixels(table, columns, path.name)
     # Data Viewer's reports have IA_LEFT and so on.
@@ -142,7 +79,7 @@ def _require_pixels(table: pd.DataFrame, columns: dict[str, str], source: str) -
     cure = "Give pixels from the picture's top left."
     if percentages := [name for name in columns.values() if "%" in name]:
         raise GazediffError(f"{source} has percentages in {listed(percentages)}. {cure}")
-    has_edges = columns.keys() >= {*_EDGES} and "top" in columns["top"]
+    has_edges = columns.keys() >= {*EDGES} and "top" in columns["top"]
     if has_edges and ((table["top"] > table["bottom"]) & (table["left"] < table["right"])).all():
         raise GazediffError(f"{source} has each top greater than its bottom, as if y ran upwards. {cure}")
 
@@ -171,7 +108,7 @@ def _shape(row: dict[str, Any], place: str) -> Shape | str:
     if named and named not in _KINDS:
         raise GazediffError(f"{place}: the shape is ellipse, rectangle or polygon, not '{named[:40]}'.")
     kind = _KINDS.get(named)
-    corners = [row[role] for role in _corner_roles(row)]
+    corners = [row[role] for role in corner_roles(row)]
     if row.get("points") and kind in (Polygon, None):
         return _polygon(row["points"], place)
     if corners and len(corners) % 2 == 0:
@@ -179,11 +116,11 @@ def _shape(row: dict[str, Any], place: str) -> Shape | str:
         if kind is Ellipse:
             return Ellipse.around(corners)
         return Rectangle.around(corners) if len(corners) == 4 else Polygon.through(corners)
-    for layout, usual in _LAYOUTS.items():
+    for layout, usual in LAYOUTS.items():
         if row.keys() >= {*layout} and kind is not Polygon:
             box = _box(Ellipse if (kind or usual) is Ellipse else Rectangle, layout, row)
             return replace(box, angle_deg=row.get("angle_deg", 0))
-    if row.keys() & _NUMBERS or corners or row.get("points"):
+    if row.keys() & NUMBERS or corners or row.get("points"):
         raise GazediffError(f"{place} lacks a number for its position or size.")
     return "has no position"
 
