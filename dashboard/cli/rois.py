@@ -27,6 +27,9 @@ def register(commands: options.Commands) -> None:
 
 
 def _add_choices(parser: argparse.ArgumentParser) -> None:
+    options.add_assignments(
+        parser, "--map", "ROLE=COLUMN", "as in left=x_min, or roi=2 for the second column"
+    )
     add = parser.add_argument
     add("--coordinates", choices=ALLOWED["coordinates"], help="whose pixels the file counts")
     add(
@@ -37,10 +40,13 @@ def _add_choices(parser: argparse.ArgumentParser) -> None:
 
 
 def _added(arguments: argparse.Namespace, study: Study) -> tuple[Roi, ...]:
+    if len(dict(arguments.map)) < len(arguments.map):
+        raise GazediffError("--map gives a role twice. Keep one.")
     file = read_rois(
         arguments.add,
         study,
         arguments.stimulus,
+        columns=dict(arguments.map),
         coordinates=arguments.coordinates,
         ignore_times=arguments.ignore_times,
     )

@@ -17,6 +17,7 @@ from analysis.importing.roi_files import (
     tobii_studio,
     via,
 )
+from analysis.importing.roi_files.choices import Choices
 from analysis.importing.roi_files.drawn import Drawn, Found
 from analysis.importing.rows import is_binary_table
 from analysis.importing.text import read_text
@@ -25,8 +26,10 @@ from analysis.study.rois.entries import parsed_json, rois_from_json
 MAX_ROI_FILE_BYTES = 100_000_000
 
 
-def found_in(path: Path, mask_name: str) -> Found:
+def found_in(path: Path, mask_name: str, choices: Choices) -> Found:
     """Every shape of the file. A mask has no labels of its own, and gets `mask_name`."""
+    if choices.columns:
+        return _from_mapped_table(path, choices)
     if is_picture(path):
         return masks.read(path, mask_name)
     source = path.name
@@ -44,13 +47,19 @@ def found_in(path: Path, mask_name: str) -> Found:
     if via.is_table(path):
         return via.read_table(path)
     # Under a header, a table's rows may look like either kind of line below.
-    if table.recognises(path):
-        return table.read(path)
+    if table.recognises(path, choices):
+        return table.read(path, choices)
     if interest_areas.recognises(text):
         return data_viewer.read(text, source)
     if tobii_studio.has_lines(text):
         return tobii_studio.read_lines(text, source)
-    raise table.not_recognised(path)
+    raise table.not_recognised(path, choices)
+
+
+def _from_mapped_table(path: Path, choices: Choices) -> Found:
+    if not table.recognises(path, choices):
+        raise table.not_recognised(path, choices)
+    return table.read(path, choices)
 
 
 def _from_xml(text: str, source: str) -> Found:

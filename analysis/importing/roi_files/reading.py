@@ -1,5 +1,6 @@
 """Reading a file of ROIs, whatever its format, and deciding which images it is about."""
 
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
@@ -22,6 +23,7 @@ def read_rois(
     stimulus: str | None = None,
     *,
     fallback: str | None = None,
+    columns: Mapping[str, str | int] | None = None,
     coordinates: Coordinates | None = None,
     ignore_times: bool = False,
 ) -> RoiFile:
@@ -33,7 +35,7 @@ def read_rois(
         as an image's name in the file, copies the shapes to every image.
     fallback: the image of a file that names none and is not named after one.
     """
-    choices = Choices(coordinates=coordinates, ignore_times=ignore_times)
+    choices = Choices(dict(columns or {}), coordinates=coordinates, ignore_times=ignore_times)
     path, images = Path(path), Images(study.stimuli)
     first = next(iter(study.stimuli))
     is_template, stimulus = stimulus == EVERY_IMAGE, first if stimulus == EVERY_IMAGE else stimulus
@@ -42,7 +44,7 @@ def read_rois(
     with unpacked(path, MAX_ROI_FILE_BYTES) as file:
         namesake, rest = images.in_file_name(path.with_name(file.name))
         mask_name = (rest or "mask") if stimulus in (None, namesake) else file.stem
-        found = list(found_in(file, mask_name))
+        found = list(found_in(file, mask_name, choices))
     source = file.name
     notes = [each for each in found if isinstance(each, str)]
     drawn = [each for each in found if isinstance(each, Drawn)]

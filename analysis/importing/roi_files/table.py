@@ -1,5 +1,6 @@
 """Tables with a shape in each row: gazediff's own CSV, and corners as people and other programs name them."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -10,17 +11,21 @@ import pandas as pd
 
 from analysis._base.errors import GazediffError, listed
 from analysis.importing.numbers import parse_numbers
-from analysis.importing.roi_files.drawn import AREALESS_TYPES, Drawn, Found, Frame, frame_of, no_area
+from analysis.importing.roi_files.choices import Choices
+from analysis.importing.roi_files.drawn import AREALESS_TYPES, Drawn, Found, Frame, Period, frame_of, no_area
 from analysis.importing.roi_files.table_columns import (
     EDGES,
-    KNOWN,
     LAYOUTS,
     NUMBERS,
     TEXTS,
+    TIMES,
     columns_of,
     corner_roles,
+    is_in_seconds,
+    occasions_in,
+    opened,
 )
-from analysis.importing.tables import Table, squeezed
+from analysis.importing.tables import squeezed
 from analysis.study.csv_text import to_csv
 from analysis.study.rois.entries import BOX_NUMBERS
 from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Roi, Shape
@@ -38,31 +43,39 @@ _KINDS: dict[str, type[Shape]] = {
 }
 
 
-def recognises(path: Path) -> bool:
-    roles = columns_of(Table.open(path, KNOWN).header).keys()
+def recognises(path: Path, choices: Choices) -> bool:
+    roles = columns_of(opened(path, choices.columns), choices.columns).keys()
     return "points" in roles or bool(corner_roles(roles)) or any(roles >= {*each} for each in LAYOUTS)
 
 
-def not_recognised(path: Path) -> GazediffError:
-    table = Table.open(path, KNOWN)
-    roles = columns_of(table.header)
+def not_recognised(path: Path, choices: Choices) -> GazediffError:
+    table = opened(path, choices.columns)
+    roles = columns_of(table, choices.columns)
     nearest = max(LAYOUTS, key=lambda layout: len(roles.keys() & layout))
+    if not roles.keys() & nearest:
+        nearest = EDGES
+    missing = [role for role in nearest if role not in roles]
     return GazediffError(
-        f"{path.name} has no column {listed(role for role in nearest if role not in roles)}, and is no other "
-        f"file of ROIs that gazediff reads. {table.describe_columns()}"
+        f"{path.name} has no column {listed(missing)}, and is no other file of ROIs that gazediff reads. "
+        f"{table.describe_columns()} Say which is which, with --map {missing[0]}=COLUMN and so on."
     )
 
 
-def read(path: Path) -> Found:
-    cells = Table.open(path, KNOWN).read()
-    columns = columns_of(cells.columns)
-    if unused := [name for name in cells if name not in columns.values()]:
+def read(path: Path, choices: Choices) -> Found:
+    file = opened(path, choices.columns)
+    all_cells, columns = file.read(), columns_of(file, choices.columns)
+    times = [columns[role] for role in TIMES if role in columns]
+    if choices.ignore_times:
+        columns = {role: name for role, name in columns.items() if role not in TIMES}
+    unused = [name for name in all_cells if name not in columns.values()]
+    if unused:
         yield f"{path.name}: column {listed(unused, most=20)} is not used."
     # Reports repeat each area for every trial.
-    cells = cells[list(columns.values())].drop_duplicates()
+    cells = all_cells[list(columns.values())].drop_duplicates()
     numbers = parse_numbers(cells[[name for role, name in columns.items() if role not in TEXTS]], path.name)
     table = cells.assign(**numbers).set_axis(list(columns), axis="columns")
     _require_pixels(table, columns, path.name)
+    differs_with = _changing(all_cells, columns, [*occasions_in(unused), *times[:1]])
     # Data Viewer's reports have IA_LEFT and so on.
     is_report = squeezed(columns.get("left", "")) == "ialeft"
     usual: Frame = "screen" if is_report else "image" if "rx" in columns else "unsaid"
@@ -71,8 +84,33 @@ def read(path: Path) -> Found:
         row = {role: value for role, value in cells_of_row.items() if not pd.isna(value)}
         if row.get("stimulus") == "":
             raise GazediffError(f"{place} names no image. Fill in '{columns['stimulus']}' in every row.")
-        shape = _shape(row, place)
-        yield Drawn(place, row.get("stimulus"), row.get("roi"), shape, _frame(row, place) or usual)
+        image, name, shape = row.get("stimulus"), row.get("roi"), _shape(row, place)
+        if line in differs_with:
+            # One note is enough for all of its rows.
+            place, shape = path.name, f"changes with '{differs_with[line]}', which an ROI cannot"
+        yield Drawn(place, image, name, shape, _frame(row, place) or usual, _shown_ms(row, columns))
+
+
+def _changing(cells: pd.DataFrame, columns: dict[str, str], occasions: list[str]) -> dict[int, str]:
+    """For each line of an ROI that is not the same in every trial, or at every moment, the column that says so."""
+    roi_columns = [columns[role] for role in ("stimulus", "roi") if role in columns]
+    shape_columns = [name for role, name in columns.items() if role not in TIMES]
+    roi = cells.groupby(roi_columns).ngroup() if roi_columns else pd.Series(0, cells.index)
+    shape = cells.groupby(shape_columns).ngroup()
+    changing: dict[int, str] = {}
+    for name in occasions:
+        lacks_some = shape.groupby([roi, cells[name]]).transform("nunique") < shape.groupby(roi).transform(
+            "nunique"
+        )
+        changing |= dict.fromkeys(cells.index[roi.isin(roi[lacks_some])], name)
+    return changing
+
+
+def _shown_ms(row: dict[str, Any], columns: dict[str, str]) -> Period:
+    times_ms = {
+        role: row[role] * (1_000 if is_in_seconds(columns[role]) else 1) for role in TIMES if role in row
+    }
+    return times_ms.get("start", 0), times_ms.get("end", math.inf)
 
 
 def _require_pixels(table: pd.DataFrame, columns: dict[str, str], source: str) -> None:
@@ -93,12 +131,24 @@ def _frame(row: dict[str, Any], place: str) -> Frame | None:
         return "screen"
     if {"image_width", "image_height"} <= row.keys():
         return frame_of(row["image_width"], row["image_height"])
-    # Beside all four edges, a width that is not the box's own is the picture's, as detection data sets have it.
-    if {"left", "right", "width", "height"} <= row.keys():
-        box_width = abs(row["right"] - row["left"])
-        if row["width"] > box_width + 1:
-            return frame_of(row["width"], row["height"])
+    if {*EDGES, "width", "height"} <= row.keys():
+        return _frame_beside_edges(row, place) or said or None
     return said or None
+
+
+def _frame_beside_edges(row: dict[str, Any], place: str) -> Frame | None:
+    """Beside all four edges, a size is the box's own or, as detection data sets have it, its picture's."""
+    width, height = row["width"], row["height"]
+    box_width, box_height = abs(row["right"] - row["left"]), abs(row["bottom"] - row["top"])
+    if abs(width - box_width) <= 1 and abs(height - box_height) <= 1:
+        return None
+    if max(row["left"], row["right"]) <= width + 1 and max(row["top"], row["bottom"]) <= height + 1:
+        return frame_of(width, height)
+    raise GazediffError(
+        f"{place}: by its edges the box is {box_width:g}x{box_height:g}, but its width and height say "
+        f"{width:g}x{height:g}. Choose one, with --map right=COLUMN or with --map width=COLUMN. If that is the size "
+        "of the picture, give --map image_width=COLUMN and --map image_height=COLUMN."
+    )
 
 
 def _shape(row: dict[str, Any], place: str) -> Shape | str:
