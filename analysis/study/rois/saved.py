@@ -11,7 +11,7 @@ from analysis._base.errors import GazediffError, listed
 from analysis.study.changes import SavedFile, StaleChangeError, change, folder_of
 from analysis.study.model import Study
 from analysis.study.rois.entries import rois_from_json, rois_to_json
-from analysis.study.rois.names import name_key, require_one_spelling, spelt_alike
+from analysis.study.rois.names import name_key, region_key, require_one_spelling, spelt_alike
 from analysis.study.rois.region import check_roi
 from analysis.study.rois.shapes import Roi
 from analysis.study.seen import ROIS_FILE
@@ -79,10 +79,10 @@ def edit_rois(study: Study, edit: RoiEdit) -> RoiEdit:
 
 def save_rois(study: Study, rois: Sequence[Roi]) -> RoiEdit:
     """Add ROIs to the study. Each replaces a saved one of the same name on the same image."""
-    names = {(roi.stimulus, roi.name) for roi in rois}
+    names = {region_key(roi) for roi in rois}
     return _replace(
         study,
-        lambda saved: {roi for roi in saved if (roi.stimulus, roi.name) in names},
+        lambda saved: {roi for roi in saved if region_key(roi) in names},
         rois,
         checks_itself=False,
     )
