@@ -10,14 +10,17 @@ from analysis.importing.roi_files import rois_to_csv
 from analysis.importing.roi_files.choices import ALLOWED
 from analysis.study.rois.entries import rois_to_json
 from dashboard.cli import options
-from dashboard.cli.output import note
+from dashboard.cli.output import note, progress_notes
 
 
 def register(commands: options.Commands) -> None:
     parser = commands.add_parser("rois", help="print the study's ROIs as CSV, or add some to it")
     options.add_study(parser)
     parser.add_argument(
-        "--add", type=Path, metavar="FILE", help="save these, replacing ROIs of the same name and image"
+        "--add",
+        type=Path,
+        metavar="FILE",
+        help="save the ROIs of a file or a folder, replacing those of the same name and image",
     )
     parser.add_argument("--stimulus", metavar="NAME", help="the image of a file that names none; '*' is all")
     _add_choices(parser)
@@ -31,6 +34,8 @@ def _add_choices(parser: argparse.ArgumentParser) -> None:
         parser, "--map", "ROLE=COLUMN", "as in left=x_min, or roi=2 for the second column"
     )
     add = parser.add_argument
+    add("--file-names", metavar="PATTERN", help="how a folder's masks are named, as in '{roi}/{stimulus}'")
+    add("--background", choices=ALLOWED["background"], help="the colour outside a mask's ROIs")
     add("--coordinates", choices=ALLOWED["coordinates"], help="whose pixels the file counts")
     add(
         "--ignore-times",
@@ -47,8 +52,11 @@ def _added(arguments: argparse.Namespace, study: Study) -> tuple[Roi, ...]:
         study,
         arguments.stimulus,
         columns=dict(arguments.map),
+        file_names=arguments.file_names,
+        background=arguments.background,
         coordinates=arguments.coordinates,
         ignore_times=arguments.ignore_times,
+        report=progress_notes(),
     )
     note(*file.notes)
     return file.rois

@@ -113,10 +113,12 @@ def test_a_patch_that_compression_has_blurred_is_not_lost(tmp_path):
         read_as(tmp_path / "park.jpg", picture)
 
 
-def test_white_is_the_roi_even_all_round_the_picture(tmp_path):
-    file = read_as(tmp_path / "park.png", Image.fromarray(~BOAT))
-    assert np.array_equal(covered(file), ~BOAT)
-    assert "invert" in file.notes[0]
+def test_black_on_white_is_refused_until_the_background_is_said(tmp_path):
+    path, picture = tmp_path / "park.png", Image.fromarray(~BOAT)
+    with pytest.raises(GazediffError, match=r"--background white.*--background black"):
+        read_as(path, picture)
+    assert np.array_equal(covered(read_as(path, picture, background="white")), BOAT)
+    assert np.array_equal(covered(read_as(path, picture, background="black")), ~BOAT)
 
 
 def test_a_mask_of_the_whole_screen_moves_onto_the_picture(tmp_path):

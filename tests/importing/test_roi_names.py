@@ -3,6 +3,7 @@
 import pytest
 
 from analysis import GazediffError, Rectangle, Roi, save_rois, save_study, saved_rois, table
+from tests.roi_support import read_as
 from tests.support import study_of, table_of, within
 
 LEFT, RIGHT = Rectangle(200, 200, 100, 100), Rectangle(400, 200, 100, 100)
@@ -34,3 +35,11 @@ def test_saving_replaces_another_spelling(tmp_path):
     study = save_study(STUDY, tmp_path / "study", [Roi("park", "Face", LEFT)])
     save_rois(study, [Roi("park", "face", RIGHT)])
     assert saved_rois(study) == (Roi("park", "face", RIGHT),)
+
+
+def test_a_file_takes_one_spelling_and_says_so(tmp_path):
+    text = "image,aoi,left,top,right,bottom\npark,Face,1,1,9,9\npark,face,5,5,20,20\npark,LEFT EYE,1,1,9,9"
+    saved = [Roi("harbour", "left eye", LEFT), Roi("park", "FACE", LEFT)]
+    file = read_as(tmp_path / "rois.csv", text, save_study(STUDY, tmp_path / "study", saved))
+    assert [roi.name for roi in file] == ["Face", "Face", "left eye"]
+    assert "'face' as 'Face' and 'LEFT EYE' as 'left eye'" in file.notes[0]

@@ -16,7 +16,7 @@ class Choices:
     """`read_rois` describes each."""
 
     columns: Mapping[str, str | int] = field(default_factory=dict)
-    pattern: str | None = None
+    file_names: str | None = None
     coordinates: Coordinates | None = None
     background: Background | None = None
     ignore_times: bool = False

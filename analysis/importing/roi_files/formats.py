@@ -31,7 +31,7 @@ def found_in(path: Path, mask_name: str, choices: Choices) -> Found:
     if choices.columns:
         return _from_mapped_table(path, choices)
     if is_picture(path):
-        return masks.read(path, mask_name)
+        return masks.read(path, mask_name, choices.background)
     source = path.name
     text = "" if is_binary_table(path) else read_text(path, MAX_ROI_FILE_BYTES).replace("\xa0", " ")
     if text.lstrip().startswith(("{", "[")) or path.suffix.lower() == ".json":

@@ -23,6 +23,11 @@ def _folder(name: str) -> str:
     return PureWindowsPath(name.casefold()).parent.name
 
 
+def splits_of(stem: str) -> list[tuple[str, str]]:
+    """What stands before and after each gap in a file's name, from left to right."""
+    return [(stem[: gap.start()], stem[gap.end() :]) for gap in _GAP.finditer(stem)]
+
+
 class Images:
     """The study's image names, found whatever their letter case, folders or suffix."""
 
@@ -54,19 +59,36 @@ class Images:
                 raise GazediffError(f"{source} has {listed(alike)}, which all fit image '{image}'. Keep one.")
         return {name: image for image, alike in spellings.items() for name in alike}
 
-    def in_file_name(self, path: Path) -> tuple[str | None, str]:
-        """The image that a file is named after, and the rest of its name.
+    def in_stem(self, stem: str, may_say_more: bool = False) -> tuple[str | None, str]:
+        """The image in a file's name, and the rest of that name.
 
         Only a mask's name may say more than harbour_aois does, since harbour_2 may be another image.
-        Masks are also kept in a folder for each image.
         """
-        stem = path.stem
         if image := self.find(stem):
             return image, ""
-        for gap in reversed(list(_GAP.finditer(stem))):
-            before, after = stem[: gap.start()], stem[gap.end() :]
-            if (image := self.find(before)) and (is_picture(path) or _FILLER.fullmatch(after)):
+        for before, after in reversed(splits_of(stem)):
+            if (image := self.find(before)) and (may_say_more or _FILLER.fullmatch(after)):
                 return image, after
             if (image := self.find(after)) and _FILLER.fullmatch(before):
                 return image, before
-        return self.find(path.parent.name) if is_picture(path) else None, stem
+        return None, stem
+
+    def in_file_name(self, path: Path, is_image_given: bool) -> tuple[str | None, str]:
+        """As `in_stem`, but masks are also kept in a folder for each image."""
+        image, rest = self.in_stem(path.stem, may_say_more=is_picture(path))
+        of_folder = self.find(path.parent.name) if is_picture(path) else None
+        if image and of_folder and image != of_folder and not is_image_given:
+            raise GazediffError(
+                f"{path.name} is named after image '{image}', but its folder after '{of_folder}'. Say which it is on, "
+                "with --stimulus NAME."
+            )
+        return image or of_folder, rest
+
+    def require_agreement(self, named: Iterable[str | None], namesake: str | None, source: str) -> None:
+        """A copied file is often renamed, while it still names the old picture inside."""
+        inside = {self.find(name) for name in named if name} - {None}
+        if namesake and len(inside) == 1 and namesake not in inside:
+            raise GazediffError(
+                f"{source} is named after image '{namesake}', but says that its shapes are on {listed(inside)}. "
+                "Correct the file, or rename it."
+            )

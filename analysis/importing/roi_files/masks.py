@@ -1,5 +1,6 @@
 """Mask pictures. Each value or colour but the background's is one ROI."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,19 +10,44 @@ from analysis._base.arrays import Ints
 from analysis._base.errors import GazediffError, listed
 from analysis.importing.pictures import opened_picture
 from analysis.importing.roi_files import colours
+from analysis.importing.roi_files.choices import Background
 from analysis.importing.roi_files.colours import BLACK, CLEAR, WHITE
-from analysis.importing.roi_files.drawn import Drawn, Found
+from analysis.importing.roi_files.drawn import Drawn, Found, Size
 from analysis.importing.roi_files.tracing import polygons_of, require_smooth
 from analysis.importing.text import first_bytes
+from analysis.study.rois.shapes import Shape
 
 MAX_MASK_LABELS = 1_000
 _DEEP_WHITE = 65_535
 
 
-def read(path: Path, name: str) -> Found:
+@dataclass(frozen=True)
+class Mask:
+    shapes: dict[str, list[Shape | str]]  # by label: a value, or a colour such as #ff0000
+    size_px: Size
+    notes: list[str]
+
+    def drawn(self, place: str, image: str | None, name: str, has_labels: bool) -> list[Drawn]:
+        return [
+            Drawn(place, image, f"{name} {label}" if has_labels else name, shape, self.size_px)
+            for label, shapes in self.shapes.items()
+            for shape in shapes
+        ]
+
+
+def read(path: Path, name: str, background: Background | None) -> Found:
+    mask = traced(path, path.name, background)
+    yield from mask.notes
+    if has_labels := len(mask.shapes) > 1:
+        names = [f"{name} {label}" for label in mask.shapes]
+        yield f"{path.name} has {len(names)} labels, each an ROI: {listed(names)}."
+    yield from mask.drawn(path.name, None, name, has_labels)
+
+
+def traced(path: Path, source: str, said: Background | None) -> Mask:
     from scipy.ndimage import find_objects
 
-    source = path.name
+    notes = []
     with opened_picture(path, source) as picture:
         if getattr(picture, "n_frames", 1) > 1:
             raise GazediffError(f"{source} has several pages. Save each as a mask of its own.")
@@ -31,28 +57,25 @@ def read(path: Path, name: str) -> Found:
         values = colours.of(picture) if has_colours else np.asarray(picture)
     if has_colours and colours.are_soft(values, is_lossy):
         values = colours.hardened(values, source)
-        yield f"{source} has soft edges or noise. Each pixel goes with the nearest of its main colours."
+        notes.append(
+            f"{source} has soft edges or noise. Each pixel goes with the nearest of its main colours."
+        )
     labels = np.unique(values)
     if len(labels) > MAX_MASK_LABELS or (labels % 1 != 0).any():
         raise colours.no_mask(source)
     numbered = np.searchsorted(labels, values) + 1
     require_smooth(numbered, source)
-    background = _background(values, labels) if has_colours else 0
-    names = {
-        label: f"{name} {colours.name_of(label) if has_colours else int(label)}"
-        for label in labels.tolist()
-        if label != background
-    }
-    if len(names) == 1:
-        names = dict.fromkeys(names, name)
-    elif names:
-        yield f"{source} has {len(names)} labels, each an ROI: {listed(names.values())}."
-    if len(labels) == 2 and background == BLACK and (_border(values) != BLACK).all():
-        yield f"{source}: black is outside the ROI, which runs all round the picture. If that is wrong, invert it."
+    background = _background(values, labels, said, source) if has_colours else 0
+    if not said and len(labels) == 2 and background == BLACK and (_border(values) != BLACK).all():
+        notes.append(
+            f"{source}: black is outside the ROI, which runs all round the picture. If that is wrong, invert it."
+        )
+    shapes = {}
     for label, (rows, columns) in zip(labels.tolist(), find_objects(numbered), strict=True):
-        if label in names:
-            for shape in polygons_of(values[rows, columns] == label, source, (columns.start, rows.start)):
-                yield Drawn(source, None, names[label], shape, picture.size)
+        if label != background:
+            text = colours.name_of(label) if has_colours else str(int(label))
+            shapes[text] = polygons_of(values[rows, columns] == label, source, (columns.start, rows.start))
+    return Mask(shapes, picture.size, notes)
 
 
 def _is_lossy(picture: Image.Image, path: Path) -> bool:
@@ -79,11 +102,19 @@ def _border(values: Ints) -> Ints:
     return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
 
 
-def _background(values: Ints, labels: Ints) -> int:
+def _background(values: Ints, labels: Ints, said: Background | None, source: str) -> int:
     """Transparent, or else black. Among colours it is white, where more of the border is."""
     if CLEAR in labels:
         return CLEAR
-    if colours.are_grey(labels) and (BLACK in labels or len(labels) == 1):
-        return BLACK
+    if said:
+        return WHITE if said == "white" else BLACK
     border = _border(values)
+    if colours.are_grey(labels) and (BLACK in labels or len(labels) == 1):
+        # Most tools paint an ROI white, but some paint it black on white.
+        if np.mean(border == WHITE) > 0.5:
+            raise GazediffError(
+                f"{source} is white along most of its edge. Its ROI may be what is black (--background white) or "
+                "what is white (--background black). Say which."
+            )
+        return BLACK
     return WHITE if np.sum(border == WHITE) > np.sum(border == BLACK) else BLACK

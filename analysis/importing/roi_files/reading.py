@@ -1,18 +1,23 @@
-"""Reading a file of ROIs, whatever its format, and deciding which images it is about."""
+"""Reading a file or folder of ROIs, whatever its format, and deciding which images it is about."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from analysis._base.errors import GazediffError, listed
-from analysis.importing.roi_files.choices import Choices, Coordinates
+from analysis._base.progress import Reporter, progress_bar
+from analysis._base.words import joined
+from analysis.importing.roi_files import folder
+from analysis.importing.roi_files.choices import Background, Choices, Coordinates
 from analysis.importing.roi_files.drawn import Drawn
 from analysis.importing.roi_files.formats import MAX_ROI_FILE_BYTES, found_in
 from analysis.importing.roi_files.images import Images
 from analysis.importing.roi_files.placing import RoiFile, placed
 from analysis.importing.text import unpacked
 from analysis.study.model import Study
-from analysis.study.rois.saved import copied_to
+from analysis.study.rois.names import region_key, spelt_alike
+from analysis.study.rois.saved import copied_to, saved_rois
 
 EVERY_IMAGE = "*"
 
@@ -24,63 +29,118 @@ def read_rois(
     *,
     fallback: str | None = None,
     columns: Mapping[str, str | int] | None = None,
+    file_names: str | None = None,
     coordinates: Coordinates | None = None,
+    background: Background | None = None,
     ignore_times: bool = False,
+    report: Reporter | None = None,
 ) -> RoiFile:
-    """Read and check the ROIs of a file. A shape that is left out is named in `notes`.
+    """Read and check the ROIs of a file or a folder. A shape that is left out is named in `notes`.
 
-    path: a table, gazediff's JSON, LabelMe, VIA, COCO, a mask, an `.ias` or a Tobii Studio list; any gzipped.
+    path: a table, gazediff's JSON, LabelMe, VIA, COCO, a mask, or the AOIs of Data Viewer, Pro Lab, Tobii Studio
+        or BeGaze; any gzipped. Or a folder of masks, or of such files.
     study: gives the images' names, their sizes, and their places on the screen.
     stimulus: the image of a file that names none, or that names just one, which the study lacks. '*', here or
         as an image's name in the file, copies the shapes to every image.
     fallback: the image of a file that names none and is not named after one.
+    columns: for a table, each role's column by its name or number, as in {"left": "x_min"}.
+    file_names: how masks are named, as in "{roi}/{stimulus}".
+    coordinates: whose pixels the file counts, the "image"'s or the "screen"'s.
+    background: the colour outside a mask's ROIs, "black" or "white".
+    ignore_times: count an AOI that is shown for part of a trial for all of it.
     """
-    choices = Choices(dict(columns or {}), coordinates=coordinates, ignore_times=ignore_times)
-    path, images = Path(path), Images(study.stimuli)
-    first = next(iter(study.stimuli))
-    is_template, stimulus = stimulus == EVERY_IMAGE, first if stimulus == EVERY_IMAGE else stimulus
-    if stimulus:
+    choices = Choices(dict(columns or {}), file_names, coordinates, background, ignore_times)
+    path, images = Path(path).absolute(), Images(study.stimuli)
+    if stimulus and stimulus != EVERY_IMAGE:
         stimulus = study.stimulus(images.find(stimulus) or stimulus).name
-    with unpacked(path, MAX_ROI_FILE_BYTES) as file:
-        namesake, rest = images.in_file_name(path.with_name(file.name))
-        mask_name = (rest or "mask") if stimulus in (None, namesake) else file.stem
-        found = list(found_in(file, mask_name, choices))
-    source = file.name
+    if path.is_dir() or file_names:
+        files = folder.files_in(path) if path.is_dir() else [path]
+        source, namesake, fallback = path.name, None, None
+        with progress_bar(report) as bar:
+            found = list(folder.read(files, source, images, bool(stimulus), choices, bar))
+    else:
+        with unpacked(path, MAX_ROI_FILE_BYTES) as file:
+            source = file.name
+            namesake, rest = images.in_file_name(path.with_name(source), is_image_given=bool(stimulus))
+            mask_name = (rest or "mask") if stimulus in (None, EVERY_IMAGE, namesake) else file.stem
+            found = list(found_in(file, mask_name, choices))
     notes = [each for each in found if isinstance(each, str)]
     drawn = [each for each in found if isinstance(each, Drawn)]
     if not drawn:
         raise GazediffError(" ".join([f"{source} holds no ROI.", *notes[:1]]))
 
-    # A template is drawn on the first image, unless it names its own. An image's own ROI takes a copy's place.
-    template, own = (
-        [each for each in drawn if (is_template or each.image == EVERY_IMAGE) == side]
-        for side in (True, False)
-    )
-    if template:
-        homes: dict[str | None, str] = {
-            each.image: images.find(each.image or "") or first for each in template
-        }
-        found_file = placed(template, homes, study, source, choices)
-        exceptions = (
-            placed(own, images.matched({each.image or "" for each in own}, source), study, source, choices)
-            if own
-            else RoiFile((), ())
-        )
-        taken = {(each.stimulus, each.name) for each in exceptions}
-        copies = [each for each in copied_to(study, found_file) if (each.stimulus, each.name) not in taken]
-        return RoiFile((*copies, *exceptions), (*notes, *found_file.notes, *exceptions.notes))
+    if stimulus == EVERY_IMAGE:
+        read = _on_every_image(drawn, namesake, study, source, choices)
+    elif any(each.image == EVERY_IMAGE for each in drawn):
+        read = _template_with_exceptions(drawn, namesake, study, source, choices)
+    else:
+        named = list(dict.fromkeys(each.image for each in drawn if each.image is not None))
+        homes = images.matched(named, source)
+        if not stimulus:
+            images.require_agreement(named, namesake, source)
+        if not named:
+            homes[None] = stimulus or namesake or fallback or _only_image(study, source)
+        elif stimulus and len(named) == 1 and not homes:
+            homes[named[0]] = stimulus
+            notes.append(f"{source} names image {listed(named)}. Its shapes go on '{stimulus}'.")
+        elif stimulus and homes and stimulus not in homes.values():
+            raise GazediffError(
+                f"{source} says that its shapes are on {listed(dict.fromkeys(homes.values()))}, but --stimulus says "
+                f"'{stimulus}'. Leave that out, or correct the file."
+            )
+        elif stimulus and {*homes.values()} != {stimulus}:
+            notes.append(f"{source} names its own images, so '{stimulus}' does not take their place.")
+        read = placed(drawn, homes, study, source, choices)
+    return _in_one_spelling(RoiFile(read.rois, (*notes, *read.notes)), study, source)
 
-    named = list(dict.fromkeys(each.image for each in drawn if each.image is not None))
-    homes = images.matched(named, source)
-    if not named:
-        homes[None] = stimulus or namesake or fallback or _only_image(study, source)
-    elif stimulus and len(named) == 1 and not homes:
-        homes[named[0]] = stimulus
-        notes.append(f"{source} names image {listed(named)}. Its shapes go on '{stimulus}'.")
-    elif stimulus and {*homes.values()} != {stimulus}:
-        notes.append(f"{source} names its own images, so '{stimulus}' does not take their place.")
-    file_of_rois = placed(drawn, homes, study, source, choices)
-    return RoiFile(file_of_rois.rois, (*notes, *file_of_rois.notes))
+
+def _on_every_image(
+    drawn: list[Drawn], namesake: str | None, study: Study, source: str, choices: Choices
+) -> RoiFile:
+    named = list(dict.fromkeys(each.image for each in drawn if each.image not in (None, EVERY_IMAGE)))
+    if len(named) > 1:
+        raise GazediffError(f"{source} has shapes on {listed(named)}, but a template is drawn on one image.")
+    # A place on the screen is the same for all pictures, wherever each of them lay.
+    if all((choices.coordinates or each.frame) == "screen" for each in drawn):
+        on_each = [replace(each, image=name) for name in study.stimuli for each in drawn]
+        return placed(on_each, {name: name for name in study.stimuli}, study, source, choices)
+    own_image = (Images(study.stimuli).find(str(named[0])) if named else None) or namesake
+    home = own_image or next(iter(study.stimuli))
+    template = placed(drawn, {each.image: home for each in drawn}, study, source, choices)
+    notes = list(template.notes)
+    if not own_image and len({(each.width_px, each.height_px) for each in study.stimuli.values()}) > 1:
+        notes.append(
+            f"{source}: the template is taken to be drawn on '{home}', and stretched to the other sizes."
+        )
+    return RoiFile(tuple(copied_to(study, template)), tuple(notes))
+
+
+def _template_with_exceptions(
+    drawn: list[Drawn], namesake: str | None, study: Study, source: str, choices: Choices
+) -> RoiFile:
+    """An image's own ROI takes a copy's place."""
+    copies = _on_every_image(
+        [each for each in drawn if each.image == EVERY_IMAGE], namesake, study, source, choices
+    )
+    if not (own := [each for each in drawn if each.image != EVERY_IMAGE]):
+        return copies
+    homes = Images(study.stimuli).matched({each.image or "" for each in own}, source)
+    exceptions = placed(own, homes, study, source, choices)
+    taken = {region_key(roi) for roi in exceptions}
+    kept = [roi for roi in copies if region_key(roi) not in taken]
+    return RoiFile((*kept, *exceptions), (*copies.notes, *exceptions.notes))
+
+
+def _in_one_spelling(file: RoiFile, study: Study, source: str) -> RoiFile:
+    """That of the saved ROIs which the file does not replace, or else the file's first."""
+    replaced = {region_key(roi) for roi in file}
+    rois = spelt_alike(file, [roi for roi in saved_rois(study) if region_key(roi) not in replaced])
+    changes = {old.name: new.name for old, new in zip(file, rois, strict=True) if old.name != new.name}
+    if not changes:
+        return file
+    examples = joined([f"'{old[:80]}' as '{new[:80]}'" for old, new in changes.items()])
+    note = f"{source}: names that differ only in letter case or spacing are one, so it reads {examples}."
+    return RoiFile(tuple(dict.fromkeys(rois)), (*file.notes, note))
 
 
 def _only_image(study: Study, source: str) -> str:
