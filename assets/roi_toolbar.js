@@ -32,13 +32,7 @@ gazediff.RoiToolbar = class {
 
   addFiles(row) {
     const {add, button, server} = gazediff, {editor} = this, {stimulus, images, study} = editor.setup, search = `?study=${study}`;
-    const chooser = add("input", row, {type: "file", hidden: true, onchange: () => {
-      const body = new FormData();
-      for (const [key, value] of Object.entries({search, stimulus, file: chooser.files[0]})) body.append(key, value);
-      chooser.value = "";  // So that the same file can be chosen again.
-      this.apply(server.call("rois/read", {method: "POST", body}));
-    }});
-    button(row, "Import", () => chooser.click());
+    new gazediff.RoiImport(this, row);
     for (const kind of ["csv", "json"]) {
       add("a", row, {href: `/download/rois.${kind}${search}`, download: `rois.${kind}`, textContent: `Export ${kind.toUpperCase()}`, className: "btn btn-sm"});
     }
@@ -53,9 +47,13 @@ gazediff.RoiToolbar = class {
     this.state = add("span", row, {role: "status"});
   }
 
+  say(textContent) {
+    Object.assign(this.notes, {hidden: false, textContent});
+  }
+
   async apply(asked) {
     const reply = await asked.catch(error => ({problem: error.message}));
-    Object.assign(this.notes, {hidden: false, textContent: reply.problem ?? reply.notes.join(" ")});
+    this.say(reply.problem ?? reply.notes.join(" "));
     this.editor.edits.make(reply.changes ?? []);
   }
 

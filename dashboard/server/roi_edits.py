@@ -1,15 +1,13 @@
 """The server's side of the ROI editor. `assets/roi_edits.js` is the other."""
 
-import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from flask import Blueprint, Response, request
 
-from analysis import Ellipse, GazediffError, Roi, Study, copied_to, read_rois, saved_rois
+from analysis import Ellipse, GazediffError, Roi, Study, copied_to, saved_rois
 from analysis._base.errors import listed
 from analysis._base.words import counted
 from analysis.importing.roi_files import rois_to_csv
@@ -18,9 +16,7 @@ from analysis.study.rois.names import region_key
 from analysis.study.rois.saved import RoiEdit, check_rois, edit_rois
 from analysis.study.rois.shape_changes import ShapeChange, edit_of
 from dashboard.server.posted import asked_view, posted
-from dashboard.state.import_options import worded_for_the_page
-from dashboard.state.uploads import safe_file_name
-from dashboard.state.view import View
+from dashboard.state.roi_upload import columns_to_map, read_upload
 
 roi_edits = Blueprint("rois", __name__)
 
@@ -80,15 +76,15 @@ def copy() -> Any:
     return {"changes": _replacing(view.study, copied_to(view.study, rois, targets)), "notes": notes}
 
 
+@roi_edits.post("/api/rois/columns")
+def columns() -> Any:
+    return columns_to_map(request.get_json())
+
+
 @roi_edits.post("/api/rois/read")
 def read() -> Any:
-    view, upload = View.from_search(request.form["search"]), request.files["file"]
-    with tempfile.TemporaryDirectory() as folder:
-        # The name may be all that tells a file's image, or a mask's ROI.
-        path = Path(folder) / safe_file_name(upload.filename or "")
-        upload.save(path)
-        with worded_for_the_page():
-            file = read_rois(path, view.study, fallback=request.form["stimulus"])
+    view, content = posted()
+    file = read_upload(view.study, content)
     images = listed(dict.fromkeys(roi.stimulus for roi in file))
     notes = [
         f"Read {counted(len(file), 'shape')} on {images}, in place of any of the same name.",

@@ -12,15 +12,13 @@ from analysis.importing.pictures import is_picture
 from analysis.importing.roi_files import mask_names, masks
 from analysis.importing.roi_files.choices import Choices
 from analysis.importing.roi_files.drawn import Drawn, Found
-from analysis.importing.roi_files.formats import MAX_ROI_FILE_BYTES, found_in
+from analysis.importing.roi_files.formats import MAX_ROI_FILE_BYTES, SUFFIXES_OF_SHAPES, found_in
 from analysis.importing.roi_files.images import Images
 from analysis.importing.roi_files.mask_names import MaskName, Names
 from analysis.importing.text import unpacked, unpacked_name
 from analysis.study.rois.names import name_key
 
 MAX_FOLDER_FILES = 50_000
-# Tables are not among them, since folders often have a table of something else.
-_SUFFIXES_OF_SHAPES = (".aois", ".ias", ".json", ".xml")
 _MOST_NOTES = 5
 
 
@@ -47,7 +45,8 @@ def read(
     report: Reporter,
 ) -> Found:
     pictures = [path for path in files if is_picture(unpacked_name(path))]
-    of_shapes = [path for path in files if unpacked_name(path).suffix.lower() in _SUFFIXES_OF_SHAPES]
+    # Tables are not read, since a folder often has a table of something else.
+    of_shapes = [path for path in files if unpacked_name(path).suffix.lower() in SUFFIXES_OF_SHAPES]
     if choices.file_names:
         names = mask_names.by_pattern(pictures or of_shapes, choices.file_names)
         if not names:
@@ -57,7 +56,7 @@ def read(
     elif of_shapes:  # Annotation tools keep their files beside the photographs.
         names = {path: MaskName(None, "") for path in of_shapes}
     elif not pictures:
-        raise GazediffError(f"{source} has no masks, and no {listed(_SUFFIXES_OF_SHAPES)} files.")
+        raise GazediffError(f"{source} has no masks, and no {listed(SUFFIXES_OF_SHAPES)} files.")
     elif not (names := mask_names.by_layout(pictures, images, source)):
         if not is_image_given or len({path.parent for path in pictures}) > 1:
             raise mask_names.no_layout(pictures, source)

@@ -20,10 +20,16 @@ from analysis.importing.roi_files import (
 from analysis.importing.roi_files.choices import Choices
 from analysis.importing.roi_files.drawn import Drawn, Found
 from analysis.importing.rows import is_binary_table
-from analysis.importing.text import read_text
+from analysis.importing.text import read_text, unpacked_name
 from analysis.study.rois.entries import parsed_json, rois_from_json
 
 MAX_ROI_FILE_BYTES = 100_000_000
+SUFFIXES_OF_SHAPES = (".aois", ".ias", ".json", ".xml")  # of the formats that are neither tables nor masks
+
+
+def may_be_table(path: Path) -> bool:
+    plain = unpacked_name(path)
+    return path.is_file() and not is_picture(plain) and plain.suffix.lower() not in SUFFIXES_OF_SHAPES
 
 
 def found_in(path: Path, mask_name: str, choices: Choices) -> Found:
