@@ -111,6 +111,6 @@ def test_a_split_that_cannot_be_made_is_refused(load, split, problem):
 
 def test_the_command_takes_several_patterns(tmp_path, capsys):
     (tmp_path / "day_2.csv").write_text(TABLE)
-    options = "--size 400x300 --file-names day_{day} --split subject={group:letters}{:digits} --split image={mood:word}_*"
-    main(["import", str(tmp_path), "--preview", *options.split()])
+    options = "--file-names day_{day} --split subject={group:letters}{:digits} --split image={mood:word}_*"
+    main(["import", str(tmp_path), "--preview", "--size", "400x300", *options.split()])
     assert "Factors: group (ASD and TD); mood (glad and sad)." in capsys.readouterr().err
