@@ -10,6 +10,7 @@ from analysis._base.progress import Reporter
 from analysis.importing import geometry
 from analysis.importing.design import Design, join_design
 from analysis.importing.edges import OUTSIDE, cut_at_edges
+from analysis.importing.geometry_columns import read_geometry_columns, settle_geometry
 from analysis.importing.images import find_images, to_image_px, to_own_pictures
 from analysis.importing.labelling import number_sessions, tidy_names
 from analysis.importing.naming import split_remaining
@@ -90,13 +91,15 @@ def assemble(recording: Recording, design: Design | None, joins: Study | None, r
     design_accounts = (join_design(recording, design, joins),) if design else ()
     split_remaining(recording)
     _require_mapped(recording, design)
+    geometry_columns = read_geometry_columns(recording)
     stimuli = find_images(recording, joins.stimuli if joins else {}, report)
+    settle_geometry(recording, geometry_columns, stimuli, joins)
     number_sessions(recording)
     refuse_overlaps(recording)
     is_place_guessed = to_image_px(recording, stimuli)
 
-    screen_px = next(filter(None, map(geometry.screen_of, recording.readings)), None)
-    px_per_degree, notes = geometry.px_per_degree(settings, screen_px, list(stimuli.values()))
+    screens_px = list(recording.facts["screen_px"].dropna())
+    px_per_degree, notes = geometry.px_per_degree(settings, screens_px, list(stimuli.values()))
     recording.readings[-1].notes += notes
     for each in stimuli.values():
         each.check(px_per_degree)

@@ -36,9 +36,12 @@ def screen_of(reading: Reading) -> Size | None:
     return given_px or own_px
 
 
-def mapping_of(reading: Reading, place: Place | None, stimulus: Stimulus) -> Mapping:
-    settings, screen_px, source = reading.settings, screen_of(reading), reading.path.name
-    coordinates = reading.coordinates if settings.coordinates == "auto" else settings.coordinates
+def coordinates_of(reading: Reading) -> str:
+    return reading.coordinates if reading.settings.coordinates == "auto" else reading.settings.coordinates
+
+
+def mapping_of(reading: Reading, place: Place | None, stimulus: Stimulus, screen_px: Size | None) -> Mapping:
+    settings, source, coordinates = reading.settings, reading.path.name, coordinates_of(reading)
     is_placed = bool(screen_px or place) or settings.placement != "auto"
     is_guessed = settings.coordinates == "auto" and coordinates in ("unknown", "screen") and not is_placed
     if coordinates == "unknown":
@@ -91,16 +94,21 @@ def mapping_of(reading: Reading, place: Place | None, stimulus: Stimulus) -> Map
 
 
 def px_per_degree(
-    settings: ImportSettings, screen_px: Size | None, stimuli: list[Stimulus]
+    settings: ImportSettings, screens_px: list[Size], stimuli: list[Stimulus]
 ) -> tuple[float | None, list[str]]:
     """In image pixels, at the screen's centre. Also a note if the pictures were scaled unequally."""
     if settings.px_per_degree is not None or not (settings.screen_width_cm and settings.distance_cm):
         return settings.px_per_degree, []
-    if screen_px is None:
+    if not screens_px:
         raise GazediffError("Degrees need the screen's size in pixels too. Give it with --screen WxH.")
-    on_screen = (
-        2 * settings.distance_cm * math.tan(math.radians(0.5)) * screen_px[0] / settings.screen_width_cm
-    )
+    widths_px = [width_px for width_px, _ in screens_px]
+    if max(widths_px) > 1.1 * min(widths_px):
+        raise GazediffError(
+            f"The screens were {min(widths_px)} to {max(widths_px)} pixels wide, so one width in centimetres gives "
+            "no one size of a degree. Give a typical one with --ppd N."
+        )
+    degree_cm = 2 * settings.distance_cm * math.tan(math.radians(0.5))
+    on_screen = degree_cm * widths_px[0] / settings.screen_width_cm
     zooms = [each.width_px / each.on_screen_px[2] if each.on_screen_px else 1 for each in stimuli]
     uneven = "The pictures were scaled unequally on the screen, so degrees hold only for a typical one."
     return round(on_screen * float(np.median(zooms)), 2), [uneven] if max(zooms) > 1.1 * min(zooms) else []

@@ -32,11 +32,11 @@ def find_images(recording: Recording, known: Mapping[str, Stimulus], report: Rep
     recording.labels = labels[["participant", "stimulus", *labels.columns.drop(["participant", "stimulus"])]]
 
     sizes_px: dict[str, geometry.Size | None] = {}
-    for name, place, file in _showings(recording).drop_duplicates().to_numpy():
+    for name, place, _, screen_px in _showings(recording).drop_duplicates().to_numpy():
         if place and place.size_px:
             sizes_px[name] = round(place.size_px[0]), round(place.size_px[1])
         else:
-            sizes_px[name] = geometry.screen_of(recording.readings[file])
+            sizes_px[name] = screen_px
     sizes_px.pop("", None)
     stimuli = find_stimuli(sizes_px, settings, known, report)
     is_kept = labels["stimulus"].isin(stimuli).to_numpy()
@@ -79,7 +79,9 @@ def _only_image(recording: Recording, known: Mapping[str, Stimulus]) -> str:
 
 
 def _showings(recording: Recording) -> pd.DataFrame:
-    return pd.concat([recording.labels["stimulus"], recording.facts[["place", "file"]]], axis="columns")
+    return pd.concat(
+        [recording.labels["stimulus"], recording.facts[["place", "file", "screen_px"]]], axis="columns"
+    )
 
 
 def to_image_px(recording: Recording, stimuli: dict[str, Stimulus]) -> bool:
@@ -87,8 +89,8 @@ def to_image_px(recording: Recording, stimuli: dict[str, Stimulus]) -> bool:
     showings = _showings(recording)
     showing = showings.groupby(list(showings), sort=False, dropna=False).ngroup().to_numpy()
     mappings = []
-    for name, place, file in showings.iloc[first_rows(showing)].to_numpy():
-        mappings.append(geometry.mapping_of(recording.readings[file], place, stimuli[name]))
+    for name, place, file, screen_px in showings.iloc[first_rows(showing)].to_numpy():
+        mappings.append(geometry.mapping_of(recording.readings[file], place, stimuli[name], screen_px))
         stimuli[name] = replace(stimuli[name], on_screen_px=mappings[-1].on_screen_px)
     scale, offset = (
         np.array([getattr(each, name) for each in mappings])[showing] for name in ("scale", "offset")

@@ -10,6 +10,7 @@ from dash import ALL, Input, Output, State, callback, clientside_callback, ctx, 
 from analysis import GazediffError, ImportSettings
 from analysis._base.words import counted, joined
 from analysis.importing.formats import open_table
+from analysis.importing.geometry_columns import GEOMETRY_ROLES
 from analysis.importing.importer import SavedImport, first_few, read_study
 from analysis.importing.naming import fitting_sources
 from analysis.importing.roles import ROLES
@@ -37,7 +38,7 @@ from dashboard.state.catalog import last_import_mark
 from dashboard.state.import_options import OPTIONS, SWITCHES, for_the_page, settings_from
 from dashboard.state.view import View
 
-_COLUMN_ROLES = (*ROLES, "eye")
+_COLUMN_ROLES = (*ROLES, "eye", *GEOMETRY_ROLES)
 _HINTS = {
     "WxH": "width x height",
     "PATTERN": "part of it, or a regex",
