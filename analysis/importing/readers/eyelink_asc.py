@@ -12,7 +12,7 @@ import pandas as pd
 from analysis._base.arrays import Floats
 from analysis.importing.displays import Message
 from analysis.importing.eyes import LEFT, RIGHT
-from analysis.importing.readers import eyelink_messages
+from analysis.importing.readers import eyelink_messages, eyelink_screen
 from analysis.importing.recording import Reading, Recording
 from analysis.importing.text import head_of, pieces
 from analysis.importing.timeline import EVENT_COLUMNS, cut, events_of_one_eye, trials_from
@@ -20,6 +20,7 @@ from analysis.importing.timeline import EVENT_COLUMNS, cut, events_of_one_eye, t
 NAME = "EyeLink .asc"
 _EVENT_LINE = re.compile(r"\n((?:EFIX|EBLINK|MSG|START|END|SAMPLES|EVENTS)[ \t][^\n]*)")
 _OTHER_THAN_SAMPLES = re.compile(r"\n(?![0-9]+(?:[.,][0-9]+)?[ \t]+[-0-9.])([^\n]*)")
+_LONGEST_SAMPLE_MS = 20  # A fixation's duration counts its last sample too.
 _CONVERT_AGAIN = "Convert the .edf again."
 
 
@@ -84,7 +85,9 @@ def _add_event(scan: _Scan, text: str, line: int) -> None:
     kind, *words = text.split()
     eye = LEFT if words[0] == "L" else RIGHT
     if kind == "EFIX":
-        onset_ms, _, duration_ms, x, y, _ = map(_number, words[1:7])
+        onset_ms, end_ms, duration_ms, x, y, _ = map(_number, words[1:7])
+        if abs(end_ms - onset_ms - duration_ms) > _LONGEST_SAMPLE_MS and duration_ms >= 0:
+            raise ValueError("Its start, end and duration disagree.")
         scan.events.append((x, y, onset_ms, duration_ms, eye, len(scan.blocks), False))
     elif kind == "EBLINK":
         onset_ms, _, duration_ms = map(_number, words[1:4])
@@ -156,12 +159,13 @@ def read(reading: Reading, converted: Path | None = None) -> Recording:
     path = converted or reading.path
     scan = _scan_events(reading, path)
     blocks = _whole_blocks(reading, scan.blocks)
-    corner_px = eyelink_messages.screen_corner_px(reading, scan.messages)
-    events = pd.DataFrame(np.reshape(scan.events, (-1, len(EVENT_COLUMNS))), columns=EVENT_COLUMNS)
+    gaze_frame, drawing_frame = eyelink_screen.frames_of(reading, scan.messages)
+    numbers = np.array(scan.events, float).reshape(-1, len(EVENT_COLUMNS))
+    gaze_frame.to_screen_px(numbers[:, :2])
+    events = pd.DataFrame(numbers, columns=EVENT_COLUMNS)
     is_fixation, is_whole = events["is_blink"] == 0, events["block"] <= len(blocks)
     reading.leave_out_fixations("in a recording that is cut short", (is_fixation & ~is_whole).sum())
     events = events_of_one_eye(reading, events[is_whole])
-    events[["x", "y"]] -= corner_px
     samples = None
     if any("GAZE" in block.sample_kind for block in blocks):
         binocular = [
@@ -171,7 +175,7 @@ def read(reading: Reading, converted: Path | None = None) -> Recording:
         use_right = eyes.mean() > 0.5 if len(eyes) else reading.settings.eye == "right"
         samples = _scan_samples(reading, path, blocks, use_right)
     if samples:
-        np.subtract(samples[1], corner_px, out=samples[1])
+        gaze_frame.to_screen_px(samples[1])
     other_lines = reading.rows - is_fixation.sum() - (len(samples[0]) if samples else 0)
     reading.left_out["of messages and other events"] += other_lines
     if any("HREF" in block.sample_kind for block in blocks):
@@ -182,6 +186,7 @@ def read(reading: Reading, converted: Path | None = None) -> Recording:
     eyelink_messages.learn_setup(reading, head_of(path), scan.messages, [block.start_ms for block in blocks])
     spans = [(block.start_ms, block.end_ms or block.start_ms) for block in blocks]
     messages = list(eyelink_messages.with_pointed_files(reading, scan.messages))
+    messages = list(eyelink_screen.drawn_from_top_left(messages, drawing_frame))
     recording = cut(reading, trials_from(reading, spans, messages), events, samples)
     recording.facts["blink_ms"] = recording.facts["blink_ms"].fillna(0)
     return recording

@@ -6,7 +6,6 @@ from pathlib import PureWindowsPath
 
 import numpy as np
 
-from analysis._base.arrays import Floats
 from analysis.importing.displays import Message
 from analysis.importing.readers.interest_areas import has_period
 from analysis.importing.recording import Reading
@@ -14,7 +13,6 @@ from analysis.importing.text import read_text
 
 _OFFSET = re.compile(r"(-?[0-9]{1,7})\s+(?=\S)")
 _OLD_SYNCTIME = re.compile(r"SYNCTIME\s+(\d{1,3})$")
-_COORDS = re.compile(r"(GAZE|DISPLAY)_COORDS[\s=]+" + r"[\s,]+".join([r"(-?\d+(?:\.\d*)?)"] * 4))
 _VALIDATION = re.compile(r"!CAL VALIDATION\s.*\s(LEFT|RIGHT)\s.*ERROR\s+(\d+\.\d+) avg")
 _POINTER = re.compile(
     r"(?i)!V\s+(?:IAREA\s+FILE\s+(?P<areas>.+\.ias)|DRAW_LIST\s+(?P<drawing>.+\.(?:vcl|dlf)))$"
@@ -58,23 +56,6 @@ def with_pointed_files(reading: Reading, messages: Sequence[Message]) -> Iterato
             f"Messages point to {suffix} files of {what}, which are not where they say. Import the recordings from "
             "within the experiment's folder to use them."
         )
-
-
-def screen_corner_px(reading: Reading, messages: Sequence[Message]) -> Floats:
-    """The position of the screen's top-left corner. The reading learns the screen's size."""
-    found = [each for message in messages if (each := _COORDS.match(message.text))]
-    corners = {}
-    for each in [each for each in found if each[1] == "GAZE"] or found:
-        left, top, right, bottom = (round(float(number)) for number in each.groups()[1:])
-        # Some scripts give the last pixel, and some the size.
-        size_px = (right - left + 1) // 2 * 2, (bottom - top + 1) // 2 * 2
-        if min(size_px) > 0:
-            corners[size_px] = np.array([left, top], np.float32)
-    if len(corners) > 1:
-        sizes = " and ".join(f"{width}x{height}" for width, height in corners)
-        raise reading.refusal(f"the screen changes between {sizes}. Split the file there.")
-    reading.learn(screen_px=next(iter(corners), None))
-    return next(iter(corners.values()), np.zeros(2, np.float32))
 
 
 def learn_setup(
