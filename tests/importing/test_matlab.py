@@ -41,16 +41,15 @@ def test_every_struct_is_found(load_trials, trials):
 
 def test_a_trials_duration_is_not_that_of_its_fixations(load_trials):
     single = scanpath(2, fix_x=[300.0], fix_y=[70.0], fix_duration=[230.0], duration=4_000)
-    study = load_trials(
-        [scanpath(1, duration=3_000), single, scanpath(3, fix_duration=[240.0], duration=3_000)]
-    )
-    np.testing.assert_array_equal(study.fixations["duration"], [210, 220, 230, np.nan, np.nan])
+    study = load_trials([scanpath(1, duration=3_000), single, scanpath(3, duration=3_000)])
+    np.testing.assert_array_equal(study.fixations["duration"], [210, 220, 230, 210, 220])
     assert study.levels("duration (trial)") == ["3000", "4000"]
 
 
 @pytest.mark.parametrize(
     ("odd", "message"),
     [
+        (scanpath(2, fix_duration=[50.0]), "'fix_x' has 2 values, but 'fix_duration' has 1"),
         (scanpath(2, fix_y=[50.0]), "'fix_x' has 2 values, but 'fix_y' has 1"),
         (scanpath(2, fix_x=[50.0]), "'fix_x' has 1 value, but 'fix_y' has 2"),
         (scanpath(2, fix_x=np.ones((2, 3)), fix_y=np.ones((2, 3))), "'fix_x' is a 2x3 matrix"),
@@ -65,6 +64,6 @@ def test_a_scanpath_that_cannot_be_read_is_neither_lost_nor_guessed(load_trials,
 
 def test_a_faulty_file_is_refused_among_its_kind_and_passed_over_beside_another(load):
     faulty = {"p2.mat": matlab(scanpath(2, fix_y=[50.0]))}
-    with pytest.raises(GazediffError, match=r"p2\.mat: a scanpath's 'fix_x' has 2 values"):
+    with pytest.raises(GazediffError, match=r"p2\.mat: in scanpath 1 .*'fix_x' has 2 values"):
         load(faulty | {"p1.mat": matlab(scanpath(1))}, size_px=(600, 400))
     assert load(faulty | {"p1.csv": "x,y\n5,6\n"}, size_px=(600, 400)).levels("participant") == ["p1"]

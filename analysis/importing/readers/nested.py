@@ -11,26 +11,40 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.errors import GazediffError
-from analysis._base.words import counted
+from analysis._base.words import counted, joined
 from analysis.importing.pictures import PICTURE_SUFFIXES
 from analysis.importing.readers.layouts import PLAIN
 from analysis.importing.roles import LABEL_ROLES, NUMBER_ROLES, mapped
 from analysis.importing.settings import ImportSettings
+from analysis.importing.table_rows import Rows
 from analysis.importing.tables import Table, column_key, names_like, squeezed
 from analysis.importing.text import MAX_WHOLE_BYTES, read_text, unpacked
 
 MATLAB_MAGIC = b"MATLAB"
-_RECORD = "record number"
+_RECORD, _FAULT = "record number", "faulty record"
 _PEOPLE = "(participant|subject|subj|observer|viewer|user)s?|userdata|gaze"
 _PAIRS = "fix(ation)?s?(locs?|locations?|points?|pos|xy)?|xy|scanpaths?"
 _TIMING = "|".join(NUMBER_ROLES[role] for role in ("onset", "duration", "end")).replace(" ", "|")
+# Such a field has two or four numbers, whatever the scanpath's length.
+_SHAPE = ".*(box|rect|cent(er|re)|pos|position|resolution).*|(image|img|screen|stimulus|target).*(size|shape)"
 _MOST_DEPTH = 12
+
+
+def _leave_out_faulty(rows: Rows, _table: Table) -> None:
+    if rows.has("fault"):
+        rows.keep(rows.matches("fault", ""), "of faulty trials, whose lists differ in length")
+
 
 LAYOUT = replace(
     PLAIN,
     name="Scanpaths",
     text=LABEL_ROLES
-    | {"stimulus": f"{LABEL_ROLES['stimulus']} name|filename|imgpath", "part": "recordnumber"},
+    | {
+        "stimulus": f"{LABEL_ROLES['stimulus']} name|filename|imgpath",
+        "part": "recordnumber",
+        "fault": "faultyrecord",
+    },
+    adjust=_leave_out_faulty,
 )
 
 
@@ -41,7 +55,7 @@ class ScanpathError(GazediffError):
 @dataclass(frozen=True)
 class _Scanpath:
     labels: dict[str, Any]  # the single values of all that it is nested in
-    lists: dict[str, Any]  # equally long, x first
+    lists: dict[str, Any]  # x first
     other_fields: tuple[str, ...] = ()
 
     def __len__(self) -> int:
@@ -122,7 +136,7 @@ def scanpath_table(path: Path, settings: ImportSettings, content: Any) -> Table:
         raise GazediffError(
             f"{path.name} holds no scanpath. gazediff looks for lists called x and y, or pairs called fixations."
         )
-    frame = _frame_of(scanpaths)
+    frame = _frame_of(_with_fixation_lists(path, settings, scanpaths))
     is_named = all(
         names_like(frame, LAYOUT.text[role].replace(" ", "|")) for role in ("participant", "stimulus")
     )
@@ -132,6 +146,61 @@ def scanpath_table(path: Path, settings: ImportSettings, content: Any) -> Table:
     if "t" in frame and "t" not in mapped(settings, list(frame)).values() and _holds_durations(frame):
         frame = frame.rename(columns={"t": "duration"})
     return Table.of_frame(path.name, frame.drop(columns=idle))
+
+
+def _with_fixation_lists(path: Path, settings: ImportSettings, scanpaths: list[_Scanpath]) -> list[_Scanpath]:
+    """Of each, only the lists with a value for each fixation. The whole file decides which fields those are."""
+    names = list(dict.fromkeys(name for each in scanpaths for name in each.lists))
+    given = mapped(settings, names)
+    free = [name for name in names if name not in given.values()]
+    needed = [name for role, name in given.items() if role in NUMBER_ROLES]
+    needed += names_like(free, "|".join(NUMBER_ROLES.values()).replace(" ", "|"))
+    kept = [name for name in names if _describes_fixations(name, scanpaths, name in needed)]
+    is_x = {next(iter(each.lists)) for each in scanpaths}
+    checked, faults = [], []
+    for number, each in enumerate(scanpaths, 1):
+        lists = {
+            name: values
+            for name, values in each.lists.items()
+            if (name in kept or name in is_x) and len(values) == len(each)
+        }
+        sizes = dict.fromkeys(each.labels, 1) | {name: len(values) for name, values in each.lists.items()}
+        uneven = [name for name in needed if name in kept and sizes.get(name, len(each)) != len(each)]
+        labels = each.labels
+        if uneven and len(each):
+            faults.append((number, each, uneven[0], sizes[uneven[0]]))
+            labels = {name: value for name, value in labels.items() if name not in uneven} | {_FAULT: "yes"}
+            lists |= {name: [None] * len(each) for name in uneven}
+        checked.append(_Scanpath(labels, lists, each.other_fields))
+    if faults and not settings.skip_faulty:
+        raise _uneven_lists(path, len(scanpaths), len(faults), *faults[0])
+    return checked
+
+
+def _describes_fixations(name: str, scanpaths: list[_Scanpath], is_needed: bool) -> bool:
+    """A pair such as the screen's size is as long as a scanpath of two fixations only by chance."""
+    own = [each for each in scanpaths if name in each.lists and len(each)]
+    lengths = {len(each.lists[name]) for each in own}
+    fits = [len(each.lists[name]) == len(each) for each in own]
+    if is_needed:  # Only a trial's own start or end can be a pair throughout.
+        return not (lengths == {2} and not all(fits) and names_like([name], "start|end|stop|offset"))
+    if len(lengths) == 1 and (not all(fits) or (lengths <= {2, 4} and names_like([name], _SHAPE))):
+        return False
+    return 2 * sum(fits) > len(fits)
+
+
+def _uneven_lists(
+    path: Path, total: int, count: int, number: int, scanpath: _Scanpath, name: str, size: int
+) -> ScanpathError:
+    fields = [key for key in scanpath.labels if not re.fullmatch(r"(key|index) \d+", key) and key != name]
+    who = joined([f"{key} '{scanpath.labels[key]}'" for key in fields[:3]])
+    x = next(iter(scanpath.lists))
+    cure = f", or do without '{name}' with --map unused={name}" if names_like([name], f"t|{_TIMING}") else ""
+    return ScanpathError(
+        f"{path.name}: in scanpath {number}{f' ({who})' if who else ''}, '{x}' has {counted(len(scanpath), 'value')}, "
+        f"but '{name}' has {size}. Lists differ in length in {count:,} of {counted(total, 'scanpath')}. Correct them, "
+        f"or leave those out with --skip-faulty{cure}."
+    )
 
 
 def _frame_of(scanpaths: list[_Scanpath]) -> pd.DataFrame:
@@ -160,8 +229,6 @@ def _without_timing(scanpath: _Scanpath, listed: set[str]) -> dict[str, Any]:
     for name in names_like(labels, _TIMING):
         if name not in listed:
             labels[f"{name} (trial)"] = labels.pop(name)
-        elif len(scanpath) > 1:
-            del labels[name]
     return labels
 
 
@@ -258,15 +325,9 @@ class _Search:
         else:
             return {}
         for key in (names_like(arrays, self.y) or names_like(fields, self.y))[:1]:
-            count = arrays[key].size if key in arrays else 1
-            if count != x.size:
-                raise GazediffError(
-                    f"a scanpath's '{name}' has {counted(x.size, 'value')}, but '{key}' has {count}. Correct it."
-                )
-        # A box has four numbers, whatever the scanpath's length.
-        return {name: x} | {
-            key: array for key, array in arrays.items() if array.shape == x.shape and "box" not in key
-        }
+            if key in arrays or x.size != 1:
+                arrays[key] = np.ravel(arrays.get(key, [None]))
+        return {name: x} | {key: array for key, array in arrays.items() if array.ndim == 1}
 
 
 def _are_pairs(array: np.ndarray) -> bool:
@@ -298,6 +359,6 @@ def _phases(name: str, struct: Any, fields: dict[str, Any]) -> dict[str, dict[st
         pairs = _array(value)
         if pairs is not None and _are_pairs(pairs):
             phases[phase] = _axes(pairs)
-            if isinstance(durations, dict) and np.size(durations.get(phase, [])) == pairs.size // 2:
+            if isinstance(durations, dict) and np.size(durations.get(phase, [])):
                 phases[phase]["duration"] = np.ravel(durations[phase])
     return phases
