@@ -100,7 +100,4 @@ def _nested_format(name: str, path: Path, settings: ImportSettings, content: obj
 
 
 def _webgazer_format(trials: Callable[[], pd.DataFrame]) -> Format:
-    def read(reading: Reading) -> Recording:
-        return recording_of(rows_of(reading, jspsych.samples_table(reading, trials()), jspsych.LAYOUT))
-
-    return Format(jspsych.LAYOUT.name, read)
+    return Format(jspsych.LAYOUT.name, lambda reading: jspsych.read(reading, trials()))

@@ -48,6 +48,7 @@ _ALLOWED = {
     "design": "the path of a table",
     "placement": f"one of {listed(PLACEMENTS)}, or (left, top, width, height) on the screen with sides above 0",
     "columns": "a dictionary from each role to its column's name or number",
+    "target": "a selector, such as '#picture'",
     "file_names": "a pattern, such as 'rec_{participant}_{stimulus}'",
     "split": "a dictionary from each column to a pattern, such as '{group}_*'",
     "detector": f"a Detector, or one of {listed(DETECTORS)}",
@@ -84,6 +85,7 @@ class ImportSettings:
     image_onset: str = ""
     trial_end: str = ""
     before_picture: str = "clip"
+    target: str = ""  # the picture's selector among WebGazer's targets
     detector: Detector | None = None  # None takes the tracker's own fixations, where it gives any
     skip_unmatched: bool = False
     skip_faulty: bool = False

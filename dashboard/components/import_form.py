@@ -121,6 +121,7 @@ def import_form() -> Children:
                     *switches.values(),
                 ]
             ),
+            html.Details([html.Summary("For one format"), some("target")]),
             html.Details(
                 [
                     html.Summary("Eye, time and fixation detection"),

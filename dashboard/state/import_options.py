@@ -60,6 +60,7 @@ OPTIONS = {
     "trial_start": Option("--trial-start", "Message at a trial's start", "PATTERN"),
     "image_onset": Option("--image-onset", "Message at the picture's onset", "PATTERN"),
     "trial_end": Option("--trial-end", "Message at a trial's end", "PATTERN"),
+    "target": Option("--target", "The picture's WebGazer target", "SELECTOR"),
     "detector": Option("--detector", "Detect fixations in the samples", "", choices=DETECTORS),
     "diameter_deg": Option("--diameter-deg", "Largest fixation (°)", "N", float),
     "least_ms": Option("--least-ms", "Shortest fixation (ms)", "N", float),
