@@ -11,6 +11,7 @@ from analysis._base.arrays import Ints
 from analysis._base.errors import GazediffError, listed
 from analysis._base.words import counted
 from analysis.importing.pictures import bare_name
+from analysis.importing.readers import r_data
 from analysis.importing.recording import Reading, Recording
 from analysis.importing.roles import (
     LABEL_ROLES,
@@ -28,7 +29,7 @@ from analysis.study.accounts import FileAccount
 from analysis.study.model import Study
 
 _KEYS = (*LABEL_ROLES, "session")
-_FILE_ENDING = r"(_(all_gaze|fixations))?(\.(asc|edf|[ct]sv|txt|xlsx?|hdf5|json|mat))?(\.gz)?$"
+_FILE_ENDING = r"(_(all_gaze|fixations))?(\.(asc|edf|[ct]sv|txt|xlsx?|hdf5|json|mat|rd[as]|rdata))?(\.gz)?$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,10 @@ class Design:
 
 def read_design(path: Path, settings: ImportSettings) -> Design:
     patterns = [each for patterns in LABEL_ROLES.values() for each in patterns.split()]
-    table = Table.open(path, [*patterns, "condition", "group", *mapped_patterns(settings)])
+    if r_data.recognises(path):
+        table = r_data.table_of(path, settings, is_gaze=False)
+    else:
+        table = Table.open(path, [*patterns, "condition", "group", *mapped_patterns(settings)])
     cells, no_data = table.cells()
     given = {role: name for role, name in mapped(settings, table.header).items() if role not in NUMBER_ROLES}
     roles = guessed(table.header, LABEL_ROLES, given, path.name)

@@ -15,6 +15,7 @@ from analysis.importing.readers import (
     iohub,
     jspsych,
     nested,
+    r_data,
     smi,
 )
 from analysis.importing.readers.layouts import PLAIN, PUPIL_LABS, TRACKER_LAYOUTS
@@ -38,6 +39,8 @@ class Format:
 
 
 def open_table(path: Path, settings: ImportSettings) -> Table:
+    if r_data.recognises(path):
+        return r_data.table_of(path, settings)
     return Table.open(path, [*_KNOWN_COLUMNS, *smi.SIGNS, "row", jspsych.SIGN, *mapped_patterns(settings)])
 
 
@@ -51,7 +54,7 @@ def format_of(path: Path, settings: ImportSettings) -> Format:
             return Format(binary.NAME, binary.read)
     if start.startswith(nested.MATLAB_MAGIC):
         return _nested_format("MATLAB", path, settings, nested.load_matlab(path, b"7.3" in start))
-    if not is_binary_table(path):
+    if not (is_binary_table(path) or r_data.recognises(path)):
         head = head_of(path)
         if nested.is_json(head):
             return _nested_format("JSON", path, settings, nested.load_json(path))

@@ -49,6 +49,7 @@ _ALLOWED = {
     "placement": f"one of {listed(PLACEMENTS)}, or (left, top, width, height) on the screen with sides above 0",
     "columns": "a dictionary from each role to its column's name or number",
     "target": "a selector, such as '#picture'",
+    "r_object": "a name",
     "file_names": "a pattern, such as 'rec_{participant}_{stimulus}'",
     "split": "a dictionary from each column to a pattern, such as '{group}_*'",
     "detector": f"a Detector, or one of {listed(DETECTORS)}",
@@ -86,6 +87,7 @@ class ImportSettings:
     trial_end: str = ""
     before_picture: str = "clip"
     target: str = ""  # the picture's selector among WebGazer's targets
+    r_object: str = ""  # the table with the gaze, in an R file that has several
     detector: Detector | None = None  # None takes the tracker's own fixations, where it gives any
     skip_unmatched: bool = False
     skip_faulty: bool = False

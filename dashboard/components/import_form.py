@@ -121,7 +121,7 @@ def import_form() -> Children:
                     *switches.values(),
                 ]
             ),
-            html.Details([html.Summary("For one format"), some("target")]),
+            html.Details([html.Summary("For one format"), some("r_object", "target")]),
             html.Details(
                 [
                     html.Summary("Eye, time and fixation detection"),

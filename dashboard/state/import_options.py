@@ -61,6 +61,7 @@ OPTIONS = {
     "image_onset": Option("--image-onset", "Message at the picture's onset", "PATTERN"),
     "trial_end": Option("--trial-end", "Message at a trial's end", "PATTERN"),
     "target": Option("--target", "The picture's WebGazer target", "SELECTOR"),
+    "r_object": Option("--r-object", "The table in an R file", "NAME"),
     "detector": Option("--detector", "Detect fixations in the samples", "", choices=DETECTORS),
     "diameter_deg": Option("--diameter-deg", "Largest fixation (°)", "N", float),
     "least_ms": Option("--least-ms", "Shortest fixation (ms)", "N", float),
