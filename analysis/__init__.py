@@ -47,7 +47,7 @@ from analysis.reporting.planned import mark_planned, planned_test
 from analysis.reporting.report import write_report
 from analysis.simulation.gaze import Hotspot, Scene, Viewers, simulate_study
 from analysis.study.accounts import FileAccount, Setup
-from analysis.study.additions import undo_addition
+from analysis.study.additions import redo_addition, undo_addition
 from analysis.study.cleaning import cleaning_counts
 from analysis.study.cleaning_rules import Cleaning
 from analysis.study.events.detector import DETECTORS, Detector
@@ -141,6 +141,7 @@ __all__ = [
     "power",
     "quality_of",
     "read_rois",
+    "redo_addition",
     "roi_sweep",
     "roi_time_course",
     "roles_of",

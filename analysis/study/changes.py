@@ -11,7 +11,7 @@ from analysis._base.files import changing, digest, write_atomically
 from analysis.study.gaze_files import crc32_of
 from analysis.study.model import Study
 from analysis.study.seen import Marks, Seen
-from analysis.study.settings_file import part_folder, read_settings
+from analysis.study.settings_file import Settings, part_folder, read_settings
 
 Content = TypeVar("Content")
 
@@ -70,15 +70,15 @@ def folder_of(study: Study) -> Path:
     return study.folder
 
 
-def data_mark(folder: Path) -> str:
+def data_mark(settings: Settings, folder: Path) -> str:
     """Changes with an addition, its undoing, and an edit of the tables by hand."""
-    settings = read_settings(folder)
     tables = [(number, crc32_of(part_folder(folder, number))) for number in settings.parts]
     return digest(tables, [(each.name, each.width_px, each.height_px) for each in settings.stimuli])
 
 
 def require_same_data(study: Study) -> None:
-    if study.seen.data != data_mark(folder_of(study)):
+    folder = folder_of(study)
+    if study.seen.data != data_mark(read_settings(folder), folder):
         raise StaleChangeError("the study's data")
 
 

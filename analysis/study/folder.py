@@ -111,7 +111,7 @@ def open_study(folder: str | PathLike[str]) -> Study:
     for _ in range(_MOST_READINGS):
         before = last_change(folder)
         try:
-            study = _read_study(folder)
+            study = study_under(read_settings(folder), folder)
         except (GazediffError, OSError):
             if last_change(folder) == before:
                 raise
@@ -121,13 +121,13 @@ def open_study(folder: str | PathLike[str]) -> Study:
     raise GazediffError(f"{folder} keeps changing while it is read. Open it again in a moment.")
 
 
-def _read_study(folder: Path) -> Study:
-    settings = read_settings(folder)
+def study_under(settings: Settings, folder: Path) -> Study:
+    """What the folder holds according to these settings, which need not be saved yet."""
     files = {}
     for name in CHANGING_FILES:
         with suppress(OSError):  # Whatever needs the file says what is wrong with it.
             files[name] = (folder / name).read_bytes()
-    seen = Seen(data_mark(folder), files)
+    seen = Seen(data_mark(settings, folder), files)
     stimuli = {}
     for entry in settings.stimuli:
         picture = folder / PICTURES_FOLDER / entry.picture if entry.picture else None

@@ -4,14 +4,14 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, PositiveInt, ValidationError
 
 from analysis._base.errors import GazediffError
 from analysis._base.files import write_atomically
 from analysis.study.events.detector import Detector
 from analysis.study.gaze_files import Written
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SETTINGS_FILE = "study.json"
 PICTURES_FOLDER, ADDED_FOLDER = "pictures", "added"
 
@@ -25,6 +25,14 @@ class StimulusEntry(BaseModel):
     on_screen_px: tuple[float, ...] | None = None
 
 
+class Undone(BaseModel):
+    """An addition that was taken back. Its files are still there, and this is the rest of it."""
+
+    number: PositiveInt
+    notes: tuple[str, ...]
+    stimuli: dict[int, StimulusEntry]  # by their place among the study's
+
+
 class Settings(BaseModel):
     format_version: int
     name: str
@@ -33,18 +41,23 @@ class Settings(BaseModel):
     detector: Detector | None = None
     zero_is_lost: bool = True
     notes: tuple[str, ...] = ()
-    additions: Annotated[int, Field(ge=0)] = 0  # later imports, in added/1, added/2, ...
+    added: list[PositiveInt] = []  # later imports, by their folders in added/. No number is given twice.
+    undone: list[Undone] = []  # since the last addition, in the order of their undoing
     written: dict[int, Written] = {}  # for the first import, 0, and for each addition
     stimuli: list[StimulusEntry]
 
     @property
     def parts(self) -> list[int]:
         """The first import, 0, and the additions."""
-        return list(range(self.additions + 1))
+        return [0, *self.added]
 
     def write(self, folder: Path) -> None:
         self.format_version = FORMAT_VERSION
         write_atomically(folder / SETTINGS_FILE, self.model_dump_json(indent=2).encode())
+
+
+class _BeforeFormat3(BaseModel):
+    additions: Annotated[int, Field(ge=0)] = 0  # in added/1, added/2, ...
 
 
 def part_folder(folder: Path, number: int) -> Path:
@@ -69,6 +82,8 @@ def read_settings(folder: Path) -> Settings:
             "Upgrade gazediff."
         )
     try:
+        if version < 3:
+            raw["added"] = list(range(1, _BeforeFormat3.model_validate(raw).additions + 1))
         return Settings.model_validate(raw)
     except ValidationError as error:
         problem = error.errors()[0]

@@ -3,14 +3,14 @@
 import argparse
 from pathlib import Path
 
-from analysis import GazediffError, Study, add_participants, open_study, undo_addition
+from analysis import GazediffError, Study, add_participants, open_study, redo_addition, undo_addition
 from analysis.importing.adding import addition_order, read_addition
 from analysis.importing.examples.prosser2026 import ADDRESS, save_prosser2026
 from analysis.importing.importer import Imported, SavedImport, read_study, run_import
 from analysis.importing.sources import find_sources
 from analysis.simulation.demos import DEMOS
 from analysis.study.accounts import describe_accounts
-from analysis.study.additions import last_addition
+from analysis.study.additions import last_addition, last_undone
 from analysis.study.summary import describe_study
 from dashboard.cli import options
 from dashboard.cli.output import note, progress_notes
@@ -57,7 +57,9 @@ def register(commands: options.Commands) -> None:
     for name, option in SWITCHES.items():
         parser.add_argument(option.flag, dest=name, action="store_true", help=option.label)
     _add_reading_options(parser)
-    parser.add_argument("--undo", action="store_true", help="take back the last addition")
+    action = parser.add_mutually_exclusive_group().add_argument
+    action("--undo", action="store_true", help="take back the last addition")
+    action("--redo", action="store_true", help="put back the addition that was last taken back")
     parser.set_defaults(run=_add)
 
     parser = making("example", "download a published study, and import it")
@@ -100,11 +102,15 @@ def _add(arguments: argparse.Namespace) -> None:
     }
     if arguments.map:
         changes["columns"] = arguments.map
+    if (arguments.undo or arguments.redo) and (arguments.files or changes or arguments.preview):
+        raise GazediffError("--undo and --redo act on the last addition, and take no files or other options.")
     if arguments.undo:
-        if arguments.files or changes or arguments.preview:
-            raise GazediffError("--undo takes back the last addition, and takes no files or other options.")
         people = last_addition(study)
         note(f"Took back what was added last, of {people}.", *describe_study(undo_addition(study)))
+        note("No file is deleted. --redo puts it back, until you add anything else.")
+    elif arguments.redo:
+        people = last_undone(study)
+        note(f"Put back the data of {people}.", *describe_study(redo_addition(study)))
     elif arguments.preview:
         _preview(read_addition(study, addition_order(study, arguments.files, changes), progress_notes()))
     else:

@@ -1,12 +1,13 @@
 """Adding participants or sessions to the open study, with a preview, and taking an addition back."""
 
+from dataclasses import replace
 from typing import Any
 
 from dash import ALL, Input, Output, State, callback, ctx, dcc, html, no_update
 
 from analysis import GazediffError, Study
 from analysis.importing.adding import addition_order, read_addition
-from analysis.study.additions import last_addition
+from analysis.study.additions import last_addition, last_undone
 from analysis.study.changes import require_same_data
 from dashboard.components.frame import redraw
 from dashboard.components.import_preview import previewed
@@ -37,17 +38,23 @@ def add_form(study: Study) -> html.Div:
         caption("They are read as this study was. Trials that it has already are passed over."),
         controls(button("Preview", id="add-look")),
     )
-    undo = None
+    undo = redo = None
     if people := last_addition(study):
         undo = section(
             "The last addition",
-            html.P(f"It brought data of {people}. Undoing it leaves your own files as they are."),
+            html.P(f"It brought data of {people}. Undoing it deletes nothing."),
             controls(action("Undo it", "addition/undo")),
+        )
+    if people := last_undone(study):
+        redo = section(
+            "The addition that was undone",
+            html.P(f"It had data of {people}. You can put it back until you add anything else."),
+            controls(action("Put it back", "addition/redo")),
         )
     preview = dcc.Loading(html.Div(caption(_BEFORE_PREVIEW), id="add-preview"), delay_show=400)
     save = section("3. Save", controls(button("Add", "primary", id="add-start")), html.Div(id="add-problem"))
     return columns(
-        html.Div([files, undo], className="import-form"), html.Div([section("2. Check", preview), save])
+        html.Div([files, undo, redo], className="import-form"), html.Div([section("2. Check", preview), save])
     )
 
 
@@ -95,6 +102,6 @@ def _add(clicks: int | None, _options: Any, _uploads: Any, search: str, shown: d
         require_same_data(study)
     except GazediffError as error:
         return problem(str(error))
-    Board.of(study).start(study, _task())
+    Board.of(study).start(study, replace(_task(), made_on=study.seen.data))
     redraw()
     return None

@@ -13,6 +13,7 @@ from analysis import (
     exclude,
     include_again,
     mark_planned,
+    redo_addition,
     set_role,
     undo_addition,
     undo_cleaning,
@@ -154,7 +155,7 @@ def change_role() -> Any:
     return {}
 
 
-@actions.post("/addition/undo")
-def undo_last_addition() -> Any:
-    undo_addition(posted_change()[1])
+@actions.post("/addition/<any(undo, redo):verb>")
+def undo_or_redo_addition(verb: str) -> Any:
+    (undo_addition if verb == "undo" else redo_addition)(posted_change()[1])
     return {}

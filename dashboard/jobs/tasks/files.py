@@ -1,6 +1,6 @@
 """Jobs that read files in or write them out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
@@ -41,6 +41,7 @@ class AddTask:
     files: tuple[Path, ...]  # empty for those of the study's import
     design: Path | None = None  # None for the study's own
     stimuli: Path | None = None
+    made_on: str | None = None  # the `Seen.data` of the page that asked for it
     kind: Literal["add"] = "add"
     is_long: ClassVar[bool] = False
     page: ClassVar[str] = "/data"
@@ -56,5 +57,7 @@ class AddTask:
         return {name: path for name, path in (("design", self.design), ("stimuli", self.stimuli)) if path}
 
     def run(self, study: Study, report: Reporter) -> None:
+        if self.made_on:
+            study = replace(study, seen=replace(study.seen, data=self.made_on))
         with worded_for_the_page():
             add_participants(study, self.files, report=report, **self.changes)
