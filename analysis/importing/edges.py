@@ -7,6 +7,7 @@ from analysis._base.arrays import Floats
 from analysis._base.words import counted
 from analysis.importing.overlaps import overlaps_ms, successive
 from analysis.importing.recording import OWNER, SOURCE, Recording
+from analysis.study.recorded import CUT_AT_END
 
 OUTSIDE = "outside the picture's time"
 
@@ -14,7 +15,7 @@ OUTSIDE = "outside the picture's time"
 def cut_at_edges(recording: Recording, before_picture: str) -> pd.DataFrame:
     """Leaves out what is wholly outside, and treats the rest as asked. Returns each trial's `TRIAL_NUMBERS`."""
     numbers = recording.facts[["shown_ms", "blink_ms"]].assign(
-        early_ms=np.nan, start_x=np.nan, start_y=np.nan
+        early_ms=np.nan, outlasted_ms=np.nan, start_x=np.nan, start_y=np.nan
     )
     fixations = recording.fixations
     if fixations["onset"].isna().all():
@@ -35,13 +36,16 @@ def cut_at_edges(recording: Recording, before_picture: str) -> pd.DataFrame:
     if is_early.any():
         fate = {"keep": "Kept", "clip": "Cut at the picture's onset", "drop": "Left out"}[before_picture]
         recording.note(f"{fate}: {counted(int(is_early.sum()), 'fixation')} that began before the picture.")
+    numbers["outlasted_ms"] = 0.0
     if before_picture == "drop":
         # Also from the picture before, if it began there.
         is_dropped = fixations[SOURCE].isin(fixations[SOURCE][is_early]).to_numpy()
         recording.keep_fixations(~is_dropped, "begun before the picture")
         earliest_ms = earliest_ms.clip(lower=0)
     elif before_picture == "clip":
-        _clip(recording, numbers["shown_ms"].to_numpy()[recording.owner])
+        late_ms = _clip(recording, numbers["shown_ms"].to_numpy()[recording.owner])
+        of_trial_ms = pd.Series(late_ms).groupby(recording.owner).max()
+        numbers["outlasted_ms"] = of_trial_ms.reindex(numbers.index, fill_value=0).round(6)
     if again := int(recording.fixations[SOURCE].duplicated().sum()):
         recording.note(
             f"Counted in two trials: {counted(again, 'fixation')} that lasted from one into the next."
@@ -71,11 +75,13 @@ def _cut_overlaps(recording: Recording) -> None:
         recording.note(f"Cut where the next one begins: {counted(count, 'fixation')} that ran into it.")
 
 
-def _clip(recording: Recording, shown_ms: Floats) -> None:
+def _clip(recording: Recording, shown_ms: Floats) -> Floats:
+    """Returns how much each fixation lost at its end."""
     fixations = recording.fixations
     onset_ms, duration_ms = fixations["onset"].to_numpy(), fixations["duration"].to_numpy()
     early_ms, late_ms = np.fmax(-onset_ms, 0), np.fmax(onset_ms + duration_ms - shown_ms, 0)
     fixations["duration"] = duration_ms - early_ms - late_ms
     fixations["onset"] = onset_ms + early_ms
     if count := int((late_ms >= 1).sum()):
-        recording.note(f"Cut at the picture's end: {counted(count, 'fixation')} that outlasted it.")
+        recording.note(f"{CUT_AT_END} {counted(count, 'fixation')} that outlasted it.")
+    return late_ms

@@ -12,6 +12,7 @@ from analysis.study.cleaning_rules import Cleaning
 from analysis.study.model import Study
 from analysis.study.quality import lost_share, participants_losing
 from analysis.study.viewings import viewing_order
+from analysis.study.whole_durations import WholeDurations
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class Cleaned:
     position_px: Floats
     onset_ms: Floats
     duration_ms: Floats
+    whole: WholeDurations
     removed: dict[str, Bools]  # by the first rule that takes each
 
     @property
@@ -39,7 +41,12 @@ def cleaned(study: Study, cleaning: Cleaning) -> Cleaned:
         for name in ("onset", "duration")
     )
     result = Cleaned(
-        viewing_order(study.trial_id, onset_ms), table[["x", "y"]].to_numpy(), onset_ms, duration_ms, {}
+        viewing_order(study.trial_id, onset_ms),
+        table[["x", "y"]].to_numpy(),
+        onset_ms,
+        duration_ms,
+        study.whole_durations,
+        {},
     )
     if cleaning.merge_deg:
         result = _merged(study, result, cleaning.merge_deg, cleaning.merge_gap_ms)
@@ -51,11 +58,10 @@ def cleaned(study: Study, cleaning: Cleaning) -> Cleaned:
 
 
 def _taken(study: Study, gaze: Cleaned, rule: str, limit: float) -> Bools:
-    if rule in ("shortest_ms", "longest_ms"):
-        # One that the import cut at the picture's onset was that much longer.
-        early_ms = np.where(gaze.onset_ms == 0, np.nan_to_num(study.of_trial("early_ms")), 0)
-        whole_ms = gaze.duration_ms + early_ms
-        return whole_ms < limit if rule == "shortest_ms" else whole_ms > limit
+    if rule == "shortest_ms":
+        return gaze.whole.are_under(limit)
+    if rule == "longest_ms":
+        return gaze.whole.are_over(limit)
     if rule == "drop_first":
         is_first = np.empty(len(gaze.order), bool)
         is_first[gaze.order] = np.diff(study.trial_id[gaze.order], prepend=-1) != 0
@@ -84,10 +90,13 @@ def _merged(study: Study, gaze: Cleaned, most_deg: float, most_gap_ms: float) ->
         gaze.position_px.copy(),
         gaze.onset_ms,
         gaze.duration_ms.copy(),
+        WholeDurations(gaze.whole.at_least_ms.copy(), gaze.whole.may_be_longer.copy()),
         {"merge_deg": np.zeros(len(gaze.order), bool)},
     )
     merged.removed["merge_deg"][rows[joins]] = True
     merged.duration_ms[first] = np.bincount(group, duration_ms)[has_parts]
+    merged.whole.at_least_ms[first] = np.bincount(group, gaze.whole.at_least_ms[rows])[has_parts]
+    merged.whole.may_be_longer[first] = np.bincount(group, gaze.whole.may_be_longer[rows])[has_parts] > 0
     for axis, values in enumerate(position_px.T):
         merged.position_px[first, axis] = share(
             np.bincount(group, values * weights), np.bincount(group, weights)
@@ -100,7 +109,7 @@ def cleaning_counts(study: Study, cleaning: Cleaning) -> pd.DataFrame:
     people = study.fixations["participant"].cat.codes.to_numpy()
     removed = cleaned(study, cleaning).removed
     rows = []
-    for name, words in cleaning.rules.items():
+    for name, words in study.rules_in_words(cleaning).items():
         own = removed[name]
         trials, participants = (len(np.unique(each[own])) for each in (study.trial_id, people))
         rows.append((words, int(own.sum()), round(100 * own.mean(), 1), trials, participants))

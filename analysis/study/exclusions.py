@@ -17,7 +17,7 @@ class Exclusion:
     reason: why, for every result to report.
     where: (column, value) pairs, or a dictionary, that name a participant, a trial or any labels. Of several
         values for one column, any will do.
-    shorter_than_ms: only fixations that are shorter than this.
+    shorter_than_ms: only fixations that are shorter than this, with any part outside the picture's time.
     before_picture: only fixations that began before the picture.
     """
 
@@ -53,7 +53,7 @@ class Exclusion:
         return values
 
     def rows(self, table: pd.DataFrame) -> Bools:
-        """The rows that it takes. Onsets must be as they were before any cut at the picture's onset."""
+        """The rows that it takes. Times must be as they were before any cut at the picture's edges."""
         is_taken = self.labelled_rows(table)
         if self.shorter_than_ms is not None:
             is_taken &= np.asarray(table.get("duration", np.nan) < self.shorter_than_ms)

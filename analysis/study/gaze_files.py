@@ -87,6 +87,8 @@ def read_gaze(
     if written and written.trials is not None:
         recorded = _lower_case(read_table(folder / TRIALS_FILE, TRIAL_NUMBERS))
         _require_rows(folder / TRIALS_FILE, recorded, written.trials)
+        if "outlasted_ms" not in recorded:  # Format 2 did not keep it.
+            recorded["outlasted_ms"] = np.nan
         if not {*TRIAL_NUMBERS} <= {*recorded}:
             raise GazediffError(f"{folder / TRIALS_FILE} has lost a column. Put back a whole copy.")
     has_samples = written.has_samples if written else (folder / SAMPLE_TRIALS_FILE).exists()

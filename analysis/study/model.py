@@ -17,12 +17,13 @@ from analysis.study.cleaning_rules import NO_CLEANING, Cleaning
 from analysis.study.columns import NUMBER_COLUMNS, REQUIRED_COLUMNS
 from analysis.study.events.detector import Detector
 from analysis.study.exclusions import Exclusion
-from analysis.study.recorded import recorded_from_gaze, trial_of_rows
+from analysis.study.recorded import CUT_AT_END, recorded_from_gaze, trial_of_rows
 from analysis.study.role_names import Role
 from analysis.study.samples import Samples
 from analysis.study.seen import Seen
 from analysis.study.trials import Column, columns_of, numbers_in
 from analysis.study.viewings import TRIAL_COLUMNS, first_rows, group_ids, viewing_columns
+from analysis.study.whole_durations import EXCEPTIONS, WholeDurations, whole_durations
 
 MAX_SIDE_PX = 20_000
 MAX_SIDE_DEG = 360
@@ -161,6 +162,9 @@ class Study:
         if exclusion.before_picture and self.has("onset"):
             was_cut = (table["onset"] == 0) & (self.of_trial("early_ms") > 0)
             table = table.assign(onset=table["onset"].mask(was_cut, -self.of_trial("early_ms")))
+        if exclusion.shorter_than_ms is not None:
+            whole = self.whole_durations
+            table = table.assign(duration=np.where(whole.may_be_longer, np.inf, whole.at_least_ms))
         return exclusion.rows(table)
 
     def excluded_trials(self, labels: pd.DataFrame) -> Bools:
@@ -173,8 +177,20 @@ class Study:
 
     @property
     def exclusion_notes(self) -> list[str]:
-        rules = [f"Cleaning: {'; '.join(self.cleaning.rules.values())}."] if self.cleaning.rules else []
-        return [*(f"Excluded: {each.describe()}." for each in self.exclusions), *rules]
+        notes = []
+        for each in self.exclusions:
+            exception = self._exception_to("shortest_ms") if each.shorter_than_ms else ""
+            notes.append(f"Excluded: {each.describe()}{exception}.")
+        if rules := self.rules_in_words(self.cleaning):
+            notes.append(f"Cleaning: {'; '.join(rules.values())}.")
+        return notes
+
+    def rules_in_words(self, cleaning: Cleaning) -> dict[str, str]:
+        """As far as this study's data let them hold."""
+        return {name: words + self._exception_to(name) for name, words in cleaning.rules.items()}
+
+    def _exception_to(self, rule: str) -> str:
+        return EXCEPTIONS[rule] if rule in EXCEPTIONS and self.whole_durations.may_be_longer.any() else ""
 
     @cached_property
     def viewing_columns(self) -> list[str]:
@@ -229,6 +245,19 @@ class Study:
         """(fixations,) for how long each one's picture was shown. NaN where that is unknown."""
         return self.of_trial("shown_ms")
 
+    @cached_property
+    def whole_durations(self) -> WholeDurations:
+        onset_ms, duration_ms = self.fixations.reindex(columns=["onset", "duration"]).to_numpy(float).T
+        was_cut = any(note.startswith(CUT_AT_END) for note in self.notes)
+        outlasted_ms = self.of_trial("outlasted_ms")
+        return whole_durations(
+            onset_ms,
+            duration_ms,
+            shown_ms=self.shown_ms,
+            early_ms=self.of_trial("early_ms"),
+            outlasted_ms=outlasted_ms if was_cut else np.nan_to_num(outlasted_ms),
+        )
+
     @property
     def setups(self) -> list[Setup]:
         """What each imported file says about its recording, if anything."""
@@ -244,7 +273,9 @@ class Study:
         table = ([self.saved_names.get(name, name) for name in self.fixations], _hash_of(self.fixations))
         parts = [table, sizes, float(self.px_per_degree or 0), self.simulated, self.exclusions]
         if self.recorded is not None:
-            parts.append(_hash_of(self.recorded.sort_index(axis="columns")))
+            # Format 2 had no such column.
+            lacking = ["outlasted_ms"] if self.recorded["outlasted_ms"].isna().all() else []
+            parts.append(_hash_of(self.recorded.drop(columns=lacking).sort_index(axis="columns")))
         return digest(*parts, *self.cleaning.rules.values())
 
 

@@ -11,9 +11,12 @@ TRIAL_NUMBERS = (
     "shown_ms",  # how long the picture was shown
     "blink_ms",  # how much of that the tracker marked as blinks
     "early_ms",  # how long the first fixation had lasted when the picture appeared
+    "outlasted_ms",  # how much the import cut from the last fixation, at the picture's end
     "start_x",  # the last fixation that began before the picture, in image pixels
     "start_y",
 )
+# The note of an import that cut any. Before format 3, nothing else tells of it.
+CUT_AT_END = "Cut at the picture's end:"
 
 
 def trial_key(trials: pd.DataFrame) -> list[str]:
