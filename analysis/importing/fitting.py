@@ -12,6 +12,7 @@ from analysis._base.words import joined
 from analysis.importing.assembly import Assembly
 from analysis.importing.design import comparable
 from analysis.importing.labelling import require_room_for_a_session
+from analysis.importing.pictures import require_same_pictures
 from analysis.importing.recording import LINE, OWNER, SOURCE, Recording
 from analysis.importing.spelling import plainly
 from analysis.study.columns import FIRST_SESSION, NUMBER_COLUMNS, typed_table
@@ -28,6 +29,8 @@ def fitted(assembly: Assembly, study: Study) -> Assembly:
             f"There is nobody new, and no new session: the study already has these data of {people}."
         )
     recording.keep_trials(~is_known, "in the study already")
+    shown = [study.stimuli[name] for name in recording.labels["stimulus"].unique() if name in study.stimuli]
+    require_same_pictures(shown, recording.readings[0].settings.stimuli)
     _fit_columns(recording, study)
     _refuse_other_spellings(recording, study)
     _number_new_sessions(recording, study)

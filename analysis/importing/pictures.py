@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path, PureWindowsPath
@@ -14,6 +14,7 @@ from analysis._base.errors import GazediffError, listed
 from analysis._base.progress import Progress, Reporter, silent
 from analysis._base.words import natural_order
 from analysis.importing.settings import ImportSettings
+from analysis.study.known_pictures import sha256_of
 from analysis.study.model import Stimulus
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".gif", ".webp")
@@ -65,6 +66,34 @@ def find_stimuli(
             "images without one, or leave their trials out with --skip-unmatched."
         )
     return stimuli
+
+
+def require_same_pictures(stimuli: Iterable[Stimulus], folder: Path | None) -> None:
+    """For a study's images that get more gaze. On another picture of the same name, it would lie in the wrong place."""
+    index = _index(folder) if folder else {}
+    for stimulus in stimuli:
+        picture = _match(stimulus.name, index)
+        if picture and (difference := _difference(picture, stimulus)):
+            raise GazediffError(
+                f"{picture} is not the study's picture of image '{stimulus.name}': {difference}. If the new "
+                "participants saw the picture that the others saw, move this file out of its folder. If they saw this "
+                "one, give it a new name, in their data too."
+            )
+
+
+def _difference(picture: Path, stimulus: Stimulus) -> str:
+    with opened_picture(picture, f"Picture {picture.name}", decode=False) as new:
+        if new.size != (stimulus.width_px, stimulus.height_px):
+            return f"it is {new.width}x{new.height} pixels, not {stimulus.width_px}x{stimulus.height_px}"
+    if stimulus.picture is None or sha256_of(picture) == sha256_of(stimulus.picture):
+        return ""
+    # It may only have been saved again.
+    return "" if _pixels(picture) == _pixels(stimulus.picture) else "it has been changed or replaced"
+
+
+def _pixels(path: Path) -> bytes:
+    with opened_picture(path, f"Picture {path.name}") as picture:
+        return (picture if picture.mode.startswith("I") else picture.convert("RGBA")).tobytes()
 
 
 def picture_size_px(name: str, folder: Path | None) -> tuple[int, int] | None:

@@ -15,6 +15,7 @@ from analysis.study.folder import (
     study_under,
     write_part,
 )
+from analysis.study.known_pictures import check_pictures, learn_pictures
 from analysis.study.model import Study
 from analysis.study.rois.saved import saved_rois, write_rois
 from analysis.study.rois.shapes import Roi
@@ -28,6 +29,8 @@ def add_to_study(study: Study, more: Study, rois: Sequence[Roi], files: Mapping[
     """Save `more`, which has been fitted to `study`, and `files` with it. No gaze that is there is rewritten."""
     with changing_data(study) as folder:
         settings, old_rois = read_settings(folder), saved_rois(study)
+        check_pictures(settings, folder)
+        learn_pictures(settings, folder)
         number = 1 + max([*settings.parts, *settings.written, *(each.number for each in settings.undone)])
         place = part_folder(folder, number)
         shutil.rmtree(place, ignore_errors=True)  # What an interrupted addition left.
@@ -98,6 +101,7 @@ def undo_addition(study: Study) -> Study:
         settings.undone.append(undone)
         settings.stimuli = [entry for entry in settings.stimuli if entry.name not in brought]
         settings.notes = settings.notes[:first_note]
+        learn_pictures(settings, folder)
         settings.write(folder)
     return open_study(folder)
 

@@ -14,6 +14,7 @@ from analysis.study.changes import data_mark
 from analysis.study.choices import CLEANINGS, EXCLUSIONS, ROLES, Exclusions
 from analysis.study.cleaning_rules import NO_CLEANING
 from analysis.study.gaze_files import Gaze, Written, all_gaze, read_gaze, table_paths, write_gaze
+from analysis.study.known_pictures import check_pictures, sha256_of
 from analysis.study.model import Stimulus, Study
 from analysis.study.rois.saved import check_rois, saved_rois, write_rois
 from analysis.study.rois.shapes import Roi
@@ -90,17 +91,19 @@ def write_part(study: Study, folder: Path, files: Mapping[str, bytes]) -> Writte
 
 
 def save_stimulus(stimulus: Stimulus, number: int, folder: Path) -> StimulusEntry:
-    file_name = None
+    file_name = sha256 = None
     if stimulus.picture:
         stem = re.sub(r"[^A-Za-z0-9_-]+", "_", stimulus.name)[:60]
         file_name = f"{number:03d}-{stem}{stimulus.picture.suffix.lower()}"
         write_atomically(folder / PICTURES_FOLDER / file_name, stimulus.picture.read_bytes())
+        sha256 = sha256_of(folder / PICTURES_FOLDER / file_name)
     return StimulusEntry(
         name=stimulus.name,
         width_px=stimulus.width_px,
         height_px=stimulus.height_px,
         picture=file_name,
         on_screen_px=stimulus.on_screen_px,
+        sha256=sha256,
     )
 
 
@@ -128,11 +131,10 @@ def study_under(settings: Settings, folder: Path) -> Study:
         with suppress(OSError):  # Whatever needs the file says what is wrong with it.
             files[name] = (folder / name).read_bytes()
     seen = Seen(data_mark(settings, folder), files)
+    picture_notes = check_pictures(settings, folder)
     stimuli = {}
     for entry in settings.stimuli:
         picture = folder / PICTURES_FOLDER / entry.picture if entry.picture else None
-        if picture and not picture.is_file():
-            raise GazediffError(f"The picture of image '{entry.name}' is missing: put {picture} back.")
         stimuli[entry.name] = Stimulus(
             entry.name, entry.width_px, entry.height_px, picture, entry.on_screen_px
         )
@@ -148,7 +150,7 @@ def study_under(settings: Settings, folder: Path) -> Study:
             folder=folder,
             samples=gaze.samples,
             detector=settings.detector,
-            notes=settings.notes,
+            notes=(*settings.notes, *picture_notes),
             exclusions=exclusions,
             cleaning=(NO_CLEANING, *CLEANINGS.read(folder))[-1],
             recorded=gaze.recorded,
@@ -193,6 +195,7 @@ def last_change(folder: Path) -> tuple[int, ...]:
     files = [folder / name for name in (SETTINGS_FILE, EXCLUSIONS_FILE, CLEANING_FILE, ROLES_FILE)]
     for part in (folder, *sorted(folder.glob(f"{ADDED_FOLDER}/[0-9]*"))):
         files += table_paths(part)
+    files += sorted((folder / PICTURES_FOLDER).glob("[!.]*"))
     stamps: list[int] = []
     for file in files:
         with suppress(FileNotFoundError, NotADirectoryError):

@@ -23,6 +23,7 @@ class StimulusEntry(BaseModel):
     # A bare file name, so that a study from elsewhere cannot point outside itself.
     picture: Annotated[str, Field(pattern=r"^\w[\w.-]*$")] | None
     on_screen_px: tuple[float, ...] | None = None
+    sha256: str | None = None  # of the picture. Older formats did not keep it.
 
 
 class Undone(BaseModel):

@@ -1,4 +1,4 @@
-"""`fixations`, `quality`, `exclude`, `clean` and `roles`: looking at a study's data, and setting some aside."""
+"""`fixations`, `quality`, `exclude`, `clean`, `roles` and `pictures`: checking data, and setting some aside."""
 
 import argparse
 import sys
@@ -8,6 +8,7 @@ from analysis import (
     Cleaning,
     Exclusion,
     GazediffError,
+    accept_pictures,
     clean,
     cleaning_counts,
     exclude,
@@ -19,9 +20,12 @@ from analysis import (
     undo_cleaning,
 )
 from analysis._base.checked import field_types
+from analysis._base.words import counted, joined
 from analysis.study.accounts import describe_accounts
 from analysis.study.csv_text import to_csv
+from analysis.study.known_pictures import check_pictures
 from analysis.study.role_names import Role
+from analysis.study.settings_file import read_settings
 from analysis.study.summary import describe_study
 from dashboard.cli import options
 from dashboard.cli.output import note
@@ -81,6 +85,26 @@ def register(commands: options.Commands) -> None:
     for flag, meaning in _ROLE_FLAGS.items():
         parser.add_argument(f"--{flag}", action="append", default=[], metavar="COLUMN", help=meaning)
     parser.set_defaults(run=_roles)
+
+    parser = commands.add_parser("pictures", help="check that no picture in the study has been replaced")
+    options.add_study(parser)
+    parser.add_argument("--accept", action="store_true", help="keep those that you replaced on purpose")
+    parser.set_defaults(run=_pictures)
+
+
+def _pictures(arguments: argparse.Namespace) -> None:
+    if arguments.accept and (accepted := accept_pictures(arguments.study)):
+        note(f"Accepted the picture of {joined(accepted)}. Gaze and ROIs are where they were.")
+    settings = read_settings(arguments.study)
+    notes = check_pictures(settings, arguments.study.resolve())
+    pictures = [each for each in settings.stimuli if each.picture]
+    unknown = [each for each in pictures if not each.sha256]
+    print(f"Unchanged: {counted(len(pictures) - len(unknown), 'picture')}.")
+    if unknown:
+        print(
+            f"Known only by size, as older studies kept them: {len(unknown):,}. --accept records their content."
+        )
+    note(*notes)
 
 
 def _roles(arguments: argparse.Namespace) -> None:
