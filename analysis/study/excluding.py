@@ -1,9 +1,11 @@
 """Changing a saved study's exclusions and cleaning rules."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from analysis._base.checked import checked
 from analysis._base.errors import GazediffError
+from analysis._base.files import digest
+from analysis._base.records import read_record, write_record
 from analysis.study.changes import change
 from analysis.study.choices import CLEANINGS, EXCLUSIONS, Cleanings, Exclusions
 from analysis.study.cleaning import cleaned
@@ -11,6 +13,13 @@ from analysis.study.cleaning_rules import NO_CLEANING, Cleaning
 from analysis.study.exclusions import Exclusion
 from analysis.study.folder import open_study
 from analysis.study.model import Study
+
+NUMBERS_FILE = "exclusion_numbers.json"
+
+
+@dataclass(frozen=True)
+class _Numbered:
+    digests: tuple[str, ...]  # of the exclusions up to the last taking back, in the order of their numbers
 
 
 def exclude(study: Study, exclusion: Exclusion) -> Study:
@@ -35,10 +44,23 @@ def include_again(study: Study, exclusion: Exclusion) -> Study:
     """Take the exclusion back, and return the study without it."""
 
     def without_it(saved: Exclusions) -> Exclusions:
+        if study.folder and exclusion in saved:
+            write_record(study.folder / NUMBERS_FILE, _Numbered(_ever_made(study, saved)))
         return tuple(each for each in saved if each != exclusion)
 
     exclusions = change(study, EXCLUSIONS, without_it) if study.folder else without_it(study.exclusions)
     return replace(study, exclusions=exclusions)
+
+
+def numbered_exclusions(study: Study) -> dict[int, Exclusion]:
+    """Each keeps its number when another is taken back, so that a command that is repeated takes back no other."""
+    numbers = {mark: number for number, mark in enumerate(_ever_made(study, study.exclusions), 1)}
+    return dict(sorted((numbers[digest(each)], each) for each in dict.fromkeys(study.exclusions)))
+
+
+def _ever_made(study: Study, present: Exclusions) -> tuple[str, ...]:
+    earlier = read_record(study.folder / NUMBERS_FILE, _Numbered) if study.folder else None
+    return tuple(dict.fromkeys([*(earlier.digests if earlier else ()), *map(digest, present)]))
 
 
 def clean(study: Study, cleaning: Cleaning) -> Study:

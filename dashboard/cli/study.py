@@ -23,6 +23,7 @@ from analysis._base.checked import field_types
 from analysis._base.words import counted, joined
 from analysis.study.accounts import describe_accounts
 from analysis.study.csv_text import to_csv
+from analysis.study.excluding import numbered_exclusions
 from analysis.study.known_pictures import check_pictures
 from analysis.study.role_names import Role
 from analysis.study.settings_file import read_settings
@@ -157,12 +158,13 @@ def _exclude(arguments: argparse.Namespace) -> None:
     study = open_study(arguments.study)
     conditions = arguments.where, arguments.shorter_than_ms, arguments.before_picture
     if arguments.undo is not None:
-        if not 1 <= arguments.undo <= len(study.exclusions):
+        if arguments.undo not in (numbered := numbered_exclusions(study)):
             raise GazediffError(
                 f"There is no exclusion {arguments.undo}. Run `gazediff exclude STUDY` for the list."
             )
-        study = include_again(study, study.exclusions[arguments.undo - 1])
+        study = include_again(study, numbered[arguments.undo])
+        note(f"Took back the exclusion of {numbered[arguments.undo].describe()}.")
     elif arguments.reason or any(conditions):
         study = exclude(study, Exclusion(arguments.reason, *conditions))
-    lines = [f"{number}. {each.describe()}" for number, each in enumerate(study.exclusions, 1)]
+    lines = [f"{number}. {each.describe()}" for number, each in numbered_exclusions(study).items()]
     print(*lines or ["Nothing is excluded."], sep="\n")
