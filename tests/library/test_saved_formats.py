@@ -1,0 +1,63 @@
+"""Studies as the releases of formats 2 and 3 saved them. Their gaze is simulated."""
+
+import shutil
+
+import pytest
+
+from analysis import (
+    Cleaning,
+    open_study,
+    planned_test,
+    redo_addition,
+    saved_rois,
+    undo_addition,
+    undo_cleaning,
+)
+from analysis.reporting.pins import pins_of
+from tests.support import ROOT
+
+
+def copy_of(name, tmp_path):
+    return shutil.copytree(ROOT / "tests/formats" / name, tmp_path / name)
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    ("name", "fingerprint"), [("version2", "a1703a1b637a6f4b0552"), ("version3", "e4aac0f196275da62c07")]
+)
+def test_it_opens_whole_with_the_fingerprint_that_it_had_and_is_not_rewritten(tmp_path, name, fingerprint):
+    before = contents(folder := copy_of(name, tmp_path))
+    study = open_study(folder)
+    assert (study.fingerprint, contents(folder)) == (fingerprint, before)
+    assert (study.levels("participant"), len(study.fixations), study.excluded.sum()) == (
+        ["P1", "P2", "P3"],
+        24,
+        4,
+    )
+    assert ([roi.name for roi in saved_rois(study)], [pin.note for pin in pins_of(study)]) == (
+        ["door"],
+        ["First"],
+    )
+    assert (study.cleaning, undo_cleaning(study).cleaning) == (
+        Cleaning(shortest_ms=100),
+        Cleaning(longest_ms=900),
+    )
+
+
+def test_format_3_has_its_role_its_plan_and_an_addition_to_put_back(tmp_path):
+    study = open_study(copy_of("version3", tmp_path))
+    assert (study.roles, planned_test(study).shuffles) == ({"condition": "design"}, 99)
+    assert redo_addition(study).stimuli["lake.png"].picture.is_file()
+
+
+@pytest.mark.parametrize("name", ["version1_imported", "version2"])
+def test_an_older_formats_addition_is_undone_and_put_back(tmp_path, name):
+    (copy_of(name, tmp_path) / "exclusions.json").unlink()
+    study = open_study(tmp_path / name)
+    smaller = undo_addition(study)
+    assert smaller.levels("participant") == study.levels("participant")[:-1]
+    again = redo_addition(smaller)
+    assert (again.fingerprint, again.notes) == (study.fingerprint, study.notes)
