@@ -181,3 +181,10 @@ def test_timed_areas_that_a_recording_points_to(load):
     notes = " ".join(study.notes)
     assert "'car' on image 'park.png' moves" in notes
     assert "'flag' on image 'park.png' is shown for only part" in notes
+
+
+def test_a_header_or_a_further_column_changes_nothing_in_an_ias_file(tmp_path):
+    text = ias({"boat": STILL, "flag": [(500, True, 100)]}).replace("boat", "boat\tchecked")
+    assert list(read_as(tmp_path / "park.txt", text, TIMED)) == [Roi("park", "boat", BOAT)]
+    with pytest.raises(GazediffError, match="line 3"):
+        read_as(tmp_path / "park.ias", text.replace("-500", "(500)"), TIMED)

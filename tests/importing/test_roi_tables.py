@@ -108,3 +108,11 @@ def test_rows_that_move_an_roi_are_not_joined_even_without_their_times(read):
     text = f"{EDGES},start_ms,end_ms\npark,car,10,10,30,20,0,500\npark,car,50,10,70,20,500,900"
     with pytest.raises(GazediffError, match="changes with 'start_ms'"):
         read(text, ignore_times=True)
+
+
+def test_a_report_of_several_pictures_does_not_go_on_one(read):
+    text = "TRIAL_INDEX,shown,IA_LABEL,IA_LEFT,IA_TOP,IA_RIGHT,IA_BOTTOM\n"
+    text += "1,park,boat,100,100,300,200\n2,harbour,sail,10,10,30,20"
+    with pytest.raises(GazediffError, match="--map stimulus=COLUMN"):
+        read(text, fallback="park")
+    assert [roi.stimulus for roi in read(text, columns={"stimulus": "shown"})] == ["park", "harbour"]

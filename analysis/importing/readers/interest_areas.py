@@ -71,4 +71,5 @@ def _area(line: str, place: str) -> Area:
         left, top, right, bottom, *words = rest.split(None, 4)
         box = Ellipse if kind.upper() == "ELLIPSE" else Rectangle
         label, shape = "".join(words), box.around([left, top, right, bottom])
-    return Area(place, number, label.strip() or number, shape, tuple(map(float, offsets.split())))
+    name = label.strip().partition("\t")[0].strip()
+    return Area(place, number, name or number, shape, tuple(map(float, offsets.split())))

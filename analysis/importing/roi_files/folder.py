@@ -110,7 +110,7 @@ def _from_masks(names: Names, source: str, choices: Choices, report: Reporter) -
 
     # A label must have the same name on every picture, also where it is the only one.
     labelled = {name_key(names[path].roi) for path, mask in traced.items() if len(mask.shapes) > 1}
-    lone_labels = defaultdict(set)
+    lone_labels = defaultdict[str, set[str]](set)
     for path, mask in traced.items():
         name = names[path]
         has_labels = name_key(name.roi) in labelled

@@ -44,7 +44,8 @@ def found_in(path: Path, mask_name: str, choices: Choices) -> Found:
         return _from_json(text, source)
     if text.lstrip().startswith("<"):
         return _from_xml(text, source)
-    if path.suffix.lower() == ".ias" and interest_areas.recognises(text):
+    # Read as a table, a file of interest areas would lose its times.
+    if path.suffix.lower() == ".ias" or (text.startswith("#") and interest_areas.recognises(text)):
         return data_viewer.read(text, source)
     if tobii_studio.has_keyframes(text):
         return tobii_studio.read_keyframes(text, source)

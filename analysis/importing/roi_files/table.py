@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -75,9 +75,10 @@ def read(path: Path, choices: Choices) -> Found:
     numbers = parse_numbers(cells[[name for role, name in columns.items() if role not in TEXTS]], path.name)
     table = cells.assign(**numbers).set_axis(list(columns), axis="columns")
     _require_pixels(table, columns, path.name)
-    differs_with = _changing(all_cells, columns, [*occasions_in(unused), *times[:1]])
     # Data Viewer's reports have IA_LEFT and so on.
     is_report = squeezed(columns.get("left", "")) == "ialeft"
+    occasions = occasions_in(unused) + times[:1]
+    differs_with = _changing(all_cells, columns, occasions, is_report)
     usual: Frame = "screen" if is_report else "image" if "rx" in columns else "unsaid"
     for line, cells_of_row in table.to_dict("index").items():
         place = f"{path.name}, line {line}"
@@ -88,22 +89,35 @@ def read(path: Path, choices: Choices) -> Found:
         if line in differs_with:
             # One note is enough for all of its rows.
             place, shape = path.name, f"changes with '{differs_with[line]}', which an ROI cannot"
+            if image is None:
+                shape += ". If the rows are of several images, name that column with --map stimulus=COLUMN"
         yield Drawn(place, image, name, shape, _frame(row, place) or usual, _shown_ms(row, columns))
 
 
-def _changing(cells: pd.DataFrame, columns: dict[str, str], occasions: list[str]) -> dict[int, str]:
+def _changing(
+    cells: pd.DataFrame, columns: dict[str, str], occasions: list[str], is_report: bool
+) -> dict[int, str]:
     """For each line of an ROI that is not the same in every trial, or at every moment, the column that says so."""
-    roi_columns = [columns[role] for role in ("stimulus", "roi") if role in columns]
-    shape_columns = [name for role, name in columns.items() if role not in TIMES]
-    roi = cells.groupby(roi_columns).ngroup() if roi_columns else pd.Series(0, cells.index)
-    shape = cells.groupby(shape_columns).ngroup()
+
+    def numbered(roles: Iterable[str]) -> pd.Series:
+        names = [columns[role] for role in roles if role in columns]
+        return cells.groupby(names).ngroup() if names else pd.Series(0, cells.index)
+
+    image, roi = numbered(["stimulus"]), numbered(["stimulus", "roi"])
+    shape = numbered(role for role in columns if role not in TIMES)
     changing: dict[int, str] = {}
     for name in occasions:
-        lacks_some = shape.groupby([roi, cells[name]]).transform("nunique") < shape.groupby(roi).transform(
-            "nunique"
-        )
-        changing |= dict.fromkeys(cells.index[roi.isin(roi[lacks_some])], name)
+        differs = _distinct(shape, roi, cells[name]) < _distinct(shape, roi)
+        # A report lists all the areas of each trial, so one that is missing was not there.
+        if is_report and squeezed(name).startswith("trial"):
+            differs |= _distinct(cells[name], roi) < _distinct(cells[name], image)
+        changing |= dict.fromkeys(cells.index[roi.isin(roi[differs])], name)
     return changing
+
+
+def _distinct(values: pd.Series, *groups: pd.Series) -> pd.Series:
+    """For each row, how many different values its group has."""
+    return values.groupby(list(groups)).transform("nunique")
 
 
 def _shown_ms(row: dict[str, Any], columns: dict[str, str]) -> Period:
