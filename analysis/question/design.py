@@ -354,6 +354,7 @@ def with_every_picture(design: Design) -> Design:
 @lru_cache(maxsize=4)
 def design_of(selection: Selection, with_empty_trials: bool) -> Design:
     """`with_empty_trials` suits measures that are 0, not unknown, where a trial has no fixation on the image."""
+    selection = selection.of_viewers()
     trials, item = selection.trials, selection.comparison.item
     if not with_empty_trials:
         trials = trials[np.isin(trials.index, selection.fixations["trial_id"], kind="table")]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from analysis._base.arrays import Bools, Ints
 from analysis._base.errors import GazediffError
-from analysis._base.words import counted
+from analysis._base.words import counted, joined
 from analysis.question.comparison import Comparison, check_names
 from analysis.question.covariates import covariate
 from analysis.question.cutting import Fate, between, cut
@@ -121,6 +121,17 @@ class Selection:
         trial_id = self.fixations["trial_id"]
         trials = self.trials.drop(index=np.setdiff1d(trial_id, trial_id[has_it]))
         return replace(self.only(has_it, Fate.UNTIMED), trials=trials)
+
+    def of_viewers(self) -> "Selection":
+        """Without people whose gaze never lay on any picture. That is failed tracking, and no dwell time of 0."""
+        study, person = self.study, self.trials["participant"]
+        has_gaze = person.isin(study.fixations["participant"][~(study.blank | study.off_image)].unique())
+        if has_gaze.all():
+            return self
+        note = (
+            f"Left out, for having no fixation on any image: {joined(list(person[~has_gaze].unique()), 12)}."
+        )
+        return replace(self, trials=self.trials[has_gaze], notes=(*self.notes, note))
 
     def only(self, is_kept: Bools, fate: Fate) -> "Selection":
         rest = self.fixations.loc[~is_kept, ["stimulus", "trial_id"]].assign(fate=fate)

@@ -8,7 +8,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analysis import Comparison, GazediffError, Rectangle, Roi, data_dictionary, measures, roi_sweep, table
+from analysis import (
+    Comparison,
+    GazediffError,
+    Rectangle,
+    Roi,
+    data_dictionary,
+    measures,
+    model,
+    roi_sweep,
+    table,
+)
 from analysis.methods.measures.result import Key
 from tests.support import AB, PPD, study_of, table_of, within
 
@@ -302,3 +312,14 @@ def test_a_mean_that_no_trial_could_give_is_said_to_be_the_models():
     result = measures(study, comparison, only=["dwell_ms"], shuffles=19)
     assert result.findings[0].means[1] < 0
     assert any("beyond every trial's value" in note and "dwell_ms with b" in note for note in result.notes)
+
+
+def test_a_participant_whose_gaze_never_lay_on_a_picture_adds_no_zeros():
+    rows = table_of(within(7, 2))
+    is_lost = rows["participant"] == "P0"
+    lost, others = study_of(rows.assign(x=rows["x"].mask(is_lost, -300))), study_of(rows[~is_lost])
+    found, expected = (measures(each, AB, only=["dwell_ms"], shuffles=19) for each in (lost, others))
+    assert found.findings[0].means == pytest.approx(expected.findings[0].means)
+    assert found.people == 6
+    assert "Left out, for having no fixation on any image: P0." in found.notes
+    assert model(lost, "dwell_ms", ["condition"]).table.equals(model(others, "dwell_ms", ["condition"]).table)

@@ -50,6 +50,8 @@ class Rows:
 def rows_of(study: Study, request: "ModelRequest") -> Rows:
     _check_roles(request)
     selection = select(study, request.comparison, as_one_level=True)
+    if request.measure not in study.trials:  # A response is known even where tracking failed.
+        selection = selection.of_viewers()
     scan = Scan.of(study, request.comparison, selection.trials.index.to_numpy())
     notes = list(selection.notes)
     if request.is_in_rois(study):
