@@ -15,6 +15,8 @@ _MORE_SHUFFLES = (3, 10)
 _FEW_IMAGES = 30
 # With fewer, flipping signs cannot give a p of .05.
 FEWEST_PEOPLE = 6
+# Nor can permuting two smaller groups.
+FEWEST_IN_CELL = 4
 Outcome = TypeVar("Outcome")
 
 

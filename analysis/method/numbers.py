@@ -12,7 +12,7 @@ from analysis._base.progress import Progress
 from analysis._base.words import ALPHA
 from analysis.inference.marginal_models import JointModels
 from analysis.inference.pvalues import Correction, largest
-from analysis.inference.verdicts import FEWEST_PEOPLE, Test, Verdict, any_of, of_model
+from analysis.inference.verdicts import FEWEST_IN_CELL, FEWEST_PEOPLE, Test, Verdict, any_of, of_model
 from analysis.inference.whom import Statistic, Whom, combined
 from analysis.method.effect import Effect, Question
 from analysis.method.finding import Finding
@@ -118,9 +118,10 @@ class Numbers:
         adjusted = [joint.adjusted(each.p) for each in effects]
         self._run.corrected(name, len(asked), Correction.MODELS)
         if self._why_not_shuffled or not all(self._statistics_of(each)[column] for each, column in asked):
-            design = self._design
-            is_general = design.generalises if design.by_pictures else self._has_enough_people
-            tests = [of_model(each.p, own, is_general) for each, own in zip(effects, adjusted, strict=True)]
+            tests = [
+                of_model(each.p, own, self._model_generalises(each.question))
+                for each, own in zip(effects, adjusted, strict=True)
+            ]
         else:
             statistics = {(each, column): self._statistics_of(each)[column] for each, column in asked}
             tests = [
@@ -139,9 +140,15 @@ class Numbers:
             for test, effect, p in zip(tests, effects, adjusted, strict=True)
         ], joint.alpha
 
-    @property
-    def _has_enough_people(self) -> bool:
-        return self._design.people >= FEWEST_PEOPLE and self._why_not_shuffled != _TOO_FEW
+    def _model_generalises(self, question: Question) -> bool:
+        """Whether it speaks of people in general. A rare level must not do so alone, in its pairs."""
+        if self._design.by_pictures:
+            return self._design.generalises
+        design, term = question.design, question.design.term
+        people = design.trials["participant"].groupby(design.cell).nunique()
+        cells_needed = len(people) if term.is_signed else 2
+        has_full_cells = term.is_slope or (people >= FEWEST_IN_CELL).sum() >= min(cells_needed, len(people))
+        return bool(has_full_cells) and design.people >= FEWEST_PEOPLE and self._why_not_shuffled != _TOO_FEW
 
     @cached_property
     def _why_not_shuffled(self) -> str:
@@ -149,7 +156,7 @@ class Numbers:
             return "the factor is a property of the pictures"
         statistics = list(self._statistics_of(self._whole).values())
         if not statistics[0]:
-            return "this design allows no permutations"
+            return "this design allows no permutations of its estimate"
         # With enough people, a p that cannot get small comes of a rare event, which the model judges no better.
         if self._design.people >= 2 * FEWEST_PEOPLE:
             return ""

@@ -145,7 +145,14 @@ def _follow_ups(title: str, tests: Sequence[FollowUp]) -> str:
             f"{title}, corrected together: none of {len(tests)} passes (closest: "
             f"{least.title}, {p_equals(least.deciding_p)})."
         )
-    listed = joined([f"{each.title} ({p_equals(each.deciding_p)})" for each in found], 10)
+    only = ", in these participants only" if any(each.can_generalise for each in tests) else ""
+    listed = joined(
+        [
+            f"{each.title} ({p_equals(each.deciding_p)}{'' if each.can_generalise else only})"
+            for each in found
+        ],
+        10,
+    )
     return f"{title}, corrected together: {len(found)} of {len(tests)} pass, {listed}."
 
 

@@ -323,3 +323,12 @@ def test_a_participant_whose_gaze_never_lay_on_a_picture_adds_no_zeros():
     assert found.people == 6
     assert "Left out, for having no fixation on any image: P0." in found.notes
     assert model(lost, "dwell_ms", ["condition"]).table.equals(model(others, "dwell_ms", ["condition"]).table)
+
+
+def test_a_level_that_two_people_had_is_not_compared_for_people_in_general():
+    rows = table_of(within(10, 4), shift_px=150)
+    is_rare = rows["participant"].isin(["P0", "P1"]) & (rows["trial"] <= 2)
+    study = study_of(rows.assign(condition=rows["condition"].mask(is_rare, "c")))
+    result = measures(study, Comparison("condition"), only=["centre_distance_deg"], shuffles=99)
+    assert result.headline.can_generalise
+    assert [each.title for each in result.pairs if each.can_generalise] == ["a vs b"]

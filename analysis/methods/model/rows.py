@@ -11,7 +11,7 @@ from analysis._base.errors import GazediffError, listed
 from analysis._base.words import counted
 from analysis.inference.mixed import Predictor
 from analysis.inference.mixed.predictors import codes_of, some_row_of
-from analysis.inference.verdicts import FEWEST_PEOPLE
+from analysis.inference.verdicts import FEWEST_IN_CELL, FEWEST_PEOPLE
 from analysis.methods.measures.definitions import Measure
 from analysis.methods.measures.scan import Scan
 from analysis.methods.measures.waits import restricted_waits
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 MOST_FACTORS = 4
 # A noisy group of 2 or 3 passes in about 10% of simulated studies without an effect, and one of 4 in 5%.
-_FEWEST_IN_A_GROUP = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +111,7 @@ def has_enough_people(rows: Rows) -> bool:
     person = rows.participant.values
     between = [factor.values for factor in rows.factors if not factor.varies_within(person)]
     group_sizes = np.bincount(codes_of(len(person), *between)[some_row_of(person)])
-    return bool(group_sizes.sum() >= FEWEST_PEOPLE and group_sizes.min() >= _FEWEST_IN_A_GROUP)
+    return bool(group_sizes.sum() >= FEWEST_PEOPLE and group_sizes.min() >= FEWEST_IN_CELL)
 
 
 def factor_names(study: Study) -> list[str]:
