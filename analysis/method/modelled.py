@@ -146,6 +146,7 @@ class Modelled:
 
     model: TermModel
     fit: Fit | None
+    bounds: Interval = (-np.inf, np.inf)  # at which a mean's interval stops
 
     def size(self, asked: Term, adjusted_alpha: float = ALPHA) -> Size:
         """Of the model's term, or of one of its pairs or simple effects."""
@@ -162,7 +163,10 @@ class Modelled:
             size,
             means=tuple(without_rounding(means.value[order], fit).tolist()),
             mean_cis=tuple(
-                _interval(means.value[i], means.standard_error[i], means.df[i], ALPHA) for i in order
+                self._bounded(
+                    means.value[i], _interval(means.value[i], means.standard_error[i], means.df[i], ALPHA)
+                )
+                for i in order
             ),
             at=self.model.halves,
             deviations=(_known(fit.total_sd),) * len(order),
@@ -186,6 +190,15 @@ class Modelled:
             t=difference / error if error > 0 else None,
             cohens_d=difference / fit.total_sd if fit.total_sd > 0 and not asked.is_slope else None,
         )
+
+    def _bounded(self, mean: float, interval: Interval | None) -> Interval | None:
+        low, high = min(float(mean), self.bounds[0]), max(float(mean), self.bounds[1])
+        return interval and (max(interval[0], low), min(interval[1], high))
+
+
+def _bounds_of(values: Floats) -> Interval:
+    """Amounts have none below 0, and shares none above 1 either."""
+    return (-np.inf, np.inf) if (values < 0).any() else (0.0, np.inf if (values > 1).any() else 1.0)
 
 
 def without_rounding(estimates: Floats, fit: Fit) -> Floats:
@@ -220,6 +233,7 @@ def modelled(design: Design, values: Floats, are_alike: bool = False) -> Iterato
         model = models[pattern]
         if last is None or not np.array_equal(column, last_column, equal_nan=True):
             start = last.fit if are_alike and last and last.model is model else None
-            last = Modelled(model, model.mixed.fit(column[has_value], start) if model.mixed else None)
+            fit = model.mixed.fit(column[has_value], start) if model.mixed else None
+            last = Modelled(model, fit, _bounds_of(column))
             last_column = column
         yield last

@@ -11,6 +11,7 @@ from analysis._base.words import as_texts, capitalised, proportion
 from analysis.method.result import Result
 from analysis.method.tested import Tested
 from analysis.methods.measures.result import Measures
+from analysis.methods.measures.wording import impossible_means
 from analysis.methods.model.result import ModelResult
 from analysis.methods.model.wording import scope_of
 from analysis.methods.roi.result import RoiSweep
@@ -63,9 +64,11 @@ def _of_means(result: Result[Any]) -> list[PaperTable]:
         note = "" if result.term.is_slope else f"Means are the mixed model's marginal means, by {factors}."
     if isinstance(result, Measures) and len(means) < len(result.findings):
         note += f" These are the {len(means)} of {len(result.findings)} measures with the strongest evidence."
+    if isinstance(result, Measures):
+        note = " ".join([note, *impossible_means(result)])
     if isinstance(result, RoiSweep):
         formats = dict.fromkeys(("mean", "ci_low", "ci_high", "sd"), result.measure.amount)
-        note = f"{result.measure.label}. {note}"
+        note = f"{result.measure.label}. {note} The SD is the model's, of single trials in all levels."
     if {"p_adjusted", "p_population"} <= {*means}:
         unused = "p_adjusted" if result.headline.can_generalise else "p_population"
         means = means.drop(columns=["p", unused], errors="ignore")

@@ -311,7 +311,7 @@ def test_a_mean_that_no_trial_could_give_is_said_to_be_the_models():
     )
     result = measures(study, comparison, only=["dwell_ms"], shuffles=19)
     assert result.findings[0].means[1] < 0
-    assert any("beyond every trial's value" in note and "dwell_ms with b" in note for note in result.notes)
+    assert "an impossible mean for the total dwell time with b." in result.detail
 
 
 def test_a_participant_whose_gaze_never_lay_on_a_picture_adds_no_zeros():

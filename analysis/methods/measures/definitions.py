@@ -22,6 +22,9 @@ class Measure:
     def title(self) -> str:
         return f"{self.label} ({self.unit})" if self.unit else self.label
 
+    def can_be(self, value: float) -> bool:
+        return value >= 0 and (self.unit != "%" or round(value, 9) <= 1)
+
     def _form(self, value: float) -> str:
         size = abs(value * self.scale)
         if 0 < size < 0.1:

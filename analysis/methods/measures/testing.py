@@ -92,7 +92,7 @@ class MeasuresRequest(OnRois[Measures], TestRequest[Measures]):
         return run.result(
             Measures,
             any_of(list(findings.values())),
-            [*notes, *_beyond_the_data(keys, values, findings)],
+            notes,
             findings=tuple(_named(keys[column], each) for column, each in findings.items()),
             follow_ups=follow_ups,
             follow_up_findings=tuple(_named(keys[column], each) for column, each in behind_them),
@@ -128,20 +128,6 @@ class MeasuresRequest(OnRois[Measures], TestRequest[Measures]):
                 f"No other ROI shares a picture, and these measures, with {listed(self.versus)}."
             )
         return columns, waits
-
-
-def _beyond_the_data(keys: list[Key], values: Floats, findings: dict[int, Finding]) -> list[str]:
-    beyond = [
-        f"{keys[column].title} with {finding.term.called(cell)}"
-        for column, finding in findings.items()
-        for cell, mean in zip(finding.term.cells, finding.means, strict=True)
-        if mean is not None
-        and not np.nanmin(values[:, column]) - 1e-6 <= mean <= np.nanmax(values[:, column]) + 1e-6
-    ]
-    why = "The model extrapolates each level to the average participant, picture and covariate"
-    return (
-        [f"{why}, and so gives a mean beyond every trial's value for {joined(beyond, 12)}."] if beyond else []
-    )
 
 
 def _named(key: Key, finding: Finding) -> MeasureFinding:

@@ -35,7 +35,19 @@ def details(result: Measures) -> list[str]:
         )
     elif len(result.findings) > 1:
         lines.append(f"All {len(result.findings)} measures are corrected together.")
-    return [*lines, *_preferences(result)]
+    return [*lines, *_preferences(result), *impossible_means(result)]
+
+
+def impossible_means(result: Measures) -> list[str]:
+    """No measure is negative, and no share is over 1. A linear model does not know that."""
+    beyond = [
+        f"{name_of(result, each.key)} with {result.term.called(cell)}"
+        for each in result.findings
+        for cell, mean in zip(result.term.cells, each.means, strict=True)
+        if mean is not None and not each.key.versus and not result.definition(each.key).can_be(mean)
+    ]
+    why = "The model extrapolates to the average participant, image and covariate"
+    return [f"{why}, and so gives an impossible mean for {joined(beyond, 12)}."] if beyond else []
 
 
 def _about(result: Measures, finding: MeasureFinding, with_pictures: bool = True) -> list[str]:
@@ -79,9 +91,7 @@ def results_text(result: Measures) -> str:
         said: set[str] = set()
         paragraphs = [_in_full(result, each, said) for each in found[:_MOST_IN_TEXT]]
         if count > 1:
-            rest = f" We give the {_MOST_IN_TEXT} with the strongest evidence here." * (
-                len(found) > _MOST_IN_TEXT
-            )
+            rest = f" We give {_MOST_IN_TEXT} of them here." * (len(found) > _MOST_IN_TEXT)
             paragraphs.insert(
                 0, f"Of {count} measures, {len(found)} passed; p-values are adjusted for all.{rest}"
             )
