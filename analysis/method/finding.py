@@ -63,6 +63,11 @@ class Finding(Size, FollowUp):
         return reach_of(self, self.people, self.pictures)
 
     @property
+    def p_of_reach(self) -> float:
+        """Of the widest claim that it allows, which is the one that goes with its interval."""
+        return max(self.deciding_p, self.p_pictures or 0) if self.differs_over_pictures else self.deciding_p
+
+    @property
     def is_of_these_pictures(self) -> bool:
         """It passes, but not with the pictures taken for a sample, as its interval takes them."""
         return self.differs_in_population and self.p_pictures is not None and not self.differs_over_pictures

@@ -106,6 +106,8 @@ def _in_full(result: Measures, finding: MeasureFinding, said: set[str]) -> str:
     lines = [f"{capitalised(claim)}: {numbers}.", f"This holds {finding.reach}."]
     lines += [*(each for each in caveats_of(finding, measure, with_pictures=False) if each not in said)]
     said.update(lines)
+    if (held := (result.held_claims or {}).get(name_of(result, finding.key))) and not held.passes:
+        lines.append(f"It did not pass with the confounds held equal ({p_equals(held.deciding_p)}).")
     lines += [_wait(result, each) for each in result.waits if each.key == finding.key]
     follow_ups = [each for each in result.follow_up_findings if each.key == finding.key]
     if passing := sorted((each for each in follow_ups if each.passes), key=lambda each: each.rank):
@@ -121,7 +123,9 @@ def _follow_up(result: Measures, finding: MeasureFinding) -> str:
     where = f"{finding.title}, " if finding.term.within or finding.difference is None else ""
     only = ", on these pictures only" if finding.is_of_these_pictures else ""
     size = size_of(finding, result.definition(finding.key))
-    return f"{where}{size} (adjusted {p_equals(finding.deciding_p)}{only})"
+    if not finding.can_generalise and result.headline.can_generalise:
+        only = ", in these participants only"
+    return f"{where}{size} (adjusted {p_equals(finding.p_of_reach)}{only})"
 
 
 def method_text(result: Measures) -> str:

@@ -1,7 +1,7 @@
 """Whether looks follow one another differently."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, product
 from typing import Annotated, Any
@@ -100,6 +100,8 @@ class ScanpathsRequest(OnRois[Scanpaths], TestRequest[Scanpaths]):
         tests = run.family("tests", parts)
         states = len(paths.states)
         entropy = next(modelled(design, paths.entropy.values)).size(design.term)
+        # Its test is that of the other parts' shuffles, so the model's own would be a second p.
+        entropy = replace(entropy, t=None, F=None, df1=None, df=None, p_model=None)
         return run.result(
             Scanpaths,
             run.test(combined(largest, parts.values())),

@@ -55,7 +55,7 @@ def details(result: Scanpaths) -> list[str]:
         return []
     lines = [_beyond_place(result)]
     if found := result.found:
-        size, p = size_of(found[0], SHARE_OF_STEPS), p_equals(found[0].deciding_p)
+        size, p = size_of(found[0], SHARE_OF_STEPS), p_equals(found[0].p_of_reach)
         only = ", on these pictures only" if found[0].is_of_these_pictures else ""
         lines.append(
             f"{_how_many(result)}; the clearest is the share of {_step(found[0])}: {size} (adjusted {p}{only})."
@@ -95,6 +95,7 @@ def method_text(result: Scanpaths) -> str:
         "There were three tests: of each transition's share of a trial's steps, all taken together; of transition "
         f"entropy (Krejtz et al., 2014) in each trial's first {result.entropy_steps} steps, with states weighted by "
         "their observed shares rather than the stationary distribution; and of order alone, which removes what a "
-        "random order of the same fixations would give. Each transition's share was also modelled alone."
+        "random order of the same fixations would give. The mixed model gave the means of entropy, and tested each "
+        "transition's share alone."
     )
     return " ".join(lines)
