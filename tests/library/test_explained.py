@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from analysis import CompareRequest
+from analysis import CompareRequest, compare
 from analysis._base.progress import silent
 from analysis.inference.shuffles import Shuffles
 from analysis.question.selection import select
 from benchmarks.designs import Design, Layout
 from benchmarks.scenarios import CONDITION, GROUP, in_first_group, in_first_level
+from tests.support import AB, study_of, table_of, within
 
 
 def sizes(design, seed=0):
@@ -62,3 +63,10 @@ def test_that_of_order_is_zero_without_an_effect_and_grows_with_one():
     nothing = [order(0, seed) for seed in range(12)]
     assert abs(np.mean(nothing)) < 3 * stats.sem(nothing)
     assert order(1, 0) > max(nothing)
+
+
+def test_without_durations_there_is_no_part_for_timing():
+    study = study_of(table_of(within(6, 1)).drop(columns=["onset", "duration"]))
+    result = compare(study, AB, shuffles=19)
+    assert "timing" not in result.results()
+    assert "over the 4 parts" in result.methods()

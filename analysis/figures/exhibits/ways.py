@@ -77,7 +77,7 @@ def scanpaths(result: Scanpaths, look: Look) -> Exhibit:
         image = image.only(pd.Series(image.cell).groupby(image.cell).cumcount().to_numpy() == look.nth - 1)
     figure = scanpaths_figure(image, term, picture_url(study, stimulus, grey=True))
     whose = f"Participant {look.participant}" if look.participant else f"Up to {MOST_TRIALS} trials a level"
-    caption = f"{whose}, on {image.name}. Larger dots are longer fixations."
+    caption = f"{whose}, on {image.name}." + " Larger dots are longer fixations." * study.has("duration")
     shown = Shown(f"scanpaths-{image.name}", figure, shows=f"scanpaths on {image_called(image.name)}")
     return Exhibit(result.answer, result.detail, [shown], caption)
 

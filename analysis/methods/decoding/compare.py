@@ -15,7 +15,7 @@ from analysis.method.run import Run
 from analysis.methods.decoding.accuracy import Accuracy, votes_of
 from analysis.methods.decoding.holdout import split_trials
 from analysis.methods.decoding.kernel import cross_validate, densities
-from analysis.methods.decoding.parts import PLACE, Parts, pieces_of
+from analysis.methods.decoding.parts import PLACE, TIMING, Parts, pieces_of
 from analysis.methods.decoding.published import BootstrapSettings, Validation
 from analysis.methods.decoding.result import DecodingResult, ImageResult, Part, with_accuracies
 from analysis.methods.features.maps import each_image
@@ -58,7 +58,8 @@ class CompareRequest(TestRequest[DecodingResult]):
             run.follow_ups = []
         (parts, *others), by_image = _shuffled(run)
         found = most_general(parts)
-        tests = run.family("parts", {name: _part(parts, name) for name in found.nulls})
+        names = [name for name in found.nulls if name != TIMING or design.selection.study.has("duration")]
+        tests = run.family("parts", {name: _part(parts, name) for name in names})
         pooled = {whom: each.pooled for whom, each in parts.items()}
         images = run.family("images", {ALL_PICTURES: pooled} if design.has_one_map else by_image)
         return run.result(

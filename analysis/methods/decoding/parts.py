@@ -16,9 +16,9 @@ from analysis.methods.features.place import BANDWIDTHS_DEG, Places
 from analysis.methods.features.ratios import filled
 from analysis.question.images import ImageData
 
-PLACE, ORDER = "place", "order"
+PLACE, TIMING, ORDER = "place", "timing", "order"
 # One number a trial each. The words say what more of it looks like.
-SCALARS = {"spread": "more widely spread", "typicality": "more typical", "timing": "in longer fixations"}
+SCALARS = {"spread": "more widely spread", "typicality": "more typical", TIMING: "in longer fixations"}
 # Wider gaze is nearly always less typical too, so spread needs less of the 5% for itself.
 _WEIGHTS = {"spread": 1 / 3}
 
