@@ -71,6 +71,10 @@ class Tested(Result[Asked]):
             return self.held_claims.get(self.lead_claim)
         return self.held_equal
 
+    @property
+    def falls_with_confounds(self) -> bool:
+        return self.lead_test.passes and self.held_lead is not None and not self.held_lead.passes
+
     def size_of(self, claim: str) -> float | None:
         """That claim's estimate, where it is one number."""
         return None

@@ -81,7 +81,7 @@ def _participants(study: Study) -> list[str]:
     people = study.trials.drop_duplicates("participant")
     lines = [
         "These data are simulated." if study.simulated else "",
-        f"The data are {counted(len(study.trials), 'trial')} of {counted(len(people), 'participant')} "
+        f"The whole study has {counted(len(study.trials), 'trial')} of {counted(len(people), 'participant')} "
         f"on {counted(len(study.stimuli), 'image')}.",
     ]
     for name in [each for each in study.factors if study.columns[each].belongs_to == "participant"][:6]:
@@ -127,7 +127,8 @@ def _apparatus(study: Study) -> list[str]:
         f"{known('software', '{}', 'name and version')}) at "
         f"{known('rate_hz', '{:g} Hz', 'sampling rate')}. The eye analysed was: "
         f"{known('eye', '{}', 'left, right or both')}.",
-        f"The screen had {screen}, and the images {joined(sizes, 3)} pixels.",
+        f"The screen had {screen}, and the images {joined(sizes[:3])} pixels"
+        + (f", among {len(sizes):,} sizes." if len(sizes) > 3 else "."),
         f"The screen was {settings.screen_width_cm:g} cm wide, and {settings.distance_cm:g} cm away."
         if has_geometry
         else "",
@@ -163,11 +164,11 @@ def _losses(study: Study) -> str:
         gaps = (
             f", or {with_gaps:.1%} if long gaps between fixations count" if with_gaps > lost + 0.001 else ""
         )
-        return f"On average {lost:.1%} of a trial's data was lost{gaps}."
+        return f"Over the whole study, on average {lost:.1%} of a trial's data was lost{gaps}."
     if study.has("onset") and study.has("duration"):
         return (
-            f"The data mark no loss; on average, gaps of over {LONGEST_SACCADE_MS:g} ms between fixations took "
-            f"{with_gaps:.1%} of a trial."
+            f"The data mark no loss; over the whole study, gaps of over {LONGEST_SACCADE_MS:g} ms between fixations "
+            f"took {with_gaps:.1%} of a trial."
         )
     return to_add("data loss")
 

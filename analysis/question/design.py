@@ -388,5 +388,7 @@ def testable(design: Design) -> Design:
 
 def nothing_to_test(not_tested: Iterable[NotTested]) -> GazediffError:
     reasons = [f"'{each.stimulus}': {each.reason}" for each in not_tested]
-    rest = f" The other {len(reasons) - 3} fail likewise." if len(reasons) > 3 else ""
+    rest = f" Nor can the other {len(reasons) - 3}." if len(reasons) > 3 else ""
+    if any("in level '" in each for each in reasons):
+        rest += " If a level is rare, compare the others alone."
     return GazediffError(f"No image can be tested. {' '.join(reasons[:3])}{rest}")

@@ -13,7 +13,7 @@ from analysis.reporting.captions import Captions
 from analysis.reporting.document import DataFile, Document, Heading, Paragraph, plain_text
 from analysis.reporting.findings import Findings
 from analysis.reporting.method_section import add_method
-from analysis.reporting.results_section import add_results, falls_with_confounds
+from analysis.reporting.results_section import add_results
 
 
 def manuscript(findings: Findings, data_files: Sequence[DataFile] = ()) -> Document:
@@ -50,7 +50,7 @@ def _abstract(findings: Findings) -> str:
     if tested:
         passing = [
             f"‘{heading}’"
-            + (" (though not with its confounds held equal)" if falls_with_confounds(result) else "")
+            + (" (though not with its confounds held equal)" if result.falls_with_confounds else "")
             for heading, result in tested.items()
             if result.headline.passes
         ]
@@ -67,6 +67,6 @@ def _in_short(result: Result[Any]) -> list[str]:
     """The answer with its size. A confound is named here only if the answer turns on it."""
     if not isinstance(result, Tested):
         return [result.answer, result.detail if isinstance(result, ModelResult) else ""]
-    is_in_doubt = falls_with_confounds(result) or any(each.is_inseparable for each in result.confounds)
+    is_in_doubt = result.falls_with_confounds or any(each.is_inseparable for each in result.confounds)
     sizes = result.sizes[:1] if isinstance(result, DecodingResult) else []
     return [result.answer if is_in_doubt else result.finding, *sizes]

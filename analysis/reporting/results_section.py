@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from analysis._base.words import joined, p_equals, p_value
+from analysis._base.words import counted, joined, p_equals, p_value
 from analysis.inference.verdicts import Verdict
 from analysis.method.tested import Tested
 from analysis.question.balance import Imbalance
@@ -40,7 +40,7 @@ def _add_analysis(document: Document, section: Section, captions: Captions) -> N
     result = section.result
     texts = [text for text in result.results().split("\n\n") if text]
     tables, pointers = _tables(document, section)
-    if isinstance(result, Tested) and falls_with_confounds(result):
+    if isinstance(result, Tested) and result.falls_with_confounds:
         test = f"the test of {result.lead_claim}" if result.lead_claim else "this test"
         pointers.insert(0, f"With the confounds held equal, {test} no longer passed.")
     figures = captions.in_text(section)
@@ -62,10 +62,6 @@ def _tables(document: Document, section: Section) -> tuple[list[Table], list[str
             tables.append(Table(label, f"{section.heading}: {each.title}.", each.texts, each.note))
             printed.append(f"{label} {'' if printed else 'gives '}the {each.title}")
     return tables, [*([f"{joined(printed)}."] if printed else []), *too_long]
-
-
-def falls_with_confounds(result: Tested[Any]) -> bool:
-    return result.lead_test.passes and result.held_lead is not None and not result.held_lead.passes
 
 
 def _add_overview(document: Document, findings: Findings, tests: Tests) -> None:
@@ -103,10 +99,14 @@ def _add_overview(document: Document, findings: Findings, tests: Tests) -> None:
 def _outcome(result: Tested[Any]) -> str:
     """The verdict that goes with the p beside it."""
     test = result.lead_test
-    if falls_with_confounds(result):
+    if result.falls_with_confounds:
         return "Differs, but not with the confounds held equal"
     if test.verdict_p != test.deciding_p:
         return f"Not found in people in general; in these participants, {p_equals(test.verdict_p)}"
+    if result.leads and not test.passes and test.verdict == Verdict.NO_EVIDENCE:
+        return "Inconclusive"
+    if result.names_images and test.verdict == Verdict.DIFFERS:
+        return f"Holds for people in general, on {len(result.leads):,} of {counted(result.images, 'image')}"
     return (
         f"Holds {result.reach}" if test.verdict in (Verdict.DIFFERS, Verdict.IN_SAMPLE) else str(test.verdict)
     )
@@ -120,7 +120,7 @@ def _add_confounds(document: Document, tests: Tests) -> None:
     first_heading, first = next(iter(checked.items()))
     title, note = (
         "What else could differ between the levels.",
-        f"These are plain means, in the trials of ‘{first_heading}’.",
+        f"These are plain means, in the trials of ‘{first_heading}’. Fixations beside the image count too.",
     )
     tables = [Table(document.label("Table "), title, _balance(first), note)]
     lines = [f"{tables[0].label} gives the balance of the design."]
@@ -139,7 +139,7 @@ def _add_confounds(document: Document, tests: Tests) -> None:
         note = "A confound is what changed a verdict, or the estimate, when it was held equal."
         tables.append(Table(document.label("Table "), title, _held_equal(repeated), note))
         lines.append(f"{tables[1].label} gives the tests again with this held equal.")
-        fallen = [f"‘{heading}’" for heading, result in repeated.items() if falls_with_confounds(result)]
+        fallen = [f"‘{heading}’" for heading, result in repeated.items() if result.falls_with_confounds]
         lines += [f"{joined(fallen, len(fallen))} then no longer passed."] if fallen else []
     document.add(Heading("Balance and confounds", 2), Paragraph(" ".join(lines)), *tables)
 

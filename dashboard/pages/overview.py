@@ -141,8 +141,16 @@ def _finding(view: View, request: Request[Any], main: DecodingResult | None, rea
     remark = caption(why) if why and why not in reasons else None
     reasons.add(why)
     sentence = result.finding if isinstance(result, Tested) else result.answer
-    verdict = badge(result.headline) if isinstance(result, Tested) else html.Span()
+    verdict = _verdict(result) if isinstance(result, Tested) else html.Span()
     return html.Li([link, verdict, html.Div([unbroken(sentence), remark])])
+
+
+def _verdict(result: Tested[Any]) -> html.Span:
+    return (
+        html.Span("Confounded", className="verdict")
+        if result.falls_with_confounds
+        else badge(result.headline)
+    )
 
 
 frame.PAGES["/"] = frame.Page("Overview", body, with_image=False)

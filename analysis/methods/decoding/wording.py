@@ -164,7 +164,17 @@ def _image(image: ImageResult) -> str:
         if decoded
         else ""
     )
-    return f"{image_called(image.stimulus)} ({accuracy}adjusted {p_equals(image.deciding_p)})"
+    close = ", borderline" if image.can_generalise and image.is_population_close else ""
+    return f"{image_called(image.stimulus)} ({accuracy}adjusted {p_equals(image.deciding_p)}{close})"
+
+
+def _single_images(result: DecodingResult) -> str:
+    whom = " for people in general" if result.headline.can_generalise else ""
+    if not (found := [_image(each) for each in result.by_p if each.holds_like(result.headline)]):
+        return f"No image passed on its own{whom}; the closest was {_image(result.by_p[0])}."
+    if result.headline.passes:
+        return f"The effect held on {joined(found, 8)}."
+    return f"The test of place passed on {joined(found, 8)}, which is only a lead."
 
 
 def _part(part: Part) -> str:
@@ -177,11 +187,6 @@ def results_text(result: DecodingResult) -> str:
     if result.parts:
         lines.append(f"Corrected together, the parts gave: {'; '.join(map(_part, result.parts))}.")
     if len(result.stimuli) > 1:
-        found = [_image(each) for each in result.by_p if each.holds_like(result.headline)]
         lines.append(f"Summed over images, place gave {p_equals(result.pooled.deciding_p)}.")
-        lines.append(
-            f"The effect held on {joined(found, 8)}."
-            if found
-            else f"No image passed on its own; the closest was {_image(result.by_p[0])}."
-        )
+        lines.append(_single_images(result))
     return " ".join(filter(None, [*lines, accuracy_sentence(result) if result.has_accuracy else ""]))

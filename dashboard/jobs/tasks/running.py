@@ -11,6 +11,7 @@ from analysis import Request, Study, write_report
 from analysis._base.progress import Reporter
 from analysis._base.records import record_from
 from analysis.methods.decoding.compare import CompareRequest
+from analysis.question.comparison import IDENTITY
 from analysis.reporting.address import Query, address_of, query_of
 
 
@@ -38,7 +39,9 @@ class RunTask:
 
     @property
     def subject(self) -> str:
-        return ", ".join([self.request.comparison.describe(), *self.request.settings_in_words])
+        comparison = self.request.comparison
+        question = comparison.limits if comparison.factor == IDENTITY else [comparison.describe()]
+        return ", ".join([*question, *self.request.settings_in_words])
 
     @property
     def page(self) -> str:
