@@ -54,6 +54,7 @@ from analysis.study.events.detector import DETECTORS, Detector
 from analysis.study.excluding import clean, exclude, include_again, undo_cleaning
 from analysis.study.exclusions import Exclusion
 from analysis.study.folder import open_study, save_study
+from analysis.study.glance import at_a_glance
 from analysis.study.known_pictures import accept_pictures
 from analysis.study.model import Stimulus, Study
 from analysis.study.quality import quality_of
@@ -120,6 +121,7 @@ __all__ = [
     "accept_pictures",
     "add_participants",
     "alexnet",
+    "at_a_glance",
     "clean",
     "cleaning_counts",
     "compare",

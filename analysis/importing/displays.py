@@ -104,6 +104,12 @@ def timed_displays(
     last_ms = min([span[1], *(time_ms for time_ms in ends_ms[-1:] if time_ms > span[0])])
     if len(during) == 1 and last_ms - during[0].start_ms < min(_LATE_MS, (last_ms - span[0]) / 5):
         during = []
+    if settings.image_onset or (onsets and len(during) < 2):
+        reading.time_zero.add("the message of the picture's onset")
+    elif during:
+        reading.time_zero.add("the message that draws the picture")
+    else:
+        reading.time_zero.add("the trial's start, where no message marks the picture's onset")
     if settings.image_onset:
         # A script may repeat its start message at the onset, so of messages that name the same, the last counts.
         shown = [

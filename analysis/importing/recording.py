@@ -45,6 +45,7 @@ class Reading:
     setup: Setup = field(default_factory=Setup)
     is_plain: bool = False  # the user's own table, whose rows and names are taken as they are
     notes: list[str] = field(default_factory=list)
+    time_zero: set[str] = field(default_factory=set)  # what its trials' times count from, in words
     rows: int = 0
     left_out: Counter[str] = field(default_factory=Counter)
     fixations_are_rows: bool = True  # and not found among rows of samples
@@ -76,6 +77,7 @@ class Reading:
             used_columns={name: self.used[name] for name in self.columns if name in self.used},
             unused_columns=tuple(dict.fromkeys(name for name in self.columns if name not in self.used)),
             setup=self.setup,
+            time_zero=tuple(sorted(self.time_zero)),
         )
 
 

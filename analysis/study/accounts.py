@@ -36,6 +36,7 @@ class FileAccount:
     used_columns: dict[str, str]  # each with its role, or with its name in the study
     unused_columns: tuple[str, ...]
     setup: Setup
+    time_zero: tuple[str, ...] = ()  # what its trials' times count from, in words
 
     def describe_rows(self) -> str:
         return _rows_sentence([self])

@@ -3,7 +3,15 @@
 import argparse
 from pathlib import Path
 
-from analysis import GazediffError, Study, add_participants, open_study, redo_addition, undo_addition
+from analysis import (
+    GazediffError,
+    Study,
+    add_participants,
+    at_a_glance,
+    open_study,
+    redo_addition,
+    undo_addition,
+)
 from analysis.importing.adding import addition_order, read_addition
 from analysis.importing.examples.prosser2026 import ADDRESS, save_prosser2026
 from analysis.importing.importer import Imported, SavedImport, read_study, run_import
@@ -124,10 +132,16 @@ def _example(arguments: argparse.Namespace) -> None:
 
 
 def _preview(imported: Imported) -> None:
-    note(*describe_accounts(imported.study.accounts), *describe_study(imported.study))
+    _describe(imported.study)
     imported.check()
     note("This is a preview: nothing is saved.")
 
 
 def _announce(study: Study, earlier_files: int = 0) -> None:
-    note(f"Saved {study.folder}", *describe_accounts(study.accounts[earlier_files:]), *describe_study(study))
+    note(f"Saved {study.folder}")
+    _describe(study, earlier_files)
+
+
+def _describe(study: Study, earlier_files: int = 0) -> None:
+    note(*map(str, at_a_glance(study)), "")
+    note(*describe_accounts(study.accounts[earlier_files:]), *describe_study(study))

@@ -11,6 +11,7 @@ from analysis.importing.timeline import MARKED_TWICE
 from analysis.study.accounts import describe_accounts
 from analysis.study.summary import describe_study
 from dashboard.components.gallery import gallery
+from dashboard.components.glance import glance
 from dashboard.components.parts import Children, bullets, caption, problem
 from dashboard.components.tables import table
 
@@ -27,8 +28,9 @@ def previewed(study: Study, is_partial: bool = False) -> Children:
     advice = "Dots should lie on what people look at: an offset or a flipped axis shows here."
     return [
         problem(MARKED_TWICE) if MARKED_TWICE in study.notes else None,
+        glance(study, "From the first few files only." if is_partial else ""),
         gallery(cards),
-        caption(f"From the first few files. {advice}" if is_partial else advice),
+        caption(advice),
         bullets(describe_study(study)),
         *account_tables(study.accounts),
     ]

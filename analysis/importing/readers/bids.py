@@ -149,6 +149,8 @@ def read(reading: Reading) -> Recording:
     entities = dict(each.partition("-")[::2] for each in entities_of(path))
     named = {name: entities[key] for key, name in _ENTITIES.items() if key in entities}
     trials = _trials(path, time_ms[0], time_ms[-1] + clock.step_ms)
+    is_from_events = applicable(path, "events.tsv") and all(each.zero_ms is None for each in trials)
+    reading.time_zero.add("the event's onset" if is_from_events else "the recording's start")
     return cut(reading, trials, events, (time_ms, position), named)
 
 

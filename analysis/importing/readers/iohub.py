@@ -132,6 +132,7 @@ def _trials(reading: Reading, data: Any, span_ms: tuple[float, float]) -> list[T
     if any(each.is_timed for each in listed) and not any(
         getattr(reading.settings, name) for name in PATTERNS
     ):
+        reading.time_zero.add("the condition variable 'trial_start'")
         return listed
     sent = np.sort(data["events/experiment/MessageEvent"][:], order="time")
     messages = [
