@@ -22,6 +22,7 @@ def test_a_record_with_uneven_lists_is_named_and_can_be_left_out(load, odd):
         load(files, **SIZE)
     study = load(files, skip_faulty=True, **SIZE)
     assert columns_of(study, "stimulus", "duration") == [["pier", 200]] * 3
+    assert "faulty: 1 scanpath" in study.notes[0]
     assert study.accounts[0].left_out == {"of faulty trials, whose lists differ in length": 2}
 
 

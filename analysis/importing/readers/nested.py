@@ -32,6 +32,10 @@ _MOST_DEPTH = 12
 
 def _leave_out_faulty(rows: Rows, _table: Table) -> None:
     if rows.has("fault"):
+        count = rows.text["fault"][~rows.matches("fault", "")].nunique()
+        rows.reading.notes.append(
+            f"{rows.reading.path.name}: left out as faulty: {counted(count, 'scanpath')} whose lists differ in length."
+        )
         rows.keep(rows.matches("fault", ""), "of faulty trials, whose lists differ in length")
 
 
@@ -169,7 +173,7 @@ def _with_fixation_lists(path: Path, settings: ImportSettings, scanpaths: list[_
         labels = each.labels
         if uneven and len(each):
             faults.append((number, each, uneven[0], sizes[uneven[0]]))
-            labels = {name: value for name, value in labels.items() if name not in uneven} | {_FAULT: "yes"}
+            labels = {name: value for name, value in labels.items() if name not in uneven} | {_FAULT: number}
             lists |= {name: [None] * len(each) for name in uneven}
         checked.append(_Scanpath(labels, lists, each.other_fields))
     if faults and not settings.skip_faulty:
