@@ -9,10 +9,10 @@ import pandas as pd
 from analysis._base.arrays import Bools, Floats
 from analysis._base.errors import GazediffError, listed
 from analysis.importing import geometry
+from analysis.importing.numbers import MISSING, parse_numbers
 from analysis.importing.recording import Place, Reading, Recording
 from analysis.importing.tables import column_key, names_like
 from analysis.study.model import MAX_SIDE_PX, Stimulus, Study
-from analysis.study.trials import numbers_in
 
 _IMAGE, _PX = "(image|img|picture|pic|stim|stimulus)", "(px|pix|pixels?)?"
 _SCREEN = "(screen|display|monitor)(size|res|resolution)?|resolution"
@@ -37,7 +37,8 @@ GEOMETRY_ROLES = tuple(role for roles, _ in _PAIRS.values() for role in roles)
 _SCREEN_AS_TEXT = f"(screen|display|monitor|viewport)(size|res|resolution)?{_PX}|resolution"
 # These may be the picture's corner or its centre.
 _UNCLEAR = f"{_IMAGE}(pos|position|loc|location|offset)?{{0}}(pos|position|offset)?{_PX}"
-_LEAST_SCREEN_PX = 100  # A smaller number is in centimetres or degrees.
+_LEAST_SCREEN_PX = 100
+_NO_PIXELS = r"(\d\d?([.,](\d\d?|\d{4,}))?)?"  # Centimetres or degrees, but not a thousands separator.
 _LEAST_OFF_SHARE, _TIMES_AS_MANY_OFF = 0.05, 3
 
 
@@ -106,24 +107,26 @@ def _find_pair(recording: Recording, kind: str) -> _Pair | None:
         if not all(found):
             continue
         cells = [labels[name] if name in labels else recording.fixations[name] for name in found]
-        if any(_numbers(each) is None for each in cells):
+        if not all(map(_has_numbers, cells)):
             continue
         if not {*found} <= {*labels}:
             raise GazediffError(
-                f"{listed(found)} change within a trial, but gazediff reads still pictures. Give each place its own "
+                f"{listed(found)} must each have one value in a trial. Correct them, give each place its own "
                 "trial or, if positions are on the picture already, say so with --coordinates image."
             )
-        pair = _Pair(tuple(found), is_mapped)
-        if is_mapped or kind != "screen" or np.nanmin(_values(labels, pair)) >= _LEAST_SCREEN_PX:
-            return pair
-    if is_mapped and any(_numbers(labels[role]) is not None for role in given & {*roles} & {*labels}):
+        if is_mapped or kind != "screen" or not all(each.str.fullmatch(_NO_PIXELS).all() for each in cells):
+            return _Pair(tuple(found), is_mapped)
+    if is_mapped and any(_has_numbers(labels[role]) for role in given & {*roles} & {*labels}):
         raise GazediffError(f"Give both {roles[0]} and {roles[1]}, each as a column of pixels, or neither.")
     texts = [_Pair((name,), False) for name in names_like(labels, _SCREEN_AS_TEXT) if kind == "screen"]
     return next((pair for pair in texts if np.isfinite(_values(labels, pair)).any()), None)
 
 
-def _numbers(cells: pd.Series) -> Floats | None:
-    return numbers_in(cells.astype("category"))
+def _has_numbers(cells: pd.Series) -> bool:
+    """Mostly, so that one slip is refused and does not hide the column."""
+    filled = cells.astype("str").str.normalize("NFKC")
+    filled = filled[~filled.str.fullmatch(MISSING, case=False)]
+    return bool(filled.str.fullmatch(r"[-+−]?[\d\s.,']+(px)?").mean() >= 0.5)
 
 
 def _values(labels: pd.DataFrame, pair: _Pair) -> Floats:
@@ -131,7 +134,11 @@ def _values(labels: pd.DataFrame, pair: _Pair) -> Floats:
     if len(pair.columns) == 1:
         sides = labels[pair.columns[0]].astype("str").str.extract(r"^\W*(\d{3,5}) *[xX×*,] *(\d{3,5})\W*$")
         return sides.to_numpy(float, na_value=np.nan)
-    return np.column_stack([_numbers(labels[name]) for name in pair.columns])
+    cells = (
+        labels[list(pair.columns)].astype("str").apply(lambda own: own.str.replace(" ?px$", "", regex=True))
+    )
+    cells.index = pd.RangeIndex(1, len(cells) + 1, name="trial")
+    return parse_numbers(cells, "The screen and the picture's place").to_numpy()
 
 
 def _set_screens(recording: Recording, pair: _Pair) -> None:
@@ -142,7 +149,7 @@ def _set_screens(recording: Recording, pair: _Pair) -> None:
         says = "by {}, the screen of participant '{}' was {:.0f}x{:.0f}".format(
             listed(pair.columns), recording.labels["participant"][trial], *sides_px
         )
-        if not (sides_px.min() >= 1 and sides_px.max() <= MAX_SIDE_PX):
+        if not (sides_px.min() >= _LEAST_SCREEN_PX and sides_px.max() <= MAX_SIDE_PX):
             raise recording.reading_of(trial).refusal(f"{says}, which is no size in pixels. Correct it.")
         if screens[trial] and np.abs(sides_px - screens[trial]).max() > 1:
             reading = recording.reading_of(trial)
@@ -180,7 +187,7 @@ def _refuse_unclear_place(recording: Recording) -> None:
     """Columns that seem to place the picture must not be passed over for a guess that it was centred."""
     labels = recording.labels
     given = {column_key(role) for role, _ in recording.readings[0].settings.columns}
-    numbers = [name for name in labels if name not in given and _numbers(labels[name]) is not None]
+    numbers = [name for name in labels if name not in given and _has_numbers(labels[name])]
     patterns = [_UNCLEAR.format("[xy]"), *_PAIRS["centre"][1][0]]
     if not names_like(labels, f"{_IMAGE}(right|bottom)") or names_like(labels, f"{_IMAGE}top"):
         patterns += _PAIRS["corner"][1][0]  # Otherwise they say which picture was on which side.

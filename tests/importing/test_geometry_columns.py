@@ -29,6 +29,7 @@ CENTRES = [(400, 250, 330, 220), (450, 100, 380, 70)]
         (table("resolution", ("600x400", 230, 170), ("800 x 500", 330, 220)), {}),
         (table("image_left|image_top", *CORNERS), SCREEN),
         (table("img_left|img_top", *CORNERS), {}),
+        (table("img_left|img_top", ("300px", "200px", 330, 220), ("349,5", "50", 379.5, 70)), {}),
         (table("stimCenterX|stimCenterY", *CENTRES), SCREEN),
         (table("a|b", *CENTRES), {"columns": {"image_centre_x": "a", "image_centre_y": "b"}}),
         (
@@ -69,6 +70,8 @@ def test_positions_on_the_picture_stay_where_they_are(load, files):
     ("files", "settings", "problem"),
     [
         (table("screen_width|screen_height", *SCREENS), SCREEN, "'P1' was 800x500, not 600x400"),
+        (table("screen_w|screen_h", SCREENS[0], ("#REF!", 500, 9, 9)), {}, "'#REF!' is not a number"),
+        (table("screen_w|screen_h", ("1.920", "1.080", 9, 9)), {}, "no size in pixels"),
         (table("image_x|image_y", *CORNERS), SCREEN, "image_left=COLUMN.*image_centre_x=COLUMN"),
         (table("image_left", (300, 330, 170), (0, 30, 170)), SCREEN, "may say where the picture sat"),
         (table("image_left|image_top", (10, 10, 40, 30)), {}, "--coordinates screen or --coordinates image"),
