@@ -20,21 +20,22 @@ _ABANDONED_S = 3_600
 _WAITS_S = (0.01, 0.05, 0.2, 0.5, 1, 2)
 
 
-def _draft_of(path: Path) -> Path:
-    """Also clears the drafts that killed processes left."""
-    forget_old(path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.tmp"), _ABANDONED_S)
+def _draft_of(path: Path, tidy: bool = True) -> Path:
+    """`tidy` also clears the drafts that killed processes left, for which the whole folder is listed."""
+    if tidy:
+        forget_old(path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.tmp"), _ABANDONED_S)
     return path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    with atomic_file(path) as file:
+def write_atomically(path: Path, content: bytes, tidy: bool = True) -> None:
+    with atomic_file(path, tidy) as file:
         file.write(content)
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[BinaryIO]:
+def atomic_file(path: Path, tidy: bool = True) -> Iterator[BinaryIO]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = _draft_of(path)
+    draft = _draft_of(path, tidy)
     try:
         with draft.open("wb") as file:
             yield file

@@ -129,8 +129,7 @@ def run_import(order: SavedImport, out: Path, report: Reporter = silent) -> Stud
         out.resolve().name, find_sources(order.files, order.settings), order.settings, report
     )
     imported.check()
-    report(Progress("Saving the study", 1, 1))
-    return save_study(imported.study, out, imported.rois, imported.files(order, out))
+    return save_study(imported.study, out, imported.rois, imported.files(order, out), report=report)
 
 
 def first_few(sources: Sources) -> Sources:

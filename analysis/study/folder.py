@@ -8,6 +8,7 @@ from pathlib import Path
 
 from analysis._base.errors import GazediffError
 from analysis._base.files import is_hidden, new_folder, stamp_of, write_atomically
+from analysis._base.progress import Progress, Reporter, silent
 from analysis._base.records import read_record, record_bytes
 from analysis.study.accounts import FileAccount
 from analysis.study.changes import data_mark
@@ -47,6 +48,8 @@ def save_study(
     folder: str | PathLike[str],
     rois: Sequence[Roi] | None = None,
     files: Mapping[str, bytes] | None = None,
+    *,
+    report: Reporter = silent,
 ) -> Study:
     """Write a new study folder, whole or not at all, and return the study as saved.
 
@@ -57,6 +60,10 @@ def save_study(
     folder = Path(folder).resolve()
     require_vacant(folder)
     with new_folder(folder, last=SETTINGS_FILE) as draft:
+        entries = []
+        for number, stimulus in enumerate(study.stimuli.values(), 1):
+            entries.append(save_stimulus(stimulus, number, draft))
+            report(Progress("Saving the study", number, len(study.stimuli)))
         settings = Settings(
             format_version=FORMAT_VERSION,
             name=study.name,
@@ -66,7 +73,7 @@ def save_study(
             zero_is_lost=study.zero_is_lost,
             notes=study.notes,
             written={0: write_part(study, draft, files or {})},
-            stimuli=[save_stimulus(each, n, draft) for n, each in enumerate(study.stimuli.values(), 1)],
+            stimuli=entries,
         )
         if study.exclusions:
             _require_standing(study, "Take it back before saving.")
@@ -95,7 +102,8 @@ def save_stimulus(stimulus: Stimulus, number: int, folder: Path) -> StimulusEntr
     if stimulus.picture:
         stem = re.sub(r"[^A-Za-z0-9_-]+", "_", stimulus.name)[:60]
         file_name = f"{number:03d}-{stem}{stimulus.picture.suffix.lower()}"
-        write_atomically(folder / PICTURES_FOLDER / file_name, stimulus.picture.read_bytes())
+        # Listing the folder for each of thousands of pictures would take longer than writing them.
+        write_atomically(folder / PICTURES_FOLDER / file_name, stimulus.picture.read_bytes(), tidy=False)
         sha256 = sha256_of(folder / PICTURES_FOLDER / file_name)
     return StimulusEntry(
         name=stimulus.name,

@@ -12,15 +12,17 @@ def imported(folder, out="study", **settings):
     return import_study(folder / "simulated.asc", folder / out, stimuli=folder / "pictures", **settings)
 
 
-def test_more_pictures_do_not_list_the_folder_more_often(tmp_path_factory, monkeypatch):
+def test_more_pictures_do_not_list_folders_more_often(tmp_path_factory, monkeypatch):
     glob, listed, counts = Path.glob, [], []
     monkeypatch.setattr(Path, "glob", lambda folder, *rest: listed.append(folder) or glob(folder, *rest))
     for displays in (2, 6):
         write_displays(folder := tmp_path_factory.mktemp("displays"), displays)
         steps = []
         assert len(imported(folder, report=steps.append).stimuli) == 2 * displays
-        assert sum(step.message == "Checking the pictures" for step in steps) == 2 * displays
-        counts.append(listed.count(folder / "pictures"))
+        for stage in ("Checking the pictures", "Saving the study"):
+            assert sum(step.message == stage for step in steps) == 2 * displays
+        counts.append(len(listed))
+        listed.clear()
     assert counts[0] == counts[1] > 0
 
 
