@@ -7,6 +7,7 @@ from analysis.study.summary import describe_study
 from dashboard.components import frame
 from dashboard.components.add_form import add_form
 from dashboard.components.choices import toggle
+from dashboard.components.glance import glance
 from dashboard.components.import_form import import_form
 from dashboard.components.import_preview import account_tables
 from dashboard.components.job_card import job_card
@@ -46,7 +47,12 @@ def body(view: View) -> Children:
         answer(sentence, f"{counted(int(view.study.excluded.sum()), 'fixation')} excluded."),
         tabs,
         columns(
-            html.Div([section("The study", bullets(describe_study(view.study))), roles(view.study)]),
+            html.Div(
+                [
+                    section("The study", glance(view.study), bullets(describe_study(view.study))),
+                    roles(view.study),
+                ]
+            ),
             html.Div([exclusions(view), cleaning(view)]),
         ),
         *quality_tables(view, view.quality),
