@@ -14,7 +14,7 @@ from analysis.importing.geometry_columns import read_geometry_columns, settle_ge
 from analysis.importing.images import find_images, to_image_px, to_own_pictures
 from analysis.importing.labelling import number_sessions, tidy_names
 from analysis.importing.naming import split_remaining
-from analysis.importing.overlaps import refuse_overlaps
+from analysis.importing.overlaps import check_trials
 from analysis.importing.recording import LINE, OWNER, SOURCE, Recording
 from analysis.importing.roles import NUMBER_ROLES
 from analysis.importing.samples import tidy_samples
@@ -95,7 +95,7 @@ def assemble(recording: Recording, design: Design | None, joins: Study | None, r
     stimuli = find_images(recording, joins.stimuli if joins else {}, report)
     settle_geometry(recording, geometry_columns, stimuli, joins)
     number_sessions(recording)
-    refuse_overlaps(recording)
+    check_trials(recording)
     is_place_guessed = to_image_px(recording, stimuli)
 
     screens_px = list(recording.facts["screen_px"].dropna())

@@ -1,17 +1,23 @@
-"""One eye makes one fixation at a time. Checks for fixations that repeat or overlap."""
+"""One eye makes one fixation at a time. Checks for fixations that repeat, overlap or run backwards."""
 
 import numpy as np
-import pandas as pd
 
 from analysis._base.arrays import Floats, Ints
 from analysis._base.errors import GazediffError
+from analysis.importing.faults import Fault, settle_faults
 from analysis.importing.recording import LINE, OWNER, Recording
 from analysis.study.columns import NUMBER_COLUMNS
 from analysis.study.viewings import MOST_OVERLAP_MS, viewing_order
 
 # Two eyes, or two viewings, make every second fixation begin within the first half of another.
 _LEAST_SHARE, _LEAST_PAIRS = 0.3, 2
+# Durations that were rounded up to whole samples overlap by less, even at 30 Hz.
+_LEAST_CLEAR_OVERLAP_MS, _LEAST_CLEAR_SHARE = 40, 0.2
 _TWIN_SHARE = 0.03  # of the positions' range: about a degree
+_NAME_THE_COLUMN = (
+    "If they are of two eyes, name the column with --map eye=COLUMN; if of several people or viewings, with "
+    "--map participant=COLUMN or --map trial=COLUMN."
+)
 
 
 def successive(trial: Ints, onset_ms: Floats) -> tuple[Ints, Ints]:
@@ -41,30 +47,68 @@ def come_in_twins(trial: Ints, onset_ms: Floats, position: Floats) -> bool:
     return bool(is_twin.sum() > _LEAST_SHARE * len(first))
 
 
-def refuse_overlaps(recording: Recording) -> None:
+def check_trials(recording: Recording) -> None:
     fixations, owner = recording.fixations, recording.owner
-    if fixations["duration"].isna().all() and not fixations["onset"].any():
-        return
-    trials = overlapped_trials(owner, fixations["onset"].to_numpy(), fixations["duration"].to_numpy())
-    if not len(trials):
-        return
-    is_repeat = fixations.duplicated([OWNER, *NUMBER_COLUMNS]) & fixations[["x", "onset"]].notna().all(axis=1)
-    if is_repeat.any():
-        row = is_repeat.idxmax()
-        raise recording.reading_of(owner[row]).refusal(
-            f"this fixation appears twice ({is_repeat.sum():,} repeated in all). Remove the copies.",
-            _line_of(fixations, row),
-        )
-    raise recording.reading_of(trials[0]).refusal(
-        f"the fixations of {recording.describe(trials[0])} overlap in time. If they are of two eyes, name the "
-        "column with --map eye=COLUMN; if of several people or viewings, with --map participant=COLUMN or "
-        "--map trial=COLUMN. Or are onsets and durations in different units?"
-    )
+    is_negative = fixations["duration"] < 0
+    overlapping = _overlapping_trials(recording)
+    suspects = fixations[np.isin(owner, overlapping)].dropna(subset=["x", "onset"])
+    is_repeat = suspects.duplicated([OWNER, *NUMBER_COLUMNS])
+    recounted = np.flatnonzero(recording.facts["is_recounted"])
+
+    def at_fixation(row: int, problem: str) -> GazediffError:
+        line = fixations[LINE][row] if LINE in fixations else np.nan
+        return recording.reading_of(owner[row]).refusal(problem, None if np.isnan(line) else int(line))
+
+    def at_trial(trial: int, problem: str) -> GazediffError:
+        return recording.reading_of(trial).refusal(f"the fixations of {recording.describe(trial)} {problem}")
+
+    faults = [
+        Fault(
+            "with a negative duration",
+            owner[is_negative],
+            lambda: at_fixation(is_negative.idxmax(), "a fixation has a negative duration. Correct it."),
+        ),
+        Fault(
+            "with a fixation that appears twice",
+            suspects[OWNER][is_repeat].to_numpy(),
+            lambda: at_fixation(
+                is_repeat.idxmax(),
+                f"this fixation appears twice ({is_repeat.sum():,} repeated in all). Remove the copies.",
+            ),
+        ),
+        Fault(
+            "whose fixations overlap in time",
+            overlapping,
+            lambda: at_trial(
+                overlapping[0],
+                f"overlap in time. {_NAME_THE_COLUMN} If the onsets are sample numbers, name the times with "
+                "--map onset=COLUMN; if in another unit, give it with --time-unit.",
+            ),
+        ),
+        Fault(
+            "whose fixation index starts afresh",
+            recounted,
+            lambda: at_trial(recounted[0], f"are counted twice from the start. {_NAME_THE_COLUMN}"),
+        ),
+    ]
+    settle_faults(recording, faults)
 
 
-def _line_of(fixations: pd.DataFrame, row: int) -> int | None:
-    line = fixations[LINE][row] if LINE in fixations else np.nan
-    return None if np.isnan(line) else int(line)
+def _overlapping_trials(recording: Recording) -> Ints:
+    trial = recording.owner
+    x, y, onset_ms, duration_ms = recording.fixations[list(NUMBER_COLUMNS)].to_numpy(float).T
+    if np.isnan(duration_ms).all() and not np.nan_to_num(onset_ms).any():
+        return np.zeros(0, int)
+    first, second = successive(trial, onset_ms)
+    step_ms = onset_ms[second] - onset_ms[first]
+    if np.isnan(duration_ms).all():  # Then two eyes show only by coming in pairs, with pauses between.
+        is_clear = step_ms <= MOST_OVERLAP_MS
+        is_widespread = come_in_twins(trial, onset_ms, np.column_stack([x, y])) and is_clear.mean() < 0.7
+    else:  # A first fixation at onset 0 may have begun earlier.
+        least_ms = np.maximum(_LEAST_CLEAR_OVERLAP_MS, _LEAST_CLEAR_SHARE * duration_ms[first])
+        is_clear = (duration_ms[first] - step_ms > least_ms) & (onset_ms[first] != 0)
+        is_widespread = is_clear.sum() >= max(_LEAST_PAIRS, _LEAST_SHARE * len(first))
+    return np.union1d(overlapped_trials(trial, onset_ms, duration_ms), trial[first][is_clear & is_widespread])
 
 
 def refuse_copies(recording: Recording, viewing: Ints) -> None:

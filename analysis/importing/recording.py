@@ -91,6 +91,7 @@ def trial_facts(count: int, **known: object) -> pd.DataFrame:
         "areas": "",  # interest areas, as an .ias file has them
         "shown_ms": np.nan,
         "blink_ms": np.nan,
+        "is_recounted": False,  # whether the file's count of fixations starts afresh within it
         "sample_rows": 0,  # the file's rows that its samples account for
     }
     return pd.DataFrame(unknown | known, pd.RangeIndex(count))

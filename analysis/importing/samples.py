@@ -8,6 +8,7 @@ import pandas as pd
 from analysis._base.arrays import Bools, Floats
 from analysis._base.errors import GazediffError
 from analysis._base.words import counted
+from analysis.importing.faults import Fault, settle_faults
 from analysis.importing.recording import Recording
 from analysis.study.samples import usual_step_ms
 
@@ -35,7 +36,8 @@ def without_lost(position: Floats, codes_too: Bools | bool = True) -> Floats:
 
 def tidy_samples(recording: Recording, degree_px: Mapping[str, float]) -> None:
     """In single precision, in order of time, and one for each time."""
-    untimed, steps_ms, averaged = np.zeros(len(recording.samples), int), [], 0
+    untimed, averaged = np.zeros(len(recording.samples), int), 0
+    twofold = []
     for trial, (own, stimulus) in enumerate(
         zip(recording.samples, recording.labels["stimulus"], strict=True)
     ):
@@ -45,16 +47,22 @@ def tidy_samples(recording: Recording, degree_px: Mapping[str, float]) -> None:
             repeats = np.flatnonzero(np.diff(own[:, 0]) == 0)
             jumps_deg = np.hypot(*(own[repeats + 1, 1:] - own[repeats, 1:]).T) / degree_px[stimulus]
             if (jumps_deg > _SAME_GAZE_DEG).sum() > max(2, 0.15 * len(own)):
-                raise GazediffError(
-                    f"Timestamps repeat with different positions for {recording.describe(trial)}. "
-                    "If these are separate viewings, give each its own number in a 'trial' column."
-                )
+                twofold.append(trial)
+                repeats = repeats[:0]
             if len(repeats):
                 own = pd.DataFrame(own).groupby(0, as_index=False).mean().to_numpy()
             averaged += len(repeats)
         recording.samples[trial] = own.astype(np.float32, copy=False)
-        steps_ms.append(usual_step_ms(own[:, 0]))
     recording.drop_samples(untimed, "without a time")
+
+    def refusal() -> GazediffError:
+        return GazediffError(
+            f"Timestamps repeat with different positions for {recording.describe(twofold[0])}. "
+            "If these are separate viewings, give each its own number in a 'trial' column."
+        )
+
+    settle_faults(recording, [Fault("whose timestamps repeat", np.array(twofold, int), refusal)])
+    steps_ms = [usual_step_ms(own[:, 0]) for own in recording.samples]
     if averaged:
         recording.note(f"Averaged with another of the same timestamp: {counted(averaged, 'sample')}.")
     file_steps_ms = pd.Series(steps_ms, dtype=float).groupby(recording.facts["file"]).median().dropna()

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Bools, Floats, Ints
+from analysis._base.words import counted
 from analysis.importing.eyes import BOTH, LEFT, OTHER_EYE, RIGHT, eyes_named, one_eye, preferred_eyes
+from analysis.importing.faults import SKIP_ADVICE
 from analysis.importing.overlaps import overlapped_trials
 from analysis.importing.recording import runs
 from analysis.importing.samples import without_lost
@@ -51,7 +53,7 @@ def find_gaze(rows: Rows, key: Sequence[str]) -> Gaze:
         is_fixation &= ~rows.matches("id", r"|-|\.|na|nan")
     elif not rows.reading.is_plain and has_fixations and not rows.has("kind"):
         is_fixation &= rows.numbers.filter(["x", "onset", "duration"]).notna().any(axis=1).to_numpy()
-    _require_labels(rows, is_fixation if has_fixations else ~is_fixation)
+    is_fixation = is_fixation[_keep_labelled(rows, is_fixation if has_fixations else ~is_fixation)]
 
     trial = rows.groups(*key)
     number, is_first = np.full(len(rows), -1), np.zeros(len(rows), bool)
@@ -133,11 +135,20 @@ def _keep_one_eye(rows: Rows, key: Sequence[str]) -> None:
     rows.keep(one_eye(rows.reading, eye, amount, rows.groups(*key), rows.groups("participant")), OTHER_EYE)
 
 
-def _require_labels(rows: Rows, is_gaze: Bools) -> None:
+def _keep_labelled(rows: Rows, is_gaze: Bools) -> Bools:
     """In a tracker's export, a row without an image lies between trials. In the user's own table it is a slip."""
-    for name in TRIAL_COLUMNS if rows.reading.is_plain else ["participant"]:
-        if name in rows.labels and (is_empty := is_gaze & (rows.labels[name] == "")).any():
-            raise rows.refusal(f"column '{rows.columns.get(name, name)}' is empty.", is_empty)
+    names = rows.labels.columns.intersection(TRIAL_COLUMNS if rows.reading.is_plain else ["participant"])
+    is_empty = rows.labels[names] == ""
+    is_faulty = is_gaze & is_empty.any(axis=1).to_numpy()
+    if is_faulty.any() and not rows.reading.settings.skip_faulty:
+        name = is_empty[is_faulty].iloc[0].idxmax()
+        raise rows.refusal(
+            f"column '{rows.columns.get(name, name)}' is empty. Faulty: {counted(int(is_faulty.sum()), 'row')} "
+            f"of {len(rows):,}. {SKIP_ADVICE}",
+            is_faulty,
+        )
+    rows.keep(~is_faulty, "without a participant, image or trial")
+    return ~is_faulty
 
 
 def _fixation_numbers(rows: Rows, is_fixation: Bools, group: Ints) -> Ints:

@@ -37,8 +37,6 @@ def recording_of(rows: Rows) -> Recording:
                 "its fixations have ends, but no onsets. Name those with --map onset=COLUMN."
             )
         rows.numbers["duration"] = rows.numbers["end"] - rows.numbers["onset"]
-    if rows.has("duration") and (rows.numbers["duration"] < 0).any():
-        raise rows.refusal("column 'duration' is negative.", rows.numbers["duration"] < 0)
     clock_ms = _clock_ms(rows, gaze)
     trial = pd.factorize(_trials(rows, gaze, clock_ms), sort=rows.reading.is_plain)[0]
     zero_ms = _zero_ms(rows, gaze, clock_ms, trial)

@@ -201,8 +201,6 @@ def events_of_one_eye(reading: Reading, events: pd.DataFrame) -> pd.DataFrame:
     """From a table of `EVENT_COLUMNS`, with a fixation for each of the file's rows that has one."""
     is_blink = events["is_blink"].astype(bool)
     is_timed = events[["onset", "duration"]].notna().all(axis=1)
-    if (events["duration"][~is_blink] < 0).any():
-        raise reading.refusal("one of its fixations has a negative duration. Export or convert it again.")
     amount = events["duration"].where(is_timed & ~is_blink, 0).to_numpy(float)
     is_kept = one_eye(reading, events["eye"].to_numpy(int), amount, events["block"].to_numpy(int))
     reading.leave_out_fixations(OTHER_EYE, (~is_kept & ~is_blink).sum())
@@ -278,7 +276,7 @@ def cut(
 
 def _reaching_into(events: Floats, start_ms: Floats, end_ms: Floats) -> tuple[Ints, Ints]:
     """The span and the event, for each pair that overlaps. Events are in order of onset."""
-    ended_by_ms = np.maximum.accumulate(events[:, 2] + events[:, 3])
+    ended_by_ms = np.maximum.accumulate(events[:, 2] + np.maximum(events[:, 3], 0))
     firsts, lasts = np.searchsorted(ended_by_ms, start_ms, "right"), np.searchsorted(events[:, 2], end_ms)
     event = np.concatenate([np.arange(first, last) for first, last in zip(firsts, lasts, strict=True)])
     return np.repeat(np.arange(len(start_ms)), np.maximum(lasts - firsts, 0)), event

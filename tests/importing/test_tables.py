@@ -84,7 +84,7 @@ REFUSED = {
     "cut short": (CLEAN[:-12], "line 5: 5 cells"),
     "unquoted separator": (CLEAN.replace("30.5", "30,5"), "line 3: 9 cells"),
     "open quotation": (CLEAN.replace("007,café,None", '"007,café,None'), "quotation marks"),
-    "negative duration": (CLEAN.replace(",200", ",-200"), "line 2: column 'duration' is negative"),
+    "negative duration": (CLEAN.replace(",200", ",-200"), "line 2: a fixation has a negative duration"),
     "column twice": (CLEAN.replace("onset", "X"), "two columns named 'x'"),
     "row twice": (CLEAN + BODY, "line 6: this fixation appears twice"),
     "letter case": (CLEAN.replace("P2,café,NA", "p2,café,NA"), "only in letter case"),
