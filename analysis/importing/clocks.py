@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Bools, Floats, Ints
+from analysis.importing.overlaps import successive
 from analysis.importing.samples import STEPS_MS
 from analysis.importing.settings import TIME_UNITS_MS
 from analysis.importing.table_rows import Rows
@@ -22,6 +23,7 @@ UNITS_MS = [unit_ms for _, unit_ms in _UNITS.values()]
 DURATIONS_MS = (10, 9_000)
 _STEPS_IN_DURATIONS = (0.02, 500)  # from one onset to the next
 _ONSET_STEPS_MS = (5, 20_000)
+_GAPS_MS = (-40, 500)  # from one fixation's end to the next one's onset
 # At 1,000 microseconds a row, the rows might as well be fixations, a second apart.
 _LEAST_SURE_STEP_US = 1_900
 _LATEST_FIRST_ONSET_MS, _LEAST_SESSION_MS = 10_000, 2_000
@@ -57,7 +59,7 @@ def _median(values: Floats) -> float:
 
 
 def to_milliseconds(rows: Rows, trial: Ints, is_fixation: Bools, are_samples: bool) -> None:
-    """A unit in a column's name is obeyed. Any other is checked against the values, and put right with a note.
+    """A unit in a column's name is obeyed. Any other is changed only where the values show it, with a note.
 
     is_fixation: marks one row of each fixation.
     are_samples: whether `time` steps from sample to sample.
@@ -68,6 +70,8 @@ def to_milliseconds(rows: Rows, trial: Ints, is_fixation: Bools, are_samples: bo
     def settle(role: str, typical: float, plausible: tuple[float, float], candidates: list[float]) -> None:
         unit_ms = unit_named(rows.columns.get(role, "")) or rows.layout.units_ms.get(role)
         if unit_ms is None:
+            if (numbers[role].dropna() % 1 == 0).all():  # Nobody times the eye in whole seconds.
+                candidates = [each for each in candidates if each <= 1]
             unit_ms = likely_unit(typical, plausible, [stated_ms, *candidates])
             if unit_ms is None:  # The values say nothing, so go by the other columns.
                 unit_ms = next(iter(units_ms.values()), stated_ms) if np.isnan(typical) else stated_ms
@@ -78,11 +82,20 @@ def to_milliseconds(rows: Rows, trial: Ints, is_fixation: Bools, are_samples: bo
         numbers[role] *= unit_ms
 
     def settle_onsets(role: str) -> None:
-        step = typical_step(numbers[role].to_numpy()[is_fixation], trial[is_fixation])
-        if duration_ms > 0:
-            settle(role, step / duration_ms, _STEPS_IN_DURATIONS, UNITS_MS)
-        else:
-            settle(role, step, _ONSET_STEPS_MS, UNITS_MS)
+        onsets = numbers[role].to_numpy()[is_fixation]
+        step = typical_step(onsets, trial[is_fixation])
+        first, second = successive(trial[is_fixation], onsets)
+        steps, lasted_ms = onsets[second] - onsets[first], rows.durations_ms[is_fixation][first]
+        fitting = [each for each in UNITS_MS if len(steps) and _follow_one_another(steps * each, lasted_ms)]
+        if not duration_ms > 0:
+            settle(role, step, _ONSET_STEPS_MS, fitting)
+            return
+        settle(role, step / duration_ms, _STEPS_IN_DURATIONS, fitting)
+        if step * units_ms[role] > _STEPS_IN_DURATIONS[1] * duration_ms:
+            raise rows.reading.refusal(
+                f"by '{rows.columns[role]}', fixations of {duration_ms:g} ms begin {step * units_ms[role]:g} ms apart. "
+                "Give the unit with --time-unit, or name the right column with --map onset=COLUMN."
+            )
 
     duration_ms = np.nan
     if rows.has("duration"):
@@ -103,6 +116,16 @@ def to_milliseconds(rows: Rows, trial: Ints, is_fixation: Bools, are_samples: bo
         numbers[role] *= (
             unit_named(rows.columns.get(role, "")) or units_ms.get("onset") or units_ms.get("time", 1)
         )
+
+
+def _follow_one_another(steps_ms: Floats, lasted_ms: Floats) -> bool:
+    """Whether clearly most fixations begin soon after the one before has ended."""
+    fits = np.where(
+        np.isnan(lasted_ms),
+        (steps_ms >= _ONSET_STEPS_MS[0]) & (steps_ms <= _ONSET_STEPS_MS[1]),
+        (steps_ms - lasted_ms >= _GAPS_MS[0]) & (steps_ms - lasted_ms <= _GAPS_MS[1]),
+    )
+    return bool(fits.mean() > 0.6)
 
 
 def is_session_clock(time_ms: Floats, trial: Ints, person: Ints) -> bool:

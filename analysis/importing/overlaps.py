@@ -16,7 +16,7 @@ _LEAST_CLEAR_OVERLAP_MS, _LEAST_CLEAR_SHARE = 40, 0.2
 _TWIN_SHARE = 0.03  # of the positions' range: about a degree
 _NAME_THE_COLUMN = (
     "If they are of two eyes, name the column with --map eye=COLUMN; if of several people or viewings, with "
-    "--map participant=COLUMN or --map trial=COLUMN."
+    "--map participant=COLUMN, --map trial=COLUMN or --map condition=COLUMN."
 )
 
 

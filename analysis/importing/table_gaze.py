@@ -23,9 +23,10 @@ _OTHER_EVENT = rf"{_BLINK}|(s|e?sacc?|saccades?)([ _][lrb])?|unclassified|eyesno
 _KIND_COLUMN = (
     "(event|eyemovement|movement|gazeevent)(type|class|name|kind|label)?|type|category|class|kind|label"
 )
-_ID_COLUMN = "(fix|fixation|eyemovementtype|event)(id|index|idx|nr|no|num|number)"
+ID_COLUMN = "(fix|fixation|eyemovementtype|event)(id|index|idx|nr|no|num|number)"
 _EYE_COLUMN = "eye(used|lr|tracked|side)?|(tracked|recorded|which)eye"
 _SAMPLED_ROWS_A_FIXATION = 1.5
+_LEAST_KNOWN_EVENTS = 0.75  # of the rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,6 @@ class Gaze:
     number: Ints  # of the fixation that it belongs to, or -1
     is_first: Bools  # whether it is a fixation's first row
     is_blink: Bools
-    counts_afresh: Bools  # whether the tracker's count of fixations starts again here
     is_sampled: bool  # whether there is a row for each sample
     samples: Floats | None  # (rows, 2) positions
 
@@ -66,13 +66,9 @@ def find_gaze(rows: Rows, key: Sequence[str]) -> Gaze:
         )
         is_first[is_fixation] = np.diff(number[is_fixation], prepend=-1) > 0
 
-    counts_afresh = np.zeros(len(rows), bool)
-    if rows.has("id"):
-        count = pd.to_numeric(rows.text["id"][is_fixation].astype("str"), errors="coerce")
-        counts_afresh[is_fixation] = (count.diff() < 0) & (np.diff(trial[is_fixation], prepend=-1) == 0)
     samples = _samples(rows, key) if is_sampled and rows.has("time") else None
     rows.reading.fixations_are_rows = samples is None
-    return Gaze(number, is_first, rows.matches("kind", _BLINK), counts_afresh, bool(is_sampled), samples)
+    return Gaze(number, is_first, rows.matches("kind", _BLINK), bool(is_sampled), samples)
 
 
 def _find_plain_roles(rows: Rows, key: Sequence[str]) -> None:
@@ -91,7 +87,7 @@ def _find_plain_roles(rows: Rows, key: Sequence[str]) -> None:
         assign("kind", flags[0])
     elif "x" in rows.numbers:
         trial = rows.groups(*key)
-        for name in rows.labels.columns.difference([*key, *rows.given], sort=False):
+        for name in rows.labels.columns.difference([*key, *rows.given, *rows.details], sort=False):
             if _names_events(rows, name, trial):
                 assign("kind", name)
                 break
@@ -104,10 +100,18 @@ def _names_events(rows: Rows, name: str, trial: Ints) -> bool:
     """A task can be called "fixation" or "saccade" too, but then it lasts the trial."""
     if not (rows.matches(name, _FIXATION).any() and rows.matches(name, _OTHER_EVENT).any()):
         return False
-    if names_like([name], _KIND_COLUMN):
-        return varies_within(rows.labels[name], trial)
+    is_named_so = bool(names_like([name], _KIND_COLUMN))
     changes = runs(rows.labels[name], trial)[-1] - runs(trial)[-1]
-    return bool(changes > 1.5 * (trial.max() + 1))
+    if not (varies_within(rows.labels[name], trial) if is_named_so else changes > 1.5 * (trial.max() + 1)):
+        return False
+    # Messages use the same words, and flags the same letters.
+    is_known = rows.matches(name, f"{_FIXATION}|{_OTHER_EVENT}") & (is_named_so | ~rows.matches(name, "."))
+    if is_known.mean() < _LEAST_KNOWN_EVENTS:
+        raise rows.reading.refusal(
+            f"'{name}' calls only some rows fixations. If the others are none, say so with --map kind=\"{name}\". "
+            f'If all rows are, say so with --map detail="{name}".'
+        )
+    return True
 
 
 def _has_two_eyes(rows: Rows, cells: pd.Series, trial: Ints) -> bool:
@@ -160,7 +164,8 @@ def _fixation_numbers(rows: Rows, is_fixation: Bools, group: Ints) -> Ints:
         timing = [numbers[role] for role in filter(rows.has, ("onset", "duration"))][:1]
         return runs(group, rows.text["id"][is_fixation], *timing)
     same_place = [group, *(numbers[role] for role in ("x", "y", "onset", "duration") if role in numbers)]
-    counts = [rows.labels[name][is_fixation] for name in names_like(rows.labels, _ID_COLUMN)]
+    indices = names_like(rows.labels.columns.difference([*rows.details]), ID_COLUMN)
+    counts = [rows.labels[name][is_fixation] for name in indices]
     number = runs(*same_place, *counts)
     if rows.has("onset") or counts:
         return number

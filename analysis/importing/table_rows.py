@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis._base.arrays import Bools, Ints
+from analysis._base.arrays import Bools, Floats, Ints
 from analysis._base.errors import GazediffError, listed
 from analysis.importing.numbers import holds_numbers, parse_numbers
 from analysis.importing.recording import Reading, runs
@@ -16,6 +16,7 @@ from analysis.importing.tables import Table, squeezed
 from analysis.study.viewings import group_ids
 
 _POSITION_ROLE = re.compile(r"(?!at )(.* )?[xy]")
+_DETAIL_ROLE = re.compile(r"detail\d*")
 _SAMPLE_ROLE = re.compile(r"(gaze|left|right)\b.*")
 
 
@@ -30,9 +31,16 @@ class Rows:
     labels: pd.DataFrame  # categoricals that may end up in the study
     text: pd.DataFrame  # categoricals of the other roles
     numbers: pd.DataFrame
+    details: set[str]  # the labels that, by the user's word, describe single rows
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @property
+    def durations_ms(self) -> Floats:
+        return (
+            self.numbers["duration"].to_numpy() if "duration" in self.numbers else np.full(len(self), np.nan)
+        )
 
     def has(self, role: str) -> bool:
         """Whether a role of text or numbers has any value."""
@@ -97,7 +105,8 @@ def roles_in(reading: Reading, table: Table, layout: Layout) -> dict[str, str]:
         if "x" in given or "y" in given:
             found = _with_mapped_positions(reading, table, layout, found, given)
         usual = {role: each for role, each in LABEL_ROLES.items() if role != "stimulus"}
-        found = guessed(table.header, usual, found)
+        free = [name for name in table.header if not re.match(layout.measures, squeezed(name))]
+        found = guessed(free, usual, found)
     stems = [
         role.removesuffix("x") for role in found if _POSITION_ROLE.fullmatch(role) and role.endswith("x")
     ]
@@ -176,6 +185,7 @@ def rows_of(reading: Reading, table: Table, layout: Layout) -> Rows:
     reading.columns += [name for name in table.header if name]
     given = {*mapped(reading.settings, table.header, by_number=True)}
     reading.obeyed |= given
+    details = [roles.pop(role) for role in given if _DETAIL_ROLE.fullmatch(role)]
     if reading.is_plain:
         roles = {
             role: name for role, name in roles.items() if role in given or _may_be(role, cells[name], roles)
@@ -200,6 +210,7 @@ def rows_of(reading: Reading, table: Table, layout: Layout) -> Rows:
         labels.rename(columns=names),
         text.set_axis(text_roles, axis="columns"),
         numbers.set_axis(number_roles, axis="columns"),
+        {names[name] for name in details},
     )
     layout.adjust(rows, table)
     return rows

@@ -8,29 +8,28 @@ import pandas as pd
 from analysis._base.arrays import Bools, Floats, Ints
 from analysis._base.errors import listed
 from analysis._base.words import natural_order
+from analysis.importing.agreement import check_times, drop_rounded_times
 from analysis.importing.clocks import is_session_clock, to_milliseconds, typical_step
-from analysis.importing.overlaps import come_in_twins, overlapped_trials
 from analysis.importing.recording import LINE, Place, Recording, fixation_table, runs, trial_facts
-from analysis.importing.roles import picture_column
+from analysis.importing.roles import LABEL_ROLES, guessed, picture_column
 from analysis.importing.table_gaze import Gaze, find_gaze
 from analysis.importing.table_rows import Rows
+from analysis.importing.table_viewings import KEY, trials_of
 from analysis.importing.tables import names_like
 from analysis.study.columns import NUMBER_COLUMNS
 from analysis.study.recorded import steady_labels
 from analysis.study.samples import end_of_samples_ms
-from analysis.study.viewings import TRIAL_COLUMNS, first_rows, varies_within, viewing_columns
+from analysis.study.viewings import first_rows, group_ids, varies_within, viewing_columns
 
-_KEY = (*TRIAL_COLUMNS, "session", "recording", "part")
-# A clock that steps back by less than this only jitters.
-_LEAST_RESTART_MS = 50
-_LEAST_SAMPLES_A_VIEWING = 10
-_PICTURE_ONSET = "(stimulus|stim|image|picture|trial)(onset|start)(time)?(ms)?"
+_PICTURE_ONSETS = [f"({what})(onset|start)(time)?(ms)?" for what in ("stimulus|stim|image|picture", "trial")]
 
 
 def recording_of(rows: Rows) -> Recording:
     _tidy_labels(rows)
-    gaze = find_gaze(rows, _KEY)
-    to_milliseconds(rows, rows.groups(*_KEY), gaze.is_first, gaze.is_sampled)
+    drop_rounded_times(rows)
+    gaze = find_gaze(rows, KEY)
+    to_milliseconds(rows, rows.groups(*KEY), gaze.is_first, gaze.is_sampled)
+    check_times(rows, gaze, rows.groups(*KEY))
     if rows.has("end") and not rows.has("duration"):
         if not rows.has("onset"):
             raise rows.reading.refusal(
@@ -38,7 +37,8 @@ def recording_of(rows: Rows) -> Recording:
             )
         rows.numbers["duration"] = rows.numbers["end"] - rows.numbers["onset"]
     clock_ms = _clock_ms(rows, gaze)
-    trial = pd.factorize(_trials(rows, gaze, clock_ms), sort=rows.reading.is_plain)[0]
+    trial, is_recount = trials_of(rows, gaze, clock_ms)
+    trial = pd.factorize(trial, sort=rows.reading.is_plain)[0]
     zero_ms = _zero_ms(rows, gaze, clock_ms, trial)
 
     labels, details = _labels(rows, gaze, trial)
@@ -51,7 +51,10 @@ def recording_of(rows: Rows) -> Recording:
     else:
         rows.reading.left_out["of other events than fixations"] += int((gaze.number < 0).sum())
         rows.reading.left_out["repeating a fixation"] += int((gaze.number >= 0).sum() - gaze.is_first.sum())
-    return Recording([rows.reading], labels, _facts(rows, gaze, trial, zero_ms), fixations, samples)
+    facts = _facts(rows, gaze, trial, zero_ms).assign(is_recounted=np.bincount(trial, is_recount) > 0)
+    recording = Recording([rows.reading], labels, facts, fixations, samples)
+    _hold_trials_fast(rows, recording, details)
+    return recording
 
 
 def _tidy_labels(rows: Rows) -> None:
@@ -62,7 +65,7 @@ def _tidy_labels(rows: Rows) -> None:
         rows.reading.notes.append(
             "Where a file names no participant, each of its recordings is taken for one."
         )
-    if "stimulus" not in rows.labels and (column := picture_column(rows.labels)):
+    if "stimulus" not in rows.labels and (column := _image_column(rows)):
         rows.labels = rows.labels.rename(columns={column: "stimulus"})
         rows.columns["stimulus"] = rows.columns[column]
     for name in rows.labels.columns.intersection(["participant", "trial", "repetition"]):
@@ -76,74 +79,25 @@ def _tidy_labels(rows: Rows) -> None:
                 for level, value, is_whole in zip(levels, number, is_number, strict=True)
             ]
             rows.set_label(name, rows.labels[name].map(dict(zip(levels, whole, strict=True))))
-    for name in {*_KEY} & {*rows.labels}:
+    for name in {*KEY} & {*rows.labels}:
         rows.labels[name] = rows.labels[name].cat.reorder_categories(
             sorted(rows.labels[name].cat.categories, key=natural_order)
         )
+
+
+def _image_column(rows: Rows) -> str | None:
+    """Among the user's own columns: the one with pictures' file names, or else one called 'image_id' or the like."""
+    own = rows.labels.drop(columns=[*rows.details])
+    if column := picture_column(own):
+        return column
+    names = own.columns.difference([*rows.given, "item"], sort=False)
+    return guessed(names, {"stimulus": LABEL_ROLES["stimulus"]}, {}, rows.reading.path.name).get("stimulus")
 
 
 def _clock_ms(rows: Rows, gaze: Gaze) -> Floats:
     """The time at which each row stands."""
     roles = filter(rows.has, ("time", "onset") if gaze.is_sampled else ("onset", "time"))
     return rows.numbers[role].to_numpy() if (role := next(roles, None)) else np.full(len(rows), np.nan)
-
-
-def _trials(rows: Rows, gaze: Gaze, clock_ms: Floats) -> Ints:
-    """A number for each row, the same within a trial."""
-    key = [name for name in _KEY if name in rows.labels or name in rows.text]
-    first = gaze.is_first
-    if not first.any():
-        key = _sample_viewing_columns(rows, key, clock_ms)
-    elif rows.reading.is_plain or not gaze.is_sampled:
-        # The key stands in as one column. Under a trial's number, a pause does not end the viewing.
-        known = {"trial" if "trial" in key else "participant": rows.groups(*key)[first]}
-        fixations = (
-            rows.labels[first].drop(columns=key, errors="ignore").assign(**known, onset=clock_ms[first])
-        )
-        if rows.has("duration"):
-            fixations["duration"] = _durations_ms(rows)[first]
-        key += viewing_columns(fixations)
-    trial = rows.groups(*key)
-    if "trial" in rows.labels:
-        return trial
-
-    # Without trial numbers, the rows' order and their clock show where an image is seen again.
-    is_restart = (
-        pd.Series(clock_ms).where(first | gaze.is_sampled).ffill().diff() < -_LEAST_RESTART_MS
-    ).to_numpy()
-    if not rows.reading.is_plain:
-        return runs(trial, np.cumsum(is_restart | gaze.counts_afresh))
-    stretch, restarted = runs(trial), runs(trial, np.cumsum(is_restart))
-    if len(rows) >= 2 * (stretch[-1] + 1) and is_session_clock(clock_ms, stretch, rows.groups("participant")):
-        return stretch
-    if first.sum() < 2 * (restarted[-1] + 1):
-        return trial
-    is_twofold = np.isin(trial, overlapped_trials(trial[first], clock_ms[first], _durations_ms(rows)[first]))
-    own = is_twofold & first
-    if come_in_twins(trial[own], clock_ms[own], rows.numbers[["x", "y"]].to_numpy()[own]):
-        return trial  # They are refused as overlapping.
-    return np.where(is_twofold, trial.max() + 1 + restarted, trial)
-
-
-def _durations_ms(rows: Rows) -> Floats:
-    return rows.numbers["duration"].to_numpy() if "duration" in rows.numbers else np.full(len(rows), np.nan)
-
-
-def _sample_viewing_columns(rows: Rows, key: list[str], time_ms: Floats) -> list[str]:
-    """A factor tells viewings apart where each level is one block of rows, and where either no trial number does
-    so or time starts afresh with it.
-    """
-    trial = rows.groups(*key)
-    for name in rows.labels:
-        if not varies_within(rows.labels[name], trial):
-            continue
-        finer = rows.groups(*key, name)
-        changes = (np.diff(finer) != 0) & (np.diff(trial) == 0)
-        restarts = not changes.any() or (np.diff(time_ms)[changes] < 0).mean() > 0.5
-        is_in_blocks = runs(finer)[-1] == finer.max() and len(rows) > _LEAST_SAMPLES_A_VIEWING * finer.max()
-        if is_in_blocks and (restarts or not {"trial", "repetition"} & {*key}):
-            key, trial = [*key, name], finer
-    return key
 
 
 def _zero_ms(rows: Rows, gaze: Gaze, clock_ms: Floats, trial: Ints) -> Floats:
@@ -161,9 +115,9 @@ def _zero_ms(rows: Rows, gaze: Gaze, clock_ms: Floats, trial: Ints) -> Floats:
         begins_late or is_session_clock(clock_ms, trial, rows.groups("participant", "recording", "session"))
     ):
         return np.zeros(len(first_ms))
-    for name in names_like(rows.labels, _PICTURE_ONSET):
+    for name in [name for pattern in _PICTURE_ONSETS for name in names_like(rows.labels, pattern)]:
         stated_ms = pd.to_numeric(rows.labels[name].iloc[first_rows(trial)].astype("str"), errors="coerce")
-        if (np.abs(first_ms - stated_ms) < 5_000).all():
+        if (np.abs(first_ms - stated_ms) < 5_000).all() and not varies_within(rows.labels[name], trial):
             rows.reading.notes.append(f"Times are on the session's clock, and are counted from '{name}'.")
             rows.reading.used[rows.columns[name]] = "zero"
             del rows.labels[name]
@@ -189,20 +143,55 @@ def _labels(rows: Rows, gaze: Gaze, trial: Ints) -> tuple[pd.DataFrame, list[str
     of_trials = labels[counts].iloc[first_rows(trial[counts])][steady].astype("str").reset_index(drop=True)
     are_labels_enough = reading.is_plain and len(np.unique(rows.groups(*steady)[counts])) == len(of_trials)
     if "trial" not in steady and not are_labels_enough:
-        is_shown = of_trials.get("stimulus", pd.Series("?", of_trials.index)) != ""
-        person = of_trials.get("participant", np.zeros(len(of_trials)))
-        of_trials["trial"] = is_shown.groupby(person).cumsum().astype("str")
-        if reading.is_plain:
-            reading.notes.append(
-                "Some images were seen more than once under the same labels, so trials are numbered."
-            )
+        _number_trials(rows, of_trials)
     elif "trial" in steady and of_trials.duplicated().any():
-        again = of_trials.groupby(steady).cumcount()
         # Each of a participant's recordings counts its trials afresh.
-        of_trials["trial"] = of_trials["trial"].mask(
-            again > 0, of_trials["trial"] + "." + (again + 1).astype("str")
-        )
+        _number_again(of_trials, steady)
     return of_trials, details
+
+
+def _number_trials(rows: Rows, of_trials: pd.DataFrame) -> None:
+    is_shown = of_trials.get("stimulus", pd.Series("?", of_trials.index)) != ""
+    person = of_trials.get("participant", np.zeros(len(of_trials)))
+    of_trials["trial"] = is_shown.groupby(person).cumsum().astype("str")
+    if rows.reading.is_plain:
+        rows.reading.notes.append("Some images were seen more than once, so trials are numbered.")
+
+
+def _number_again(of_trials: pd.DataFrame, names: list[str]) -> None:
+    """Trial 3 becomes 3.2 where these labels come a second time."""
+    again = of_trials.groupby(names).cumcount()
+    of_trials["trial"] = of_trials["trial"].mask(
+        again > 0, of_trials["trial"] + "." + (again + 1).astype("str")
+    )
+
+
+def _hold_trials_fast(rows: Rows, recording: Recording, details: list[str]) -> None:
+    """A study finds its trials anew, by its labels and clock alone. It must find these, and no others."""
+    labels, fixations, owner = recording.labels, recording.fixations, recording.owner
+    if fixations.empty:
+        return
+
+    def as_in_a_study(details: list[str]) -> pd.DataFrame:
+        own = fixations[[*details, "onset", "duration"]].dropna(axis="columns", how="all")
+        named = labels.assign(participant=labels.get("participant", "")).astype("category")
+        return named.iloc[owner].reset_index(drop=True).join(own)
+
+    table = as_in_a_study([])
+    if group_ids(table, viewing_columns(table)).max() + 1 < len(np.unique(owner)):
+        if "trial" in labels:
+            _number_again(labels, _trial_columns(labels))
+        else:
+            _number_trials(rows, labels)
+    while splitting := [name for name in viewing_columns(as_in_a_study(details)) if name in details]:
+        details = [name for name in details if name not in splitting]
+        for name in splitting:
+            del fixations[name], rows.reading.used[rows.columns[name]]
+        rows.reading.notes.append(f"Left out, since it changes within trials: column {listed(splitting)}.")
+
+
+def _trial_columns(labels: pd.DataFrame) -> list[str]:
+    return [name for name in KEY if name in labels]
 
 
 def _fixations(rows: Rows, gaze: Gaze, trial: Ints, zero_ms: Floats, details: list[str]) -> pd.DataFrame:
@@ -259,11 +248,11 @@ def _rows_fill_time(rows: Rows, gaze: Gaze, trial: Ints) -> bool:
     spanned_ms = np.bincount(gaze.number[gaze.number >= 0]) * typical_step(
         rows.numbers["time"].to_numpy(), trial
     )
-    return bool(np.mean(spanned_ms >= 0.75 * _durations_ms(rows)[gaze.is_first]) >= 0.5)
+    return bool(np.mean(spanned_ms >= 0.75 * rows.durations_ms[gaze.is_first]) >= 0.5)
 
 
 def _blink_ms(rows: Rows, is_blink: Bools, trial: Ints, zero_ms: Floats, shown_ms: Floats) -> Floats:
-    duration_ms = _durations_ms(rows)
+    duration_ms = rows.durations_ms
     if rows.has("onset"):
         onset_ms = rows.numbers["onset"].to_numpy() - zero_ms[trial]
         duration_ms = np.fmin(onset_ms + duration_ms, shown_ms[trial]) - np.maximum(onset_ms, 0)

@@ -52,7 +52,7 @@ _DATA_VIEWER_MEASURES = (
 DATA_VIEWER_FIXATIONS = Layout(
     name="Data Viewer fixation report",
     signs=("currentfixx", "currentfixy"),
-    text=_DATA_VIEWER_TEXT | {"eye": "eyeused"},
+    text=_DATA_VIEWER_TEXT | {"eye": "eyeused", "count": "currentfixindex"},
     numbers=both_axes("", "currentfix{0}")
     | {"onset": "currentfixstart", "duration": "currentfixduration", "end": "currentfixend"}
     | {"period start": "ipstarttime", "period end": "ipendtime", "trial start": "trialstarttime"},
@@ -141,6 +141,7 @@ PUPIL_LABS = Layout(
     | {"time": "timestampns gazetimestamp", "confidence": "confidence"},
     measures="world|[xy]scaled|endtimestamp|dispersion|blinkid|(start|end)frame|azimuth|elevation",
     needed=("x", "y"),
+    units_ms={"onset": 1_000, "time": 1_000},  # Core's. The others name theirs.
     has_running_clock=True,
     adjust=_pupil_labs,
 )

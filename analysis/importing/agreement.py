@@ -1,0 +1,138 @@
+"""Holding a table's times against all else that it says. Where two readings remain, the user must choose."""
+
+import numpy as np
+import pandas as pd
+
+from analysis._base.arrays import Floats, Ints
+from analysis.importing.clocks import UNITS_MS, is_session_clock, typical_step
+from analysis.importing.numbers import holds_numbers, parse_numbers
+from analysis.importing.roles import NUMBER_ROLES
+from analysis.importing.table_gaze import Gaze
+from analysis.importing.table_rows import Rows
+from analysis.importing.tables import names_like
+
+# Trackers count a fixation's last sample in, or leave it out.
+_SLACK_MS, _SLACK_SHARE = 35, 0.1
+# A spreadsheet shows numbers as long as this with six digits, and saves them so.
+_LEAST_ROUNDED, _ROUNDED_DIGITS = 1e12, 6
+
+
+def drop_rounded_times(rows: Rows) -> None:
+    """Timestamps such as 1.67041E+18 tell nothing any more. Fixations still have their order and durations."""
+    for role in filter(rows.has, ("onset", "time")):
+        values = rows.numbers[role].dropna()
+        if values.min() < _LEAST_ROUNDED or 2 * len(distinct := values.unique()) > len(values):
+            continue
+        if not np.allclose([float(f"{each:.{_ROUNDED_DIGITS}g}") for each in distinct], distinct, 1e-12):
+            continue
+        problem = f"'{rows.columns[role]}' has been rounded to values such as {distinct[0]:.5E}, as a spreadsheet does"
+        if not rows.has("duration"):
+            raise rows.reading.refusal(f"{problem}. Import the export as it was before it was saved again.")
+        rows.reading.notes.append(f"The column {problem}, so the fixations have no onsets.")
+        for lost in rows.numbers.columns.intersection([role, "end", "zero", "until"]):
+            rows.reading.used.pop(rows.columns.get(lost, ""), None)
+            del rows.numbers[lost]
+
+
+def check_times(rows: Rows, gaze: Gaze, trial: Ints) -> None:
+    """Times are in milliseconds by now."""
+    if rows.has("end") and rows.has("onset") and rows.has("duration"):
+        _require_ends_to_fit(rows, gaze)
+    if gaze.is_sampled and all(map(rows.has, ("time", "onset", "duration"))) and gaze.is_first.any():
+        _put_onsets_on_the_rows_clock(rows, gaze, trial)
+    if rows.reading.is_plain:
+        _require_one_clock(rows, gaze, trial)
+    if gaze.is_sampled and rows.has("time") and "participant" in {*rows.labels} - rows.given:
+        _require_pauses_between_people(rows, trial)
+
+
+def _require_ends_to_fit(rows: Rows, gaze: Gaze) -> None:
+    if "onset" in rows.given and "end" not in rows.given:
+        return
+    times = rows.numbers[gaze.is_first]
+    spanned_ms, duration_ms = (times["end"] - times["onset"]).median(), times["duration"].median()
+    if abs(spanned_ms - duration_ms) > _SLACK_MS + _SLACK_SHARE * duration_ms:
+        onset, end, duration = (rows.columns[role] for role in ("onset", "end", "duration"))
+        raise rows.reading.refusal(
+            f"a typical fixation lasts {spanned_ms:g} ms from '{onset}' to '{end}', but {duration_ms:g} ms by "
+            f"'{duration}'. If '{onset}' is no time, name the right column with --map onset=COLUMN. "
+            f"If '{end}' is not the fixation's end, say so with --map detail=\"{end}\"."
+        )
+
+
+def _put_onsets_on_the_rows_clock(rows: Rows, gaze: Gaze, trial: Ints) -> None:
+    """A fixation's rows lie within it. Where all of a trial's miss it by the same time, the clocks differ by that."""
+    is_part = gaze.number >= 0
+    spans = (
+        rows.numbers.assign(trial=trial)[is_part]
+        .groupby(gaze.number[is_part])
+        .agg(
+            first=("time", "min"),
+            last=("time", "max"),
+            onset=("onset", "last"),
+            duration=("duration", "last"),
+            trial=("trial", "first"),
+        )
+    )
+    slack_ms = np.fmax(_SLACK_MS, 1.5 * typical_step(rows.numbers["time"].to_numpy(), trial))
+    late_ms = spans["first"] - spans["onset"]
+    misses = (late_ms < -slack_ms) | (spans["last"] > spans["onset"] + spans["duration"] + slack_ms)
+    is_apart = misses.groupby(spans["trial"]).transform("mean") > 0.5
+    if not is_apart.any():
+        return
+    shift_ms = late_ms.groupby(spans["trial"]).transform("median")
+    onset, time = rows.columns["onset"], rows.columns["time"]
+    if ((late_ms - shift_ms).abs() > slack_ms)[is_apart].mean() > 0.5:
+        raise rows.reading.refusal(
+            f"by '{onset}', its fixations are at other times than their own rows' '{time}'. If the rows' times are "
+            f'right, say so with --map detail="{onset}". If not, name them with --map time=COLUMN.'
+        )
+    of_trials = shift_ms.where(is_apart, 0).groupby(spans["trial"]).first()
+    rows.numbers["onset"] += of_trials.reindex(trial, fill_value=0).to_numpy()
+    rows.reading.notes.append(f"'{onset}' is on another clock than '{time}', and is put on that one.")
+
+
+def _require_one_clock(rows: Rows, gaze: Gaze, trial: Ints) -> None:
+    """Of two columns that are named like the clock, the name alone must not decide."""
+    role = "onset" if rows.has("onset") else "time"
+    if role in rows.given or not rows.has(role):
+        return
+    counts = gaze.is_first if role == "onset" or not gaze.is_sampled else np.ones(len(rows), bool)
+    patterns = NUMBER_ROLES[role].replace(" ", "|")
+    for name in names_like(rows.labels.columns.difference([*rows.given]), patterns):
+        if not holds_numbers(rows.labels[name]):
+            continue
+        other = parse_numbers(rows.labels[[name]], rows.reading.path.name, is_typed=True)[name].to_numpy()
+        own_ms, person = rows.numbers[role].to_numpy(), rows.groups("participant")
+        if not _tells_the_same(own_ms[counts], other[counts], trial[counts], person[counts]):
+            own = rows.columns[role]
+            raise rows.reading.refusal(
+                f"'{own}' and '{name}' could both be '{role}', and they disagree. "
+                f'Say which with --map {role}="{own}" or --map {role}="{name}".'
+            )
+
+
+def _tells_the_same(own_ms: Floats, other: Floats, trial: Ints, person: Ints) -> bool:
+    """A column that never steps within a trial is no clock. The session's clock adds nothing to the trial's."""
+    if np.isnan(typical_step(other, trial)):
+        return True
+    elapsed_ms = pd.Series(own_ms) - pd.Series(own_ms).groupby(trial).transform("first")
+    most_drift_ms = min(_SLACK_MS, _SLACK_SHARE * elapsed_ms.abs().quantile(0.9))
+    for unit_ms in UNITS_MS:
+        apart_ms = pd.Series(other * unit_ms - own_ms)
+        drift_ms = (apart_ms - apart_ms.groupby(trial).transform("first")).abs()
+        if drift_ms.quantile(0.9) <= most_drift_ms:
+            return apart_ms.abs().median() <= _SLACK_MS or is_session_clock(other * unit_ms, trial, person)
+    return False
+
+
+def _require_pauses_between_people(rows: Rows, trial: Ints) -> None:
+    time_ms = rows.numbers["time"].to_numpy()
+    steps_ms = np.diff(time_ms)[np.diff(rows.groups("participant")) != 0]
+    runs_on = (steps_ms > 0) & (steps_ms <= 1.5 * typical_step(time_ms, trial))
+    if len(steps_ms) and runs_on.mean() > 0.5:
+        name = rows.columns.get("participant", "participant")
+        raise rows.reading.refusal(
+            f"'{name}' changes from one sample to the next while the clock runs on. If it names people all the same, "
+            f'say so with --map participant="{name}". If it holds messages, say so with --map message="{name}".'
+        )
