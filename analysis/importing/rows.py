@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from analysis._base.errors import GazediffError
+from analysis.importing.numbers import NUMBER
 from analysis.importing.text import first_bytes, pieces, unpacked
 from analysis.study.csv_text import unescaped
 
@@ -22,6 +23,10 @@ PARQUET, WORKBOOKS = b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # The likeliest first, for a header that has several: names with a comma in them are common.
 SEPARATORS = "\t;,| "
 _REMARK = re.compile(r"\s*(#|```|$)")
+_FOOTER = re.compile(
+    r"(?i).*[^\W\d].*[\s:=].*|.*[\s:=].*[^\W\d].*|\W*(end|eof|count|rows|records)\W*|[-=*_]{3,}"
+)
+FOOT_ROWS = 4
 _SPLIT_NUMBER = re.compile(r"(?:^|,) *([+-]?\d+,(?:\d+|\d{3}\.\d+))(?:,|$)")
 csv.field_size_limit(100_000_000)
 
@@ -151,9 +156,32 @@ def _require_unsplit_numbers(path: Path, rows: Sequence[Row], width: int, header
             )
 
 
-def from_rows(source: str, rows: Iterable[Row], width: int, places: Sequence[int], ragged: bool) -> pa.Table:
+def is_footer(cells: Sequence[str], first_cells: Iterable[str]) -> bool:
+    """Whether a row at the foot is prose, and not the beginning of a row like those with these first cells."""
+    words = cells[0].strip()
+    return (
+        bool(_FOOTER.fullmatch(words))
+        and sum(bool(re.fullmatch(NUMBER, cell.strip())) for cell in cells) < 2
+        and not any(each.startswith(words) for each in first_cells)
+    )
+
+
+def _with_whole_footers(rows: Sequence[Row], width: int) -> Sequence[Row]:
+    """A footer has as many cells as it happens to have separators. Put it into one."""
+    rows = list(rows)
+    filled = [place for place, (_, cells) in enumerate(rows) if "".join(cells).strip()]
+    for place in filled[: -FOOT_ROWS - 1 : -1]:
+        line, cells = rows[place]
+        if not is_footer(cells, (above[0] for _, above in rows[:place] if above)):
+            break
+        if len(cells) != width:
+            rows[place] = line, [" ".join(cells), *[""] * (width - 1)]
+    return rows
+
+
+def from_rows(source: str, rows: Sequence[Row], width: int, places: Sequence[int], ragged: bool) -> pa.Table:
     lines, kept = [], []
-    for line, cells in rows:
+    for line, cells in rows if ragged else _with_whole_footers(rows, width):
         if len(cells) < width and _REMARK.match("".join(cells)):
             cells = []
         elif not ragged and (len(cells) < width or "".join(cells[width:]).strip()):

@@ -1,9 +1,9 @@
-"""Tables as people save them: a title above the header, units below it, empty rows, totals at the foot."""
+"""Tables as people save them: a title above the header, units below it, empty rows, totals or prose at the foot."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,7 @@ from analysis.importing.numbers import NUMBER
 from analysis.importing.text import first_bytes, head_of
 from analysis.study.csv_text import unescaped
 
-_HEADER_SEARCH_ROWS, _FOOT_ROWS = 100, 4
+_HEADER_SEARCH_ROWS = 100
 _UNIT = re.compile(
     r"[-–%°#]?|[\[(].*[\])]|px|pix(els?)?|[mnuµμ]?s(ecs?)?|(milli)?seconds?|deg(rees)?|[cm]m|hz|n/?a"
 )
@@ -134,6 +134,23 @@ class Table:
         """The column that fits the earliest pattern."""
         return next((name for pattern in patterns for name in names_like(self.header, pattern)), None)
 
+    def joined(self, key: str, other: pd.DataFrame) -> "Table":
+        """With the columns of `other`, whose index has the values of this table's `key`."""
+        width, key_place = len(self.header), self.header.index(key)
+
+        def split(places: Sequence[int], ragged: bool, report: Callable[[float], None]) -> pd.DataFrame:
+            cells = self._split(
+                sorted({key_place, *(each for each in places if each < width)}), ragged, report
+            )
+            keys = cells[key_place].astype("str")
+            for place, name in enumerate(other, width):
+                cells[place] = (
+                    keys.map(other[name]).fillna("").mask(keys.str.lower() == key, name).astype("category")
+                )
+            return cells[list(places)]
+
+        return replace(self, header=[*self.header, *other], _split=split)
+
     def describe_columns(self) -> str:
         return f"Its columns are {listed(filter(None, self.header), most=20)}."
 
@@ -236,7 +253,7 @@ def _units_row(cells: pd.DataFrame, _header: list[str]) -> Bools:
 def _totals_rows(cells: pd.DataFrame, _header: list[str]) -> Bools:
     """Rows at the foot that begin with a word such as "Total", which the column has nowhere else."""
     is_total = np.zeros(len(cells), bool)
-    for row in range(len(cells) - 1, max(0, len(cells) - 1 - _FOOT_ROWS), -1):
+    for row in range(len(cells) - 1, max(0, len(cells) - 1 - rows.FOOT_ROWS), -1):
         words = {
             place: cell for place, cell in cells.iloc[row].items() if cell and not re.fullmatch(NUMBER, cell)
         }
@@ -249,9 +266,25 @@ def _totals_rows(cells: pd.DataFrame, _header: list[str]) -> Bools:
     return is_total
 
 
+def _footer_rows(cells: pd.DataFrame, _header: list[str]) -> Bools:
+    """Rows of prose at the foot, which are half empty and share no cell with the rows above."""
+    is_footer = np.zeros(len(cells), bool)
+    for row in range(len(cells) - 1, max(0, len(cells) - 1 - rows.FOOT_ROWS), -1):
+        own = cells.iloc[row]
+        if 2 * (own != "").sum() > len(own):
+            break
+        is_footer[row] = rows.is_footer(own.tolist(), cells.iloc[:row, 0].unique()) and not any(
+            cell and (cells[place].iloc[:row] == cell).any() for place, cell in own.items()
+        )
+        if not is_footer[row]:
+            break
+    return is_footer
+
+
 _NO_DATA = {
     "empty": _empty_rows,
     "repeating the header": _repeated_headers,
     "of units": _units_row,
+    "of a footer": _footer_rows,
     "of totals": _totals_rows,
 }
