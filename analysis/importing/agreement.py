@@ -1,5 +1,7 @@
 """Holding a table's times against all else that it says. Where two readings remain, the user must choose."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -40,6 +42,8 @@ def check_times(rows: Rows, gaze: Gaze, trial: Ints) -> None:
         _require_ends_to_fit(rows, gaze)
     if gaze.is_sampled and all(map(rows.has, ("time", "onset", "duration"))) and gaze.is_first.any():
         _put_onsets_on_the_rows_clock(rows, gaze, trial)
+    if "zero" in {*rows.columns} - rows.given and rows.has("zero") and rows.has("onset"):
+        _require_gaze_on_the_picture(rows, gaze, trial)
     if rows.reading.is_plain:
         _require_one_clock(rows, gaze, trial)
     if gaze.is_sampled and rows.has("time") and "participant" in {*rows.labels} - rows.given:
@@ -92,30 +96,59 @@ def _put_onsets_on_the_rows_clock(rows: Rows, gaze: Gaze, trial: Ints) -> None:
     rows.reading.notes.append(f"'{onset}' is on another clock than '{time}', and is put on that one.")
 
 
+def _require_gaze_on_the_picture(rows: Rows, gaze: Gaze, trial: Ints) -> None:
+    """Onsets that count from the picture already would lose its start a second time."""
+    times = rows.numbers[gaze.is_first]
+    is_before = times["onset"] + times.get("duration", 0) < times["zero"]
+    if is_before.groupby(trial[gaze.is_first]).any().mean() >= 0.5:
+        onset, zero = rows.columns["onset"], rows.columns["zero"]
+        raise rows.reading.refusal(
+            f"by '{onset}', {is_before.sum():,} of its fixations ended before '{zero}'. If the onsets count from "
+            f'the picture already, say so with --map detail="{zero}". If those fixations are to be left out, '
+            f'say --map zero="{zero}".'
+        )
+
+
 def _require_one_clock(rows: Rows, gaze: Gaze, trial: Ints) -> None:
     """Of two columns that are named like the clock, the name alone must not decide."""
     role = "onset" if rows.has("onset") else "time"
     if role in rows.given or not rows.has(role):
         return
     counts = gaze.is_first if role == "onset" or not gaze.is_sampled else np.ones(len(rows), bool)
-    patterns = NUMBER_ROLES[role].replace(" ", "|")
-    for name in names_like(rows.labels.columns.difference([*rows.given]), patterns):
-        if not holds_numbers(rows.labels[name]):
-            continue
-        other = parse_numbers(rows.labels[[name]], rows.reading.path.name, is_typed=True)[name].to_numpy()
-        own_ms, person = rows.numbers[role].to_numpy(), rows.groups("participant")
-        if not _tells_the_same(own_ms[counts], other[counts], trial[counts], person[counts]):
-            own = rows.columns[role]
+    own, own_ms = rows.columns[role], rows.numbers[role].to_numpy()[counts]
+    trial, person = trial[counts], rows.groups("participant")[counts]
+
+    def rivals(like: str) -> Iterator[tuple[str, Floats]]:
+        for name in names_like(
+            rows.labels.columns.difference([*rows.given, *rows.details]), NUMBER_ROLES[like].replace(" ", "|")
+        ):
+            if holds_numbers(rows.labels[name]):
+                times = parse_numbers(rows.labels[[name]], rows.reading.path.name, is_typed=True)[
+                    name
+                ].to_numpy()[counts]
+                if not np.isnan(
+                    typical_step(times, trial)
+                ):  # One that never steps within a trial is no clock.
+                    yield name, times
+
+    for name, times in rivals(role):
+        if not _tells_the_same(own_ms, times, trial, person):
             raise rows.reading.refusal(
                 f"'{own}' and '{name}' could both be '{role}', and they disagree. "
                 f'Say which with --map {role}="{own}" or --map {role}="{name}".'
             )
+    for name, times in (
+        rivals("time") if role == "onset" and not (rows.has("duration") or rows.has("end")) else ()
+    ):
+        if typical_step(own_ms, trial) <= _SLACK_MS or not _tells_the_same(own_ms, times, trial, person):
+            raise rows.reading.refusal(
+                f"its rows could be fixations that begin at '{own}', or samples at '{name}'. "
+                f'For fixations, say --map onset="{own}". For samples, say --map detail="{own}".'
+            )
 
 
 def _tells_the_same(own_ms: Floats, other: Floats, trial: Ints, person: Ints) -> bool:
-    """A column that never steps within a trial is no clock. The session's clock adds nothing to the trial's."""
-    if np.isnan(typical_step(other, trial)):
-        return True
+    """The session's clock adds nothing to the trial's."""
     elapsed_ms = pd.Series(own_ms) - pd.Series(own_ms).groupby(trial).transform("first")
     most_drift_ms = min(_SLACK_MS, _SLACK_SHARE * elapsed_ms.abs().quantile(0.9))
     for unit_ms in UNITS_MS:

@@ -112,6 +112,8 @@ def to_milliseconds(rows: Rows, trial: Ints, is_fixation: Bools, are_samples: bo
         settle("time", step, STEPS_MS, [] if is_doubtful else UNITS_MS)
     elif rows.has("time"):
         settle_onsets("time")
+    if rows.messages is not None:
+        rows.messages["time"] *= units_ms.get("time", 1)
     for role in filter(rows.has, ("end", "zero", "until")):
         numbers[role] *= (
             unit_named(rows.columns.get(role, "")) or units_ms.get("onset") or units_ms.get("time", 1)

@@ -59,6 +59,10 @@ def named_groups(found: re.Match[str]) -> dict[str, str]:
     return {column_key(name): value.strip() for name, value in found.groupdict().items() if value}
 
 
+def shows_a_picture(text: str) -> bool:
+    return bool(re.search(_ONSET, text) or IMAGE_LOAD.match(text))
+
+
 def loaded_displays(reading: Reading, messages: Sequence[Message], bare_pictures: bool) -> list[Display]:
     """Each time that pictures were drawn. `bare_pictures` takes a message that is a file name for one."""
     displays: list[Display] = []

@@ -15,6 +15,7 @@ from analysis.importing.readers import (
     iohub,
     jspsych,
     nested,
+    pupil_cloud,
     r_data,
     smi,
 )
@@ -64,7 +65,10 @@ def format_of(path: Path, settings: ImportSettings) -> Format:
             return Format(smi.EVENTS, smi.read_events)
         if interest_areas.recognises(head):
             return Format(interest_areas.NAME, None)
-    return table_format(open_table(path, settings), settings)
+    table = open_table(path, settings)
+    if PUPIL_LABS.fits(table):
+        table = pupil_cloud.with_sections(table, path, settings)
+    return table_format(table, settings)
 
 
 def table_format(table: Table, settings: ImportSettings) -> Format:

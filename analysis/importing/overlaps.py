@@ -13,6 +13,7 @@ from analysis.study.viewings import MOST_OVERLAP_MS, viewing_order
 _LEAST_SHARE, _LEAST_PAIRS = 0.3, 2
 # Durations that were rounded up to whole samples overlap by less, even at 30 Hz.
 _LEAST_CLEAR_OVERLAP_MS, _LEAST_CLEAR_SHARE = 40, 0.2
+_MOST_CUT_SHARE = 0.1  # of a file's fixations. If more run into the next, the times are wrong.
 _TWIN_SHARE = 0.03  # of the positions' range: about a degree
 _NAME_THE_COLUMN = (
     "If they are of two eyes, name the column with --map eye=COLUMN; if of several people or viewings, with "
@@ -107,7 +108,7 @@ def _overlapping_trials(recording: Recording) -> Ints:
     else:  # A first fixation at onset 0 may have begun earlier.
         least_ms = np.maximum(_LEAST_CLEAR_OVERLAP_MS, _LEAST_CLEAR_SHARE * duration_ms[first])
         is_clear = (duration_ms[first] - step_ms > least_ms) & (onset_ms[first] != 0)
-        is_widespread = is_clear.sum() >= max(_LEAST_PAIRS, _LEAST_SHARE * len(first))
+        is_widespread = is_clear.sum() >= max(_LEAST_PAIRS, _MOST_CUT_SHARE * len(first))
     return np.union1d(overlapped_trials(trial, onset_ms, duration_ms), trial[first][is_clear & is_widespread])
 
 

@@ -48,8 +48,9 @@ def both_axes(role: str, patterns: str) -> dict[str, str]:
 class Layout:
     """A format that is a table, as patterns for its columns' names.
 
-    Roles of `text`, beside the `LABEL_ROLES`: `kind` of event, `eye`, the fixation's `id`, the `picture`'s file,
-    and `recording` and `part`, which tell trials apart. Roles of `numbers`, beside the `NUMBER_ROLES`: a sample's
+    Roles of `text`, beside the `LABEL_ROLES`: `kind` of event, `eye`, the fixation's `id` or mere `count`, the
+    `picture`'s file, a `message`, and `recording` and `part`, which tell trials apart.
+    Roles of `numbers`, beside the `NUMBER_ROLES`: a sample's
     `gaze x`, `left x` or `right x` and their y; `zero` and `until`, when the picture came and went; and `at x`,
     `at y`, `width` and `height`, where it sat. Any other role is for `adjust`.
     """
@@ -63,6 +64,11 @@ class Layout:
     coordinates: str = "screen"
     units_ms: Mapping[str, float] = field(default_factory=dict)  # of roles whose names do not say
     has_running_clock: bool = False  # so that each trial's time counts from its first row
+    has_short_rows: bool = False  # which `adjust` must tell from rows that are cut short
+    is_its_own: Callable[[Table], bool] = lambda _table: True  # where the signs are not enough
+    tidy: Callable[[pd.DataFrame, Table], pd.DataFrame] = lambda cells, _table: (
+        cells
+    )  # before numbers are read
     adjust: Callable[["Rows", Table], None] = lambda _rows, _table: None
 
     @property
@@ -72,7 +78,7 @@ class Layout:
         ]
 
     def fits(self, table: Table) -> bool:
-        return all(table.column(sign) for sign in self.signs)
+        return all(table.column(sign) for sign in self.signs) and self.is_its_own(table)
 
 
 def mapped(settings: ImportSettings, names: Sequence[str], by_number: bool = False) -> dict[str, str]:

@@ -12,7 +12,8 @@ from analysis._base.files import is_hidden
 from analysis._base.words import counted, joined, natural_order
 from analysis.importing.formats import Format, format_of
 from analysis.importing.pictures import is_picture
-from analysis.importing.readers import bids
+from analysis.importing.readers import bids, pupil_cloud, titta
+from analysis.importing.readers.layouts import PUPIL_LABS
 from analysis.importing.readers.nested import ScanpathError
 from analysis.importing.settings import ImportSettings
 from analysis.importing.text import unpacked_name
@@ -55,11 +56,17 @@ def find_sources(paths: Sequence[Path], settings: ImportSettings) -> Sources:
         }.values()
     )
     companions = [file for file in files if bids.is_companion(file)]
+    # These are read with the gaze beside them.
+    read_along = {*map(titta.messages_file, files)} | {
+        file.with_name(pupil_cloud.SECTIONS_FILE)
+        for file in files
+        if file.name.startswith(("gaze", "fixations"))
+    }
     formats, passed_over = {}, {}
     faulty: list[Path] = []
     for file in files:
         is_design = settings.design is not None and file.resolve() == settings.design.resolve()
-        if is_design or file in companions:
+        if is_design or file in companions or file in read_along:
             continue
         if bids.is_physio(file) and (reason := bids.why_not_read(file, files, settings.eye)):
             passed_over[file] = reason
@@ -73,6 +80,10 @@ def find_sources(paths: Sequence[Path], settings: ImportSettings) -> Sources:
             passed_over[file] = str(error)
             if isinstance(error, ScanpathError):
                 faulty.append(file)
+    for file in [file for file, found in formats.items() if found.name == PUPIL_LABS.name]:
+        if (other := pupil_cloud.other_export(file, settings)) in formats:
+            passed_over[file] = f"{other.name} is read in its place."
+            del formats[file]
     gaze = [file for file, found in formats.items() if found.read]
     for file in faulty:  # Beside recordings of another kind, it may be the experiment's own log.
         if any(each.suffix == file.suffix for each in gaze):

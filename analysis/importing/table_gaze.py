@@ -13,7 +13,7 @@ from analysis.importing.faults import SKIP_ADVICE
 from analysis.importing.overlaps import overlapped_trials
 from analysis.importing.recording import runs
 from analysis.importing.samples import without_lost
-from analysis.importing.table_rows import Rows
+from analysis.importing.table_rows import Rows, matching
 from analysis.importing.tables import names_like
 from analysis.study.viewings import TRIAL_COLUMNS, varies_within
 
@@ -83,7 +83,9 @@ def _find_plain_roles(rows: Rows, key: Sequence[str]) -> None:
     elif "kind" in rows.labels and "kind" in rows.given:
         assign("kind", "kind")
     elif flags := names_like(rows.labels, "isfix(ation)?"):
-        rows.set_label(flags[0], np.where(rows.matches(flags[0], r"true|1([.,]0)?|yes"), "fixation", "other"))
+        rows.set_label(
+            flags[0], np.where(matching(rows.labels[flags[0]], r"true|1([.,]0)?|yes"), "fixation", "other")
+        )
         assign("kind", flags[0])
     elif "x" in rows.numbers:
         trial = rows.groups(*key)
@@ -98,14 +100,16 @@ def _find_plain_roles(rows: Rows, key: Sequence[str]) -> None:
 
 def _names_events(rows: Rows, name: str, trial: Ints) -> bool:
     """A task can be called "fixation" or "saccade" too, but then it lasts the trial."""
-    if not (rows.matches(name, _FIXATION).any() and rows.matches(name, _OTHER_EVENT).any()):
+    if not (matching(rows.labels[name], _FIXATION).any() and matching(rows.labels[name], _OTHER_EVENT).any()):
         return False
     is_named_so = bool(names_like([name], _KIND_COLUMN))
     changes = runs(rows.labels[name], trial)[-1] - runs(trial)[-1]
     if not (varies_within(rows.labels[name], trial) if is_named_so else changes > 1.5 * (trial.max() + 1)):
         return False
     # Messages use the same words, and flags the same letters.
-    is_known = rows.matches(name, f"{_FIXATION}|{_OTHER_EVENT}") & (is_named_so | ~rows.matches(name, "."))
+    is_known = matching(rows.labels[name], f"{_FIXATION}|{_OTHER_EVENT}") & (
+        is_named_so | ~matching(rows.labels[name], ".")
+    )
     if is_known.mean() < _LEAST_KNOWN_EVENTS:
         raise rows.reading.refusal(
             f"'{name}' calls only some rows fixations. If the others are none, say so with --map kind=\"{name}\". "
@@ -123,7 +127,10 @@ def _has_two_eyes(rows: Rows, cells: pd.Series, trial: Ints) -> bool:
     if cells.nunique() != 2 or not (rows.has("onset") or rows.has("time")):
         return False
     timing = rows.numbers.reindex(columns=["onset" if rows.has("onset") else "time", "duration"])
-    return len(overlapped_trials(trial, *timing.to_numpy().T)) > 0
+    onset_ms, duration_ms = timing.to_numpy().T
+    together = overlapped_trials(trial, onset_ms, duration_ms)
+    apart = overlapped_trials(2 * trial + pd.factorize(cells)[0], onset_ms, duration_ms)
+    return 2 * len(together) > trial.max() + 1 and 2 * len(apart) < len(together)
 
 
 def _keep_one_eye(rows: Rows, key: Sequence[str]) -> None:

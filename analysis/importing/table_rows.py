@@ -32,6 +32,7 @@ class Rows:
     text: pd.DataFrame  # categoricals of the other roles
     numbers: pd.DataFrame
     details: set[str]  # the labels that, by the user's word, describe single rows
+    messages: pd.DataFrame | None = None  # `time` and `text`, by line number
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -61,13 +62,22 @@ class Rows:
             self.reading.left_out[reason] += int((~is_kept).sum())
             self.take(is_kept)
 
+    def take_messages(self, none: str = "") -> None:
+        """From the role `message`. `none` is the pattern of a cell without one."""
+        if "message" in self.text and "time" in self.numbers:
+            found = self.numbers[["time"]].assign(text=self.text["message"])[~self.matches("message", none)]
+            self.messages = found.astype({"text": "str"})
+
     def matches(self, role: str, pattern: str) -> Bools:
         """Rows whose text fits the pattern, in any letter case. A role that the file lacks is empty."""
-        cells = self.labels.get(role, self.text.get(role))
-        if cells is None:
-            return np.full(len(self), bool(re.fullmatch(pattern, "")))
-        fits = [bool(re.fullmatch(pattern, plainly(level), re.IGNORECASE)) for level in cells.cat.categories]
-        return np.array(fits)[cells.cat.codes]
+        cells = self._cells_of(role)
+        return (
+            np.full(len(self), bool(re.fullmatch(pattern, ""))) if cells is None else matching(cells, pattern)
+        )
+
+    def _cells_of(self, role: str) -> pd.Series | None:
+        """The user's own column 'part' or 'event' does not have the role of that name."""
+        return (self.labels if role in (*LABEL_ROLES, "session") else self.text).get(role)
 
     def set_label(self, name: str, values: object) -> None:
         self.labels[name] = pd.Series(values, self.labels.index).astype("category")
@@ -77,10 +87,9 @@ class Rows:
             self.set_label("stimulus", self.labels["stimulus"].astype("str").mask(is_blank, ""))
 
     def groups(self, *names: str) -> Ints:
-        """A number for each row, the same where those of these labels and roles that the file has agree."""
-        both = pd.concat([self.text, self.labels], axis="columns")
-        present = [name for name in names if name in both]
-        return group_ids(both, present) if present else np.zeros(len(self), int)
+        """A number for each row, the same where those of these roles that the file has agree."""
+        present = {name: cells for name in names if (cells := self._cells_of(name)) is not None}
+        return group_ids(pd.DataFrame(present), list(present)) if present else np.zeros(len(self), int)
 
     def refusal(self, problem: str, is_culprit: Bools | pd.Series) -> GazediffError:
         """Names the first such row."""
@@ -88,6 +97,11 @@ class Rows:
         return GazediffError(
             f"{self.reading.path.name}, {index.name} {index[np.argmax(is_culprit)]}: {problem}"
         )
+
+
+def matching(cells: pd.Series, pattern: str) -> Bools:
+    fits = [bool(re.fullmatch(pattern, plainly(level), re.IGNORECASE)) for level in cells.cat.categories]
+    return np.array(fits)[cells.cat.codes]
 
 
 def roles_in(reading: Reading, table: Table, layout: Layout) -> dict[str, str]:
@@ -179,9 +193,12 @@ def rows_of(reading: Reading, table: Table, layout: Layout) -> Rows:
             or (table.header.count(name) == 1 and not re.match(layout.measures, squeezed(name)))
         )
     ]
-    cells, no_data = table.cells({*roles.values(), *others}, reading.report)
+    cells, no_data = table.cells({*roles.values(), *others}, reading.report, layout.has_short_rows)
     reading.rows += len(cells) + sum(no_data.values())
     reading.left_out.update(no_data)
+    tidied = layout.tidy(cells, table)
+    reading.left_out["of remarks"] += len(cells) - len(tidied)
+    cells = tidied
     reading.columns += [name for name in table.header if name]
     given = {*mapped(reading.settings, table.header, by_number=True)}
     reading.obeyed |= given
@@ -193,9 +210,11 @@ def rows_of(reading: Reading, table: Table, layout: Layout) -> Rows:
 
     number_roles = [role for role in roles if role in layout.numbers or role in NUMBER_ROLES]
     text_roles = [role for role in roles if role in layout.text and role not in (*LABEL_ROLES, "session")]
+    if "message" in given and "time" in roles and "message" not in text_roles:
+        text_roles.append("message")
     numbers = parse_numbers(cells[[roles[role] for role in number_roles]], table.name, table.is_typed)
     for name in cells.columns.difference(
-        [*numbers, roles.get("participant"), roles.get("stimulus")], sort=False
+        [*numbers, *map(roles.get, ("participant", "stimulus", "message"))], sort=False
     ):
         cells[name] = without_slips(reading, cells[name])
     text = cells[[roles[role] for role in text_roles]]
@@ -213,4 +232,6 @@ def rows_of(reading: Reading, table: Table, layout: Layout) -> Rows:
         {names[name] for name in details},
     )
     layout.adjust(rows, table)
+    if rows.messages is None and "message" in given:
+        rows.take_messages("|0")
     return rows

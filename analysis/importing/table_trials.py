@@ -13,13 +13,14 @@ from analysis.importing.clocks import is_session_clock, to_milliseconds, typical
 from analysis.importing.recording import LINE, Place, Recording, fixation_table, runs, trial_facts
 from analysis.importing.roles import LABEL_ROLES, guessed, picture_column
 from analysis.importing.table_gaze import Gaze, find_gaze
+from analysis.importing.table_messages import cut_by_messages, is_cut_by_messages
 from analysis.importing.table_rows import Rows
 from analysis.importing.table_viewings import KEY, trials_of
 from analysis.importing.tables import names_like
 from analysis.study.columns import NUMBER_COLUMNS
 from analysis.study.recorded import steady_labels
 from analysis.study.samples import end_of_samples_ms
-from analysis.study.viewings import first_rows, group_ids, varies_within, viewing_columns
+from analysis.study.viewings import TRIAL_COLUMNS, first_rows, group_ids, varies_within, viewing_columns
 
 _PICTURE_ONSETS = [f"({what})(onset|start)(time)?(ms)?" for what in ("stimulus|stim|image|picture", "trial")]
 
@@ -36,6 +37,12 @@ def recording_of(rows: Rows) -> Recording:
                 "its fixations have ends, but no onsets. Name those with --map onset=COLUMN."
             )
         rows.numbers["duration"] = rows.numbers["end"] - rows.numbers["onset"]
+    if gaze.samples is None:
+        rows.reading.left_out["of other events than fixations"] += int((gaze.number < 0).sum())
+        rows.reading.left_out["repeating a fixation"] += int((gaze.number >= 0).sum() - gaze.is_first.sum())
+    if is_cut_by_messages(rows):
+        whole = _fixations(rows, gaze, np.zeros(len(rows), int), np.zeros(1), [])
+        return cut_by_messages(rows, gaze, whole.set_axis(np.flatnonzero(gaze.is_first)))
     clock_ms = _clock_ms(rows, gaze)
     trial, is_recount = trials_of(rows, gaze, clock_ms)
     trial = pd.factorize(trial, sort=rows.reading.is_plain)[0]
@@ -48,9 +55,6 @@ def recording_of(rows: Rows) -> Recording:
         order = np.argsort(trial, kind="stable")
         values = np.column_stack([rows.numbers["time"] - zero_ms[trial], gaze.samples])[order]
         samples = np.split(values, np.searchsorted(trial[order], np.arange(1, len(labels))))
-    else:
-        rows.reading.left_out["of other events than fixations"] += int((gaze.number < 0).sum())
-        rows.reading.left_out["repeating a fixation"] += int((gaze.number >= 0).sum() - gaze.is_first.sum())
     facts = _facts(rows, gaze, trial, zero_ms).assign(is_recounted=np.bincount(trial, is_recount) > 0)
     recording = Recording([rows.reading], labels, facts, fixations, samples)
     _hold_trials_fast(rows, recording, details)
@@ -102,31 +106,43 @@ def _clock_ms(rows: Rows, gaze: Gaze) -> Floats:
 
 def _zero_ms(rows: Rows, gaze: Gaze, clock_ms: Floats, trial: Ints) -> Floats:
     """(trials,) when the picture appeared."""
-    clock = pd.Series(clock_ms).groupby(trial)
+    reading, clock = rows.reading, pd.Series(clock_ms).groupby(trial)
     first_ms = clock.min().fillna(0).to_numpy()
     if rows.has("zero"):
+        reading.time_zero.add(f"the column '{rows.columns.get('zero') or rows.columns['period start']}'")
         return rows.numbers["zero"].groupby(trial).first().fillna(pd.Series(first_ms)).to_numpy()
-    if rows.layout.has_running_clock:
-        return first_ms
-    begins_late = (
-        gaze.is_sampled and rows.has("time") and np.abs(first_ms).max() > (clock.max() - first_ms).max()
-    )
-    if not (
-        begins_late or is_session_clock(clock_ms, trial, rows.groups("participant", "recording", "session"))
-    ):
-        return np.zeros(len(first_ms))
+    if not rows.layout.has_running_clock:
+        begins_late = (
+            gaze.is_sampled and rows.has("time") and np.abs(first_ms).max() > (clock.max() - first_ms).max()
+        )
+        if not (
+            begins_late
+            or is_session_clock(clock_ms, trial, rows.groups("participant", "recording", "session"))
+        ):
+            return np.zeros(len(first_ms))
+        if (stated_ms := _picture_onsets_ms(rows, trial, first_ms)) is not None:
+            return stated_ms
+    what = "sample" if gaze.is_sampled else "fixation" if gaze.is_first.all() else "row"
+    reading.time_zero.add(f"each trial's first {what}")
+    # A tracker's samples begin with the picture, but its first fixation need not.
+    if not (rows.layout.has_running_clock and gaze.is_sampled) and not np.isnan(clock_ms).all():
+        reading.notes.append(
+            f"Times are on the session's clock, and are counted from each trial's first {what}."
+        )
+    return first_ms
+
+
+def _picture_onsets_ms(rows: Rows, trial: Ints, first_ms: Floats) -> Floats | None:
+    """From a column such as 'image_onset', if it has one time for each trial, and near its first gaze."""
     for name in [name for pattern in _PICTURE_ONSETS for name in names_like(rows.labels, pattern)]:
         stated_ms = pd.to_numeric(rows.labels[name].iloc[first_rows(trial)].astype("str"), errors="coerce")
         if (np.abs(first_ms - stated_ms) < 5_000).all() and not varies_within(rows.labels[name], trial):
             rows.reading.notes.append(f"Times are on the session's clock, and are counted from '{name}'.")
+            rows.reading.time_zero.add(f"the column '{name}'")
             rows.reading.used[rows.columns[name]] = "zero"
             del rows.labels[name]
             return stated_ms.to_numpy()
-    what = "sample" if gaze.is_sampled else "fixation" if gaze.is_first.all() else "row"
-    rows.reading.notes.append(
-        f"Times are on the session's clock, and are counted from each trial's first {what}."
-    )
-    return first_ms
+    return None
 
 
 def _labels(rows: Rows, gaze: Gaze, trial: Ints) -> tuple[pd.DataFrame, list[str]]:
@@ -191,7 +207,7 @@ def _hold_trials_fast(rows: Rows, recording: Recording, details: list[str]) -> N
 
 
 def _trial_columns(labels: pd.DataFrame) -> list[str]:
-    return [name for name in KEY if name in labels]
+    return [name for name in (*TRIAL_COLUMNS, "session") if name in labels]
 
 
 def _fixations(rows: Rows, gaze: Gaze, trial: Ints, zero_ms: Floats, details: list[str]) -> pd.DataFrame:
@@ -208,6 +224,8 @@ def _fixations(rows: Rows, gaze: Gaze, trial: Ints, zero_ms: Floats, details: li
         float, copy=True
     )
     values[:, 2] -= zero_ms[trial[first]]
+    if zero_ms.max() > 1e11:  # Dates in milliseconds leave a float no finer digits.
+        values[:, 2] = values[:, 2].round(3)
     fixations = fixation_table(values, trial[first], number[first])
     fixations[LINE] = numbers.index[first]
     return fixations.assign(**{name: rows.labels[name][is_part].iloc[first].array for name in details})
@@ -216,7 +234,7 @@ def _fixations(rows: Rows, gaze: Gaze, trial: Ints, zero_ms: Floats, details: li
 def _facts(rows: Rows, gaze: Gaze, trial: Ints, zero_ms: Floats) -> pd.DataFrame:
     facts = trial_facts(len(zero_ms))
     if rows.has("until"):
-        facts["shown_ms"] = rows.numbers["until"].groupby(trial).first() - zero_ms
+        facts["shown_ms"] = rows.numbers["until"].groupby(trial).first().sub(zero_ms).round(3)
     elif gaze.is_sampled and rows.has("time") and _rows_fill_time(rows, gaze, trial):
         ends_ms = (
             rows.numbers["time"].groupby(trial).agg(lambda own: end_of_samples_ms(np.unique(own.dropna())))

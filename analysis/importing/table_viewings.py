@@ -20,7 +20,8 @@ KEY = (*TRIAL_COLUMNS, "session", "recording", "part")
 # A clock that steps back by less than this only jitters.
 LEAST_RESTART_MS = 50
 _LONGEST_PAUSE_MS, _LONGEST_FIXATION_MS = 500, 1_000  # the latter where durations are unknown
-_DESIGN_COLUMN = "(cond|condition|task|instructions?|block)(id|name|nr|no|num|number)?"
+_PLACE_COLUMN = "(image|img|picture|pic|stim|stimulus)(left|top|cent(re|er)[xy]|width|height)(px)?"
+_DESIGN_COLUMN = "(cond|condition|task|instructions?|recording)(id|name|nr|no|num|number)?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,15 +54,14 @@ class _Steps:
 
 def trials_of(rows: Rows, gaze: Gaze, clock_ms: Floats) -> tuple[Ints, Bools]:
     """A number for each row, the same within a trial. Also the rows where the count starts afresh within one."""
-    key = [name for name in KEY if name in rows.labels or name in rows.text]
-    trial, steps = rows.groups(*key), _steps(rows, gaze, clock_ms, rows.groups(*key))
+    trial = rows.groups(*KEY)
+    steps = _steps(rows, gaze, clock_ms, trial)
     # A tracker that lists fixations among its samples tells its trials apart itself.
     if rows.reading.is_plain or not gaze.is_sampled or steps.are_samples:
-        names = rows.labels.columns.difference([*key, *rows.details], sort=False)
+        names = rows.labels.columns.difference([*rows.details], sort=False)
         for name in sorted(names, key=lambda name: len(rows.labels[name].cat.categories)):
             if _marks_viewings(rows, steps, name, trial[steps.rows]):
-                key.append(name)
-                trial = rows.groups(*key)
+                trial = group_ids(rows.labels[[name]].assign(TRIAL=trial), ["TRIAL", name])
     is_recount = np.zeros(len(rows), bool)
     is_recount[steps.rows] = _recounts(steps, trial[steps.rows])
     if "trial" in rows.labels:
@@ -120,7 +120,8 @@ def _marks_viewings(rows: Rows, steps: _Steps, name: str, trial: Ints) -> bool:
 
 
 def _is_named_a_factor(rows: Rows, name: str) -> bool:
-    return name in rows.given or bool(names_like([name], _DESIGN_COLUMN))
+    """Or says where the picture sat, since a picture that has moved is shown anew."""
+    return name in rows.given or bool(names_like([name], f"{_DESIGN_COLUMN}|{_PLACE_COLUMN}"))
 
 
 def _are_twins(rows: Rows, own: Ints, trial: Ints, clock_ms: Floats) -> bool:

@@ -22,6 +22,7 @@ from analysis.importing.displays import (
     loaded_displays,
     main_pictures,
     named_groups,
+    shows_a_picture,
     timed_displays,
 )
 from analysis.importing.edges import OUTSIDE
@@ -75,12 +76,19 @@ class _Start:
 
 
 def trials_from(
-    reading: Reading, blocks: Sequence[Span], messages: Sequence[Message], bare_pictures: bool = False
+    reading: Reading,
+    blocks: Sequence[Span],
+    messages: Sequence[Message],
+    bare_pictures: bool = False,
+    from_marks: bool = False,
 ) -> list[Trial]:
-    """A trial for each picture shown. `bare_pictures` takes a message that is a file name as its onset."""
+    """A trial for each picture shown. `bare_pictures` takes a message that is a file name as its onset.
+
+    `from_marks` begins a trial at its message even if it is a recording's first.
+    """
     messages = sorted(messages, key=lambda each: each.sent_ms)
     _require_patterns(reading, messages)
-    starts = _starts(reading, blocks, messages)
+    starts = _starts(reading, blocks, messages, from_marks)
     times_ms = [each.sent_ms for each in messages]
     bounds = [bisect_left(times_ms, each.messages_from_ms) for each in starts]
     own_messages = [
@@ -155,7 +163,16 @@ def _areas(messages: Sequence[Message], display: Display, displays: Sequence[Dis
     return "\n".join(lines)
 
 
-def _starts(reading: Reading, blocks: Sequence[Span], messages: Sequence[Message]) -> list[_Start]:
+def marks_trials(texts: Sequence[str]) -> bool:
+    """Whether any message is one that starts a trial or shows a picture."""
+    return any(
+        shows_a_picture(text) or any(re.search(pattern, text) for pattern in _STARTS) for text in texts
+    )
+
+
+def _starts(
+    reading: Reading, blocks: Sequence[Span], messages: Sequence[Message], from_marks: bool
+) -> list[_Start]:
     own, block_starts_ms = reading.settings.trial_start, [start_ms for start_ms, _ in blocks]
     for pattern in [own] if own else _STARTS:
         if marks := [
@@ -176,7 +193,7 @@ def _starts(reading: Reading, blocks: Sequence[Span], messages: Sequence[Message
                 reading.notes.append(MARKED_TWICE)
             continue
         last_ms, last_name = mark.sent_ms, name
-        if is_first_in_block and not own:
+        if is_first_in_block and not (own or from_marks):
             starts.append(_Start(blocks[block][0], blocks[block][0], labels))
         elif is_recording:
             starts.append(_Start(mark.sent_ms, mark.time_ms, labels))

@@ -129,6 +129,27 @@ def test_onsets_that_no_shift_brings_to_their_rows_are_refused():
     assert columns_of(read(SCENE, lines, columns={"detail": "fixationstart"}), "onset")[1] == [160]
 
 
+def test_a_pictures_start_is_not_taken_off_twice():
+    header = "Study Name|Stimulus Label|Stimulus Start|Fixation X|Fixation Y|Fixation Start|Fixation Duration"
+    lines = [("S", "hall", 500, x, 80, onset, ms) for x, onset, ms in TIMED]
+    with pytest.raises(GazediffError, match=r'--map detail="stimulus start".*--map zero="stimulus start"'):
+        read(header, lines)
+    assert len(read(header, lines, columns={"zero": "stimulus start"}).fixations) == 3
+    assert len(read(header, lines, columns={"detail": "stimulus start"}).fixations) == 4
+
+
+def test_columns_named_like_the_readers_own_roles_have_none():
+    lines = [(x, 80, onset, ms, n % 2, n % 2) for n, (x, onset, ms) in enumerate(TIMED)]
+    assert trial_sizes(read("x|y|onset|duration|part|eye", lines)) == [4]
+
+
+def test_samples_do_not_become_fixations_by_a_column_called_start():
+    lines = [(100, 80, 10 * n, 5_000 + 10 * n) for n in range(30)]
+    with pytest.raises(GazediffError, match=r'--map onset="start".*--map detail="start"'):
+        read("x|y|time|start", lines)
+    assert columns_of(read("x|y|time|start", lines, columns={"detail": "start"}), "duration") == [[300]]
+
+
 def test_timestamps_that_a_spreadsheet_has_rounded_are_given_up():
     header = "fixation id|start timestamp [ns]|duration [ms]|fixation detected on surface|"
     header += "fixation x [normalized]|fixation y [normalized]"

@@ -1,4 +1,4 @@
-"""The formats that are tables, as the names of their columns. Tobii's are in `tobii`."""
+"""The formats that are tables, as the names of their columns. Tobii's, PyGaze's and Titta's have files of their own."""
 
 import re
 
@@ -6,11 +6,14 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.errors import listed
-from analysis.importing.readers import tobii
-from analysis.importing.recording import NO_PICTURE
+from analysis.importing.clocks import typical_step
+from analysis.importing.eyes import BOTH, preferred_eyes
+from analysis.importing.readers import pygaze, titta, tobii
+from analysis.importing.recording import NO_PICTURE, runs
 from analysis.importing.roles import LABEL_ROLES, NUMBER_ROLES, Layout, both_axes
+from analysis.importing.samples import without_lost
 from analysis.importing.table_rows import Rows
-from analysis.importing.tables import Table
+from analysis.importing.tables import Table, names_like
 
 _EYE = "(gaze)?({1}|{2})(eye)?(gaze)?{0}(px)?|(gaze)?{0}({1}|{2})(eye)?(px)?"
 PLAIN = Layout(
@@ -34,18 +37,49 @@ def _data_viewer(rows: Rows, _table: Table) -> None:
     for eye in ("left", "right"):
         if rows.has(f"{eye} blink") and rows.has(f"{eye} x"):
             numbers.loc[numbers[f"{eye} blink"] == 1, f"{eye} x"] = np.nan
+    _tell_periods_apart(rows)
     if rows.has("period start") and rows.has("onset"):
         # Onsets count from the trial's start, unless the report was asked to count them from the period's.
         delay_ms = numbers["period start"] - numbers.get("trial start", numbers["period start"])
-        is_from_trial = (numbers["onset"] + numbers.get("duration", 0) >= delay_ms).all()
-        numbers["zero"] = delay_ms if is_from_trial else 0.0
+        length_ms = numbers.get("period end", np.inf) - numbers["period start"]
+
+        def share_within(zero_ms: pd.Series | float) -> float:
+            onset_ms = numbers["onset"] - zero_ms
+            return ((onset_ms + numbers.get("duration", 0) >= 0) & (onset_ms <= length_ms)).mean()
+
+        numbers["zero"] = delay_ms if share_within(delay_ms) >= share_within(0) else 0.0
         if rows.has("period end") and rows.has("trial start"):
-            numbers["until"] = numbers["zero"] + numbers["period end"] - numbers["period start"]
+            numbers["until"] = numbers["zero"] + length_ms
 
 
-_DATA_VIEWER_TEXT = {"participant": "recordingsessionlabel datafile", "trial": "trialindex triallabel"}
+def _tell_periods_apart(rows: Rows) -> None:
+    """Each interest period of a trial is a viewing of its own, and their label a factor."""
+    label = next(iter(names_like(rows.labels, "iplabel")), "")
+    if label and label not in rows.given and rows.labels[label].nunique() == 1:
+        del rows.labels[label]
+    edges = rows.numbers.reindex(columns=["period start", "period end"])
+    period = edges.assign(label=rows.labels.get(label, ""), number=rows.groups("period")).groupby(
+        ["label", "number", "period start"], dropna=False
+    )
+    rows.text["part"] = pd.Categorical(period.ngroup())
+    spans = edges.assign(trial=rows.groups("participant", "trial", "stimulus"))
+    spans = spans.drop_duplicates().sort_values(["trial", "period start"])
+    overlaps = spans["period start"] < spans["period end"].groupby(spans["trial"]).shift()
+    if "trial" in rows.labels and overlaps.any():
+        raise rows.reading.refusal(
+            "two interest periods of one trial overlap, so their fixations would count twice. "
+            "Export a report for one of them.",
+            overlaps.idxmax(),
+        )
+
+
+_DATA_VIEWER_TEXT = {
+    "participant": "recordingsessionlabel datafile",
+    "trial": "trialindex triallabel",
+    "period": "ipindex",
+}
 _DATA_VIEWER_MEASURES = (
-    "(current|next|previous|last)(fix|sac)|ip(start|end|index|label|dur|dwell|fix)|datafile|eye(used|tracked)"
+    "(current|next|previous|last)(fix|sac)|ip(start|end|dur|dwell|fix)|datafile|eye(used|tracked)"
     "|trial(fixationtotal|starttime|label)|(left|right|average)(gaze|pupil|in|fix|sac|vel|acc|interest)"
     "|sample(index|message|button|input)|resolution[xy]|htarget|video(frame|name)"
 )
@@ -82,6 +116,10 @@ def _gazepoint(rows: Rows, _table: Table) -> None:
         )
     if rows.has("gaze x"):
         rows.numbers.loc[rows.matches("gaze valid", "0"), "gaze x"] = np.nan
+    rows.take_messages("|0")
+    if rows.messages is not None:  # One stays on each row until the next is sent.
+        is_new = np.diff(runs(rows.text["message"]), prepend=-1) > 0
+        rows.messages = rows.messages[is_new[~rows.matches("message", "|0")]]
 
 
 GAZEPOINT = Layout(
@@ -93,11 +131,12 @@ GAZEPOINT = Layout(
         "id": "fpogid",
         "fixation valid": "fpogv",
         "gaze valid": "bpogv",
+        "message": "user(data)?",
     },
     numbers=both_axes("", "fpog{0}")
     | both_axes("gaze", "bpog{0}")
     | {"onset": "fpogs", "duration": "fpogd", "time": r"time\d*"},
-    measures=r"(cnt|time.*|[blr]pog.|c[xys]|user(data)?|[lr]p(c[xy]|[dsv]|mmv?)|[lr](eye|pupil).|bk.*|dialv?|gsr.*"
+    measures=r"(cnt|time.*|[ablr]pog.|c[xys]|[lr]p(c[xy]|[dsv]|mmv?)|[lr](eye|pupil).|bk.*|dialv?|gsr.*"
     r"|hr[vp]?|ibi|ttl.|pix[sv]|aoi|saccade.*|vidframe|kbs?|web.*)$",
     coordinates="fraction",
     units_ms={"onset": 1_000, "duration": 1_000, "time": 1_000},
@@ -116,6 +155,8 @@ def _pupil_labs(rows: Rows, table: Table) -> None:
     seems_on = in_pixels | (numbers["x"].between(0, 1) & numbers["y"].between(0, 1))
     is_off = rows.matches("on surface", "false|falsch|0([.,]0*)?") & seems_on
     numbers.loc[is_off | (numbers.get("confidence", 1) < _LEAST_CONFIDENCE), ["x", "y"]] = np.nan
+    if rows.has("zero") and (is_unlisted := numbers["zero"].isna()).any():
+        raise rows.refusal("sections.csv lacks this row's section. Download the export again.", is_unlisted)
     if not rows.has("duration"):
         rows.numbers = numbers.rename(columns={"x": "gaze x", "y": "gaze y"})
     elif rows.has("id") and rows.has("onset"):  # Core repeats a fixation for each frame of the scene video.
@@ -138,8 +179,10 @@ PUPIL_LABS = Layout(
         "", "(fixation|gazeposition(onsurface|inreferenceimage)){0}(normalized|px)|normpos{0}|{0}norm"
     )
     | {"onset": "starttimestamp(ns)?", "duration": "duration(ms)?"}
-    | {"time": "timestampns gazetimestamp", "confidence": "confidence"},
-    measures="world|[xy]scaled|endtimestamp|dispersion|blinkid|(start|end)frame|azimuth|elevation",
+    | {"time": "timestampns gazetimestamp", "confidence": "confidence"}
+    | {"zero": "sectionstarttimens", "until": "sectionendtimens"},
+    measures="world|[xy]scaled|endtimestamp|dispersion|blinkid|(start|end)frame|azimuth|elevation"
+    "|recordingname|starteventname",
     needed=("x", "y"),
     units_ms={"onset": 1_000, "time": 1_000},  # Core's. The others name theirs.
     has_running_clock=True,
@@ -150,6 +193,7 @@ _BEGAZE_TEXT = {"stimulus": "stimulus", "group of events": "categorygroup"}
 _BEGAZE_MEASURES = (
     "(trial|export)(start|end)|color|trackingratio|category|index|event|fixation|saccade|blink|aoi|pupil|mouse|scroll"
     "|timeofday|gazevector|eyeposition|annotation|content|port|timetofirst|appearance|visibletime|video"
+    "|visualintake"
 )
 
 
@@ -158,11 +202,47 @@ def _begaze(rows: Rows, _table: Table) -> None:
     rows.blank_stimulus(rows.matches("stimulus", "noimage|-"))
 
 
+_BEGAZE_EYES = {"left": "left", "right": "right", "gaze": "binocular"}  # in the order of `eyes`
+
+
+def _begaze_samples(rows: Rows, table: Table) -> None:
+    """Each sample says to which of the tracker's events it belongs. A fixation lies at its samples' mean."""
+    _begaze(rows, table)
+    positions = []
+    for eye in _BEGAZE_EYES:
+        positions.append(
+            without_lost(rows.numbers.reindex(columns=[f"{eye} x", f"{eye} y"]).to_numpy(copy=True))
+        )
+        positions[-1][rows.matches(f"{eye} kind", "blink") | rows.matches("gaze kind", "blink")] = np.nan
+        rows.numbers[[f"{eye} x", f"{eye} y"]] = positions[-1]
+    is_fixation = [rows.matches(f"{eye} kind", "fixation|visual intake") for eye in _BEGAZE_EYES]
+    if not np.any(is_fixation):
+        return
+    person, every = rows.groups("participant"), np.arange(len(rows))
+    amounts = np.column_stack([np.bincount(person, ~np.isnan(each[:, 0])) for each in positions])
+    eye = np.full(len(rows), BOTH)
+    if not (is_fixation[BOTH].any() and amounts[:, BOTH].any() and rows.reading.settings.eye == "auto"):
+        eye = preferred_eyes(rows.reading, amounts, np.arange(len(amounts)))[person]
+    # Glasses have one kind for both eyes.
+    judge = np.where(np.any(is_fixation, axis=1)[eye], eye, BOTH)
+    is_part = np.array(is_fixation)[judge, every]
+    index = np.array([rows.groups(f"{name} index") for name in _BEGAZE_EYES])[judge, every]
+    trial = rows.groups("participant", "trial", "stimulus")
+    event = runs(trial, is_part, index)
+    rows.numbers = rows.numbers[["time"]]
+    rows.numbers[["gaze x", "gaze y"]] = np.array(positions)[eye, every]
+    of_event = rows.numbers.groupby(event)
+    rows.numbers[["x", "y"]] = of_event[["gaze x", "gaze y"]].transform("mean").to_numpy()
+    step_ms = typical_step(rows.numbers["time"].to_numpy(), trial)
+    rows.numbers["duration"] = of_event["time"].transform("max") - of_event["time"].transform("min") + step_ms
+    rows.text["id"] = pd.Categorical(np.where(is_part, event.astype(str), ""))
+
+
 BEGAZE_EVENTS = Layout(
     name="BeGaze event statistics",
-    signs=("fixationpositionxpx", "event(start|duration).*"),
+    signs=("(fixation|visualintake)positionxpx", "event(start|duration).*"),
     text=_BEGAZE_TEXT | {"kind": "category", "eye": "eyelr"},
-    numbers=both_axes("", "fixationposition{0}px")
+    numbers=both_axes("", "(fixation|visualintake)position{0}px")
     | {
         "onset": "eventstarttrialtimems eventstart.*",
         "duration": "eventdurationms",
@@ -174,14 +254,17 @@ BEGAZE_EVENTS = Layout(
 BEGAZE_SAMPLES = Layout(
     name="BeGaze raw data",
     signs=("pointofregard.*xpx", "recordingtimems"),
-    text=_BEGAZE_TEXT,
+    text=_BEGAZE_TEXT
+    | {f"{eye} kind": f"category{name}" for eye, name in _BEGAZE_EYES.items()}
+    | {f"{eye} index": f"index{name}" for eye, name in _BEGAZE_EYES.items()},
     numbers={"time": "recordingtimems"}
     | both_axes("left", "pointofregardleft{0}px")
     | both_axes("right", "pointofregardright{0}px")
     | both_axes("gaze", "pointofregardbinocular{0}px"),
     measures=_BEGAZE_MEASURES,
+    units_ms={"duration": 1},
     has_running_clock=True,
-    adjust=_begaze,
+    adjust=_begaze_samples,
 )
 
 
@@ -203,6 +286,18 @@ def _imotions(rows: Rows, table: Table) -> None:
     # Other sensors have rows of their own. The tracker writes -1 where it found no eye.
     has_gaze = rows.numbers.filter(["left x", "right x"]).notna().any(axis=1)
     rows.keep(has_gaze if has_gaze.any() else rows.matches("event", ""), "without gaze")
+
+
+def _dates_as_milliseconds(cells: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """Older versions write the time of day, as in 20200131_235959999."""
+    name = table.column("timestamp")
+    if not name or not re.fullmatch(r"\d{8}_\d{9}", cells[name].iloc[0]):
+        return cells
+    written = cells[name].astype("str")
+    dates = pd.to_datetime(written, format="%Y%m%d_%H%M%S%f", errors="coerce")
+    elapsed_ms = (dates - dates.min()) // pd.Timedelta(1, "ms")
+    # What is no date stays, and is refused as no number.
+    return cells.assign(**{name: elapsed_ms.astype("str").where(dates.notna(), written).astype("category")})
 
 
 IMOTIONS = Layout(
@@ -228,6 +323,7 @@ IMOTIONS = Layout(
     "|interpolated|pupil|distance|camera|validity|blink|studyname|exportdate|utc|mediatime|timesignal|dwell|truncation"
     "|inputevent|data$|samplenumber|marker|.*annotation",
     has_running_clock=True,
+    tidy=_dates_as_milliseconds,
     adjust=_imotions,
 )
 
@@ -275,6 +371,10 @@ TRACKER_LAYOUTS = (
     BEGAZE_SAMPLES,
     IMOTIONS,
     E_PRIME,
+    pygaze.TOBII,
+    pygaze.EYE_TRIBE,
+    titta.SAMPLES,
+    titta.I2MC_FIXATIONS,
     tobii.METRICS,
     tobii.DATA_EXPORT,
 )

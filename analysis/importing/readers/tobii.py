@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from analysis._base.arrays import Bools
 from analysis.importing.recording import runs
 from analysis.importing.roles import Layout, both_axes
 from analysis.importing.table_rows import Rows
@@ -22,7 +23,7 @@ def _data_export(rows: Rows, _table: Table) -> None:
             rows.labels["stimulus"] = rows.text["picture"]
     rows.text["part"] = pd.Categorical(began)
     rows.blank_stimulus(rows.matches("stimulus", "no media|eyetracker calibration"))
-    is_gaze = rows.matches("sensor", "eye ?tracker") if rows.has("sensor") else rows.matches("event", "")
+    is_gaze = rows.matches("sensor", "eye ?tracker") if rows.has("sensor") else ~_are_events(rows)
     if rows.has("left validity"):  # Studio gives mouse clicks and key presses rows of their own, without one.
         is_gaze &= ~rows.matches("left validity", "")
     rows.keep(is_gaze, "not from the eye tracker")
@@ -30,6 +31,13 @@ def _data_export(rows: Rows, _table: Table) -> None:
         is_lost = rows.matches("left validity", "4|invalid") & rows.matches("right validity", "4|invalid")
         rows.numbers.loc[is_lost, ["gaze x", "gaze y"]] = np.nan
     _to_one_frame(rows)
+
+
+def _are_events(rows: Rows) -> Bools:
+    """An event has a row of its own, without gaze. A remark on a sample's row leaves it a sample."""
+    if rows.has("gaze x"):
+        return ~rows.matches("event", "") & rows.numbers["gaze x"].isna().to_numpy()
+    return rows.matches("event", r"\S*(start|end|event|click|press)\S*")
 
 
 def _screen_px(rows: Rows) -> tuple[int, int] | None:
