@@ -10,7 +10,6 @@ from dash import ALL, Input, Output, State, callback, clientside_callback, ctx, 
 from analysis import GazediffError, ImportSettings
 from analysis._base.words import counted, joined
 from analysis.importing.formats import open_table
-from analysis.importing.geometry_columns import GEOMETRY_ROLES
 from analysis.importing.importer import SavedImport, first_few, read_study
 from analysis.importing.naming import fitting_sources
 from analysis.importing.roles import ROLES
@@ -35,10 +34,16 @@ from dashboard.components.path_picker import browser, field_values, path_field, 
 from dashboard.jobs.board import Board
 from dashboard.jobs.tasks import ImportTask
 from dashboard.state.catalog import last_import_mark
-from dashboard.state.import_options import OPTIONS, SWITCHES, for_the_page, settings_from
+from dashboard.state.import_options import (
+    COLUMN_ROLES,
+    OPTIONS,
+    OTHER_NAMES,
+    SWITCHES,
+    for_the_page,
+    settings_from,
+)
 from dashboard.state.view import View
 
-_COLUMN_ROLES = (*ROLES, "eye", *GEOMETRY_ROLES)
 _HINTS = {
     "WxH": "width x height",
     "PATTERN": "part of it, or a regex",
@@ -86,7 +91,8 @@ def import_form() -> Children:
         name: dbc.Switch(id={"option": name}, label=each.label, value=False, **_kept())
         for name, each in SWITCHES.items()
     }
-    roles = [_typed(role, {"role": role}, "automatic", list="column-names") for role in _COLUMN_ROLES]
+    roles = [_typed(role, {"role": role}, "automatic", list="column-names") for role in COLUMN_ROLES]
+    roles.append(_typed(OTHER_NAMES.label, {"option": "other_names"}, "detail=aoi; group=grp"))
     form = [
         section(
             "1. Files",
@@ -176,7 +182,7 @@ def _preview(_options: list[Any], roles: list[Any], _uploads: Any) -> tuple[Any,
         few = first_few(sources)
         imported = read_study("Preview", few, order.settings)
         names += [name for name in imported.study.fixations if name not in ROLES]
-        shown += previewed(imported.study, len(few.gaze) < len(sources.gaze))
+        shown += previewed(imported.study, len(sources.gaze) - len(few.gaze))
         imported.check()
     except (GazediffError, OSError) as error:
         shown.insert(0, problem(for_the_page(str(error))))

@@ -18,7 +18,7 @@ from dashboard.components.tables import table
 _PREVIEWED_IMAGES, _MOST_FILES = 4, 200
 
 
-def previewed(study: Study, is_partial: bool = False) -> Children:
+def previewed(study: Study, unread_files: int = 0) -> Children:
     fixations, cards = study.fixations, []
     for name in fixations["stimulus"].value_counts().index[:_PREVIEWED_IMAGES]:
         own = (fixations["stimulus"] == name).to_numpy() & ~study.blank
@@ -28,7 +28,7 @@ def previewed(study: Study, is_partial: bool = False) -> Children:
     advice = "Dots should lie on what people look at: an offset or a flipped axis shows here."
     return [
         problem(MARKED_TWICE) if MARKED_TWICE in study.notes else None,
-        glance(study, "From the first few files only." if is_partial else ""),
+        glance(study, unread_files),
         gallery(cards),
         caption(advice),
         bullets(describe_study(study)),

@@ -8,6 +8,8 @@ from typing import Any
 
 from analysis import DETECTORS, GazediffError, ImportSettings
 from analysis._base.cache import private_folder
+from analysis.importing.geometry_columns import GEOMETRY_ROLES
+from analysis.importing.roles import ROLES
 from analysis.importing.settings import BEFORE_PICTURE, COORDINATES, EYES, PLACEMENTS, TIME_UNITS_MS
 from dashboard.state.paths import typed_path
 
@@ -24,9 +26,10 @@ def _placement(text: str) -> Any:
     return left, top, width, height
 
 
-def _splits(text: str) -> list[tuple[str, str]]:
+def _assignments(text: str) -> list[tuple[str, str]]:
+    """From text such as "a=b; c=d"."""
     pairs = (each.split("=", 1) for each in text.split(";") if each.strip())
-    return [(column.strip(), pattern.strip()) for column, pattern in pairs]
+    return [(name.strip(), value.strip()) for name, value in pairs]
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ OPTIONS = {
     "stimuli": Option("--stimuli", "Folder of pictures", "DIR", typed_path),
     "design": Option("--design", "Design table", "TABLE", typed_path),
     "file_names": Option("--file-names", "Fields in the files' names", "NAMES"),
-    "split": Option("--split", "Factors from parts of a column", "COLUMN=NAMES", _splits),
+    "split": Option("--split", "Factors from parts of a column", "COLUMN=NAMES", _assignments),
     "size_px": Option("--size", "Size of images without a picture", "WxH", _size),
     "screen_px": Option("--screen", "Screen in pixels", "WxH", _size),
     "placement": Option(
@@ -76,12 +79,16 @@ SWITCHES = {
         "--allow-truncated", "Keep the whole recordings of a file that is cut short", ""
     ),
 }
+# The page has a field for each of these roles, and one for all that else `--map` can say.
+COLUMN_ROLES = (*ROLES, "eye", *GEOMETRY_ROLES)
+OTHER_NAMES = Option("--map", "Other names", "NAME=COLUMN", _assignments)
+_MAPPING = re.compile(r'--map (?:"([^="]+)=([^"]+)"|(\w+)=(?:"([^"]+)"|(\w+)))')
 
 
 def settings_from(texts: Mapping[str, Any], columns: Iterable[tuple[str, str]]) -> ImportSettings:
     """From each option's text. An empty or absent one takes its default."""
     values: dict[str, Any] = {name: True for name in SWITCHES if texts.get(name)}
-    for name, option in OPTIONS.items():
+    for name, option in (OPTIONS | {"other_names": OTHER_NAMES}).items():
         if text := (texts.get(name) or "").strip():
             try:
                 values[name] = option.parse(text)
@@ -93,7 +100,8 @@ def settings_from(texts: Mapping[str, Any], columns: Iterable[tuple[str, str]]) 
     changes = {name: values.pop(name) for name in ("diameter_deg", "least_ms") if name in values}
     if changes or "detector" in values:
         values["detector"] = replace(DETECTORS[values.get("detector", "default")], **changes)
-    return ImportSettings(**values, columns=tuple(columns))
+    columns = (*columns, *values.pop("other_names", ()))
+    return ImportSettings(**values, columns=columns)
 
 
 def for_the_page(message: str) -> str:
@@ -107,11 +115,21 @@ def for_the_page(message: str) -> str:
     message = re.sub(r" \(in Python, .*?\)", "", message)
     for name, label in COORDINATES.items():
         message = message.replace(f"“Positions are” set to “{name}”", f"“Positions are” set to “{label}”")
-    message = re.sub(r"--map (\w+)=(COLUMN|NUMBER)", r"“\1” under Columns", message)
-    message = re.sub(r"--map (\w+)=(\w+)", r"“\2” as “\1” under Columns", message)
+    message = _MAPPING.sub(_mapping_on_the_page, message.replace(" (--map):", ":"))
     # The folder that an upload is kept in means nothing to the user.
     message = re.sub(re.escape(str(private_folder("uploads"))) + r"[/\\][0-9a-f-]{36}[/\\]", "", message)
     return message.replace("with `gazediff rois STUDY --add FILE`", "on the ROI sensitivity page")
+
+
+def _mapping_on_the_page(found: re.Match[str]) -> str:
+    role, column = filter(None, found.groups())
+    if role not in COLUMN_ROLES:
+        return f"“{role}={column}” in “{OTHER_NAMES.label}” under Columns"
+    return (
+        f"“{role}” under Columns"
+        if column in ("COLUMN", "NUMBER")
+        else f"“{column}” as “{role}” under Columns"
+    )
 
 
 @contextmanager

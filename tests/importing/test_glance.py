@@ -82,3 +82,8 @@ def test_the_command_and_the_preview_lead_with_it(tmp_path, capsys):
     assert [cell.children for cell in first.children[0].children[::2] if cell.className] == [
         "Fixations a trial"
     ]
+
+
+def test_a_preview_of_some_files_says_so():
+    study = study_from_table(looks(), size_px=(400, 300))
+    assert "3 so far, with 9 files still to read" in str(previewed(study, unread_files=9))
