@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+import dash_bootstrap_components as dbc
 from dash import ALL, Input, Output, State, callback, ctx, dcc, html, no_update
 
 from analysis import GazediffError, Study
@@ -15,7 +16,7 @@ from dashboard.components.parts import Children, action, button, caption, column
 from dashboard.components.path_picker import browser, field_values, path_field, path_in
 from dashboard.jobs.board import Board
 from dashboard.jobs.tasks import AddTask
-from dashboard.state.import_options import OPTIONS, for_the_page
+from dashboard.state.import_options import OPTIONS, SWITCHES, for_the_page
 from dashboard.state.seen import as_seen
 from dashboard.state.view import View
 
@@ -35,6 +36,7 @@ def add_form(study: Study) -> html.Div:
         path("Design table", "more-design", "empty: the study's own", "file"),
         path(OPTIONS["stimuli"].label, "more-stimuli", "only for images that are new", "files"),
         browser(),
+        dbc.Switch(id={"option": "more-skip"}, label=SWITCHES["skip_faulty"].label, value=False),
         caption("They are read as this study was. Trials that it has already are passed over."),
         controls(button("Preview", id="add-look")),
     )
@@ -60,13 +62,15 @@ def add_form(study: Study) -> html.Div:
 
 def _task() -> AddTask:
     files, design, stimuli = (path_in(field_values().get(role)) for role in _FIELDS)
-    return AddTask((files,) if files else (), design, stimuli)
+    return AddTask(
+        (files,) if files else (), design, stimuli, skip_faulty=bool(field_values().get("more-skip"))
+    )
 
 
 @callback(
     Output("add-preview", "children"),
     Input("add-look", "n_clicks"),
-    *(Input({"option": role}, "value") for role in _FIELDS),
+    *(Input({"option": role}, "value") for role in (*_FIELDS, "more-skip")),
     State({"option": ALL}, "value"),
     State({"upload": ALL}, "data"),
     State("url", "search"),

@@ -42,6 +42,7 @@ class AddTask:
     design: Path | None = None  # None for the study's own
     stimuli: Path | None = None
     made_on: str | None = None  # the `Seen.data` of the page that asked for it
+    skip_faulty: bool = False  # False leaves it as the study's import had it
     kind: Literal["add"] = "add"
     is_long: ClassVar[bool] = False
     page: ClassVar[str] = "/data"
@@ -54,7 +55,8 @@ class AddTask:
 
     @property
     def changes(self) -> dict[str, Any]:
-        return {name: path for name, path in (("design", self.design), ("stimuli", self.stimuli)) if path}
+        given = {"design": self.design, "stimuli": self.stimuli, "skip_faulty": self.skip_faulty}
+        return {name: value for name, value in given.items() if value}
 
     def run(self, study: Study, report: Reporter) -> None:
         if self.made_on:
