@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis._base.arrays import Bools, Floats
+from analysis._base.arrays import Floats
 from analysis._base.errors import GazediffError, listed
 from analysis.importing import geometry
 from analysis.importing.numbers import MISSING, parse_numbers
@@ -258,10 +258,10 @@ def _are_screen_pixels(
     if np.allclose(scale, 1) and np.allclose(offset, 0):
         return True
 
-    def is_off(position_px: Floats) -> Bools:
-        return ((position_px < 0) | (position_px >= sizes_px[owner])).any(axis=1)
+    def share_off(position_px: Floats) -> float:
+        return float(((position_px < 0) | (position_px >= sizes_px[owner])).any(axis=1).mean())
 
-    as_image, as_screen = is_off(position).mean(), is_off(position * scale[owner] + offset[owner]).mean()
+    as_image, as_screen = share_off(position), share_off(position * scale[owner] + offset[owner])
     fewer, more = sorted([as_image, as_screen])
     shares = (
         f"{as_screen:.0%} of the gaze misses its picture in screen pixels, and {as_image:.0%} in image pixels"
@@ -272,4 +272,4 @@ def _are_screen_pixels(
             f"picture: {shares}. Say which with --coordinates screen or --coordinates image."
         )
     recording.note(f"x and y are {'screen' if as_screen < as_image else 'image'} pixels: {shares}.")
-    return bool(as_screen < as_image)
+    return as_screen < as_image

@@ -57,7 +57,8 @@ def name_pattern(text: str) -> NamePattern:
         raise refusal("has a brace without its partner")
     if len(parts) > _MOST_PARTS:
         raise refusal(f"has more than {_MOST_PARTS} fields")
-    fields, shortest, longest = [], re.escape(literals[0]), re.escape(literals[0])
+    fields: list[str] = []
+    shortest = longest = re.escape(literals[0])
     for part, literal in zip(parts, literals[1:], strict=True):
         name, _, kind = (" ".join(each.lower().split()) for each in part.strip("{}*").partition(":"))
         if part.startswith("*"):

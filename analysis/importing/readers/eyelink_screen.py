@@ -41,7 +41,7 @@ def frames_of(reading: Reading, messages: Sequence[Message]) -> tuple[Frame, Fra
             scale = np.multiply(gaze.scale, drawing.size_px) / gaze.size_px
             gaze = Frame(drawing.size_px, gaze.corner, (scale[0], scale[1]))
         elif not given_px:
-            gaze_size, drawing_size = ("{}x{}".format(*each) for each in (gaze.size_px, drawing.size_px))
+            gaze_size, drawing_size = "{}x{}".format(*gaze.size_px), "{}x{}".format(*drawing.size_px)
             raise reading.refusal(
                 f"its GAZE_COORDS span {gaze_size}, but its DISPLAY_COORDS {drawing_size}. To take the gaze as it "
                 f"is, give --screen {gaze_size}. To stretch it over the display, give --screen {drawing_size}."
