@@ -56,9 +56,10 @@ def cut_by_messages(rows: Rows, gaze: Gaze, fixations: pd.DataFrame) -> Recordin
     for number in np.unique(person[~np.isnan(time_ms)]):
         own = np.flatnonzero((person == number) & ~np.isnan(time_ms))
         own, own_sent = own[np.argsort(time_ms[own], kind="stable")], sent[sent["person"] == number]
-        blocks = _blocks(time_ms[own], own_sent["time"].to_numpy())
+        own_ms = time_ms[own]
+        blocks = _blocks(own_ms, own_sent["time"].to_numpy())
         for trial in trials_from(reading, blocks, _messages(own_sent), from_marks=True):
-            row = own[min(np.searchsorted(time_ms[own], trial.start_ms), len(own) - 1)]
+            row = own[np.searchsorted(own_ms[:-1], trial.start_ms)]
             names = rows.labels.columns.intersection([*steady, "stimulus"])
             labels = {name: str(rows.labels[name].iloc[row]) for name in names}
             trials.append(replace(trial, labels=labels | trial.labels))

@@ -15,7 +15,7 @@ from analysis.importing.roles import LABEL_ROLES, guessed, picture_column
 from analysis.importing.table_gaze import Gaze, find_gaze
 from analysis.importing.table_messages import cut_by_messages, is_cut_by_messages
 from analysis.importing.table_rows import Rows
-from analysis.importing.table_viewings import KEY, trials_of
+from analysis.importing.table_viewings import KEY, order_by_index, trials_of
 from analysis.importing.tables import names_like
 from analysis.study.columns import NUMBER_COLUMNS
 from analysis.study.recorded import steady_labels
@@ -50,6 +50,9 @@ def recording_of(rows: Rows) -> Recording:
 
     labels, details = _labels(rows, gaze, trial)
     fixations = _fixations(rows, gaze, trial, zero_ms, details)
+    if (order := order_by_index(rows, gaze, trial)) is not None:
+        rows.reading.notes.append("The rows are put into the order of their fixation index.")
+        fixations = fixations.iloc[order].reset_index(drop=True)
     samples = []
     if gaze.samples is not None:
         order = np.argsort(trial, kind="stable")
@@ -185,7 +188,9 @@ def _number_again(of_trials: pd.DataFrame, names: list[str]) -> None:
 def _hold_trials_fast(rows: Rows, recording: Recording, details: list[str]) -> None:
     """A study finds its trials anew, by its labels and clock alone. It must find these, and no others."""
     labels, fixations, owner = recording.labels, recording.fixations, recording.owner
-    if fixations.empty:
+    key = [name for name in (*TRIAL_COLUMNS, "session") if name in labels]
+    are_named_apart = len(labels) == 1 or (key and not labels.duplicated(key).any())
+    if fixations.empty or (are_named_apart and not details):
         return
 
     def as_in_a_study(details: list[str]) -> pd.DataFrame:
@@ -196,7 +201,7 @@ def _hold_trials_fast(rows: Rows, recording: Recording, details: list[str]) -> N
     table = as_in_a_study([])
     if group_ids(table, viewing_columns(table)).max() + 1 < len(np.unique(owner)):
         if "trial" in labels:
-            _number_again(labels, _trial_columns(labels))
+            _number_again(labels, key)
         else:
             _number_trials(rows, labels)
     while splitting := [name for name in viewing_columns(as_in_a_study(details)) if name in details]:
@@ -204,10 +209,6 @@ def _hold_trials_fast(rows: Rows, recording: Recording, details: list[str]) -> N
         for name in splitting:
             del fixations[name], rows.reading.used[rows.columns[name]]
         rows.reading.notes.append(f"Left out, since it changes within trials: column {listed(splitting)}.")
-
-
-def _trial_columns(labels: pd.DataFrame) -> list[str]:
-    return [name for name in (*TRIAL_COLUMNS, "session") if name in labels]
 
 
 def _fixations(rows: Rows, gaze: Gaze, trial: Ints, zero_ms: Floats, details: list[str]) -> pd.DataFrame:

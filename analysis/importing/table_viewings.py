@@ -73,17 +73,35 @@ def _steps(rows: Rows, gaze: Gaze, clock_ms: Floats, trial: Ints) -> _Steps:
     are_samples = not gaze.is_first.any()
     own = np.flatnonzero(gaze.is_first | are_samples)
     count = np.full(len(own), np.nan)
-    columns = [rows.text[role] for role in ("count", "id") if role in rows.text]
-    for cells in (
-        [] if are_samples else columns + [rows.labels[name] for name in names_like(rows.labels, ID_COLUMN)]
-    ):
-        numbers = pd.to_numeric(cells.iloc[own].astype("str"), errors="coerce").to_numpy(float)
+    for numbers in [] if are_samples else _indices(rows, own):
         order = np.argsort(trial[own], kind="stable")
         rises = np.diff(numbers[order])[np.diff(trial[own][order]) == 0]
         if len(rises) and np.mean(rises == 1) >= 0.5:
             count = numbers
             break
     return _Steps(own, clock_ms[own], rows.durations_ms[own], count, are_samples, "trial" in rows.labels)
+
+
+def _indices(rows: Rows, own: Ints) -> list[Floats]:
+    """These rows of each column that is named like a fixation index."""
+    columns = [rows.text[role] for role in ("count", "id") if role in rows.text]
+    columns += [rows.labels[name] for name in names_like(rows.labels, ID_COLUMN) if name not in rows.details]
+    return [
+        pd.to_numeric(cells.iloc[own].astype("str"), errors="coerce").to_numpy(float) for cells in columns
+    ]
+
+
+def order_by_index(rows: Rows, gaze: Gaze, trial: Ints) -> Ints | None:
+    """(fixations,) for a table without a clock that has been sorted out of the order that its index gives."""
+    own = np.flatnonzero(gaze.is_first)
+    if gaze.is_sampled or rows.has("onset") or rows.has("time"):
+        return None
+    for numbers in _indices(rows, own):
+        order = np.lexsort([numbers, trial[own]])
+        rises = np.diff(numbers[order])[np.diff(trial[own][order]) == 0]
+        if len(rises) and (rises > 0).all() and np.mean(rises == 1) >= 0.5:
+            return None if (order == np.argsort(trial[own], kind="stable")).all() else order
+    return None
 
 
 def _marks_viewings(rows: Rows, steps: _Steps, name: str, trial: Ints) -> bool:

@@ -91,19 +91,23 @@ def outcome(table):
     return fixations.filter(["participant", "stimulus", "trial", "x", "y", "onset", "duration"])
 
 
-def is_harmless(table, clean, name, values):
+def require_harmless(table, clean, added):
+    """All columns at once, to save time. If that is refused, each by itself."""
     try:
-        found = outcome(table.assign(**{name: values}))
+        found = outcome(table.assign(**added))
     except GazediffError:
-        return True
-    # A table without times gains them from a column that is named so: nothing in it says otherwise.
-    return found[list(clean)].astype(object).equals(clean.astype(object))
+        for name in added if len(added) > 1 else ():
+            require_harmless(table, clean, {name: added[name]})
+        return
+    # A table without times gains them from a column that is named so, if nothing in it says otherwise.
+    assert found[list(clean)].astype(object).equals(clean.astype(object)), list(added)
 
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_distracting_column_changes_nothing_or_is_refused(name):
     table, rng = FORMATS[name](STUDY).reset_index(drop=True), np.random.default_rng(list(name.encode()))
-    clean, taken = outcome(table), {column.lower() for column in table}
+    added = {}
     for kind, names in NAMES.items():
-        column = rng.choice([each for each in names.split("|") if each not in taken])
-        assert is_harmless(table, clean, column, distraction(kind, table, rng)), (kind, column)
+        free = [each for each in names.split("|") if each not in [*table.columns.str.lower(), *added]]
+        added[str(rng.choice(free))] = distraction(kind, table, rng)
+    require_harmless(table, outcome(table), added)

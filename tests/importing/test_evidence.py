@@ -93,6 +93,11 @@ def test_a_fixation_index_that_starts_afresh_is_a_new_viewing_or_a_fault():
         read("x|y|fixation_index|trial", lines)
 
 
+def test_without_a_clock_the_fixation_index_gives_the_order():
+    lines = [(trial, 100 * n, 80, n) for n in (3, 1, 2) for trial in (1, 2)]
+    assert read("trial|x|y|fixation_index", lines).fixations["x"].tolist() == [100, 200, 300] * 2
+
+
 def test_messages_are_no_kinds_of_event():
     lines = [(x, 80, text) for x, text in enumerate(["fixation", "", "blink", "", "", "fixation"], 10)]
     with pytest.raises(GazediffError, match=r'--map kind="event".*--map detail="event"'):

@@ -53,6 +53,7 @@ def test_pygaze_logs_are_cut_by_their_messages(load, text):
     assert columns_of(study, "stimulus", "mood", "x", "onset", "duration") == TRIALS
     (account,) = study.accounts
     assert account.kept["samples"] + sum(account.left_out.values()) == account.rows
+    assert load({"subject-1.tsv": text.replace("Stamp", " Stamp")}, **SCREEN).fingerprint == study.fingerprint
     with pytest.raises(GazediffError, match="cut short"):
         load({"subject-1.tsv": text[: text.rindex("\t250\t")]}, **SCREEN)
 

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from analysis._base.arrays import Ints
 from analysis._base.errors import listed
 from analysis.importing.clocks import typical_step
 from analysis.importing.eyes import BOTH, preferred_eyes
@@ -209,18 +210,17 @@ def _begaze_samples(rows: Rows, table: Table) -> None:
     """Each sample says to which of the tracker's events it belongs. A fixation lies at its samples' mean."""
     _begaze(rows, table)
     positions = []
-    for eye in _BEGAZE_EYES:
-        positions.append(
-            without_lost(rows.numbers.reindex(columns=[f"{eye} x", f"{eye} y"]).to_numpy(copy=True))
-        )
-        positions[-1][rows.matches(f"{eye} kind", "blink") | rows.matches("gaze kind", "blink")] = np.nan
-        rows.numbers[[f"{eye} x", f"{eye} y"]] = positions[-1]
-    is_fixation = [rows.matches(f"{eye} kind", "fixation|visual intake") for eye in _BEGAZE_EYES]
+    for name in _BEGAZE_EYES:
+        position = without_lost(rows.numbers.reindex(columns=[f"{name} x", f"{name} y"]).to_numpy(copy=True))
+        position[rows.matches(f"{name} kind", "blink") | rows.matches("gaze kind", "blink")] = np.nan
+        rows.numbers[[f"{name} x", f"{name} y"]] = position
+        positions.append(position)
+    is_fixation = [rows.matches(f"{name} kind", "fixation|visual intake") for name in _BEGAZE_EYES]
     if not np.any(is_fixation):
         return
     person, every = rows.groups("participant"), np.arange(len(rows))
     amounts = np.column_stack([np.bincount(person, ~np.isnan(each[:, 0])) for each in positions])
-    eye = np.full(len(rows), BOTH)
+    eye: Ints = np.full(len(rows), BOTH)
     if not (is_fixation[BOTH].any() and amounts[:, BOTH].any() and rows.reading.settings.eye == "auto"):
         eye = preferred_eyes(rows.reading, amounts, np.arange(len(amounts)))[person]
     # Glasses have one kind for both eyes.

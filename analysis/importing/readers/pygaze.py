@@ -10,19 +10,20 @@ import pandas as pd
 from analysis.importing.numbers import NUMBER
 from analysis.importing.roles import Layout, both_axes
 from analysis.importing.table_rows import Rows
-from analysis.importing.tables import Table
+from analysis.importing.tables import Table, squeezed
 
 
 def _is_tobii_log(table: Table) -> bool:
     """Other programs write the same columns, but in other units."""
-    return table.header[:2] == ["timestamp", "event"] or "pygaze" in str(table.preamble).lower()
+    return [*map(squeezed, table.header[:2])] == ["timestamp", "event"] or "pygaze" in str(
+        table.preamble
+    ).lower()
 
 
 def _without_reports(cells: pd.DataFrame, table: Table) -> pd.DataFrame:
     """Each calibration writes lines of prose between the samples."""
-    is_prose = ~cells["timestamp"].astype("str").str.fullmatch(NUMBER) & (
-        cells[table.column("gazepointy")] == ""
-    )
+    time, y = cells[table.column("timestamp")], cells[table.column("gazepointy")]
+    is_prose = ~time.astype("str").str.fullmatch(NUMBER) & (y == "")
     return cells[~is_prose]
 
 
@@ -54,14 +55,13 @@ TOBII = Layout(
 )
 
 
-def _messages_into_columns(cells: pd.DataFrame, _table: Table) -> pd.DataFrame:
+def _messages_into_columns(cells: pd.DataFrame, table: Table) -> pd.DataFrame:
     """A message's row is MSG, the date, the time and the text, so its time stands one column late."""
-    is_message = cells["timestamp"] == "MSG"
-    text = cells[["time", "fix", "state"]].astype("str")
-    return cells.assign(
-        time=text["fix"].where(is_message, text["time"]).astype("category"),
-        state=text["state"].where(is_message, "").astype("category"),
-    )[~is_message | (text["state"] != "")]
+    date, time, fix, state = (table.column(name) for name in ("timestamp", "time", "fix", "state"))
+    is_message, cells = cells[date] == "MSG", cells.copy()
+    cells[time] = cells[fix].astype("str").where(is_message, cells[time].astype("str")).astype("category")
+    cells[state] = cells[state].astype("str").where(is_message, "").astype("category")
+    return cells[~is_message | (cells[state] != "")]
 
 
 EYE_TRIBE = Layout(
