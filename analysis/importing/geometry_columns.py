@@ -9,7 +9,7 @@ import pandas as pd
 from analysis._base.arrays import Floats
 from analysis._base.errors import GazediffError, listed
 from analysis.importing import geometry
-from analysis.importing.numbers import MISSING, parse_numbers
+from analysis.importing.numbers import MISSING, NUMBER, parse_numbers
 from analysis.importing.recording import Place, Reading, Recording
 from analysis.importing.tables import column_key, names_like
 from analysis.study.model import MAX_SIDE_PX, Stimulus, Study
@@ -126,7 +126,7 @@ def _has_numbers(cells: pd.Series) -> bool:
     """Mostly, so that one slip is refused and does not hide the column."""
     filled = cells.astype("str").str.normalize("NFKC")
     filled = filled[~filled.str.fullmatch(MISSING, case=False)]
-    return bool(filled.str.fullmatch(r"[-+−]?[\d\s.,']+(px)?").mean() >= 0.5)
+    return bool(filled.str.fullmatch(rf"({NUMBER}|[-+−]?[\d\s.,']+) ?(px)?").mean() >= 0.5)
 
 
 def _values(labels: pd.DataFrame, pair: _Pair) -> Floats:

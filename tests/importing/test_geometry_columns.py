@@ -30,6 +30,7 @@ CENTRES = [(400, 250, 330, 220), (450, 100, 380, 70)]
         (table("image_left|image_top", *CORNERS), SCREEN),
         (table("img_left|img_top", *CORNERS), {}),
         (table("img_left|img_top", ("300px", "200px", 330, 220), ("349,5", "50", 379.5, 70)), {}),
+        (table("screen_w|screen_h", ("6E+02", "4E+02", 230, 170), ("8E+02", "5E+02", 330, 220)), {}),
         (table("stimCenterX|stimCenterY", *CENTRES), SCREEN),
         (table("a|b", *CENTRES), {"columns": {"image_centre_x": "a", "image_centre_y": "b"}}),
         (

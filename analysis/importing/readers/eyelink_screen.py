@@ -25,6 +25,10 @@ class Frame:
     corner: tuple[float, float] = (0, 0)
     scale: tuple[float, float] = (1, 1)
 
+    @property
+    def size(self) -> str:
+        return "x".join(map(str, self.size_px or ()))
+
     def to_screen_px(self, position: Floats) -> None:
         """In place, since samples are many."""
         position -= np.array(self.corner, position.dtype)
@@ -41,10 +45,9 @@ def frames_of(reading: Reading, messages: Sequence[Message]) -> tuple[Frame, Fra
             scale = np.multiply(gaze.scale, drawing.size_px) / gaze.size_px
             gaze = Frame(drawing.size_px, gaze.corner, (scale[0], scale[1]))
         elif not given_px:
-            gaze_size, drawing_size = "{}x{}".format(*gaze.size_px), "{}x{}".format(*drawing.size_px)
             raise reading.refusal(
-                f"its GAZE_COORDS span {gaze_size}, but its DISPLAY_COORDS {drawing_size}. To take the gaze as it "
-                f"is, give --screen {gaze_size}. To stretch it over the display, give --screen {drawing_size}."
+                f"its GAZE_COORDS span {gaze.size}, but its DISPLAY_COORDS {drawing.size}. To take the gaze as it "
+                f"is, give --screen {gaze.size}. To stretch it over the display, give --screen {drawing.size}."
             )
     reading.learn(screen_px=gaze.size_px)
     return (Frame() if reading.settings.coordinates in _OWN_ORIGINS else gaze), drawing
@@ -70,8 +73,9 @@ def _frame(reading: Reading, messages: Sequence[Message], kind: str) -> Frame | 
     first, *others = frames
     for other in others:
         if other.size_px != first.size_px:
-            sizes = " and ".join("{}x{}".format(*each.size_px or ()) for each in (first, other))
-            raise reading.refusal(f"the screen changes between {sizes}. Split the file there.")
+            raise reading.refusal(
+                f"the screen changes between {first.size} and {other.size}. Split the file there."
+            )
         if other.scale != first.scale or not _is_near(other.corner, first.corner):
             raise reading.refusal(
                 f"the screen changes between '{frames[first]}' and '{frames[other]}'. Split the file there."
