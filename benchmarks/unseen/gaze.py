@@ -71,9 +71,10 @@ def draw_viewers(rng: Generator, count: int) -> list[Viewer]:
 
 
 def targets(pictures: list[Picture]) -> list[Roi]:
+    places_px = {picture.name: picture.objects_px[0].tolist() for picture in pictures}
     return [
-        Roi(picture.name, "target", Ellipse(*picture.objects_px[0].tolist(), ROI_RADIUS_PX, ROI_RADIUS_PX))
-        for picture in pictures
+        Roi(name, "target", Ellipse(x_px, y_px, ROI_RADIUS_PX, ROI_RADIUS_PX))
+        for name, (x_px, y_px) in places_px.items()
     ]
 
 

@@ -12,6 +12,7 @@ from analysis.reporting.address import address_of, request_at
 from benchmarks import model_designs as designs
 from benchmarks.lmer import study_of as study_with
 from benchmarks.model import claims
+from benchmarks.unseen.outcomes import generous_raters
 from tests.support import AB, most_alarms, study_of, table_of, within
 
 IMAGES = tuple(f"scene{n}" for n in range(6))
@@ -187,3 +188,11 @@ def test_the_command_gives_json_text_and_r_code(gazediff, tmp_path):
     assert "Simulated data. The dwell time depends on condition × roi" in gazediff(*words)
     assert gazediff("model", folder, "--outcome", "fixations", "--json")["means"][0]["mean"] == 4
     assert "--outcome" in gazediff("model", folder, fails=True)
+
+
+def test_a_covariate_that_goes_with_the_outcome_only_through_people_and_pictures_seldom_passes():
+    def passes(seed):
+        study, rois = generous_raters(np.random.default_rng(seed))
+        return model(study, "dwell_share", covariates=["liking"], rois=rois).table["p"].item() <= 0.05
+
+    assert sum(map(passes, range(2_000, 2_015))) <= most_alarms(15)

@@ -5,6 +5,8 @@ of such a habit, and the rest passes as an effect. With each unit's mean of the 
 effect is estimated within units alone (Mundlak 1978, Econometrica 46, 69).
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from analysis._base.arrays import Floats, Ints, group_means
@@ -14,17 +16,18 @@ from analysis.inference.mixed.predictors import Crossing, Predictor, products, s
 _ALPHA = 0.05
 
 
-def add_unit_means(fixed: FixedEffects, unit: Ints, pair: Ints) -> list[str]:
+def add_unit_means(fixed: FixedEffects, unit: Ints, pair: Ints, covariates: Sequence[Predictor]) -> list[str]:
     """Add the units' means of each predictor that they did not get at random. Returns those predictors.
 
     unit: (rows,), the participant or the picture. pair: (rows,), the two together.
+    covariates: those whose own effect is tested, such as a rating. The same goes for them.
     """
     predictors = fixed.crossing.predictors
     within = [predictor for predictor in predictors if predictor.varies_within(unit)]
     between = Crossing([predictor for predictor in predictors if predictor not in within], len(unit)).columns
     groups = between[some_row_of(unit)]
     added = []
-    for predictor in within:
+    for predictor in [*within, *(each for each in covariates if each.varies_within(unit))]:
         if _p_of_equal_shares(predictor, between, unit, pair) > _ALPHA:
             continue
         # Centred in each group of units, so that differences between groups stay as they are.

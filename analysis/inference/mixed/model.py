@@ -58,19 +58,19 @@ class MixedModel:
         self.people_df = self.fixed.spare_units(person)
         self.people_are_random = self.people_df > 0
         self.pictures_are_random = not self.fixed_pictures and self.fixed.spare_units(image) > 0
+        columns_of = self.fixed.columns_of if tests_covariates else {}
+        sloped = [covariate for covariate in covariates if len(columns_of.get(covariate.name, ())) == 1]
         # The predictors whose mean in each participant, or picture, is a covariate.
         self.chosen: dict[str, list[str]] = {PARTICIPANT: [], PICTURE: []}
         before = self.fixed.columns.shape[1]
         if not pool_variances:
-            self.chosen[PARTICIPANT] = add_unit_means(self.fixed, person, pair)
+            self.chosen[PARTICIPANT] = add_unit_means(self.fixed, person, pair, sloped)
             if self.pictures_are_random:
-                self.chosen[PICTURE] = add_unit_means(self.fixed, image, pair)
+                self.chosen[PICTURE] = add_unit_means(self.fixed, image, pair, sloped)
         self.unit_means = self.fixed.columns[:, before:]
         self.residual_df = rows - self.fixed.columns.shape[1]
 
         self.groups = Groups.one(rows) if pool_variances else Groups.of_people(person, predictors)
-        columns_of = self.fixed.columns_of if tests_covariates else {}
-        sloped = [covariate for covariate in covariates if len(columns_of.get(covariate.name, ())) == 1]
         self.people = Units(PARTICIPANT, person, predictors, sloped, self.groups, pool_variances)
         self.pictures = Units(PICTURE, image, predictors, sloped, Groups.one(rows), pool_variances)
         # Where each person has one picture, or each picture one person, a pair is a unit that is there already.
