@@ -28,7 +28,9 @@ _SLOTS = """# The rows of one {repeats} covary negatively. lmer can fit that as 
 slot <- ave(seq_len(nrow(trials)), {columns}, FUN = seq_along)
 trials[paste0("slot.", 1:(max(slot) - 1))] <- coding(max(slot))[slot, ]"""
 _GROUPS = "# lmer has one residual variance, so the noisier groups get theirs by an effect of each row."
-_UNIT_MEANS = "# The unit.mean columns are participants' or images' own centred means of covariates and factors' contrasts."
+_UNIT_MEANS = (
+    "# The unit.mean columns are participants' or images' centred means of covariates and contrasts."
+)
 _CONTROL = """control <- lmerControl(optimizer = "bobyqa", optCtrl = list(rhoend = 1e-9, maxfun = 1e6),
   calc.derivs = FALSE, check.conv.singular = "ignore", check.nobs.vs.nlev = "ignore", check.nobs.vs.nRE = "ignore")"""
 _PLAIN_FIT = "model <- lmer(formula, trials, control = control)"
