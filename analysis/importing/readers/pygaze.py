@@ -31,7 +31,10 @@ def _log(rows: Rows, table: Table) -> None:
     size = re.fullmatch(r"(\d+)x(\d+)", table.facts.get("displayresolution", ""))
     rows.reading.learn(software="PyGaze", screen_px=size and (int(size[1]), int(size[2])))
     rows.take_messages()
-    is_message = ~rows.matches("message", "") & rows.matches("last", "")
+    # OpenSesame sends empty messages. In the last row, a bare time is rather what is left of a sample.
+    is_bare = rows.numbers.drop(columns="time").isna().all(axis=1).to_numpy(copy=True)
+    is_bare[-1:] = False
+    is_message = rows.matches("last", "") & (is_bare | ~rows.matches("message", ""))
     if (is_cut := rows.matches("last", "") & ~is_message).any():
         raise rows.refusal("this row is cut short or damaged. Copy the file again.", is_cut)
     rows.keep(~is_message, "of messages")
