@@ -18,15 +18,17 @@ from analysis.importing.tables import column_key
 Span = tuple[float, float]
 
 _SHOWN = "(image|stim|stimulus|picture|scene)"
-_ONSET = rf"(?i)^(SYNCTIME(?!\w*(fix|cross|blank|mask))|{_SHOWN}[_ ]?on(set)?\b)"
+_ONSET = rf"(?i)^(SYNCTIME(?!\w*(fix|cross|blank|mask))|{_SHOWN}[_ ]?on(set|line)?\b)"
 _END = (
     r"(?i)^(TRIAL_RESULT|(stop|end)_trial|trial_?end|trial_?id \S+ END|"
-    rf"{_SHOWN}[_ ]?off(set)?)\b"
+    rf"{_SHOWN}[_ ]?off(set|line)?)\b"
 )
-_BLANK = re.compile(r"(?i)(!V\s+CLEAR\s+\d|blank_?screen\b)")
+_FILM = r"(?!var\s)[\w .-]+\.(avi|mp4|wmv|mov|mpe?g|mkv)$"  # takes the picture's place
+_BLANK = re.compile(rf"(?i)(!V\s+CLEAR\s+\d|blank_?screen\b|{_FILM})")
 IMAGE_LOAD = re.compile(r"!V\s+IMGLOAD\s+(FILL|CENTER|TOP_LEFT)\s+(.+?)((?:\s+-?\d+(?:\.\d*)?){0,4})$")
 _SUFFIXES = "|".join(suffix[1:] for suffix in PICTURE_SUFFIXES)
 _BARE_PICTURE = re.compile(rf"(?i)(?:[^\s=]+|[\w .-]+)\.(?:{_SUFFIXES})$")
+NAMED_PICTURE = re.compile(rf"(?i){_SHOWN}[_ ]?(?:name|file)?[\s:=]+(?P<name>[^:=]+\.(?:{_SUFFIXES}))$")
 # Pictures loaded closer together than this are layers of one display. A script clears the screen just before.
 _SAME_DISPLAY_MS, _REDRAW_MS = 20, 50
 # A picture that is named this close to the trial's end was logged after the fact. Scripts record 100 ms longer.

@@ -15,6 +15,7 @@ from analysis._base.errors import listed
 from analysis._base.words import joined
 from analysis.importing.displays import (
     IMAGE_LOAD,
+    NAMED_PICTURE,
     Display,
     Message,
     Picture,
@@ -27,6 +28,7 @@ from analysis.importing.displays import (
 )
 from analysis.importing.edges import OUTSIDE
 from analysis.importing.eyes import OTHER_EYE, one_eye
+from analysis.importing.pictures import PICTURE_SUFFIXES
 from analysis.importing.recording import Place, Reading, Recording, fixation_table, trial_facts
 from analysis.importing.roles import NUMBER_ROLES, label_names, mapped, picture_column
 from analysis.importing.samples import without_lost
@@ -101,6 +103,11 @@ def trials_from(
     ]
     in_every_display = set.intersection(*layered) if len(layered) > 1 else set()
 
+    # Names that are sent ahead of their trial's start would go to the trial before.
+    may_be_named = not any(loaded) and not any(
+        NAMED_PICTURE.match(each.text) for each in messages[: bounds[0]]
+    )
+
     ids = [each.labels.get("trial", "") for each in starts]
     if not all(ids) or len(set(ids)) < len(ids):
         ids = [str(number) for number in range(1, len(ids) + 1)]
@@ -112,6 +119,8 @@ def trials_from(
             reading, own, loaded[number], (start.gaze_from_ms, min(next_ms, recorded_until_ms))
         )
         variables = variable_labels(_variables(own))
+        if may_be_named:
+            variables |= _named_picture(own, recorded_until_ms, variables)
         for nth, display in enumerate(displays, 1):
             trial = ids[number]
             if len(displays) > 1:
@@ -143,6 +152,17 @@ def _variables(messages: Sequence[Message]) -> dict[str, str]:
         for message in messages
         if (each := _VARIABLE.match(message.text))
     }
+
+
+def _named_picture(messages: Sequence[Message], until_ms: float, variables: dict[str, str]) -> dict[str, str]:
+    """One more variable, from a message such as PyGaze's `IMAGENAME oak.png`, if no other names a picture."""
+    names = {
+        found["name"].strip()
+        for each in messages
+        if each.sent_ms <= until_ms and (found := NAMED_PICTURE.match(each.text))
+    }
+    is_named = any(value.lower().endswith(PICTURE_SUFFIXES) for value in variables.values())
+    return {"image (message)": names.pop()} if len(names) == 1 and not is_named else {}
 
 
 def variable_labels(variables: dict[str, str]) -> dict[str, str]:
