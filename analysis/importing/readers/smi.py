@@ -100,6 +100,8 @@ def read_samples(reading: Reading, table: Table) -> Recording:
     reading.left_out["of messages"] += len(texts)
     reading.left_out["without a time"] += is_sample.sum() - len(sample_ms)
     numbers = parse_numbers(cells.loc[sample_ms.index, gaze_columns], table.name, table.is_typed)
+    # While the tracker searches for the eyes, it writes y as 0, and an x that is only nearly so.
+    numbers = numbers.mask(numbers == 0)
     positions = [without_lost(numbers.reindex(columns=names).to_numpy(float)) for names in eyes]
     amounts = np.array([[np.isfinite(each[:, 0]).sum() for each in positions]])
     (eye,) = preferred_eyes(reading, amounts, np.zeros(1, int))
