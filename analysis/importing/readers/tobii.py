@@ -9,10 +9,11 @@ from analysis._base.arrays import Bools
 from analysis.importing.recording import runs
 from analysis.importing.roles import Layout, both_axes
 from analysis.importing.table_rows import Rows
-from analysis.importing.tables import Table
+from analysis.importing.tables import Table, names_like
 
 
-def _data_export(rows: Rows, _table: Table) -> None:
+def _data_export(rows: Rows, table: Table) -> None:
+    _refuse_scene_camera(rows, table)
     _learn_setup(rows)
     # Each showing begins with an event, which tells two showings of one picture apart.
     began = np.cumsum(rows.matches("event", ".*(Stimulus|Image|Movie)Start.*"))
@@ -31,6 +32,20 @@ def _data_export(rows: Rows, _table: Table) -> None:
         is_lost = rows.matches("left validity", "4|invalid") & rows.matches("right validity", "4|invalid")
         rows.numbers.loc[is_lost, ["gaze x", "gaze y"]] = np.nan
     _to_one_frame(rows)
+
+
+def _refuse_scene_camera(rows: Rows, table: Table) -> None:
+    """Glasses have sensors of motion. Gaze that was mapped onto a snapshot was on no stimulus of its own."""
+    snapshots = names_like(table.header, "mapped(fixation|gazedata)x.+")
+    is_worn = rows.matches("sensor", "gyro.*|accelerometer|magnetometer").any()
+    if "x" in rows.given or not (is_worn or (snapshots and "stimulus" not in rows.labels)):
+        return
+    x = snapshots[0] if snapshots else "COLUMN"
+    y = re.sub(r"\bx\b", "y", x, count=1)
+    raise rows.reading.refusal(
+        "its positions seem to be in a scene camera's picture, which moves with the head, so they are no places on "
+        f'your image. Name the columns that are mapped onto a snapshot, with --map x="{x}" and --map y="{y}".'
+    )
 
 
 def _are_events(rows: Rows) -> Bools:
