@@ -20,7 +20,10 @@ def check_coordinates(study: Study, is_guessed: bool) -> None:
         raise GazediffError(f"No fixation lies on its image: {cure}")
     position = study.fixations.loc[~study.blank, ["x", "y"]]
     if (position.abs() <= 1).all(axis=1).mean() > 0.5:
-        raise GazediffError(f"Most positions lie within 1 of zero, so they look like fractions: {cure}")
+        raise GazediffError(
+            f"Most positions lie within 1 of zero, so they look like fractions: {cure} For fractions of the picture, "
+            "say --coordinates image-fraction; for those of the screen, --coordinates fraction."
+        )
     if is_guessed and study.off_image[~study.blank].mean() >= _LEAST_OFF_SHARE:
         _refuse_screen_pixels(study)
 
