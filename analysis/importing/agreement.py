@@ -8,15 +8,19 @@ import pandas as pd
 from analysis._base.arrays import Floats, Ints
 from analysis.importing.clocks import UNITS_MS, is_session_clock, typical_step
 from analysis.importing.numbers import holds_numbers, parse_numbers
+from analysis.importing.overlaps import successive
 from analysis.importing.roles import NUMBER_ROLES
 from analysis.importing.table_gaze import Gaze
 from analysis.importing.table_rows import Rows
 from analysis.importing.tables import names_like
+from analysis.study.viewings import MOST_OVERLAP_MS
 
 # Trackers count a fixation's last sample in, or leave it out.
 _SLACK_MS, _SLACK_SHARE = 35, 0.1
 # A spreadsheet shows numbers as long as this with six digits, and saves them so.
 _LEAST_ROUNDED, _ROUNDED_DIGITS = 1e12, 6
+# Of a fixation and the next. More overlaps than these make their trials faulty, with other advice.
+_LEAST_PAIRS, _FEW_OVERLAPS, _LEAST_CORRELATION = 10, 0.25, 0.3
 
 
 def drop_rounded_times(rows: Rows) -> None:
@@ -48,6 +52,31 @@ def check_times(rows: Rows, gaze: Gaze, trial: Ints) -> None:
         _require_one_clock(rows, gaze, trial)
     if gaze.is_sampled and rows.has("time") and "participant" in {*rows.labels} - rows.given:
         _require_pauses_between_people(rows, trial)
+
+
+def require_true_onsets(rows: Rows, gaze: Gaze, trial: Ints) -> None:
+    """A few overlaps are cut, but only on a true clock: there the next onset comes later after a longer fixation."""
+    role = "onset" if rows.has("onset") else "time"
+    is_guessed = rows.reading.is_plain and rows.has(role) and role not in rows.given
+    if not is_guessed or gaze.is_sampled or rows.has("end") or not rows.has("duration"):
+        return
+    onset_ms = rows.numbers[role].to_numpy()[gaze.is_first]
+    first, second = successive(trial[gaze.is_first], onset_ms)
+    pairs = pd.DataFrame(
+        {"step": onset_ms[second] - onset_ms[first], "lasted": rows.durations_ms[gaze.is_first][first]}
+    )
+    # A first fixation at onset 0 may have begun earlier.
+    pairs = pairs[onset_ms[first] != 0].dropna().round(1)
+    overlaps = pairs["lasted"] - pairs["step"] > MOST_OVERLAP_MS
+    if len(pairs) < _LEAST_PAIRS or pairs["lasted"].nunique() == 1 or not 0 < overlaps.mean() < _FEW_OVERLAPS:
+        return
+    if not pairs.corr("spearman").to_numpy()[0, 1] >= _LEAST_CORRELATION:
+        name = rows.columns[role]
+        raise rows.reading.refusal(
+            f"by '{name}', some fixations begin before the last has ended, and its steps do not go with their "
+            f'durations. If it is not their onset, say so with --map detail="{name}". If it is, say '
+            f'--map onset="{name}".'
+        )
 
 
 def _require_ends_to_fit(rows: Rows, gaze: Gaze) -> None:

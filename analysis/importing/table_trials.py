@@ -8,13 +8,13 @@ import pandas as pd
 from analysis._base.arrays import Bools, Floats, Ints
 from analysis._base.errors import listed
 from analysis._base.words import natural_order
-from analysis.importing.agreement import check_times, drop_rounded_times
+from analysis.importing.agreement import check_times, drop_rounded_times, require_true_onsets
 from analysis.importing.clocks import is_session_clock, to_milliseconds, typical_step
 from analysis.importing.recording import LINE, Place, Recording, fixation_table, runs, trial_facts
 from analysis.importing.roles import LABEL_ROLES, guessed, picture_column
 from analysis.importing.table_gaze import Gaze, find_gaze
 from analysis.importing.table_messages import cut_by_messages, is_cut_by_messages
-from analysis.importing.table_rows import Rows
+from analysis.importing.table_rows import Rows, matching
 from analysis.importing.table_viewings import KEY, order_by_index, trials_of
 from analysis.importing.tables import names_like
 from analysis.study.columns import NUMBER_COLUMNS
@@ -22,6 +22,7 @@ from analysis.study.recorded import steady_labels
 from analysis.study.samples import end_of_samples_ms
 from analysis.study.viewings import TRIAL_COLUMNS, first_rows, group_ids, varies_within, viewing_columns
 
+_RECORDING_FILE = r".+\.(asc|edf|idf)"
 _PICTURE_ONSETS = [f"({what})(onset|start)(time)?(ms)?" for what in ("stimulus|stim|image|picture", "trial")]
 
 
@@ -46,6 +47,7 @@ def recording_of(rows: Rows) -> Recording:
     clock_ms = _clock_ms(rows, gaze)
     trial, is_recount = trials_of(rows, gaze, clock_ms)
     trial = pd.factorize(trial, sort=rows.reading.is_plain)[0]
+    require_true_onsets(rows, gaze, trial)
     zero_ms = _zero_ms(rows, gaze, clock_ms, trial)
 
     labels, details = _labels(rows, gaze, trial)
@@ -72,6 +74,8 @@ def _tidy_labels(rows: Rows) -> None:
         rows.reading.notes.append(
             "Where a file names no participant, each of its recordings is taken for one."
         )
+    if "participant" not in rows.labels:
+        _refuse_unnamed_people(rows)
     if "stimulus" not in rows.labels and (column := _image_column(rows)):
         rows.labels = rows.labels.rename(columns={column: "stimulus"})
         rows.columns["stimulus"] = rows.columns[column]
@@ -90,6 +94,18 @@ def _tidy_labels(rows: Rows) -> None:
         rows.labels[name] = rows.labels[name].cat.reorder_categories(
             sorted(rows.labels[name].cat.categories, key=natural_order)
         )
+
+
+def _refuse_unnamed_people(rows: Rows) -> None:
+    """A table that was put together from several of a tracker's files need not be one person's."""
+    if rows.reading.settings.file_names or rows.reading.settings.split:
+        return
+    for name in rows.labels.columns.difference([*rows.given, *rows.details, *KEY], sort=False):
+        if rows.labels[name].nunique() > 1 and matching(rows.labels[name], _RECORDING_FILE).all():
+            raise rows.reading.refusal(
+                f"it names no participant, but '{name}' names several recordings. If they are different people's, "
+                f'say --map participant="{name}". If they are one person\'s, say --map session="{name}".'
+            )
 
 
 def _image_column(rows: Rows) -> str | None:
