@@ -10,6 +10,7 @@ from analysis._base.arrays import Bools, Floats, Ints
 from analysis._base.words import counted
 from analysis.importing.eyes import BOTH, LEFT, OTHER_EYE, RIGHT, eyes_named, one_eye, preferred_eyes
 from analysis.importing.faults import SKIP_ADVICE
+from analysis.importing.numbers import MISSING, NUMBER
 from analysis.importing.overlaps import overlapped_trials
 from analysis.importing.recording import runs
 from analysis.importing.samples import without_lost
@@ -50,7 +51,7 @@ def find_gaze(rows: Rows, key: Sequence[str]) -> Gaze:
     if rows.has("kind"):
         is_fixation &= rows.matches("kind", _FIXATION)
     if rows.has("id"):
-        is_fixation &= ~rows.matches("id", r"|-|\.|na|nan")
+        is_fixation &= _has_index(rows)
     elif not rows.reading.is_plain and has_fixations and not rows.has("kind"):
         is_fixation &= rows.numbers.filter(["x", "onset", "duration"]).notna().any(axis=1).to_numpy()
     is_fixation = is_fixation[_keep_labelled(rows, is_fixation if has_fixations else ~is_fixation)]
@@ -69,6 +70,16 @@ def find_gaze(rows: Rows, key: Sequence[str]) -> Gaze:
     samples = _samples(rows, key) if is_sampled and rows.has("time") else None
     rows.reading.fixations_are_rows = samples is None
     return Gaze(number, is_first, rows.matches("kind", _BLINK), bool(is_sampled), samples)
+
+
+def _has_index(rows: Rows) -> Bools:
+    """A word among the tracker's numbers would make a fixation of its own."""
+    has_index, is_number = ~rows.matches("id", MISSING), rows.matches("id", NUMBER)
+    is_word = has_index & ~is_number
+    if 0 < is_word.sum() < is_number.sum():
+        name, word = rows.columns.get("id", "id"), rows.text["id"][is_word].iloc[0]
+        raise rows.refusal(f"'{word[:40]}' in column '{name}' is not a number. Correct it.", is_word)
+    return has_index
 
 
 def _find_plain_roles(rows: Rows, key: Sequence[str]) -> None:

@@ -43,6 +43,7 @@ class _Scan:
     blocks: list[_Block] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
     events: list[tuple[float, ...]] = field(default_factory=list)  # rows of `EVENT_COLUMNS`
+    unstarted_ms: float | None = None  # the END of a recording that has events, but no START
 
 
 def _pieces(path: Path) -> Iterator[tuple[str, float]]:
@@ -99,8 +100,12 @@ def _add_event(scan: _Scan, text: str, line: int) -> None:
         scan.blocks.append(_Block(start_ms, line))
     elif scan.blocks and kind == "EVENTS":
         scan.blocks[-1].event_kind = words
-    elif scan.blocks and kind == "END":
-        scan.blocks[-1].end_ms = _number(words[0]) + 1
+    elif kind == "END":
+        last_end_ms = scan.blocks[-1].end_ms if scan.blocks else -np.inf
+        if last_end_ms is not None and scan.events and scan.events[-1][2] > last_end_ms:
+            scan.unstarted_ms = _number(words[0])
+        elif scan.blocks:
+            scan.blocks[-1].end_ms = _number(words[0]) + 1
     elif scan.blocks and kind == "SAMPLES":
         scan.blocks[-1].sample_kind = words
 
@@ -159,6 +164,11 @@ def read(reading: Reading, converted: Path | None = None) -> Recording:
     path = converted or reading.path
     scan = _scan_events(reading, path)
     blocks = _whole_blocks(reading, scan.blocks)
+    if scan.unstarted_ms is not None:
+        raise reading.refusal(
+            f"the recording that ends at {scan.unstarted_ms:.0f} has no START line, so the file is damaged. "
+            f"{_CONVERT_AGAIN}"
+        )
     gaze_frame, drawing_frame = eyelink_screen.frames_of(reading, scan.messages)
     numbers = np.array(scan.events, float).reshape(-1, len(EVENT_COLUMNS))
     gaze_frame.to_screen_px(numbers[:, :2])
