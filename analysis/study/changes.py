@@ -10,7 +10,7 @@ from analysis._base.errors import GazediffError
 from analysis._base.files import changing, digest, write_atomically
 from analysis.study.gaze_files import crc32_of
 from analysis.study.model import Study
-from analysis.study.seen import Marks, Seen
+from analysis.study.seen import DATA, Marks, Seen
 from analysis.study.settings_file import Settings, part_folder, read_settings
 
 Content = TypeVar("Content")
@@ -78,8 +78,14 @@ def data_mark(settings: Settings, folder: Path) -> str:
 
 def require_same_data(study: Study) -> None:
     folder = folder_of(study)
-    if study.seen.data != data_mark(read_settings(folder), folder):
-        raise StaleChangeError("the study's data")
+    if study.seen.data == data_mark(read_settings(folder), folder):
+        return
+    if DATA in study.seen.outdated:
+        raise GazediffError(
+            "This was not saved, because this study is from before your addition, undoing or redoing. Go on from "
+            "the study that it returned, as in `study = add_participants(study, files)`."
+        )
+    raise StaleChangeError("the study's data")
 
 
 @contextmanager
@@ -88,6 +94,7 @@ def changing_data(study: Study) -> Iterator[Path]:
     with changing(folder := folder_of(study)):
         require_same_data(study)
         yield folder
+    study.seen.outdated.add(DATA)
 
 
 def change(

@@ -1,13 +1,15 @@
 """The files of what the user has decided about the data: exclusions, cleaning rules and roles."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
 from analysis._base.records import record_bytes, record_from
 from analysis.study.changes import SavedFile
-from analysis.study.cleaning_rules import Cleaning
+from analysis.study.cleaning_rules import NO_CLEANING, Cleaning
 from analysis.study.exclusions import Exclusion
+from analysis.study.model import Study
 from analysis.study.role_names import Role
 from analysis.study.seen import CLEANING_FILE, EXCLUSIONS_FILE, ROLES_FILE
 
@@ -46,3 +48,16 @@ def _each_role(roles: dict[str, Role]) -> dict[str, object]:
 EXCLUSIONS: SavedFile[Exclusions] = _file(EXCLUSIONS_FILE, Exclusions, (), "exclusion", _each_exclusion)
 CLEANINGS: SavedFile[Cleanings] = _file(CLEANING_FILE, Cleanings, (), "rule", _all_rules)
 ROLES: SavedFile[dict[str, Role]] = _file(ROLES_FILE, dict[str, Role], {}, "role that was set", _each_role)
+
+
+def with_own_choices(study: Study) -> Study:
+    """The study under all that has been saved through it, though the studies that were returned were not kept."""
+    if (folder := study.folder) is None:
+        return study
+    if EXCLUSIONS.name in study.seen.marks:
+        study = replace(study, exclusions=EXCLUSIONS.read(folder))
+    if CLEANINGS.name in study.seen.marks:
+        study = replace(study, cleaning=(NO_CLEANING, *CLEANINGS.read(folder))[-1])
+    if ROLES.name in study.seen.marks:
+        study = replace(study, roles=ROLES.read(folder))
+    return study

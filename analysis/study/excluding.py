@@ -7,7 +7,7 @@ from analysis._base.errors import GazediffError
 from analysis._base.files import digest
 from analysis._base.records import read_record, write_record
 from analysis.study.changes import change
-from analysis.study.choices import CLEANINGS, EXCLUSIONS, Cleanings, Exclusions
+from analysis.study.choices import CLEANINGS, EXCLUSIONS, Cleanings, Exclusions, with_own_choices
 from analysis.study.cleaning import cleaned
 from analysis.study.cleaning_rules import NO_CLEANING, Cleaning
 from analysis.study.exclusions import Exclusion
@@ -37,7 +37,7 @@ def exclude(study: Study, exclusion: Exclusion) -> Study:
         return tuple(dict.fromkeys([*saved, exclusion]))
 
     exclusions = change(study, EXCLUSIONS, with_it) if study.folder else with_it(study.exclusions)
-    return replace(study, exclusions=exclusions)
+    return replace(with_own_choices(study), exclusions=exclusions)
 
 
 def include_again(study: Study, exclusion: Exclusion) -> Study:
@@ -49,7 +49,7 @@ def include_again(study: Study, exclusion: Exclusion) -> Study:
         return tuple(each for each in saved if each != exclusion)
 
     exclusions = change(study, EXCLUSIONS, without_it) if study.folder else without_it(study.exclusions)
-    return replace(study, exclusions=exclusions)
+    return replace(with_own_choices(study), exclusions=exclusions)
 
 
 def numbered_exclusions(study: Study) -> dict[int, Exclusion]:
@@ -71,7 +71,8 @@ def clean(study: Study, cleaning: Cleaning) -> Study:
         raise GazediffError("These cleaning rules would leave no fixation.")
     if study.folder:
         change(study, CLEANINGS, lambda saved: saved if saved[-1:] == (cleaning,) else (*saved, cleaning))
-    return replace(study, cleaning=cleaning)
+        study.seen.outdated.discard(CLEANINGS.name)
+    return replace(with_own_choices(study), cleaning=cleaning)
 
 
 def undo_cleaning(study: Study) -> Study:
@@ -82,8 +83,14 @@ def undo_cleaning(study: Study) -> Study:
     def without_the_last(saved: Cleanings) -> Cleanings:
         if not saved:
             raise GazediffError("There are no cleaning rules to undo.")
+        if CLEANINGS.name in study.seen.outdated:
+            raise GazediffError(
+                "The last change of the cleaning rules is undone already. To go further back, undo on the study "
+                "that was returned, as in `study = undo_cleaning(study)`."
+            )
         return saved[:-1]
 
-    # `study` itself must not see this change, or a second call would undo the one before it too.
-    earlier = replace(study, seen=study.seen.copy())
-    return replace(earlier, cleaning=(NO_CLEANING, *change(earlier, CLEANINGS, without_the_last))[-1])
+    change(study, CLEANINGS, without_the_last)
+    # Only the returned study may undo again, so that an undoing that is sent twice acts once.
+    study.seen.outdated.add(CLEANINGS.name)
+    return replace(with_own_choices(study), seen=replace(study.seen, outdated=set()))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from analysis._base.checked import checked
 from analysis._base.errors import GazediffError, listed
 from analysis.study.changes import change
-from analysis.study.choices import ROLES
+from analysis.study.choices import ROLES, with_own_choices
 from analysis.study.model import Study
 from analysis.study.role_guessing import guessed_role
 from analysis.study.role_names import Role
@@ -35,7 +35,8 @@ def set_role(study: Study, column: str, role: Role | None) -> Study:
         raise GazediffError(f"The study has no column '{column}' that can have a role. {known}")
     if study.folder is None:
         return replace(study, roles=_with(dict(study.roles), column, role))
-    return replace(study, roles=change(study, ROLES, lambda saved: _with(saved, column, role)))
+    change(study, ROLES, lambda saved: _with(saved, column, role))
+    return with_own_choices(study)
 
 
 def _with(roles: dict[str, Role], column: str, role: Role | None) -> dict[str, Role]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 EXCLUSIONS_FILE, CLEANING_FILE, ROLES_FILE = "exclusions.json", "cleaning.json", "roles.json"
 ROIS_FILE, PINS_FILE, PLANNED_FILE = "rois.json", "pins.json", "planned.json"
 CHANGING_FILES = (EXCLUSIONS_FILE, CLEANING_FILE, ROLES_FILE, ROIS_FILE, PINS_FILE, PLANNED_FILE)
+DATA = "data"
 
 # A digest of each thing in a file, by the thing's name.
 Marks = dict[str, str]
@@ -17,11 +18,15 @@ class Seen:
     data: a digest of the gaze and the images.
     files: the `CHANGING_FILES` as they were opened. They are parsed only when a change needs them.
     marks: by file, what has been seen since, which is its own changes. A page has nothing but marks.
+    outdated: what its own changes have left behind, `DATA` or `CLEANING_FILE`. The study that they returned goes on.
     """
 
     data: str = ""
     files: Mapping[str, bytes] = field(default_factory=dict)
     marks: dict[str, Marks] = field(default_factory=dict)
+    outdated: set[str] = field(default_factory=set)
 
     def copy(self) -> "Seen":
-        return replace(self, marks={name: dict(marks) for name, marks in self.marks.items()})
+        return replace(
+            self, marks={name: dict(marks) for name, marks in self.marks.items()}, outdated=set(self.outdated)
+        )

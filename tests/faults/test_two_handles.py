@@ -242,6 +242,35 @@ def test_a_study_is_not_made_stale_by_its_own_changes(study):
     )
 
 
+def test_each_change_returns_the_study_under_the_earlier_ones_too(study):
+    for make in (
+        lambda: exclude(study, LATE),
+        lambda: clean(study, Cleaning(longest_ms=900)),
+        lambda: set_role(study, "condition", "outcome"),
+        lambda: include_again(study, SLEPT),
+        lambda: undo_cleaning(study),
+    ):
+        returned, saved = make(), open_study(study.folder)
+        assert (returned.fingerprint, returned.roles) == (saved.fingerprint, saved.roles)
+
+
+def test_a_study_goes_on_after_undoing_its_rules_but_does_not_undo_twice(study):
+    earlier = undo_cleaning(study)
+    with pytest.raises(GazediffError, match="undone already"):
+        undo_cleaning(study)
+    save_rois(earlier, [moved(DOOR, 1)])
+    save_rois(study, [moved(DOOR, 2)])
+    for longest_ms in (901, 902):
+        clean(study, Cleaning(longest_ms=longest_ms))
+        assert undo_cleaning(study).cleaning.longest_ms == 700
+
+
+def test_a_study_from_before_its_own_addition_is_told_how_to_go_on(study):
+    add_to_study(study, person("P5"), [], {})
+    with pytest.raises(GazediffError, match="Go on from the study that it returned"):
+        exclude(study, LATE)
+
+
 def test_undone_additions_come_back_as_they_were_until_another_is_made(study, gazediff):
     gazediff("add", study.folder, "--undo")
     assert list(undo_addition(open_study(study.folder)).stimuli) == ["scene"]
