@@ -24,6 +24,9 @@ from analysis.study.changes import folder_of, require_same_data
 from analysis.study.model import Study
 from analysis.study.settings_file import part_folder, read_settings
 
+# These only let more through, so files that needed them can be read along with files that did not.
+_SWITCHES = ("skip_unmatched", "skip_faulty", "skip_other_files", "allow_truncated")
+
 
 def add_participants(
     study: Study, files: AnyPath | Sequence[AnyPath] = (), *, report: Reporter = silent, **changes: Any
@@ -32,7 +35,8 @@ def add_participants(
 
     files: files or folders. Without any, those of the import and of earlier additions are read again.
     report: is called with the progress.
-    changes: settings that differ from the import's, such as a new `design` or `stimuli`.
+    changes: settings that differ from the import's, for these files. Only a new `design` or `stimuli` holds for
+    later additions too.
     """
     require_same_data(study)  # As saving will, but before the files are read.
     order = addition_order(study, paths_of(files), changes)
@@ -42,10 +46,35 @@ def add_participants(
 
 
 def addition_order(study: Study, files: Sequence[Path], changes: dict[str, Any]) -> SavedImport:
-    """The files and settings of an addition. What is no longer where it was comes from the study itself."""
+    """The files and settings of an addition.
+
+    New files are read as the import's were. Those that were read before are read as they were then: in any other
+    way their gaze could land elsewhere, and pass for another session.
+    """
+    earlier = earlier_imports(study)
+    files = files or [path for each in earlier for path in each.files if path.exists()]
+    if not files:
+        raise GazediffError("Name the files to add: those that the study was imported from are not at hand.")
+    first, last = (earlier[0].settings, earlier[-1].settings) if earlier else (ImportSettings(),) * 2
+    ways = [way for path in files for way in _ways_of_reading(path, earlier) or [first]]
+    common = (
+        {"design": last.design, "stimuli": last.stimuli, "detector": study.detector}
+        | {name: any(getattr(way, name) for way in ways) for name in _SWITCHES}
+        | changes
+        | {"px_per_degree": study.px_per_degree, "screen_width_cm": None, "distance_cm": None}
+    )
+    if len(settings := {settings_of(asdict(way) | common) for way in dict.fromkeys(ways)}) > 1:
+        raise GazediffError(
+            "Some of these files were read with other settings than the rest, so they cannot be read again "
+            "together. Put the new files in a folder of their own, and name that."
+        )
+    return SavedImport(tuple(dict.fromkeys(files)), settings.pop())
+
+
+def earlier_imports(study: Study) -> list[SavedImport]:
+    """The import and each addition. A design table that is no longer where it was comes from the study itself."""
     folder = folder_of(study)
-    originals: list[Path] = []
-    settings = ImportSettings()
+    imports = []
     for number in read_settings(folder).parts:
         part = part_folder(folder, number)
         if not (part / IMPORT_FILE).exists():
@@ -56,16 +85,22 @@ def addition_order(study: Study, files: Sequence[Path], changes: dict[str, Any])
             )
         saved = saved.moved(lambda path: (folder / path).resolve())
         settings = saved.settings
-        originals += filter(Path.exists, saved.files)
         if settings.design and not settings.design.is_file() and (part / DESIGN_FILE).is_file():
             settings = replace(settings, design=part / DESIGN_FILE)
-    if settings.stimuli and not settings.stimuli.is_dir():
-        settings = replace(settings, stimuli=None)
-    if not (files or originals):
-        raise GazediffError("Name the files to add: those that the study was imported from are not at hand.")
-    fixed = {"px_per_degree": study.px_per_degree, "screen_width_cm": None, "distance_cm": None}
-    settings = settings_of(asdict(settings) | {"detector": study.detector} | changes | fixed)
-    return SavedImport(tuple(files or dict.fromkeys(originals)), settings)
+        if settings.stimuli and not settings.stimuli.is_dir():
+            settings = replace(settings, stimuli=None)
+        imports.append(SavedImport(saved.files, settings))
+    return imports
+
+
+def _ways_of_reading(path: Path, earlier: Sequence[SavedImport]) -> list[ImportSettings]:
+    """The settings of each import that read this path, a folder above it, or something in it."""
+    path = path.resolve()
+    return [
+        each.settings
+        for each in earlier
+        if any(path.is_relative_to(old) or old.is_relative_to(path) for old in each.files)
+    ]
 
 
 def read_addition(study: Study, order: SavedImport, report: Reporter = silent) -> Imported:

@@ -6,14 +6,17 @@ from analysis.study.model import Study
 _MOST_FACTORS = 10
 
 
-def describe_study(study: Study) -> list[str]:
+def describe_study(study: Study, is_part: bool = False) -> list[str]:
+    """is_part: whether these are only some of a study's data, so that a factor may have more levels elsewhere."""
     counts = [
         counted(len(study.levels("participant")), "participant"),
         counted(len(study.stimuli), "image"),
         counted(len(study.fixations), "simulated fixation" if study.simulated else "fixation"),
     ]
     varying = [
-        name for name in study.factors if len(study.levels(name)) > 1 and name not in study.fixation_columns
+        name
+        for name in study.factors
+        if (is_part or len(study.levels(name)) > 1) and name not in study.fixation_columns
     ]
     factors = [f"{name} ({joined(study.levels(name))})" for name in varying[:_MOST_FACTORS]]
     if len(varying) > _MOST_FACTORS:

@@ -120,7 +120,8 @@ def _add(arguments: argparse.Namespace) -> None:
         people = last_undone(study)
         note(f"Put back the data of {people}.", *describe_study(redo_addition(study)))
     elif arguments.preview:
-        _preview(read_addition(study, addition_order(study, arguments.files, changes), progress_notes()))
+        order = addition_order(study, arguments.files, changes)
+        _preview(read_addition(study, order, progress_notes()), is_part=True)
     else:
         larger = add_participants(study, arguments.files, report=progress_notes(), **changes)
         _announce(larger, len(study.accounts))
@@ -131,8 +132,8 @@ def _example(arguments: argparse.Namespace) -> None:
     _announce(save_prosser2026(arguments.out, arguments.origin or ADDRESS, progress_notes()))
 
 
-def _preview(imported: Imported) -> None:
-    _describe(imported.study)
+def _preview(imported: Imported, is_part: bool = False) -> None:
+    _describe(imported.study, is_part=is_part)
     imported.check()
     note("This is a preview: nothing is saved.")
 
@@ -142,6 +143,6 @@ def _announce(study: Study, earlier_files: int = 0) -> None:
     _describe(study, earlier_files)
 
 
-def _describe(study: Study, earlier_files: int = 0) -> None:
+def _describe(study: Study, earlier_files: int = 0, is_part: bool = False) -> None:
     note(*map(str, at_a_glance(study)), "")
-    note(*describe_accounts(study.accounts[earlier_files:]), *describe_study(study))
+    note(*describe_accounts(study.accounts[earlier_files:]), *describe_study(study, is_part))

@@ -1,5 +1,6 @@
 """Adding participants or sessions to the open study, with a preview, and taking an addition back."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -7,7 +8,7 @@ import dash_bootstrap_components as dbc
 from dash import ALL, Input, Output, State, callback, ctx, dcc, html, no_update
 
 from analysis import GazediffError, Study
-from analysis.importing.adding import addition_order, read_addition
+from analysis.importing.adding import addition_order, earlier_imports, read_addition
 from analysis.study.additions import last_addition, last_undone
 from analysis.study.changes import require_same_data
 from dashboard.components.frame import redraw
@@ -36,7 +37,7 @@ def add_form(study: Study) -> html.Div:
         path("Design table", "more-design", "empty: the study's own", "file"),
         path(OPTIONS["stimuli"].label, "more-stimuli", "only for images that are new", "files"),
         browser(),
-        dbc.Switch(id={"option": "more-skip"}, label=SWITCHES["skip_faulty"].label, value=False),
+        _skip_switch(study),
         caption("They are read as this study was. Trials that it has already are passed over."),
         controls(button("Preview", id="add-look")),
     )
@@ -60,6 +61,15 @@ def add_form(study: Study) -> html.Div:
     )
 
 
+def _skip_switch(study: Study) -> dbc.Switch:
+    """Stays on if the study's import left faulty trials out, since its additions then do so too."""
+    is_on = False
+    with suppress(GazediffError):  # The preview says what is damaged.
+        is_on = any(each.settings.skip_faulty for each in earlier_imports(study)[:1])
+    label = SWITCHES["skip_faulty"].label
+    return dbc.Switch(id={"option": "more-skip"}, label=label, value=is_on, disabled=is_on)
+
+
 def _task() -> AddTask:
     files, design, stimuli = (path_in(field_values().get(role)) for role in _FIELDS)
     return AddTask(
@@ -77,12 +87,13 @@ def _task() -> AddTask:
 )
 def _preview(*arguments: Any) -> Children:
     study, task = View.from_search(arguments[-1]).study, _task()
-    if ctx.triggered_id != "add-look" and not (task.files or task.changes):
+    is_asked_for = ctx.triggered_id in ("add-look", {"option": "more-skip"})
+    if not (is_asked_for or task.files or task.design or task.stimuli):
         return [caption(_BEFORE_PREVIEW)]
     shown: Children = []
     try:
         addition = read_addition(study, addition_order(study, task.files, task.changes))
-        shown += previewed(addition.study)
+        shown += previewed(addition.study, is_addition=True)
         addition.check()
     except (GazediffError, OSError) as error:
         shown.insert(0, problem(for_the_page(str(error))))

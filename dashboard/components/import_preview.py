@@ -18,7 +18,7 @@ from dashboard.components.tables import table
 _PREVIEWED_IMAGES, _MOST_FILES = 4, 200
 
 
-def previewed(study: Study, unread_files: int = 0) -> Children:
+def previewed(study: Study, unread_files: int = 0, is_addition: bool = False) -> Children:
     fixations, cards = study.fixations, []
     for name in fixations["stimulus"].value_counts().index[:_PREVIEWED_IMAGES]:
         own = (fixations["stimulus"] == name).to_numpy() & ~study.blank
@@ -31,7 +31,7 @@ def previewed(study: Study, unread_files: int = 0) -> Children:
         glance(study, unread_files),
         gallery(cards),
         caption(advice),
-        bullets(describe_study(study)),
+        bullets(describe_study(study, is_part=is_addition or unread_files > 0)),
         *account_tables(study.accounts),
     ]
 
