@@ -91,6 +91,7 @@ gazediff.address = (() => {
     const note = gazediff.add("div", document.body, {className: "complaint", role: "alert", textContent: message, onclick: () => note.remove()});
     const {left, bottom} = (control?.isConnected ? control : document.querySelector("#bar")).getBoundingClientRect();
     Object.assign(note.style, {left: `${Math.max(8, Math.min(left, innerWidth - note.offsetWidth - 16))}px`, top: `${bottom + scrollY + 4}px`});
+    note.scrollIntoView({block: "nearest"});  // Its control may be at the window's lower edge.
     control?.querySelector("input, select")?.setAttribute("aria-invalid", "true");
   }
 
