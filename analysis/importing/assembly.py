@@ -145,10 +145,13 @@ def _detect(
     recording: Recording, settings: ImportSettings, degrees_px: dict[str, float], report: Reporter
 ) -> Detector | None:
     """The detector, if the fixations had to be, or were asked to be, found in the samples."""
-    counts = recording.fixation_counts()
+    # Skipping can take all of a file's trials, and its account says so.
+    may_skip = settings.skip_faulty or settings.skip_unmatched
+    files = np.unique(recording.facts["file"]) if may_skip else np.arange(len(recording.readings))
+    counts = recording.fixation_counts()[files]
     if counts.all() and not (settings.detector and recording.samples):
         return None
-    lacking = recording.readings[counts.argmin()].path.name
+    lacking = recording.readings[files[counts.argmin()]].path.name
     if not any(map(len, recording.samples)):
         raise GazediffError(
             f"{lacking} holds no fixation and no sample within its trials. Export it again, or leave it out."
@@ -158,7 +161,7 @@ def _detect(
             f"{lacking} has no fixations, but other files do. Detect them in all alike with --detector default."
         )
     samples = _samples_of(recording, recording.labels[["stimulus"]].assign(**{OWNER: recording.labels.index}))
-    if not np.bincount(recording.facts["file"], samples.counts).all():
+    if not np.bincount(recording.facts["file"], samples.counts, len(recording.readings))[files].all():
         raise GazediffError("Detecting fixations needs samples, and some files have none. Export those too.")
     detector = settings.detector or Detector()
     recording.keep_fixations(np.zeros(len(recording.fixations), bool), "replaced by detection")

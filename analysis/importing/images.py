@@ -72,7 +72,7 @@ def _only_image(recording: Recording, known: Mapping[str, Stimulus]) -> str:
         raise GazediffError(
             f"{reading.path.name} has no column 'stimulus', and names no image. "
             f"Name one of {listed(recording.labels.columns, most=20)} "
-            "with --map stimulus=COLUMN, or give a design table."
+            "with --map stimulus=COLUMN, take it from the file's name with --file-names, or give a design table."
         )
     recording.note(f"The files name no image, so all gaze is on one, '{name}'.")
     return name

@@ -114,3 +114,10 @@ def test_the_command_takes_several_patterns(tmp_path, capsys):
     options = "--file-names day_{day} --split subject={group:letters}{:digits} --split image={mood:word}_*"
     main(["import", str(tmp_path), "--preview", "--size", "400x300", *options.split()])
     assert "Factors: group (ASD and TD); mood (glad and sad)." in capsys.readouterr().err
+
+
+def test_skipping_may_take_the_only_trial_of_a_file(load):
+    files = {"rec_a_fix_pier.csv": looks(10), "rec_b_fix_pier.csv": looks(20) + "30,50,-5\n"}
+    study = load(files, file_names=PATTERN, skip_faulty=True, **SIZE)
+    assert columns_of(study, "participant", "x") == [["a", 10]]
+    assert [sum(each.left_out.values()) for each in study.accounts] == [0, 2]
