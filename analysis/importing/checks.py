@@ -11,6 +11,7 @@ _USUAL_SCREENS_PX = (
 )  # fmt: skip
 _LEAST_OFF_SHARE, _LEAST_OFF_PLACES = 0.05, 10
 _MOST_CHECKED = 50_000
+_LEAST_CORNER_SHARE, _LEAST_CORNER_PLACES, _LEAST_SIDE_PX = 0.9, 10, 300
 
 
 def check_coordinates(study: Study, is_guessed: bool) -> None:
@@ -26,6 +27,19 @@ def check_coordinates(study: Study, is_guessed: bool) -> None:
         )
     if is_guessed and study.off_image[~study.blank].mean() >= _LEAST_OFF_SHARE:
         _refuse_screen_pixels(study)
+
+
+def refuse_percentages(study: Study) -> None:
+    """For positions whose unit nobody has stated. Nobody looks at only the top-left corner of a large picture."""
+    rows = study.fixations[~study.blank].drop_duplicates(["x", "y"])
+    is_large = study.sizes_px[rows["stimulus"].cat.codes].min(axis=1) >= _LEAST_SIDE_PX
+    is_in_corner = (rows[["x", "y"]].abs() <= 100).all(axis=1) & is_large
+    if len(rows) >= _LEAST_CORNER_PLACES and is_in_corner.mean() >= _LEAST_CORNER_SHARE:
+        raise GazediffError(
+            "Nearly all positions lie within 100 of the top-left corner, so they look like percentages or degrees. "
+            "For percent of the picture, say --coordinates image-percent; for percent of the screen, --coordinates "
+            "percent. Convert degrees to pixels first. If they are pixels, say --coordinates image or screen."
+        )
 
 
 def _refuse_screen_pixels(study: Study) -> None:

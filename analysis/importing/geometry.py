@@ -49,6 +49,8 @@ def mapping_of(reading: Reading, place: Place | None, stimulus: Stimulus, screen
     size_px = np.array([stimulus.width_px, stimulus.height_px], float)
     if coordinates.startswith("image"):
         scale = size_px if "fraction" in coordinates else np.ones(2)
+        if coordinates == "image-percent":
+            scale = size_px / 100
         if coordinates.endswith("up"):
             return Mapping(scale * (1, -1), size_px * (0, 1), None)
         return Mapping(scale, np.zeros(2), None, is_guessed)
@@ -60,7 +62,7 @@ def mapping_of(reading: Reading, place: Place | None, stimulus: Stimulus, screen
     elif placement != "auto" or is_screen:
         place = None
     # Whether the answer would be the same on a screen of any size.
-    is_moot = (coordinates, placement) == ("fraction", "fill") or (
+    is_moot = (coordinates in ("fraction", "percent") and placement == "fill") or (
         coordinates == "screen" if place else coordinates == "centred" and placement in ("auto", "centre")
     )
     if screen_px is None and stimulus.picture and not is_moot:
@@ -84,6 +86,7 @@ def mapping_of(reading: Reading, place: Place | None, stimulus: Stimulus, screen
         "screen": (np.ones(2), np.zeros(2)),
         "screen-up": (upwards, screen * (0, 1)),
         "fraction": (screen, np.zeros(2)),
+        "percent": (screen / 100, np.zeros(2)),
         "centred": (upwards, screen / 2),
         "height": (upwards * screen[1], screen / 2),
         "norm": (upwards * screen / 2, screen / 2),

@@ -69,7 +69,7 @@ def read_geometry_columns(recording: Recording) -> GeometryColumns:
     pairs = {kind: pair for kind in _PAIRS if (pair := _find_pair(recording, kind))}
     is_placed = facts["place"].notna().any()
     # Where y runs upwards, a column's name does not say what its numbers count from.
-    is_upwards = bool(coordinates - {"unknown", "screen", "fraction"})
+    is_upwards = bool(coordinates - {"unknown", "screen", "fraction", "percent"})
     for kind in ("corner", "centre", "size"):
         is_unsure = is_placed or (is_upwards and kind != "size")
         if kind in pairs and (settings.placement != "auto" or (is_unsure and not pairs[kind].is_mapped)):

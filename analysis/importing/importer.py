@@ -18,10 +18,11 @@ from analysis._base.progress import Progress, Reporter, silent
 from analysis._base.records import record_bytes
 from analysis.importing.areas import rois_of
 from analysis.importing.assembly import assemble
-from analysis.importing.checks import check_coordinates
+from analysis.importing.checks import check_coordinates, refuse_percentages
 from analysis.importing.design import Design, read_design
 from analysis.importing.fitting import fitted
 from analysis.importing.formats import table_format
+from analysis.importing.geometry import coordinates_of
 from analysis.importing.labelling import require_alike
 from analysis.importing.naming import fitting_sources, label_by_names
 from analysis.importing.pictures import forget_pictures
@@ -59,10 +60,13 @@ class Imported:
     rois: list[Roi]
     design: Design | None
     is_place_guessed: bool
+    is_unit_guessed: bool
 
     def check(self) -> None:
         """Apart from reading, so that a preview can show where misplaced fixations land."""
         check_coordinates(self.study, self.is_place_guessed)
+        if self.is_unit_guessed:
+            refuse_percentages(self.study)
 
     def files(self, order: SavedImport, study_folder: Path) -> dict[str, bytes]:
         """What a later addition needs."""
@@ -160,7 +164,8 @@ def read_study(
         notes=(*sources.notes, *study.notes, *notes),
         accounts=(*study.accounts, *(account for each in repeats for account in each.accounts())),
     )
-    return Imported(study, rois, design, assembly.is_place_guessed)
+    is_unit_guessed = any(coordinates_of(reading) == "unknown" for reading in recording.readings)
+    return Imported(study, rois, design, assembly.is_place_guessed, is_unit_guessed)
 
 
 def _read_files(

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 # Each role's patterns fit squeezed names. A space separates them, and the first that fits any column decides.
 LABEL_ROLES = {
     "participant": "(participant|subject|subj|sub|observer)(id|name|nr|no|num|number|code)?|pid|ppt|vp "
-    "(viewer|respondent|user|worker|sbj|pp)(id|name|nr|no|num|number)?|prolificpid",
+    "(viewer|respondent|user|worker|sbj|pp)(id|name|nr|no|num|number)?|prolificpid "
+    "(person|proband)(id|name|nr|no|num|number)?",
     "stimulus": "(stimulus|stim|image|img|picture|scene)(name|id|file|filename)?|item "
     "(stimuli|media|pic|photo)(name|id|file|filename)?",
     "trial": "trial(id|index|nr|no|num|number)? triallabel",
@@ -31,9 +32,9 @@ NUMBER_ROLES = {
     "x": _POSITION.format("x"),
     "y": _POSITION.format("y"),
     "onset": f"(fix|fixation)?(onset|start)(time)?(ms)? "
-    f"(fix|fixation|event|t|time)?(onset|start|begin)(time|timestamp)?{_UNIT}",
+    f"(fix|fixation|event|t|time)?(onset|start|begin)(time|timestamp|s?at)?{_UNIT}",
     "duration": f"(fix|fixation)?dur(ation)?(ms)? (fix|fixation|event|gazeevent)?dur(ation)?{_UNIT}",
-    "end": f"(fix|fixation|event|t|time)?(end|stop|offset)(time|timestamp)?{_UNIT}",
+    "end": f"(fix|fixation|event|t|time)?(end|stop|offset)(time|timestamp|s?at)?{_UNIT}",
     "time": f"time(stamp)?(ms)? (t|time|timestamp|sampletime|recordingtimestamp){_UNIT}",
 }
 ROLES = LABEL_ROLES | NUMBER_ROLES

@@ -23,6 +23,8 @@ COORDINATES = {
     "fraction": "Fractions of the screen from the top-left",
     "image-fraction": "Fractions of the image from the top-left",
     "image-fraction-up": "Fractions of the image from the bottom-left",
+    "percent": "Percent of the screen from the top-left",
+    "image-percent": "Percent of the image from the top-left",
     "height": "PsychoPy's height units",
     "norm": "PsychoPy's norm units",
 }

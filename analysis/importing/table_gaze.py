@@ -27,6 +27,7 @@ _KIND_COLUMN = (
 ID_COLUMN = "(fix|fixation|eyemovementtype|event)(id|index|idx|nr|no|num|number)"
 _EYE_COLUMN = "eye(used|lr|tracked|side)?|(tracked|recorded|which)eye"
 _SAMPLED_ROWS_A_FIXATION = 1.5
+_LEAST_ROWS_A_BLOCK = 3
 _LEAST_KNOWN_EVENTS = 0.75  # of the rows
 
 
@@ -107,6 +108,23 @@ def _find_plain_roles(rows: Rows, key: Sequence[str]) -> None:
     for name in names_like(rows.labels, _EYE_COLUMN)[:1]:
         if _has_two_eyes(rows, rows.labels[name], rows.groups(*key)):
             assign("eye", name)
+            _refuse_eyes_of_unnamed_people(rows, key)
+
+
+def _refuse_eyes_of_unnamed_people(rows: Rows, key: Sequence[str]) -> None:
+    """If one person's left eye was tracked and another's right, keeping one eye would lose a whole person."""
+    settings = rows.reading.settings
+    if "participant" in rows.labels or settings.file_names or settings.split:
+        return
+    trial = rows.groups(*key)
+    for name in rows.labels.columns.difference([*key, *rows.given, *rows.details], sort=False):
+        block = runs(trial, rows.labels[name])
+        is_in_blocks = len(rows) >= _LEAST_ROWS_A_BLOCK * (block[-1] + 1)
+        if is_in_blocks and not varies_within(rows.text["eye"], block):
+            raise rows.reading.refusal(
+                f"it names no participant, and the eye changes only where '{name}' does. If that tells people apart, "
+                f'say --map participant="{name}". If these are one person\'s two eyes, say --map detail="{name}".'
+            )
 
 
 def _names_events(rows: Rows, name: str, trial: Ints) -> bool:

@@ -20,6 +20,7 @@ KEY = (*TRIAL_COLUMNS, "session", "recording", "part")
 # A clock that steps back by less than this only jitters.
 LEAST_RESTART_MS = 50
 _LONGEST_PAUSE_MS, _LONGEST_FIXATION_MS = 500, 1_000  # the latter where durations are unknown
+_LEAST_COUNTING_SHARE = 0.7  # A column that only takes turns between two or three values is no index.
 _PLACE_COLUMN = "(image|img|picture|pic|stim|stimulus)(left|top|cent(re|er)[xy]|width|height)(px)?"
 _DESIGN_COLUMN = "(cond|condition|task|instructions?|recording)(id|name|nr|no|num|number)?"
 
@@ -79,7 +80,21 @@ def _steps(rows: Rows, gaze: Gaze, clock_ms: Floats, trial: Ints) -> _Steps:
         if len(rises) and np.mean(rises == 1) >= 0.5:
             count = numbers
             break
+    if not are_samples and "trial" not in rows.labels and np.isnan([count, clock_ms[own]]).all():
+        count = _unnamed_index(rows, own, trial[own])
     return _Steps(own, clock_ms[own], rows.durations_ms[own], count, are_samples, "trial" in rows.labels)
+
+
+def _unnamed_index(rows: Rows, own: Ints, trial: Ints) -> Floats:
+    """A column of any name that does nothing but count up from 0 or 1, again and again. NaN if there is none."""
+    for name in rows.labels.columns.difference([*KEY, *rows.given, *rows.details], sort=False):
+        numbers = pd.to_numeric(rows.labels[name].iloc[own].astype("str"), errors="coerce").to_numpy(float)
+        counts_on, starts_afresh = np.diff(numbers) == 1, numbers[1:] == numbers[0]
+        is_index = numbers[0] in (0, 1) and (counts_on | starts_afresh).all()
+        is_in_trial = np.diff(trial) == 0
+        if is_index and (starts_afresh & is_in_trial).any() and counts_on.mean() >= _LEAST_COUNTING_SHARE:
+            return numbers
+    return np.full(len(own), np.nan)
 
 
 def _indices(rows: Rows, own: Ints) -> list[Floats]:

@@ -1,6 +1,7 @@
 """The formats that are tables, as the names of their columns. Some have files of their own."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -202,9 +203,15 @@ def _imotions(rows: Rows, table: Table) -> None:
     if starts.any():  # A slide begins a little before its picture.
         rows.text["part"] = pd.Categorical(np.cumsum(starts))
         rows.blank_stimulus(~pd.Series(np.where(starts | ends, starts, np.nan)).ffill().eq(1).to_numpy())
+    # In older versions, the blank screen before a picture bears the picture's name.
+    rows.blank_stimulus(rows.matches("slide", ".*interslide"))
     # Other sensors have rows of their own. The tracker writes -1 where it found no eye.
     has_gaze = rows.numbers.filter(["left x", "right x"]).notna().any(axis=1)
     rows.keep(has_gaze if has_gaze.any() else rows.matches("event", ""), "without gaze")
+    # Older versions repeat the last gaze on those rows, and list the sensors that have something new.
+    is_new = rows.matches("source", r"(.*\|)?ET(\|.*)?")
+    if is_new.any():
+        rows.keep(is_new, "of other sensors")
 
 
 def _dates_as_milliseconds(cells: pd.DataFrame, table: Table) -> pd.DataFrame:
@@ -231,6 +238,7 @@ IMOTIONS = Layout(
         "stimulus": "sourcestimuliname stimuluslabel stimulusname",
         "id": "fixationindex fixationseq fixationindexbystimulus",
         "event": "slideevent",
+        "slide": "slidetype",
     },
     numbers=both_axes("", "fixation{0}")
     | both_axes("gaze", "gaze{0}")
@@ -244,6 +252,12 @@ IMOTIONS = Layout(
     has_running_clock=True,
     tidy=_dates_as_milliseconds,
     adjust=_imotions,
+)
+# Newer versions have an EventSource for each sensor.
+OLDER_IMOTIONS = replace(
+    IMOTIONS,
+    text={**IMOTIONS.text, "source": "eventsource"},
+    is_its_own=lambda table: table.header.count("eventsource") == 1,
 )
 
 
@@ -280,6 +294,21 @@ E_PRIME = Layout(
     adjust=_e_prime,
 )
 
+REAL_EYE = Layout(
+    name="RealEye fixations",
+    signs=("fixationpointx", "fixationstartsatms", "itemid|itemfilename"),
+    text={
+        "participant": "participantid testerid",
+        "stimulus": "itemfilename itemid",
+        "repetition": "exposurenumber",
+    },
+    numbers=both_axes("", "fixationpoint{0}")
+    | {"onset": "fixationstartsatms", "duration": "fixationdurationms", "end": "fixationendsatms"},
+    measures="studyid|item(id|cdn)|saccade|notes",
+    needed=("x", "y"),
+    coordinates="image-percent",
+)
+
 # The first that fits a table reads it.
 TRACKER_LAYOUTS = (
     DATA_VIEWER_FIXATIONS,
@@ -288,8 +317,10 @@ TRACKER_LAYOUTS = (
     PUPIL_LABS,
     begaze.EVENTS,
     begaze.SAMPLES,
+    OLDER_IMOTIONS,
     IMOTIONS,
     E_PRIME,
+    REAL_EYE,
     pygaze.TOBII,
     pygaze.EYE_TRIBE,
     titta.SAMPLES,

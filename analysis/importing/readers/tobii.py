@@ -14,7 +14,11 @@ from analysis.importing.tables import Table, names_like
 
 def _data_export(rows: Rows, table: Table) -> None:
     _refuse_scene_camera(rows, table)
-    _learn_setup(rows)
+    _learn_setup(rows, table)
+    if "participant" not in rows.labels and (
+        name := table.facts.get("subject", table.facts.get("participant"))
+    ):
+        rows.set_label("participant", name)
     # Each showing begins with an event, which tells two showings of one picture apart.
     began = np.cumsum(rows.matches("event", ".*(Stimulus|Image|Movie)Start.*"))
     if rows.has("picture") and "stimulus" in rows.labels:
@@ -55,8 +59,10 @@ def _are_events(rows: Rows) -> Bools:
     return rows.matches("event", r"\S*(start|end|event|click|press)\S*")
 
 
-def _screen_px(rows: Rows) -> tuple[int, int] | None:
-    stated = " ".join(rows.text["resolution"].cat.categories) if rows.has("resolution") else ""
+def _screen_px(rows: Rows, table: Table) -> tuple[int, int] | None:
+    stated = table.facts.get("screenresolution", "")
+    if rows.has("resolution"):
+        stated = " ".join(rows.text["resolution"].cat.categories)
     if found := re.search(r"(\d+)\s*[xX]\s*(\d+)", stated):
         return int(found[1]), int(found[2])
     # Older exports give the screen's size as that of "No media".
@@ -67,9 +73,9 @@ def _screen_px(rows: Rows) -> tuple[int, int] | None:
     return None
 
 
-def _learn_setup(rows: Rows) -> None:
+def _learn_setup(rows: Rows, table: Table) -> None:
     numbers, text = rows.numbers, rows.text
-    rows.reading.learn(tracker="Tobii", screen_px=_screen_px(rows))
+    rows.reading.learn(tracker="Tobii", screen_px=_screen_px(rows, table))
     for role, program in (("version", "Pro Lab"), ("studio version", "Studio")):
         if rows.has(role):
             rows.reading.learn(software=f"Tobii {program} {max(text[role].cat.categories)}")
