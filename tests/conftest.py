@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 
@@ -19,6 +20,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Otherwise every full collection of garbage walks through all of torch, Dash and statsmodels."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

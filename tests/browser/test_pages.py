@@ -18,11 +18,14 @@ def test_no_page_has_a_serious_fault_for_axe_in_either_theme_or_names_a_flag(vis
     for path in [each for each in PAGES if each != "/jobs"]:
         open_page(page, path)
         assert not re.search(r"(?<!\w)--[a-z]|cannot be shown", page.inner_text("main")), path
-        for _theme in range(2):
+        for rules in (
+            {},
+            {"runOnly": ["color-contrast", "link-in-text-block"]},
+        ):  # A theme changes only colours.
             page.locator("#theme").click()
             page.mouse.move(0, 0)
             page.evaluate("document.getAnimations().forEach(each => each.cancel())")
-            found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+            found = Axe().run(page, options={"resultTypes": ["violations"], **rules}).response["violations"]
             faults += [
                 (path, each["id"], each["nodes"][0]["html"])
                 for each in found

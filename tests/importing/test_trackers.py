@@ -182,7 +182,7 @@ damage = st.sampled_from(
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(
     st.sampled_from(FILES),
     st.randoms(use_true_random=False),

@@ -19,8 +19,11 @@ MAPS, CELLS = 300, 3
 
 
 def test_no_method_raises_many_alarms_over_all_designs():
-    """Losing fixations does change the measures and the transitions, so that design has no place here."""
-    designs = [each for each in NO_EFFECT.values() if "lost" not in each.planted]
+    """Losing fixations does change the measures and the transitions, so that design has no place here.
+
+    Every second design is enough for a gross fault. benchmarks.calibration has the rates of them all.
+    """
+    designs = [each for each in NO_EFFECT.values() if "lost" not in each.planted][::2]
     found = pd.DataFrame(simulated(design, seed) for seed, design in enumerate(designs))
     alarms = found.drop(columns="classical ANOVA").astype(float).sum()
     assert alarms.max() <= most_alarms(len(found), len(alarms)), alarms
