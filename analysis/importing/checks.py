@@ -23,7 +23,8 @@ def check_coordinates(study: Study, is_guessed: bool) -> None:
     if (position.abs() <= 1).all(axis=1).mean() > 0.5:
         raise GazediffError(
             f"Most positions lie within 1 of zero, so they look like fractions: {cure} For fractions of the picture, "
-            "say --coordinates image-fraction; for those of the screen, --coordinates fraction."
+            "say --coordinates image-fraction; for those of the screen, --coordinates fraction. Both count y from "
+            "the top. If it runs upwards, as Pupil Core's does, say --coordinates image-fraction-up."
         )
     if is_guessed and study.off_image[~study.blank].mean() >= _LEAST_OFF_SHARE:
         _refuse_screen_pixels(study)

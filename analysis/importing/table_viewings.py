@@ -187,8 +187,12 @@ def _comes_in_blocks(rows: Rows, steps: _Steps, name: str, trial: Ints) -> bool:
         return False
     if not _is_named_a_factor(rows, name):
         column = rows.columns.get(name, name)
+        as_image = (
+            "" if "stimulus" in rows.columns else f'If it names the image, say --map stimulus="{column}". '
+        )
         raise rows.reading.refusal(
             f"'{column}' changes within trials, and neither a clock nor a fixation index shows a new viewing there. "
+            f"{as_image}"
             f'If each of its levels is a viewing of its own, say so with --map "{name}={column}". '
             f'If it only describes single rows, say so with --map detail="{column}".'
         )
