@@ -10,6 +10,7 @@ from analysis._base.arrays import Bools, Floats, Ints
 from analysis._base.words import counted
 from analysis.importing.eyes import BOTH, LEFT, OTHER_EYE, RIGHT, eyes_named, one_eye, preferred_eyes
 from analysis.importing.faults import SKIP_ADVICE
+from analysis.importing.hidden_samples import refuse_hidden_samples
 from analysis.importing.numbers import MISSING, NUMBER
 from analysis.importing.overlaps import overlapped_trials
 from analysis.importing.recording import runs
@@ -68,6 +69,8 @@ def find_gaze(rows: Rows, key: Sequence[str]) -> Gaze:
         )
         is_first[is_fixation] = np.diff(number[is_fixation], prepend=-1) > 0
 
+    if rows.reading.is_plain:
+        refuse_hidden_samples(rows, is_first, trial)
     samples = _samples(rows, key) if is_sampled and rows.has("time") else None
     rows.reading.fixations_are_rows = samples is None
     return Gaze(number, is_first, rows.matches("kind", _BLINK), bool(is_sampled), samples)
