@@ -159,7 +159,8 @@ def _no_positions(reading: Reading, table: Table, missing: list[str]) -> Gazedif
     if not table.has_header:
         return GazediffError(
             f"{table.name} has no header: its first row holds data. Add a row of names, or give its "
-            f"{len(table.header)} columns by number, with --map x=NUMBER and --map y=NUMBER."
+            f"{len(table.header)} columns by number, with --map x=NUMBER and --map y=NUMBER. If the rows are "
+            "samples, also give their clock with --map time=NUMBER."
         )
     kind = (
         "is no tracker export that gazediff knows"
