@@ -120,8 +120,8 @@ def main(arguments: list[str]) -> None:
     call(PYTHON, "-m", "mypy")
     call(PYTHON.parent / "lint-imports")
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))  # pytest's workers share the cores already.
-    # One worker more than cores, since browser tests often wait. They come first, so that short files end the run.
-    workers = "--numprocesses", (os.cpu_count() or 1) + 1, "--dist", "loadfile", "--no-loadscope-reorder"
+    # The long browser tests come first, so that short files end the run.
+    workers = "--numprocesses", "logical", "--dist", "loadfile", "--no-loadscope-reorder"
     call(PYTHON, "-m", "pytest", *workers, *arguments[1:])
 
 

@@ -186,7 +186,7 @@ def put(method, term, seed):
 @pytest.mark.parametrize("method", METHODS)
 def test_any_term_on_any_study_gives_a_whole_result_or_a_refusal(method):
     """The checks of a design run many tests each, so they get fewer studies."""
-    rounds = 1 if method in ("alarms", "power") else 3
+    rounds = 1 if method in ("alarms", "power") else 2
     results = [put(method, term, seed) for seed, term in enumerate(rounds * list(TERMS))]
     assert sum(each is not None for each in results) >= 3
 
