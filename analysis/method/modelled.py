@@ -157,15 +157,14 @@ class Modelled:
         means = fit.estimate(self.model.mean_weights(asked))
         # The model counts through the other factor's levels first, and cells through the term's own.
         order = np.arange(len(asked.cells)).reshape(len(asked.levels), -1).T.ravel()
+        values = without_rounding(means.value, fit)
         weights = self.model.effect_weights(asked)
         test = fit.test(weights)
         size = replace(
             size,
-            means=tuple(without_rounding(means.value[order], fit).tolist()),
+            means=tuple(values[order].tolist()),
             mean_cis=tuple(
-                self._bounded(
-                    means.value[i], _interval(means.value[i], means.standard_error[i], means.df[i], ALPHA)
-                )
+                self._bounded(values[i], _interval(values[i], means.standard_error[i], means.df[i], ALPHA))
                 for i in order
             ),
             at=self.model.halves,
