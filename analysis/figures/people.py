@@ -52,18 +52,19 @@ def people_figure(
     """The finding's means and intervals, beside (people, cells) values, which are NaN where there is none."""
     term, scaled, places = finding.term, values * measure.scale, places_of(*values.shape)
     means = np.array(finding.means, float) * measure.scale
-    half_widths = np.array([ci and ci[1] for ci in finding.mean_cis], float) * measure.scale - means
+    lows, highs = np.array([ci or (None, None) for ci in finding.mean_cis], float).T * measure.scale
     joins = list(np.dstack([places, scaled])) if len(values) <= _MOST_JOINED else []
     traces: list[Trace] = [line_trace(joins, color=MUTED, width=0.7) | {"opacity": 0.5}]
     names = [as_text(each) for each in participants]
     for cell, colour in enumerate(colours_of(term)):
         x, y = places[:, cell].tolist(), for_json(scaled[:, cell])
         traces.append(dots(x, y, {"color": colour, "size": 8}, text=names, opacity=0.65, hoverinfo="text+y"))
-        interval = {"array": [for_json(half_widths[cell])], "color": colour, "thickness": 3, "width": 0}
+        above, below = for_json(highs[cell] - means[cell]), for_json(means[cell] - lows[cell])
+        interval = {"array": [above], "arrayminus": [below], "color": colour, "thickness": 3, "width": 0}
         diamond = {"color": colour, "size": 14, "symbol": "diamond"}
         mean = for_json(means[cell])
         traces.append(dots([cell + 0.25], [mean], diamond, error_y=interval, hoverinfo="y"))
-    ends = np.r_[means, means - half_widths, means + half_widths] / measure.scale
+    ends = np.r_[means, lows, highs] / measure.scale
     return people_axes(term, measure, np.r_[values.ravel(), ends]) | {"data": traces}
 
 

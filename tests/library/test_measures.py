@@ -19,6 +19,7 @@ from analysis import (
     roi_sweep,
     table,
 )
+from analysis.figures.people import people_figure
 from analysis.methods.measures.result import Key
 from tests.support import AB, PPD, study_of, table_of, within
 
@@ -332,3 +333,15 @@ def test_a_level_that_two_people_had_is_not_compared_for_people_in_general():
     result = measures(study, Comparison("condition"), only=["centre_distance_deg"], shuffles=99)
     assert result.headline.can_generalise
     assert [each.title for each in result.pairs if each.can_generalise] == ["a vs b"]
+
+
+def test_a_means_interval_stops_at_zero_in_the_figure_as_in_the_table():
+    rows = table_of(within(6, 1), spread_px=10)
+    rows.loc[[0, 4, 5], ["x", "y"]] = 550, 350  # One person alone looks there.
+    result = measures(study_of(rows), AB, [FAR], only=["fixation_share"], shuffles=19)
+    (finding,) = result.findings
+    assert min(low for low, _ in finding.mean_cis) == 0 < min(finding.means)
+    traces = people_figure(finding, result.definition(finding.key), result.values[:, :, 0])["data"]
+    bars = [(each["y"][0], each["error_y"]) for each in traces if "error_y" in each]
+    drawn = [(mean - bar["arrayminus"][0], mean + bar["array"][0]) for mean, bar in bars]
+    assert np.ravel(drawn) == pytest.approx(100 * np.ravel(finding.mean_cis), abs=1e-3)

@@ -66,8 +66,8 @@ def draw_scatter(axes: Axes, trace: Trace, pt: float) -> Any:
     if bars := trace.get("error_x"):
         axes.hlines(y, x - bars["arrayminus"], x + bars["array"], bars["color"], lw=bars["thickness"] * pt)
     if bars := trace.get("error_y"):
-        reach = np.array(bars["array"], float)
-        axes.vlines(x, y - reach, y + reach, bars["color"], lw=bars["thickness"] * pt)
+        above, below = np.array([bars["array"], bars.get("arrayminus", bars["array"])], float)
+        axes.vlines(x, y - below, y + above, bars["color"], lw=bars["thickness"] * pt)
     if "markers" in mode and isinstance(marker.get("size"), list):
         areas = (np.array(marker["size"]) * pt) ** 2
         return axes.scatter(x, y, areas, marker["color"], alpha=opacity, edgecolors="white", lw=pt, zorder=3)
