@@ -7,6 +7,14 @@ class GazediffError(ValueError):
     """Input that gazediff refuses. The message names the cause and needs no traceback."""
 
 
+class RefusedValueError(GazediffError):
+    """A value that an address cannot have under `key`."""
+
+    def __init__(self, message: str, key: str = "") -> None:
+        super().__init__(message)
+        self.key = key
+
+
 def listed(names: Iterable[object], most: int = 8) -> str:
     """Quote names for a message, cutting a long list short."""
     quoted = [f"'{str(name)[:80]}'" for name in names]

@@ -1,6 +1,7 @@
 """A setting is declared once, as a field with a type, a default and a `Setting`. Its other names follow."""
 
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from analysis._base.checked import field_types
@@ -17,6 +18,9 @@ class Setting:
     value_name: what stands for its value in the command's help.
     takes_several: its flag is followed by any number of values. Otherwise a list is made by repeating the flag.
     switches_to: its flag takes no value and its argument is a bool, and they choose this.
+    label: of its control on a page, and in the errors of an address. Without one, a page shows no control unasked.
+    choices: what its control calls each value.
+    unset: what its empty field shows, where the default is None.
     """
 
     help: str = ""
@@ -26,19 +30,22 @@ class Setting:
     value_name: str = "N"
     takes_several: bool = False
     switches_to: str | None = None
+    label: str = ""
+    choices: Mapping[object, str] = field(default_factory=dict, hash=False)
+    unset: str = ""
 
 
 def settings_of(kind: Any) -> dict[str, Setting]:
     """Of a dataclass, by field, with all their names filled in."""
     settings = {}
-    for field in fields(kind):
-        beside_type = getattr(field_types(kind)[field.name], "__metadata__", ())
+    for own in fields(kind):
+        beside_type = getattr(field_types(kind)[own.name], "__metadata__", ())
         declared = next((each for each in reversed(beside_type) if isinstance(each, Setting)), Setting())
-        usual_flag = ("--no-" if field.default is True else "--") + field.name.replace("_", "-")
-        settings[field.name] = replace(
+        usual_flag = ("--no-" if own.default is True else "--") + own.name.replace("_", "-")
+        settings[own.name] = replace(
             declared,
             flag=usual_flag if declared.flag == "" else declared.flag,
-            key=declared.key or field.name,
-            argument=field.name if declared.argument == "" else declared.argument,
+            key=declared.key or own.name,
+            argument=own.name if declared.argument == "" else declared.argument,
         )
     return settings

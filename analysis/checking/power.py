@@ -184,8 +184,12 @@ class PowerRequest(Request[Power]):
             value_name="S",
         ),
     ] = None
-    x_px: Annotated[float | None, Setting("of the place", flag=None, key="x", argument=None)] = None
-    y_px: Annotated[float | None, Setting("of the place", flag=None, key="y", argument=None)] = None
+    x_px: Annotated[
+        float | None, Setting("of the place", flag=None, key="x", argument=None, label="x", unset="auto")
+    ] = None
+    y_px: Annotated[
+        float | None, Setting("of the place", flag=None, key="y", argument=None, label="y", unset="auto")
+    ] = None
     effect_percent: Annotated[
         float,
         Interval(ge=0, le=100),
@@ -195,6 +199,7 @@ class PowerRequest(Request[Power]):
             key="effect",
             argument=None,
             value_name="PERCENT",
+            label="Shift (%)",
         ),
     ] = 15.0
     spread_deg: Annotated[

@@ -23,10 +23,13 @@ class Look:
     stimulus: Annotated[str | None, Setting("by default the first", key="image")] = None
     show: Literal["one", "all", "pairs"] = "one"
     step: int | None = None  # of the ROI's margins; by default that of 0
-    opacity: Annotated[float, Interval(ge=0, le=1)] = 0.6
-    style: Literal["colour", "contours", "spotlight"] = "colour"
+    opacity: Annotated[float, Interval(ge=0, le=1), Setting(label="Opacity")] = 0.6
+    style: Annotated[Literal["colour", "contours", "spotlight"], Setting(label="Style")] = "colour"
     marks: tuple[str, ...] = ("Tests",)
-    colours: Literal["levels", "paper"] = "levels"
+    colours: Annotated[
+        Literal["levels", "paper"],
+        Setting(label="Colours", choices={"levels": "The levels'", "paper": "The paper's"}),
+    ] = "levels"
     area: str | None = None  # the ROI with the strongest evidence
     focus: int | None = None  # of the measures; by default the strongest
     participant: Annotated[

@@ -24,7 +24,7 @@ Answer = TypeVar("Answer", bound=Result[Any])
 # Up to gazediff 0.2.1 a key held one of these numbers, which stood for the method's code.
 _OLD_VERSIONS = (1, 2, 3, 4)
 ShuffleCount = Annotated[
-    int, Interval(ge=1, le=MAX_SHUFFLES), Setting("how many times the labels are shuffled")
+    int, Interval(ge=1, le=MAX_SHUFFLES), Setting("how many times the labels are shuffled", label="Shuffles")
 ]
 
 
@@ -34,7 +34,7 @@ class Request(Generic[Answer]):
 
     comparison: Annotated[Comparison, Setting("the question, and the fixations that count", flag=None)]
     shuffles: ShuffleCount = DEFAULT_SHUFFLES
-    seed: Annotated[int, Interval(ge=0, le=2**63 - 1), Setting("of every random draw")] = 0
+    seed: Annotated[int, Interval(ge=0, le=2**63 - 1), Setting("of every random draw", label="Seed")] = 0
 
     name: ClassVar[str]
     title: ClassVar[str]

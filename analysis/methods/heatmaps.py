@@ -25,9 +25,17 @@ from analysis.study.model import Stimulus, Study
 
 Measure = Literal["count", "dwell"]
 Weighting = Annotated[
-    Measure, Setting("a map of fixations, or of dwell time", flag="--measure", key="heat", argument="measure")
+    Measure,
+    Setting(
+        "a map of fixations, or of dwell time",
+        flag="--measure",
+        key="heat",
+        argument="measure",
+        label="Of",
+        choices={"count": "Fixations", "dwell": "Dwell time"},
+    ),
 ]
-SigmaDeg = Annotated[float, Interval(ge=0.1, le=30), Setting("the smoothing", key="sigma")]
+SigmaDeg = Annotated[float, Interval(ge=0.1, le=30), Setting("the smoothing", key="sigma", label="Blur (°)")]
 GRID_CELLS = 256
 _FALLBACK_AREA_SIDE_PX = 100
 
@@ -102,16 +110,29 @@ class HeatmapsRequest(Request[Heatmaps]):
     stimulus: Annotated[str | None, Setting("the image (default: the first)", key="image")] = None
     weighting: Weighting = "count"
     sigma_deg: SigmaDeg = 1.0
-    participant: Annotated[str | None, Setting("this one alone", key="who")] = None
+    participant: Annotated[
+        str | None, Setting("this one alone", key="who", label="Who", unset="Everyone")
+    ] = None
     # A narrower window than the comparison's, for the picture alone.
-    start_ms: Annotated[float | None, Setting("draw gaze from this time", key="heat_from", argument=None)] = (
-        None
-    )
-    end_ms: Annotated[float | None, Setting("draw gaze up to this time", key="heat_to", argument=None)] = None
+    start_ms: Annotated[
+        float | None,
+        Setting(
+            "draw gaze from this time", key="heat_from", argument=None, label="Draw from (ms)", unset="start"
+        ),
+    ] = None
+    end_ms: Annotated[
+        float | None,
+        Setting("draw gaze up to this time", key="heat_to", argument=None, label="Draw to (ms)", unset="end"),
+    ] = None
 
     name = "heatmaps"
     title = "Heatmaps"
     is_stored = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.window_ms and not -math.inf < self.window_ms[0] < self.window_ms[1]:
+            raise GazediffError("The time that is drawn must end after it starts, in finite milliseconds.")
 
     @property
     def window_ms(self) -> tuple[float, float] | None:

@@ -1,13 +1,14 @@
 """A request as a page's address, and back. A pin is an address too."""
 
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 from urllib.parse import unquote
 
 from analysis._base.checked import changed_fields, checked, field_types
-from analysis._base.errors import GazediffError
+from analysis._base.errors import GazediffError, RefusedValueError
 from analysis._base.setting import settings_of
 from analysis.catalogue import method_at, method_of
 from analysis.method.request import Request, without_defaults
@@ -19,6 +20,7 @@ Query = dict[str, list[str]]
 Settings = TypeVar("Settings")
 
 _LIKELY_FACTORS = ("condition", "group")
+LIMIT_LABELS = {"from_ms": "From (ms)", "to_ms": "To (ms)", "first": "From fixation", "last": "To fixation"}
 
 
 def as_query(values: Mapping[str, Any]) -> Query:
@@ -53,20 +55,36 @@ def settings_in(query: Query, kind: type[Settings], **given: Any) -> Settings:
     """A dataclass from the keys of its fields. What is absent takes its default."""
     for name, setting in settings_of(kind).items():
         if name not in given and setting.key in query:
-            given[name] = value_in(query, setting.key, field_types(kind)[name])
+            given[name] = value_in(query, setting.key, field_types(kind)[name], setting.label)
     return kind(**given)
 
 
-def value_in(query: Query, key: str, kind: Any) -> Any:
-    """The key's texts as this type: as a list, or the first as JSON, or as it is."""
+def value_in(query: Query, key: str, kind: Any, label: str = "") -> Any:
+    """The key's texts as this type: as a list, or the first as JSON, or as it is. Errors call it by its label."""
     if key not in query:
         return None
     with suppress(GazediffError):
         return checked(key, query[key], kind)
+    text, name = query[key][0], f"“{label}”" if label else key
     with suppress(ValueError):
-        if query[key][0].startswith(("[", "{")):
-            return checked(key, json.loads(query[key][0]), kind)
-    return checked(key, query[key][0], kind)
+        if text.startswith(("[", "{")):
+            return checked(key, json.loads(text), kind)
+    try:
+        return checked(name, with_decimal_point(text) if float in types_in(kind) else text, kind)
+    except GazediffError as error:
+        raise RefusedValueError(str(error), key) from error
+
+
+def types_in(kind: Any) -> list[Any]:
+    """A type and all that it is made of, such as `float` and `None`, or a `Literal`'s values."""
+    return [kind, *(inner for part in get_args(kind) for inner in types_in(part))]
+
+
+def with_decimal_point(text: str) -> str:
+    """A typed number with a decimal comma, as `float` reads it. "1,500" could be either, and is left to be refused."""
+    text = text.strip().replace("−", "-")
+    could_be_thousands = re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text)
+    return text.replace(",", ".") if re.fullmatch(r"-?\d*,\d+", text) and not could_be_thousands else text
 
 
 def query_of(comparison: Comparison) -> Query:
@@ -119,7 +137,7 @@ def comparison_in(query: Query, study: Study) -> Comparison:
     ]
 
     def ends(first_key: str, last_key: str, lowest: Any) -> Any:
-        first, last = (value_in(query, key, type(lowest)) for key in (first_key, last_key))
+        first, last = (value_in(query, key, type(lowest), LIMIT_LABELS[key]) for key in (first_key, last_key))
         return None if first is None and last is None else (lowest if first is None else first, last)
 
     limits = where, ends("from_ms", "to_ms", 0.0), ends("first", "last", 1)

@@ -52,9 +52,9 @@ def grid_maps(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class GridRequest(TestRequest[GridResult]):
-    side_cells: Annotated[int, Interval(ge=2, le=100), Setting("cells a side", flag="--grid", key="grid")] = (
-        PAPER_SIDE_CELLS
-    )
+    side_cells: Annotated[
+        int, Interval(ge=2, le=100), Setting("cells a side", flag="--grid", key="grid", label="Grid")
+    ] = PAPER_SIDE_CELLS
 
     name = "grid"
     title = "Group maps"

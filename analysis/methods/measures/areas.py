@@ -30,7 +30,15 @@ class OnRois(Request[Answer]):
 
     rois: Annotated[tuple[Roi, ...] | None, Setting("these ROIs in place of the study's")] = None
     names: Annotated[
-        tuple[str, ...], Setting("only ROIs of this name", flag="--roi", key="roi", value_name="NAME")
+        tuple[str, ...],
+        Setting(
+            "only ROIs of this name",
+            flag="--roi",
+            key="roi",
+            value_name="NAME",
+            label="Only these ROIs",
+            unset="All",
+        ),
     ] = ()
     union: Annotated[bool, Setting("take each image's ROIs together")] = False
 

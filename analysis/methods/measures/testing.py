@@ -58,10 +58,20 @@ def measures(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class MeasuresRequest(OnRois[Measures], TestRequest[Measures]):
-    only: Annotated[tuple[str, ...], Setting("only this measure", flag="--measure", value_name="NAME")] = ()
+    only: Annotated[
+        tuple[str, ...],
+        Setting(
+            "only this measure", flag="--measure", value_name="NAME", label="Test only", unset="All measures"
+        ),
+    ] = ()
     versus: Annotated[
         tuple[str, ...],
-        Setting("also test each other ROI against the mean of these", value_name="ROI", takes_several=True),
+        Setting(
+            "also test each other ROI against the mean of these",
+            value_name="ROI",
+            takes_several=True,
+            label="Compare ROIs with the mean of",
+        ),
     ] = ()
 
     name = "measures"

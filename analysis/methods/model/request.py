@@ -76,16 +76,36 @@ def model(
 class ModelRequest(OnRois[ModelResult]):
     """Without `factors`, the comparison's own columns are the factors and covariates. It keeps only its filters."""
 
-    outcome: Annotated[str, Setting("a measure, or a column of the trials", value_name="NAME")] = ""
+    outcome: Annotated[
+        str, Setting("a measure, or a column of the trials", value_name="NAME", label="Outcome")
+    ] = ""
     factors: Annotated[
-        tuple[str, ...], Setting("up to four, which may include roi", value_name="FACTOR", takes_several=True)
+        tuple[str, ...],
+        Setting(
+            "up to four, which may include roi", value_name="FACTOR", label="Factors", takes_several=True
+        ),
     ] = ()
     covariates: Annotated[
-        tuple[str, ...], Setting("columns or measures to adjust for", value_name="COLUMN", takes_several=True)
+        tuple[str, ...],
+        Setting(
+            "columns or measures to adjust for", value_name="COLUMN", label="Covariates", takes_several=True
+        ),
     ] = ()
-    scale: Annotated[Scale, Setting("auto takes the logarithm of a skewed reaction time")] = "auto"
+    scale: Annotated[
+        Scale,
+        Setting(
+            "auto takes the logarithm of a skewed reaction time",
+            label="Scale",
+            choices={"auto": "Automatic", "plain": "Plain", "log": "Logarithm"},
+        ),
+    ] = "auto"
     pool_variances: Annotated[
-        bool, Setting("fit what plain lmer fits, with the same variances for all groups")
+        bool,
+        Setting(
+            "fit what plain lmer fits, with the same variances for all groups",
+            label="Variances",
+            choices={False: "Each group's own", True: "Pooled, as lmer"},
+        ),
     ] = False
     shuffles: Annotated[ShuffleCount, _UNUSED] = DEFAULT_SHUFFLES
     seed: Annotated[int, _UNUSED] = 0

@@ -70,7 +70,7 @@ class AlexNetRequest(Request[DecodingResult]):
 
     preset: Annotated[
         Literal["quick", "standard", "paper"] | NetworkSettings,
-        Setting("the network's size and training (default: standard with a GPU, else quick)"),
+        Setting("the network's size and training (default: standard with a GPU, else quick)", label="Preset"),
     ] = "quick"
     stimuli: Annotated[tuple[str, ...], Setting("only this image", flag="--stimulus", value_name="S")] = ()
     device: Annotated[

@@ -61,13 +61,23 @@ class ObserversRequest(Request[ObserversResult]):
     # The function and the command take a factor's name, and make the comparison of it.
     decode: Annotated[
         Literal["participant", "levels"],
-        Setting("who is looking, or the comparison's levels", flag=None, argument=None),
+        Setting("who is looking, or the comparison's levels", flag=None, argument=None, label="Decode"),
     ] = "participant"
-    search: Annotated[Literal["short", "paper"], Setting("paper tunes over the whole grid, for hours")] = (
-        "short"
-    )
+    search: Annotated[
+        Literal["short", "paper"],
+        Setting(
+            "paper tunes over the whole grid, for hours",
+            label="Tuning",
+            choices={"short": "Short", "paper": "The paper's whole grid (hours)"},
+        ),
+    ] = "short"
     features: Annotated[
-        FeatureSet, Setting("order adds the order and direction of movements, and which region follows which")
+        FeatureSet,
+        Setting(
+            "order adds the order and direction of movements, and which region follows which",
+            label="Features",
+            choices={"paper": "The paper's", "order": "With order"},
+        ),
     ] = "paper"
     shuffles: ShuffleCount = OBSERVER_SHUFFLES
 

@@ -61,9 +61,9 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
     margins_px: Annotated[
         tuple[float, ...] | None, Setting("the margins, as in --margins-px=-36,0,23; a negative one erodes")
     ] = None
-    measure: Annotated[MeasureName, Setting("what is measured; first is the time to first fixation")] = (
-        "share"
-    )
+    measure: Annotated[
+        MeasureName, Setting("what is measured; first is the time to first fixation", label="Measure")
+    ] = "share"
     anova_levels: Annotated[
         Literal["two", "all"],
         Setting(
@@ -72,10 +72,17 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
             key="anova",
             argument="all_levels",
             switches_to="all",
+            label="Levels in the ANOVA",
+            choices={"two": "Those chosen", "all": "All"},
         ),
     ] = "two"
     across: Annotated[
-        str, Setting("the ANOVA's second factor: stimulus, roi or a column", value_name="FACTOR")
+        str,
+        Setting(
+            "the ANOVA's second factor: stimulus, roi or a column",
+            value_name="FACTOR",
+            label="ANOVA's second factor",
+        ),
     ] = "stimulus"
 
     name = "roi_margins"

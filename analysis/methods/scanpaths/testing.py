@@ -75,7 +75,14 @@ def scanpaths(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ScanpathsRequest(OnRois[Scanpaths], TestRequest[Scanpaths]):
-    stays: Annotated[bool, Setting("whether steps within one ROI count as transitions")] = True
+    stays: Annotated[
+        bool,
+        Setting(
+            "whether steps within one ROI count as transitions",
+            label="Steps within an ROI",
+            choices={True: "Count", False: "Leave out"},
+        ),
+    ] = True
 
     name = "scanpaths"
     title = "Scanpaths"

@@ -67,9 +67,21 @@ def decoding_time_course(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class CourseRequest(TestRequest[TimeCourse]):
-    bin_ms: Annotated[float | None, Setting("a bin's width (default: about a twentieth of the trial)")] = None
+    bin_ms: Annotated[
+        float | None,
+        Setting("a bin's width (default: about a twentieth of the trial)", label="Bin (ms)", unset="auto"),
+    ] = None
     # Commands and functions choose an image with the comparison's filters.
-    over: Annotated[Literal["all", "one"], Setting("all images, or one", flag=None, argument=None)] = "all"
+    over: Annotated[
+        Literal["all", "one"],
+        Setting(
+            "all images, or one",
+            flag=None,
+            argument=None,
+            label="Over",
+            choices={"all": "All images", "one": "This image"},
+        ),
+    ] = "all"
     stimulus: Annotated[str | None, Setting("that one image", flag=None, key="image", argument=None)] = None
 
     name = "time_decoding"
