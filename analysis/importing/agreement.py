@@ -8,6 +8,7 @@ import pandas as pd
 from analysis._base.arrays import Floats, Ints
 from analysis.importing.clocks import UNITS_MS, is_session_clock, typical_step
 from analysis.importing.numbers import holds_numbers, parse_numbers
+from analysis.importing.options import as_role
 from analysis.importing.overlaps import successive
 from analysis.importing.roles import NUMBER_ROLES
 from analysis.importing.table_gaze import Gaze
@@ -74,8 +75,8 @@ def require_true_onsets(rows: Rows, gaze: Gaze, trial: Ints) -> None:
         name = rows.columns[role]
         raise rows.reading.refusal(
             f"by '{name}', some fixations begin before the last has ended, and its steps do not go with their "
-            f'durations. If it is not their onset, say so with --map detail="{name}". If it is, say '
-            f'--map onset="{name}".'
+            f"durations. If it is not their onset, say so with {as_role('detail', name)}. If it is, use "
+            f"{as_role('onset', name)}."
         )
 
 
@@ -88,8 +89,8 @@ def _require_ends_to_fit(rows: Rows, gaze: Gaze) -> None:
         onset, end, duration = (rows.columns[role] for role in ("onset", "end", "duration"))
         raise rows.reading.refusal(
             f"a typical fixation lasts {spanned_ms:g} ms from '{onset}' to '{end}', but {duration_ms:g} ms by "
-            f"'{duration}'. If '{onset}' is no time, name the right column with --map onset=COLUMN. "
-            f"If '{end}' is not the fixation's end, say so with --map detail=\"{end}\"."
+            f"'{duration}'. If '{onset}' is no time, name the right column with {as_role('onset')}. If '{end}' is "
+            f"not the fixation's end, say so with {as_role('detail', end)}."
         )
 
 
@@ -118,7 +119,7 @@ def _put_onsets_on_the_rows_clock(rows: Rows, gaze: Gaze, trial: Ints) -> None:
     if ((late_ms - shift_ms).abs() > slack_ms)[is_apart].mean() > 0.5:
         raise rows.reading.refusal(
             f"by '{onset}', its fixations are at other times than their own rows' '{time}'. If the rows' times are "
-            f'right, say so with --map detail="{onset}". If not, name them with --map time=COLUMN.'
+            f"right, say so with {as_role('detail', onset)}. If not, name them with {as_role('time')}."
         )
     of_trials = shift_ms.where(is_apart, 0).groupby(spans["trial"]).first()
     rows.numbers["onset"] += of_trials.reindex(trial, fill_value=0).to_numpy()
@@ -133,8 +134,8 @@ def _require_gaze_on_the_picture(rows: Rows, gaze: Gaze, trial: Ints) -> None:
         onset, zero = rows.columns["onset"], rows.columns["zero"]
         raise rows.reading.refusal(
             f"by '{onset}', {is_before.sum():,} of its fixations ended before '{zero}'. If the onsets count from "
-            f'the picture already, say so with --map detail="{zero}". If those fixations are to be left out, '
-            f'say --map zero="{zero}".'
+            f"the picture already, say so with {as_role('detail', zero)}. If those fixations are to be left out, "
+            f"use {as_role('zero', zero)}."
         )
 
 
@@ -163,16 +164,16 @@ def _require_one_clock(rows: Rows, gaze: Gaze, trial: Ints) -> None:
     for name, times in rivals(role):
         if not _tells_the_same(own_ms, times, trial, person):
             raise rows.reading.refusal(
-                f"'{own}' and '{name}' could both be '{role}', and they disagree. "
-                f'Say which with --map {role}="{own}" or --map {role}="{name}".'
+                f"'{own}' and '{name}' could both be '{role}', and they disagree. Say which with "
+                f"{as_role(role, own)} or {as_role(role, name)}."
             )
     for name, times in (
         rivals("time") if role == "onset" and not (rows.has("duration") or rows.has("end")) else ()
     ):
         if typical_step(own_ms, trial) <= _SLACK_MS or not _tells_the_same(own_ms, times, trial, person):
             raise rows.reading.refusal(
-                f"its rows could be fixations that begin at '{own}', or samples at '{name}'. "
-                f'For fixations, say --map onset="{own}". For samples, say --map detail="{own}".'
+                f"its rows could be fixations that begin at '{own}', or samples at '{name}'. For fixations, use "
+                f"{as_role('onset', own)}. For samples, use {as_role('detail', own)}."
             )
 
 
@@ -195,6 +196,7 @@ def _require_pauses_between_people(rows: Rows, trial: Ints) -> None:
     if len(steps_ms) and runs_on.mean() > 0.5:
         name = rows.columns.get("participant", "participant")
         raise rows.reading.refusal(
-            f"'{name}' changes from one sample to the next while the clock runs on. If it names people all the same, "
-            f'say so with --map participant="{name}". If it holds messages, say so with --map message="{name}".'
+            f"'{name}' changes from one sample to the next while the clock runs on. If it names people all the "
+            f"same, say so with {as_role('participant', name)}. If it holds messages, say so with "
+            f"{as_role('message', name)}."
         )

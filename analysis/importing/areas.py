@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from analysis._base.errors import GazediffError, listed
+from analysis._base.interface import ANY_READER, worded_for
 from analysis.importing.readers.interest_areas import from_screen
 from analysis.importing.roi_files import data_viewer, read_rois
 from analysis.importing.roi_files.placing import describe
@@ -18,6 +19,7 @@ from analysis.study.rois.shapes import Roi
 _MOST_NOTES = 5
 
 
+@worded_for(ANY_READER)  # The notes are saved with the study.
 def rois_of(
     study: Study, sent: Sequence[tuple[Stimulus, str]], files: Sequence[Path]
 ) -> tuple[list[Roi], list[str]]:

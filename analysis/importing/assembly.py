@@ -14,6 +14,7 @@ from analysis.importing.geometry_columns import read_geometry_columns, settle_ge
 from analysis.importing.images import find_images, to_image_px, to_own_pictures
 from analysis.importing.labelling import number_sessions, tidy_names
 from analysis.importing.naming import split_remaining
+from analysis.importing.options import option
 from analysis.importing.overlaps import check_trials
 from analysis.importing.recording import LINE, OWNER, SOURCE, Recording
 from analysis.importing.roles import NUMBER_ROLES
@@ -158,7 +159,8 @@ def _detect(
         )
     if counts.any() and not settings.detector:
         raise GazediffError(
-            f"{lacking} has no fixations, but other files do. Detect them in all alike with --detector default."
+            f"{lacking} has no fixations, but other files do. Detect them in all alike with "
+            f"{option('detector', 'default')}."
         )
     samples = _samples_of(recording, recording.labels[["stimulus"]].assign(**{OWNER: recording.labels.index}))
     if not np.bincount(recording.facts["file"], samples.counts, len(recording.readings))[files].all():

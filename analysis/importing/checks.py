@@ -3,6 +3,7 @@
 import numpy as np
 
 from analysis._base.errors import GazediffError
+from analysis.importing.options import option
 from analysis.study.model import Study
 
 _USUAL_SCREENS_PX = (
@@ -16,15 +17,19 @@ _LEAST_CORNER_SHARE, _LEAST_CORNER_PLACES, _LEAST_SIDE_PX = 0.9, 10, 300
 
 def check_coordinates(study: Study, is_guessed: bool) -> None:
     """`is_guessed` says that neither the files nor the user said where the picture sat."""
-    cure = "x and y must be image pixels from the top-left corner, unless --coordinates or --screen says otherwise."
+    cure = (
+        f"x and y must be image pixels from the top-left corner, unless {option('coordinates')} or "
+        f"{option('screen_px')} says otherwise."
+    )
     if (study.blank | study.off_image).all():
         raise GazediffError(f"No fixation lies on its image: {cure}")
     position = study.fixations.loc[~study.blank, ["x", "y"]]
     if (position.abs() <= 1).all(axis=1).mean() > 0.5:
         raise GazediffError(
-            f"Most positions lie within 1 of zero, so they look like fractions: {cure} For fractions of the picture, "
-            "say --coordinates image-fraction; for those of the screen, --coordinates fraction. Both count y from "
-            "the top. If it runs upwards, as Pupil Core's does, say --coordinates image-fraction-up."
+            f"Most positions lie within 1 of zero, so they look like fractions: {cure} For fractions of the "
+            f"picture, use {option('coordinates', 'image-fraction')}; for those of the screen, "
+            f"{option('coordinates', 'fraction')}. Both count y from the top. If it runs upwards, as Pupil Core's "
+            f"does, use {option('coordinates', 'image-fraction-up')}."
         )
     if is_guessed and study.off_image[~study.blank].mean() >= _LEAST_OFF_SHARE:
         _refuse_screen_pixels(study)
@@ -37,9 +42,10 @@ def refuse_percentages(study: Study) -> None:
     is_in_corner = (rows[["x", "y"]].abs() <= 100).all(axis=1) & is_large
     if len(rows) >= _LEAST_CORNER_PLACES and is_in_corner.mean() >= _LEAST_CORNER_SHARE:
         raise GazediffError(
-            "Nearly all positions lie within 100 of the top-left corner, so they look like percentages or degrees. "
-            "For percent of the picture, say --coordinates image-percent; for percent of the screen, --coordinates "
-            "percent. Convert degrees to pixels first. If they are pixels, say --coordinates image or screen."
+            "Nearly all positions lie within 100 of the top-left corner, so they look like percentages or "
+            f"degrees. For percent of the picture, use {option('coordinates', 'image-percent')}; for percent of the "
+            f"screen, {option('coordinates', 'percent')}. Convert degrees to pixels first. If they are pixels, use "
+            f"{option('coordinates', 'image')} or {option('coordinates', 'screen')}."
         )
 
 
@@ -60,7 +66,7 @@ def _refuse_screen_pixels(study: Study) -> None:
         width_px, height_px = min(counts, key=counts.__getitem__)
         raise GazediffError(
             f"{off_now / len(rows):.0%} of the fixations lie off their image, but only "
-            f"{min(counts.values()) / len(rows):.0%} would if it was centred on a screen of {width_px}x{height_px}. "
-            "If these are screen pixels, give the screen's size with --screen WxH. If they are image pixels, "
-            "say so with --coordinates image."
+            f"{min(counts.values()) / len(rows):.0%} would if it was centred on a screen of "
+            f"{width_px}x{height_px}. If these are screen pixels, give the screen's size with "
+            f"{option('screen_px')}. If they are image pixels, say so with {option('coordinates', 'image')}."
         )

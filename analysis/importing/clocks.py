@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Bools, Floats, Ints
+from analysis.importing.options import TIME_UNITS_MS, as_role, option
 from analysis.importing.overlaps import successive
 from analysis.importing.samples import STEPS_MS
-from analysis.importing.settings import TIME_UNITS_MS
 from analysis.importing.table_rows import Rows
 
 _UNITS = {
@@ -93,8 +93,8 @@ def to_milliseconds(rows: Rows, trial: Ints, is_fixation: Bools, are_samples: bo
         settle(role, step / duration_ms, _STEPS_IN_DURATIONS, fitting)
         if step * units_ms[role] > _STEPS_IN_DURATIONS[1] * duration_ms:
             raise rows.reading.refusal(
-                f"by '{rows.columns[role]}', fixations of {duration_ms:g} ms begin {step * units_ms[role]:g} ms apart. "
-                "Give the unit with --time-unit, or name the right column with --map onset=COLUMN."
+                f"by '{rows.columns[role]}', fixations of {duration_ms:g} ms begin {step * units_ms[role]:g} ms "
+                f"apart. Give the unit with {option('time_unit')}, or name the right column with {as_role('onset')}."
             )
 
     duration_ms = np.nan

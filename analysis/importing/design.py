@@ -10,6 +10,7 @@ import pandas as pd
 from analysis._base.arrays import Ints
 from analysis._base.errors import GazediffError, listed
 from analysis._base.words import counted
+from analysis.importing.options import option
 from analysis.importing.pictures import bare_name
 from analysis.importing.readers import r_data
 from analysis.importing.recording import Reading, Recording
@@ -157,7 +158,7 @@ def _rows_for(recording: Recording, design: pd.DataFrame, keys: list[str], sourc
                 f"{listed(labels['participant'].unique())}. Rename them in the table, or rename the files."
             )
         raise GazediffError(
-            f"{lack} Add it, spelt as in the gaze files, and give the table with --design TABLE."
+            f"{lack} Add it, spelt as in the gaze files, and give the table with {option('design')}."
         )
     if not is_listed.all():
         first, is_unused = describe(labels[~is_listed].iloc[0]), ~theirs.isin(ours)

@@ -8,9 +8,12 @@ import numpy as np
 from analysis._base.arrays import Ints
 from analysis._base.errors import GazediffError
 from analysis._base.words import counted
+from analysis.importing.options import option
 from analysis.importing.recording import Recording
 
-SKIP_ADVICE = "To import the rest without them, add --skip-faulty."
+
+def skip_advice() -> str:
+    return f"To import the rest without them, use {option('skip_faulty')}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +39,7 @@ def settle_faults(recording: Recording, faults: Sequence[Fault]) -> None:
     if (fault_of >= 0).all():
         raise GazediffError(f"{found[0].first_refusal()} Faulty: {tally}.")
     if not recording.readings[0].settings.skip_faulty:
-        raise GazediffError(f"{found[0].first_refusal()} Faulty: {tally}. {SKIP_ADVICE}")
+        raise GazediffError(f"{found[0].first_refusal()} Faulty: {tally}. {skip_advice()}")
     recording.note(
         f"Left out as faulty: {tally}. The first is {recording.describe(int(np.argmax(fault_of >= 0)))}."
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from analysis._base.errors import GazediffError
+from analysis.importing.options import as_role
 from analysis.importing.readers import (
     bids,
     eyelink_asc,
@@ -82,9 +83,9 @@ def table_format(table: Table, settings: ImportSettings) -> Format:
     is_scene = any(all(map(table.column, signs.split())) for signs in _SCENE_CAMERA)
     if is_scene and not is_mapped and not (layouts and layouts[0] is PUPIL_LABS):
         raise GazediffError(
-            f"{table.name}: its positions are in the scene camera's picture, which moves with the head, so they are "
-            "no places on your image. Map them onto a surface or a snapshot, and import that export, naming its "
-            "columns with --map x=COLUMN and --map y=COLUMN if need be."
+            f"{table.name}: its positions are in the scene camera's picture, which moves with the head, so they "
+            "are no places on your image. Map them onto a surface or a snapshot, and import that export, naming "
+            f"its columns with {as_role('x')} and {as_role('y')} if need be."
         )
     return _layout_format(next(iter(layouts), PLAIN), table, settings)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from analysis._base.arrays import Floats
 from analysis._base.errors import GazediffError
+from analysis.importing.options import option
 from analysis.importing.recording import Place, Reading
 from analysis.importing.settings import ImportSettings
 from analysis.study.model import Stimulus
@@ -67,14 +68,14 @@ def mapping_of(reading: Reading, place: Place | None, stimulus: Stimulus, screen
     )
     if screen_px is None and stimulus.picture and not is_moot:
         raise GazediffError(
-            f"{source} has positions on the screen, but not the screen's size. Give it with --screen WxH."
+            f"{source} has positions on the screen, but not the screen's size. Give it with {option('screen_px')}."
         )
     screen = np.array(screen_px or size_px, float)
     if place is None:
         if placement == "auto" and (size_px > screen + 1).any():
             raise GazediffError(
-                f"Image '{stimulus.name}' ({stimulus.width_px}x{stimulus.height_px}) is larger than {source}'s screen "
-                f"({screen[0]:g}x{screen[1]:g}). Say how it was shown with --placement."
+                f"Image '{stimulus.name}' ({stimulus.width_px}x{stimulus.height_px}) is larger than {source}'s "
+                f"screen ({screen[0]:g}x{screen[1]:g}). Say how it was shown with {option('placement')}."
             )
         shown = {"fill": screen, "fit": size_px * (screen / size_px).min()}.get(str(placement), size_px)
         corner = (screen - shown) / 2
@@ -103,12 +104,14 @@ def px_per_degree(
     if settings.px_per_degree is not None or not (settings.screen_width_cm and settings.distance_cm):
         return settings.px_per_degree, []
     if not screens_px:
-        raise GazediffError("Degrees need the screen's size in pixels too. Give it with --screen WxH.")
+        raise GazediffError(
+            f"Degrees need the screen's size in pixels too. Give it with {option('screen_px')}."
+        )
     widths_px = [width_px for width_px, _ in screens_px]
     if max(widths_px) > 1.1 * min(widths_px):
         raise GazediffError(
             f"The screens were {min(widths_px)} to {max(widths_px)} pixels wide, so one width in centimetres gives "
-            "no one size of a degree. Give a typical one with --ppd N."
+            f"no one size of a degree. Give a typical one with {option('px_per_degree')}."
         )
     degree_cm = 2 * settings.distance_cm * math.tan(math.radians(0.5))
     on_screen = degree_cm * widths_px[0] / settings.screen_width_cm

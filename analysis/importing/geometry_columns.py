@@ -10,6 +10,7 @@ from analysis._base.arrays import Floats
 from analysis._base.errors import GazediffError, listed
 from analysis.importing import geometry
 from analysis.importing.numbers import MISSING, NUMBER, parse_numbers
+from analysis.importing.options import as_role, option
 from analysis.importing.recording import Place, Reading, Recording
 from analysis.importing.tables import column_key, names_like
 from analysis.study.model import MAX_SIDE_PX, Stimulus, Study
@@ -111,8 +112,8 @@ def _find_pair(recording: Recording, kind: str) -> _Pair | None:
             continue
         if not {*found} <= {*labels}:
             raise GazediffError(
-                f"{listed(found)} must each have one value in a trial. Correct them, give each place its own "
-                "trial or, if positions are on the picture already, say so with --coordinates image."
+                f"{listed(found)} must each have one value in a trial. Correct them, give each place its own trial "
+                f"or, if positions are on the picture already, say so with {option('coordinates', 'image')}."
             )
         if is_mapped or kind != "screen" or not all(each.str.fullmatch(_NO_PIXELS).all() for each in cells):
             return _Pair(tuple(found), is_mapped)
@@ -153,10 +154,15 @@ def _set_screens(recording: Recording, pair: _Pair) -> None:
             raise recording.reading_of(trial).refusal(f"{says}, which is no size in pixels. Correct it.")
         if screens[trial] and np.abs(sides_px - screens[trial]).max() > 1:
             reading = recording.reading_of(trial)
-            first = "Correct them." if reading.setup.screen_px else "For theirs, leave out --screen."
+            first = (
+                "Correct them."
+                if reading.setup.screen_px
+                else f"For theirs, leave out {option('screen_px')}."
+            )
             raise reading.refusal(
                 "{}, not {}x{}. {} ".format(says, *screens[trial], first)
-                + f"If they mean something else, rename one with --map other={_in_file(reading, pair.columns[0])}."
+                + "If they mean something else, rename one with "
+                + f"{as_role('other', _in_file(reading, pair.columns[0]))}."
             )
         screens[trial] = int(sides_px[0]), int(sides_px[1])
     recording.facts["screen_px"] = pd.Series(screens, dtype=object)
@@ -193,9 +199,9 @@ def _refuse_unclear_place(recording: Recording) -> None:
         patterns += _PAIRS["corner"][1][0]  # Otherwise they say which picture was on which side.
     if found := names_like(numbers, "|".join(patterns)):
         raise GazediffError(
-            f"{listed(found)} may say where the picture sat. For its top-left corner in screen pixels, give "
-            "--map image_left=COLUMN and --map image_top=COLUMN; for its centre, --map image_centre_x=COLUMN and "
-            "--map image_centre_y=COLUMN. If it was always centred, give --placement centre."
+            f"{listed(found)} may say where the picture sat. For its top-left corner in screen pixels, use "
+            f"{as_role('image_left')} and {as_role('image_top')}; for its centre, {as_role('image_centre_x')} and "
+            f"{as_role('image_centre_y')}. If it was always centred, use {option('placement', 'centre')}."
         )
 
 
@@ -219,8 +225,8 @@ def settle_geometry(
         if is_other.any():
             raise recording.reading_of(int(is_other.argmax())).refusal(
                 f"{listed(size.columns)} differ from the size of image '{labels['stimulus'][is_other.argmax()]}'. "
-                f"If it was shown at their size, give --map image_width={size.columns[0]}. If not, say how it was "
-                "shown with --placement."
+                f"If it was shown at their size, use {as_role('image_width', size.columns[0])}. If not, say how it "
+                f"was shown with {option('placement')}."
             )
     recording.note(f"Positions are brought onto the picture by {listed(columns.names)}.")
     rest = labels.drop(columns=columns.names)
@@ -269,7 +275,8 @@ def _are_screen_pixels(
     if more < max(_LEAST_OFF_SHARE, _TIMES_AS_MANY_OFF * fewer):
         raise GazediffError(
             f"The table has {listed(columns.names)}, but does not say whether x and y are on the screen or on the "
-            f"picture: {shares}. Say which with --coordinates screen or --coordinates image."
+            f"picture: {shares}. Say which with {option('coordinates', 'screen')} or "
+            f"{option('coordinates', 'image')}."
         )
     recording.note(f"x and y are {'screen' if as_screen < as_image else 'image'} pixels: {shares}.")
     return as_screen < as_image

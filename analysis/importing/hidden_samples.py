@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Bools, Ints
+from analysis.importing.options import as_role
 from analysis.importing.recording import runs
 from analysis.importing.table_rows import Rows
 from analysis.importing.tables import names_like
@@ -36,8 +37,8 @@ def _refuse_fast_clock(rows: Rows, is_fixation: Bools, trial: Ints) -> None:
             column = rows.columns.get(name, name)
             raise rows.reading.refusal(
                 f"'{column}' rises by about {step:.3g} a row, like the clock of samples. If the rows are samples, "
-                f'say --map time="{column}". If they are fixations, say --map onset="{column}", or '
-                f'--map detail="{column}" if it is not their onset.'
+                f"use {as_role('time', column)}. If they are fixations, use {as_role('onset', column)}, or "
+                f"{as_role('detail', column)} if it is not their onset."
             )
 
 

@@ -11,6 +11,7 @@ from analysis._base.errors import GazediffError, listed
 from analysis._base.progress import Reporter
 from analysis._base.words import counted, joined
 from analysis.importing import geometry
+from analysis.importing.options import as_role, option
 from analysis.importing.pictures import bare_name, find_stimuli, only_picture, picture_size_px
 from analysis.importing.recording import SOURCE, Recording
 from analysis.importing.samples import without_lost
@@ -70,9 +71,9 @@ def _only_image(recording: Recording, known: Mapping[str, Stimulus]) -> str:
         name = None if known else CANVAS
     if name is None:
         raise GazediffError(
-            f"{reading.path.name} has no column 'stimulus', and names no image. "
-            f"Name one of {listed(recording.labels.columns, most=20)} "
-            "with --map stimulus=COLUMN, take it from the file's name with --file-names, or give a design table."
+            f"{reading.path.name} has no column 'stimulus', and names no image. Name one of "
+            f"{listed(recording.labels.columns, most=20)} with {as_role('stimulus')}, take it from the file's name "
+            f"with {option('file_names')}, or give a design table."
         )
     recording.note(f"The files name no image, so all gaze is on one, '{name}'.")
     return name

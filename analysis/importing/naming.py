@@ -11,6 +11,7 @@ from analysis._base.words import counted
 from analysis.importing.design import comparable
 from analysis.importing.labelling import name_participants
 from analysis.importing.name_patterns import name_pattern
+from analysis.importing.options import as_role, option
 from analysis.importing.pictures import is_picture
 from analysis.importing.recording import Recording
 from analysis.importing.settings import ImportSettings
@@ -26,7 +27,7 @@ def fitting_sources(sources: Sources, settings: ImportSettings) -> Sources:
     fitting = tuple(each for each in sources.gaze if _fields_of_file(each.path, settings.file_names))
     others = [each.path for each in sources.gaze if not _fields_of_file(each.path, settings.file_names)]
     if others and not (fitting and settings.skip_other_files):
-        cure = ", or pass over such files with --skip-other-files" if fitting else ""
+        cure = f", or pass over such files with {option('skip_other_files')}" if fitting else ""
         raise GazediffError(
             f"The pattern '{settings.file_names}' does not fit {counted(len(others), 'file')} with gaze "
             f"({listed([path.name for path in others], 3)}). Correct the pattern or the names{cure}."
@@ -121,7 +122,9 @@ def _set_label(recording: Recording, name: str, values: pd.Series, origin: str) 
     if differs.any() and (own[own != ""].nunique() > 1 or (column and name != "trial")):
         trial = differs.idxmax()
         rename = (
-            f" For the second, rename the file's own with --map recorded_{name}={column}." if column else ""
+            f" For the second, rename the file's own with {as_role(f'recorded_{name}', column)}."
+            if column
+            else ""
         )
         raise recording.reading_of(trial).refusal(
             f"its {name} is '{own[trial]}', but by {origin} it is '{values[trial]}'. For the first, put * in place "

@@ -5,6 +5,7 @@ import numpy as np
 from analysis._base.arrays import Floats, Ints
 from analysis._base.errors import GazediffError
 from analysis.importing.faults import Fault, settle_faults
+from analysis.importing.options import as_role, option
 from analysis.importing.recording import LINE, OWNER, Recording
 from analysis.study.columns import NUMBER_COLUMNS
 from analysis.study.viewings import MOST_OVERLAP_MS, viewing_order
@@ -15,10 +16,13 @@ _LEAST_SHARE, _LEAST_PAIRS = 0.3, 2
 _LEAST_CLEAR_OVERLAP_MS, _LEAST_CLEAR_SHARE = 40, 0.2
 _MOST_CUT_SHARE = 0.1  # of a file's fixations. If more run into the next, the times are wrong.
 _TWIN_SHARE = 0.03  # of the positions' range: about a degree
-_NAME_THE_COLUMN = (
-    "If they are of two eyes, name the column with --map eye=COLUMN; if of several people or viewings, with "
-    "--map participant=COLUMN, --map trial=COLUMN or --map condition=COLUMN."
-)
+
+
+def _name_the_column() -> str:
+    return (
+        f"If they are of two eyes, name the column with {as_role('eye')}; if of several people or viewings, with "
+        f"{as_role('participant')}, {as_role('trial')} or {as_role('condition')}."
+    )
 
 
 def successive(trial: Ints, onset_ms: Floats) -> tuple[Ints, Ints]:
@@ -82,14 +86,14 @@ def check_trials(recording: Recording) -> None:
             overlapping,
             lambda: at_trial(
                 overlapping[0],
-                f"overlap in time. {_NAME_THE_COLUMN} If the onsets are sample numbers, name the times with "
-                "--map onset=COLUMN; if in another unit, give it with --time-unit.",
+                f"overlap in time. {_name_the_column()} If the onsets are sample numbers, name the times with "
+                f"{as_role('onset')}; if in another unit, give it with {option('time_unit')}.",
             ),
         ),
         Fault(
             "whose fixation index starts afresh",
             recounted,
-            lambda: at_trial(recounted[0], f"are counted twice from the start. {_NAME_THE_COLUMN}"),
+            lambda: at_trial(recounted[0], f"are counted twice from the start. {_name_the_column()}"),
         ),
     ]
     settle_faults(recording, faults)

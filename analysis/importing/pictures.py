@@ -11,8 +11,10 @@ from typing import BinaryIO
 from PIL import Image
 
 from analysis._base.errors import GazediffError, listed
+from analysis._base.interface import path_name
 from analysis._base.progress import Progress, Reporter, silent
 from analysis._base.words import natural_order
+from analysis.importing.options import option
 from analysis.importing.settings import ImportSettings
 from analysis.study.known_pictures import sha256_of
 from analysis.study.model import Stimulus
@@ -57,13 +59,14 @@ def find_stimuli(
             missing.append(name)
     if missing and not folder and not (has_pictures and settings.skip_unmatched and stimuli):
         raise GazediffError(
-            f"The size of image {listed(missing, 3)} is unknown. Give the folder of pictures with --stimuli DIR, "
-            "or the images' size with --size WxH (in Python, stimuli= or size_px=)."
+            f"The size of image {listed(missing, 3)} is unknown. Give the folder of pictures with "
+            f"{option('stimuli')}, or the images' size with {option('size_px')}."
         )
     if not stimuli or (missing and not settings.skip_unmatched):
+        place = path_name(folder) if folder else "The import"
         raise GazediffError(
-            f"{folder} has no picture for image {listed(missing)}. Add a file of that name, give --size WxH for "
-            "images without one, or leave their trials out with --skip-unmatched."
+            f"{place} has no picture for image {listed(missing)}. Add a file of that name, use "
+            f"{option('size_px')} for images without one, or leave their trials out with {option('skip_unmatched')}."
         )
     return stimuli
 
@@ -130,7 +133,7 @@ def only_picture(folder: Path) -> str | None:
 def _index(folder: Path) -> dict[str, list[Path]]:
     """The folder's pictures, and those one folder down."""
     if not folder.is_dir():
-        raise GazediffError(f"There is no folder {folder}.")
+        raise GazediffError(f"There is no folder {path_name(folder)}.")
     index = defaultdict(list)
     for path in sorted([*folder.glob("[!.]*"), *folder.glob("[!.]*/[!.]*")]):
         if is_picture(path):

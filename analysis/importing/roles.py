@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from analysis._base.errors import GazediffError, listed
+from analysis.importing.options import as_role
 from analysis.importing.pictures import PICTURE_SUFFIXES
 from analysis.importing.settings import ImportSettings
 from analysis.importing.tables import Table, column_key, names_like, squeezed
@@ -113,7 +114,7 @@ def guessed(
             continue
         if source and len(candidates) > 1 and role in ROLES and role != "end":
             raise GazediffError(
-                f"{source}: any of {listed(candidates)} could be '{role}'. Say which with --map {role}=COLUMN."
+                f"{source}: any of {listed(candidates)} could be '{role}'. Say which with {as_role(role)}."
             )
         found[role] = candidates[0]
         free.remove(candidates[0])

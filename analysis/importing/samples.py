@@ -9,6 +9,7 @@ from analysis._base.arrays import Bools, Floats
 from analysis._base.errors import GazediffError
 from analysis._base.words import counted
 from analysis.importing.faults import Fault, settle_faults
+from analysis.importing.options import as_role, option
 from analysis.importing.recording import Recording
 from analysis.study.samples import usual_step_ms
 
@@ -68,13 +69,14 @@ def tidy_samples(recording: Recording, degree_px: Mapping[str, float]) -> None:
     file_steps_ms = pd.Series(steps_ms, dtype=float).groupby(recording.facts["file"]).median().dropna()
     if file_steps_ms.empty:
         raise GazediffError(
-            "No trial has more than one sample. If the rows are fixations, add --map onset=time."
+            f"No trial has more than one sample. If the rows are fixations, use {as_role('onset', 'time')}."
         )
     for file, step_ms in file_steps_ms.items():
         reading = recording.readings[file]
         if not STEPS_MS[0] <= step_ms <= STEPS_MS[1]:
             raise reading.refusal(
                 f"its samples are {step_ms:g} ms apart, which no tracker's are. If time is in microseconds, say so "
-                "with --time-unit us. If the rows are fixations, name their times with --map onset=COLUMN."
+                f"with {option('time_unit', 'us')}. If the rows are fixations, name their times with "
+                f"{as_role('onset')}."
             )
         reading.learn(rate_hz=reading.setup.rate_hz or float(round(1_000 / step_ms)))

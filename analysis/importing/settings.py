@@ -9,34 +9,13 @@ from typing import Any
 import numpy as np
 
 from analysis._base.errors import GazediffError, listed, require_range
+from analysis._base.interface import in_its_words
 from analysis._base.records import adapter_for
 from analysis.importing.name_patterns import name_pattern
+from analysis.importing.options import BEFORE_PICTURE, COORDINATES, EYES, OPTIONS, PLACEMENTS, TIME_UNITS_MS
 from analysis.study.events.detector import DETECTORS, Detector
 from analysis.study.model import MAX_SIDE_PX
 
-COORDINATES = {
-    "auto": "As the format has them",
-    "image": "Image pixels from the top-left",
-    "screen": "Screen pixels from the top-left",
-    "screen-up": "Screen pixels from the bottom-left",
-    "centred": "Pixels from the screen's centre, y up",
-    "fraction": "Fractions of the screen from the top-left",
-    "image-fraction": "Fractions of the image from the top-left",
-    "image-fraction-up": "Fractions of the image from the bottom-left",
-    "percent": "Percent of the screen from the top-left",
-    "image-percent": "Percent of the image from the top-left",
-    "height": "PsychoPy's height units",
-    "norm": "PsychoPy's norm units",
-}
-PLACEMENTS = {
-    "auto": "As the file says, or else centred",
-    "centre": "Centred at its own size",
-    "fill": "Stretched over the screen",
-    "fit": "Scaled to fit the screen",
-}
-EYES = ("auto", "left", "right")
-BEFORE_PICTURE = ("clip", "drop", "keep")
-TIME_UNITS_MS = {"ms": 1.0, "s": 1_000.0, "us": 0.001}
 PATTERNS = ("trial_start", "image_onset", "trial_end")
 
 _CHOICES: dict[str, Collection[str]] = {
@@ -101,12 +80,12 @@ class ImportSettings:
             object.__setattr__(self, each.name, _checked(each.name, each.type, getattr(self, each.name)))
         for name in ("size_px", "screen_px"):
             for side_px in getattr(self, name) or ():
-                require_range(f"Each side of {name}", side_px, 1, MAX_SIDE_PX)
+                require_range(f"Each side of {_called(name)}", side_px, 1, MAX_SIDE_PX)
         if (self.screen_width_cm is None) != (self.distance_cm is None):
             raise GazediffError("Give both the screen's width and the viewing distance, or neither.")
         for name in ("screen_width_cm", "distance_cm"):
             if getattr(self, name) is not None:
-                require_range(name, getattr(self, name), 1, 5_000)
+                require_range(_called(name), getattr(self, name), 1, 5_000)
         if len({role.lower() for role, _ in self.columns}) < len(self.columns):
             raise GazediffError("One role is mapped to two columns. Keep one.")
         if len({column.lower() for _, column in self.columns}) < len(self.columns):
@@ -135,9 +114,15 @@ def settings_of(given: Mapping[str, Any]) -> ImportSettings:
     return ImportSettings(**given)
 
 
+def _called(name: str) -> str:
+    if option := OPTIONS.get(name):
+        return in_its_words(python=name, command=option.flag, page=f"“{option.label}”")
+    return name
+
+
 def _checked(name: str, kind: Any, value: Any) -> Any:
     """The value as the field's own type, from NumPy's numbers, lists, dictionaries or paths as text."""
-    refusal = GazediffError(f"{name} must be {_ALLOWED[name]}, not {str(value)[:80]!r}.")
+    refusal = GazediffError(f"{_called(name)} must be {_ALLOWED[name]}, not {str(value)[:80]!r}.")
     try:
         if isinstance(value, np.ndarray | np.generic):
             value = value.tolist()

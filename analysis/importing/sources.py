@@ -9,12 +9,14 @@ from pathlib import Path
 
 from analysis._base.errors import GazediffError
 from analysis._base.files import is_hidden
+from analysis._base.interface import in_its_words, path_name
 from analysis._base.words import counted, joined, natural_order
 from analysis.importing.formats import Format, format_of
 from analysis.importing.pictures import is_picture
 from analysis.importing.readers import bids, pupil_cloud, titta
 from analysis.importing.readers.layouts import PUPIL_LABS
 from analysis.importing.readers.nested import ScanpathError
+from analysis.importing.roi_files.options import ROIS_COMMAND
 from analysis.importing.settings import ImportSettings
 from analysis.importing.text import unpacked_name
 from analysis.study.settings_file import SETTINGS_FILE
@@ -91,7 +93,12 @@ def find_sources(paths: Sequence[Path], settings: ImportSettings) -> Sources:
     if not gaze:
         hint = next(iter(passed_over.values()), "Give the tracker's files, or a table with x and y.")
         if formats:
-            hint = "Interest areas go with gaze files, or into a study with `gazediff rois STUDY --add FILE`."
+            way = in_its_words(
+                python="with `read_rois` and `save_rois`",
+                command=f"with `{ROIS_COMMAND}`",
+                page="on the ROI sensitivity page",
+            )
+            hint = f"Interest areas go with gaze files, or into a study {way}."
         elif companions and not passed_over:
             hint = "Of a BIDS data set, give the folder or the _physio.tsv.gz files."
         raise GazediffError(f"There is no gaze in {joined([path.name for path in paths])}. {hint}")
@@ -127,6 +134,6 @@ def _files_in(folder: Path) -> list[Path]:
                 waiting.append(path)
         if len(found) + len(waiting) > MAX_FILES:
             raise GazediffError(
-                f"{folder} holds more than {MAX_FILES:,} files. Choose the folder of the recordings itself."
+                f"{path_name(folder)} holds more than {MAX_FILES:,} files. Choose the folder of the recordings itself."
             )
     return sorted(found, key=lambda path: natural_order(str(path)))

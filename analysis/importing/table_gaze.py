@@ -9,9 +9,10 @@ import pandas as pd
 from analysis._base.arrays import Bools, Floats, Ints
 from analysis._base.words import counted
 from analysis.importing.eyes import BOTH, LEFT, OTHER_EYE, RIGHT, eyes_named, one_eye, preferred_eyes
-from analysis.importing.faults import SKIP_ADVICE
+from analysis.importing.faults import skip_advice
 from analysis.importing.hidden_samples import refuse_hidden_samples
 from analysis.importing.numbers import MISSING, NUMBER
+from analysis.importing.options import as_role
 from analysis.importing.overlaps import overlapped_trials
 from analysis.importing.recording import runs
 from analysis.importing.samples import without_lost
@@ -125,8 +126,9 @@ def _refuse_eyes_of_unnamed_people(rows: Rows, key: Sequence[str]) -> None:
         is_in_blocks = len(rows) >= _LEAST_ROWS_A_BLOCK * (block[-1] + 1)
         if is_in_blocks and not varies_within(rows.text["eye"], block):
             raise rows.reading.refusal(
-                f"it names no participant, and the eye changes only where '{name}' does. If that tells people apart, "
-                f'say --map participant="{name}". If these are one person\'s two eyes, say --map detail="{name}".'
+                f"it names no participant, and the eye changes only where '{name}' does. If that tells people "
+                f"apart, use {as_role('participant', name)}. If these are one person's two eyes, use "
+                f"{as_role('detail', name)}."
             )
 
 
@@ -144,8 +146,8 @@ def _names_events(rows: Rows, name: str, trial: Ints) -> bool:
     )
     if is_known.mean() < _LEAST_KNOWN_EVENTS:
         raise rows.reading.refusal(
-            f"'{name}' calls only some rows fixations. If the others are none, say so with --map kind=\"{name}\". "
-            f'If all rows are, say so with --map detail="{name}".'
+            f"'{name}' calls only some rows fixations. If the others are none, say so with {as_role('kind', name)}. "
+            f"If all rows are, say so with {as_role('detail', name)}."
         )
     return True
 
@@ -187,7 +189,7 @@ def _keep_labelled(rows: Rows, is_gaze: Bools) -> Bools:
         name = is_empty[is_faulty].iloc[0].idxmax()
         raise rows.refusal(
             f"column '{rows.columns.get(name, name)}' is empty. Faulty: {counted(int(is_faulty.sum()), 'row')} "
-            f"of {len(rows):,}. {SKIP_ADVICE}",
+            f"of {len(rows):,}. {skip_advice()}",
             is_faulty,
         )
     rows.keep(~is_faulty, "without a participant, image or trial")

@@ -9,6 +9,7 @@ import pandas as pd
 from analysis._base.arrays import Bools, Floats, Ints
 from analysis._base.errors import GazediffError, listed
 from analysis.importing.numbers import holds_numbers, parse_numbers
+from analysis.importing.options import as_role
 from analysis.importing.recording import Reading, runs
 from analysis.importing.roles import LABEL_ROLES, NUMBER_ROLES, Layout, guessed, label_names, mapped
 from analysis.importing.spelling import plainly, without_slips
@@ -159,8 +160,9 @@ def _no_positions(reading: Reading, table: Table, missing: list[str]) -> Gazedif
     if not table.has_header:
         return GazediffError(
             f"{table.name} has no header: its first row holds data. Add a row of names, or give its "
-            f"{len(table.header)} columns by number, with --map x=NUMBER and --map y=NUMBER. If the rows are "
-            "samples, also give their clock with --map time=NUMBER."
+            f"{len(table.header)} columns by number, with {as_role('x', blank='NUMBER')} and "
+            f"{as_role('y', blank='NUMBER')}. If the rows are samples, also give their clock with "
+            f"{as_role('time', blank='NUMBER')}."
         )
     kind = (
         "is no tracker export that gazediff knows"
@@ -168,8 +170,8 @@ def _no_positions(reading: Reading, table: Table, missing: list[str]) -> Gazedif
         else f"so gives no place ({reading.format})"
     )
     return GazediffError(
-        f"{table.name} has no column {listed(missing)}, and {kind}. {table.describe_columns()} "
-        f"Rename one, or map it with --map {missing[0]}=COLUMN."
+        f"{table.name} has no column {listed(missing)}, and {kind}. {table.describe_columns()} Rename one, or map "
+        f"it with {as_role(missing[0])}."
     )
 
 

@@ -10,6 +10,7 @@ from analysis._base.errors import listed
 from analysis._base.words import natural_order
 from analysis.importing.agreement import check_times, drop_rounded_times, require_true_onsets
 from analysis.importing.clocks import is_session_clock, to_milliseconds, typical_step
+from analysis.importing.options import as_role
 from analysis.importing.recording import LINE, Place, Recording, fixation_table, runs, trial_facts
 from analysis.importing.roles import LABEL_ROLES, guessed, picture_column
 from analysis.importing.table_gaze import Gaze, find_gaze
@@ -35,7 +36,7 @@ def recording_of(rows: Rows) -> Recording:
     if rows.has("end") and not rows.has("duration"):
         if not rows.has("onset"):
             raise rows.reading.refusal(
-                "its fixations have ends, but no onsets. Name those with --map onset=COLUMN."
+                f"its fixations have ends, but no onsets. Name those with {as_role('onset')}."
             )
         rows.numbers["duration"] = rows.numbers["end"] - rows.numbers["onset"]
     if gaze.samples is None:
@@ -104,7 +105,7 @@ def _refuse_unnamed_people(rows: Rows) -> None:
         if rows.labels[name].nunique() > 1 and matching(rows.labels[name], _RECORDING_FILE).all():
             raise rows.reading.refusal(
                 f"it names no participant, but '{name}' names several recordings. If they are different people's, "
-                f'say --map participant="{name}". If they are one person\'s, say --map session="{name}".'
+                f"use {as_role('participant', name)}. If they are one person's, use {as_role('session', name)}."
             )
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from analysis._base.arrays import Bools, Floats, Ints
 from analysis.importing.clocks import is_session_clock, typical_step
+from analysis.importing.options import as_role
 from analysis.importing.overlaps import come_in_twins, overlapped_trials
 from analysis.importing.recording import runs
 from analysis.importing.table_gaze import ID_COLUMN, Gaze
@@ -188,13 +189,14 @@ def _comes_in_blocks(rows: Rows, steps: _Steps, name: str, trial: Ints) -> bool:
     if not _is_named_a_factor(rows, name):
         column = rows.columns.get(name, name)
         as_image = (
-            "" if "stimulus" in rows.columns else f'If it names the image, say --map stimulus="{column}". '
+            ""
+            if "stimulus" in rows.columns
+            else f"If it names the image, use {as_role('stimulus', column)}. "
         )
         raise rows.reading.refusal(
-            f"'{column}' changes within trials, and neither a clock nor a fixation index shows a new viewing there. "
-            f"{as_image}"
-            f'If each of its levels is a viewing of its own, say so with --map "{name}={column}". '
-            f'If it only describes single rows, say so with --map detail="{column}".'
+            f"'{column}' changes within trials, and neither a clock nor a fixation index shows a new viewing "
+            f"there. {as_image}If each of its levels is a viewing of its own, say so with {as_role(name, column)}. "
+            f"If it only describes single rows, say so with {as_role('detail', column)}."
         )
     return True
 

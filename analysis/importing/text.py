@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from analysis._base.errors import GazediffError
+from analysis._base.interface import path_name
 
 MAX_FILE_BYTES = 8_000_000_000
 MAX_WHOLE_BYTES = 2_000_000_000  # of a file that has to be in memory all at once
@@ -24,7 +25,7 @@ _ADVICE = "Export it again, or save it as CSV in UTF-8."
 
 def _require_file(path: Path, most_bytes: int = MAX_FILE_BYTES) -> None:
     if not path.is_file():
-        raise GazediffError(f"There is no file {path}.")
+        raise GazediffError(f"There is no file {path_name(path)}.")
     _require_size(path, path.stat().st_size, most_bytes)
 
 

@@ -12,9 +12,11 @@ from analysis import (
     redo_addition,
     undo_addition,
 )
+from analysis._base.interface import Interface, worded_for
 from analysis.importing.adding import addition_order, read_addition
 from analysis.importing.examples.prosser2026 import ADDRESS, save_prosser2026
 from analysis.importing.importer import Imported, SavedImport, read_study, run_import
+from analysis.importing.options import ADD_COMMAND, COLUMNS, OPTIONS, SWITCHES
 from analysis.importing.sources import find_sources
 from analysis.simulation.demos import DEMOS
 from analysis.study.accounts import describe_accounts
@@ -22,7 +24,11 @@ from analysis.study.additions import last_addition, last_undone
 from analysis.study.summary import describe_study
 from dashboard.cli import options
 from dashboard.cli.output import note, progress_notes
-from dashboard.state.import_options import OPTIONS, SWITCHES, settings_from
+from dashboard.state.import_options import settings_from
+
+_OPTIONS_OF_ADD = [
+    each for each in (*OPTIONS.values(), *SWITCHES.values(), COLUMNS) if each.home == ADD_COMMAND
+]
 
 
 def register(commands: options.Commands) -> None:
@@ -43,7 +49,7 @@ def register(commands: options.Commands) -> None:
             dest=name,
             action="append" if name == "split" else "store",
             metavar=option.hint or None,
-            choices=list(option.choices) or None,
+            choices=None if option.hint else list(option.choices),
             help=option.label,
         )
     for name, option in SWITCHES.items():
@@ -101,6 +107,7 @@ def _import(arguments: argparse.Namespace) -> None:
         _announce(run_import(order, arguments.out, progress_notes()))
 
 
+@worded_for(Interface("command", _OPTIONS_OF_ADD))
 def _add(arguments: argparse.Namespace) -> None:
     study = open_study(arguments.study)
     changes = {

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from analysis import GazediffError, __version__, on_cluster
+from analysis._base.interface import COMMAND, worded_for
 from dashboard.cli import doctor, importing, methods, model, plan, report, rois, serve, study, tables
 from dashboard.cli.flags import Parser
 from dashboard.state.paths import typed_path
@@ -37,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")
     arguments = build_parser().parse_args(words)
     try:
-        with on_cluster(getattr(arguments, "scheduler", None)):
+        with worded_for(COMMAND), on_cluster(getattr(arguments, "scheduler", None)):
             arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:

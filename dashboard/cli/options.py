@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from analysis import Comparison, Request, Roi, RoiRequest, Study, read_rois
 from analysis._base.checked import field_types
+from analysis._base.interface import ANY_READER, worded_for
 from dashboard.cli.flags import add_settings
 from dashboard.cli.output import note
 
@@ -83,7 +84,8 @@ def add_rois(add: Callable[..., object]) -> None:
 def rois_from(path: Path | None, study: Study) -> tuple[Roi, ...] | None:
     if path is None:
         return None
-    file = read_rois(path, study)
+    with worded_for(ANY_READER):  # This command has no options for reading the file.
+        file = read_rois(path, study)
     note(*file.notes)
     return file.rois
 

@@ -9,6 +9,7 @@ from dash import ALL, Input, Output, State, callback, ctx, dcc, html, no_update
 
 from analysis import GazediffError, Study
 from analysis.importing.adding import addition_order, earlier_imports, read_addition
+from analysis.importing.options import OPTIONS, SWITCHES
 from analysis.study.additions import last_addition, last_undone
 from analysis.study.changes import require_same_data
 from dashboard.components.frame import redraw
@@ -17,7 +18,7 @@ from dashboard.components.parts import Children, action, button, caption, column
 from dashboard.components.path_picker import browser, field_values, path_field, path_in
 from dashboard.jobs.board import Board
 from dashboard.jobs.tasks import AddTask
-from dashboard.state.import_options import OPTIONS, SWITCHES, for_the_page
+from dashboard.state.import_options import on_the_add_tab
 from dashboard.state.seen import as_seen
 from dashboard.state.view import View
 
@@ -92,11 +93,12 @@ def _preview(*arguments: Any) -> Children:
         return [caption(_BEFORE_PREVIEW)]
     shown: Children = []
     try:
-        addition = read_addition(study, addition_order(study, task.files, task.changes))
-        shown += previewed(addition.study, is_addition=True)
-        addition.check()
+        with on_the_add_tab():
+            addition = read_addition(study, addition_order(study, task.files, task.changes))
+            shown += previewed(addition.study, is_addition=True)
+            addition.check()
     except (GazediffError, OSError) as error:
-        shown.insert(0, problem(for_the_page(str(error))))
+        shown.insert(0, problem(str(error)))
     return shown
 
 

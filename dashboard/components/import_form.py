@@ -8,12 +8,13 @@ import dash_bootstrap_components as dbc
 from dash import ALL, Input, Output, State, callback, clientside_callback, ctx, dcc, html, no_update
 
 from analysis import GazediffError, ImportSettings
+from analysis._base.interface import OTHER_NAMES
 from analysis._base.words import counted, joined
 from analysis.importing.formats import open_table
 from analysis.importing.importer import SavedImport, first_few, read_study
 from analysis.importing.naming import fitting_sources
+from analysis.importing.options import OPTIONS, SWITCHES
 from analysis.importing.roles import ROLES
-from analysis.importing.settings import PLACEMENTS
 from analysis.importing.sources import Sources, find_sources
 from analysis.study.folder import require_vacant
 from dashboard.components.frame import redraw
@@ -34,14 +35,7 @@ from dashboard.components.path_picker import browser, field_values, path_field, 
 from dashboard.jobs.board import Board
 from dashboard.jobs.tasks import ImportTask
 from dashboard.state.catalog import last_import_mark
-from dashboard.state.import_options import (
-    COLUMN_ROLES,
-    OPTIONS,
-    OTHER_NAMES,
-    SWITCHES,
-    for_the_page,
-    settings_from,
-)
+from dashboard.state.import_options import COLUMN_ROLES, on_the_import_tab, settings_from
 from dashboard.state.view import View
 
 _HINTS = {
@@ -54,7 +48,6 @@ _NAMES_HELP = (
     "A name in braces becomes a column, * stands for anything else, and / ends a folder's name. "
     "Put a semicolon between the patterns of several columns."
 )
-_EDGES = {"clip": "Cut it at the edge", "drop": "Leave out one that began earlier", "keep": "Keep it whole"}
 
 
 def _kept() -> dict[str, Any]:
@@ -72,12 +65,10 @@ def _path(label: str, role: str, placeholder: str, *uploads: str) -> html.Div:
 
 def _option(name: str) -> Any:
     option, control_id = OPTIONS[name], {"option": name}
-    choices: Any = PLACEMENTS if name == "placement" else option.choices
-    if not choices:
+    if not option.choices:
         size = {"style": {"minWidth": "17rem"}} if "NAMES" in option.hint else {}
         return _typed(option.label, control_id, _HINTS.get(option.hint), **size)
-    labels = choices if name in ("placement", "coordinates") else {each: each for each in choices}
-    labels = _EDGES if name == "before_picture" else labels
+    labels = dict(option.choices)
     labels = {"": "only if the tracker gives none", **labels} if name == "detector" else labels
     chooser = dbc.Select(options(labels), next(iter(labels)), id=control_id, size="sm", **_kept())
     return field(option.label, chooser, "wide")
@@ -92,7 +83,7 @@ def import_form() -> Children:
         for name, each in SWITCHES.items()
     }
     roles = [_typed(role, {"role": role}, "automatic", list="column-names") for role in COLUMN_ROLES]
-    roles.append(_typed(OTHER_NAMES.label, {"option": "other_names"}, "detail=aoi; group=grp"))
+    roles.append(_typed(OTHER_NAMES, {"option": "other_names"}, "detail=aoi; group=grp"))
     form = [
         section(
             "1. Files",
@@ -170,22 +161,23 @@ def _preview(_options: list[Any], roles: list[Any], _uploads: Any) -> tuple[Any,
     shown: Children = []
     names: list[str] = []
     try:
-        order = _order(field_values(), ctx.inputs_list[1])
-        if order is None:
-            return caption(
-                "Choose the tracker's files. What is recognised will show here, before anything is saved."
-            ), []
-        for path in filter(None, (order.files[0], order.settings.design)):
-            names += _column_names(path, order.settings)
-        sources = fitting_sources(find_sources(order.files, order.settings), order.settings)
-        shown.append(bullets(_recognised(sources)))
-        few = first_few(sources)
-        imported = read_study("Preview", few, order.settings)
-        names += [name for name in imported.study.fixations if name not in ROLES]
-        shown += previewed(imported.study, len(sources.gaze) - len(few.gaze))
-        imported.check()
+        with on_the_import_tab():
+            order = _order(field_values(), ctx.inputs_list[1])
+            if order is None:
+                return caption(
+                    "Choose the tracker's files. What is recognised will show here, before anything is saved."
+                ), []
+            for path in filter(None, (order.files[0], order.settings.design)):
+                names += _column_names(path, order.settings)
+            sources = fitting_sources(find_sources(order.files, order.settings), order.settings)
+            shown.append(bullets(_recognised(sources)))
+            few = first_few(sources)
+            imported = read_study("Preview", few, order.settings)
+            names += [name for name in imported.study.fixations if name not in ROLES]
+            shown += previewed(imported.study, len(sources.gaze) - len(few.gaze))
+            imported.check()
     except (GazediffError, OSError) as error:
-        shown.insert(0, problem(for_the_page(str(error))))
+        shown.insert(0, problem(str(error)))
     return shown, [html.Option(value=name) for name in dict.fromkeys(names) if name]
 
 
@@ -223,14 +215,15 @@ def _start(clicks: int | None, _options: Any, _roles: Any, _uploads: Any, search
     study = View.from_search(search).study
     try:
         values = field_values()
-        order, out = _order(values, ctx.states_list[1]), path_in(values.get("out"))
+        with on_the_import_tab():
+            order, out = _order(values, ctx.states_list[1]), path_in(values.get("out"))
         if order is None:
             raise GazediffError("Choose the tracker's files.")
         if out is None:
             raise GazediffError("Type or choose a folder for the new study.")
         require_vacant(out)
     except (GazediffError, OSError) as error:
-        return problem(for_the_page(str(error)))
+        return problem(str(error))
     Board.of(study).start(study, ImportTask(order, out))
     redraw()
     return ""

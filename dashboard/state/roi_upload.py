@@ -1,23 +1,14 @@
 """A file or folder of ROIs that the editor has uploaded, read with what its form says."""
 
-import re
 from typing import Any
 
 from analysis import GazediffError, Study, read_rois
+from analysis._base.cache import private_folder
+from analysis._base.interface import Interface, worded_for
 from analysis.importing.roi_files import RoiFile, table_columns
 from analysis.importing.roi_files.formats import may_be_table
 from dashboard.state.uploads import uploaded_path
 
-# The library's advice names the command line's options, and the form has a control for each.
-_CONTROLS = {
-    r"--map (\w+)=COLUMN": r"“\1” under Columns",
-    r"--map": "Columns",
-    r"--file-names": "“Names of files”",
-    r"--coordinates (\w+)": r"“Pixels of the” set to “\1”",
-    r"--background (\w+)": r"“Mask background” set to “\1”",
-    r"--ignore-times": "“Ignore times”",
-    r"`gazediff rois STUDY --add FILE --stimulus NAME`|--stimulus( NAME)?": "“Image”",
-}
 _MOST_COLUMNS = 60
 
 
@@ -26,8 +17,8 @@ def read_upload(study: Study, posted: dict[str, Any]) -> RoiFile:
     columns = dict(choices["columns"])
     if len(columns) < len(choices["columns"]):
         raise GazediffError("Two columns have the same role. Keep one.")
-    try:
-        file = read_rois(
+    with worded_for(Interface("page", uploads=private_folder("uploads"))):
+        return read_rois(
             uploaded_path(posted["batch"], posted["name"]),
             study,
             choices["stimulus"] or None,
@@ -38,9 +29,6 @@ def read_upload(study: Study, posted: dict[str, Any]) -> RoiFile:
             background=choices["background"] or None,
             ignore_times=choices["ignore_times"],
         )
-    except GazediffError as error:
-        raise GazediffError(_for_the_form(str(error))) from error
-    return RoiFile(file.rois, tuple(map(_for_the_form, file.notes)))
 
 
 def columns_to_map(posted: dict[str, Any]) -> dict[str, list[str]]:
@@ -51,9 +39,3 @@ def columns_to_map(posted: dict[str, Any]) -> dict[str, list[str]]:
         "columns": [name for name in header if name][:_MOST_COLUMNS],
         "roles": [*table_columns.ROLES, *(f"{axis}{number}" for number in range(1, 5) for axis in "xy")],
     }
-
-
-def _for_the_form(message: str) -> str:
-    for option, control in _CONTROLS.items():
-        message = re.sub(option, control, message)
-    return message

@@ -1,6 +1,14 @@
 import pytest
 
 from analysis import import_study
+from analysis._base.interface import COMMAND, worded_for
+
+
+@pytest.fixture(autouse=True)
+def in_the_commands_words():
+    """These tests know advice by its flags. `test_import_form` has the other interfaces."""
+    with worded_for(COMMAND):
+        yield
 
 
 @pytest.fixture

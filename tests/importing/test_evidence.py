@@ -75,7 +75,7 @@ HALVES = [(50 * n, 80, "early" if n < 4 else "late") for n in range(1, 7)]
 
 
 def test_blocks_of_rows_alone_are_no_evidence_either_way():
-    with pytest.raises(GazediffError, match=r'--map "phase=phase".*--map detail="phase"'):
+    with pytest.raises(GazediffError, match=r'--map phase="phase".*--map detail="phase"'):
         read("x|y|phase", HALVES)
     assert trial_sizes(read("x|y|phase", HALVES, columns={"phase": "phase"})) == [3, 3]
     assert trial_sizes(read("x|y|phase", HALVES, columns={"detail": "phase"})) == [6]

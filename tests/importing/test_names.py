@@ -78,7 +78,7 @@ def test_a_file_that_does_not_fit_is_left_out_only_on_request(load):
 
 def test_a_name_must_agree_with_the_files_own_column(load):
     files = {"rec_07_fix_pier.csv": "subject,x,y\n8,10,50\n"}
-    with pytest.raises(GazediffError, match=r"'8', but .* '07'.*--map recorded_participant=subject"):
+    with pytest.raises(GazediffError, match=r"'8', but .* '07'.*--map recorded_participant=.subject"):
         load(files, file_names=PATTERN, **SIZE)
     study = load(files, file_names=PATTERN, columns={"recorded_participant": "subject"}, **SIZE)
     assert columns_of(study, "participant", "recorded_participant") == [["07", "8"]]

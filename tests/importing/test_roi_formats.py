@@ -297,7 +297,7 @@ def test_an_image_is_found_however_it_is_spelt(read, in_file, in_study, found):
 def test_the_given_image_stands_in_only_for_one_that_is_missing(tmp_path, read):
     renamed = labelme(("polygon", CORNERS), image="IMG_0042.jpg")
     assert read(renamed, stimulus="Park.png")[0].stimulus == "park"
-    with pytest.raises(GazediffError, match="on 'harbour', but --stimulus says 'park'"):
+    with pytest.raises(GazediffError, match="on 'harbour', but --stimulus park says otherwise"):
         read(BOAT_FILES["labelme"], stimulus="park")
     with pytest.raises(GazediffError, match="no such image"):
         read(renamed, fallback="park")

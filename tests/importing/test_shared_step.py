@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from analysis import Detector, GazediffError, import_study, quality_of, save_study, study_from_table
+from analysis._base.interface import PYTHON, worded_for
 from analysis.study.summary import describe_study
 from tests.importing.made_up import DATA_VIEWER, GAZEPOINT, PRO_LAB, rows, session
 from tests.support import columns_of, table_of, within
@@ -261,6 +262,7 @@ def test_a_data_frame_becomes_a_study_that_can_be_saved(tmp_path):
         ({"size": (600, 400)}, "no setting 'size'.*'size_px'"),
     ],
 )
+@worded_for(PYTHON)
 def test_a_wrong_setting_is_named_with_what_is_allowed(tmp_path, settings, message):
     with pytest.raises(GazediffError, match=message):
         study_from_table(table_of(within(1, 1)), **settings)
@@ -268,6 +270,7 @@ def test_a_wrong_setting_is_named_with_what_is_allowed(tmp_path, settings, messa
         import_study("files", tmp_path, **settings)
 
 
+@worded_for(PYTHON)
 def test_wrong_data_are_named(tmp_path):
     table = table_of(within(1, 1))
     for call, message in (

@@ -14,6 +14,7 @@ from analysis._base.errors import GazediffError
 from analysis.importing.clocks import DURATIONS_MS, UNITS_MS, likely_unit, typical_step, unit_named
 from analysis.importing.eyes import BOTH
 from analysis.importing.numbers import parse_numbers
+from analysis.importing.options import option
 from analysis.importing.readers.bids_sidecars import (
     Events,
     Physio,
@@ -163,7 +164,7 @@ def _learn_setup(reading: Reading, sidecar: Physio) -> None:
     unit = sidecar.x_coordinate.Units or "pixel"
     if not unit.startswith(("pix", "px")) and reading.settings.coordinates == "auto":
         raise reading.refusal(
-            f"its positions are in '{unit}', not pixels. Say what they are with --coordinates."
+            f"its positions are in '{unit}', not pixels. Say what they are with {option('coordinates')}."
         )
     screen = sidecar_of(reading.path, "events", Events).StimulusPresentation
     if screen.ScreenOrigin not in _ORIGINS:

@@ -12,6 +12,7 @@ import pandas as pd
 from analysis._base.arrays import Floats
 from analysis.importing.displays import Message
 from analysis.importing.eyes import LEFT, RIGHT
+from analysis.importing.options import option
 from analysis.importing.readers import eyelink_messages, eyelink_screen
 from analysis.importing.recording import Reading, Recording
 from analysis.importing.text import head_of, pieces
@@ -220,7 +221,9 @@ def _whole_blocks(reading: Reading, blocks: list[_Block]) -> list[_Block]:
     if blocks[-1].end_ms is not None:
         return blocks
     if not reading.settings.allow_truncated or len(blocks) == 1:
-        cure = ", or keep the recordings before it with --allow-truncated" if len(blocks) > 1 else ""
+        cure = (
+            f", or keep the recordings before it with {option('allow_truncated')}" if len(blocks) > 1 else ""
+        )
         raise reading.refusal(
             f"the recording that starts here has no END, so the file is cut short. Convert or copy it again{cure}.",
             blocks[-1].line,

@@ -8,6 +8,7 @@ import numpy as np
 
 from analysis._base.arrays import Floats
 from analysis.importing.displays import IMAGE_LOAD, Message
+from analysis.importing.options import option
 from analysis.importing.recording import Reading
 
 _COORDS = re.compile(r"(GAZE|DISPLAY)_COORDS[\s=]+" + r"[\s,]+".join([r"(-?\d+(?:\.\d*)?)"] * 4))
@@ -47,7 +48,8 @@ def frames_of(reading: Reading, messages: Sequence[Message]) -> tuple[Frame, Fra
         elif not given_px:
             raise reading.refusal(
                 f"its GAZE_COORDS span {gaze.size}, but its DISPLAY_COORDS {drawing.size}. To take the gaze as it "
-                f"is, give --screen {gaze.size}. To stretch it over the display, give --screen {drawing.size}."
+                f"is, use {option('screen_px', gaze.size)}. To stretch it over the display, use "
+                f"{option('screen_px', drawing.size)}."
             )
     reading.learn(screen_px=gaze.size_px)
     return (Frame() if reading.settings.coordinates in _OWN_ORIGINS else gaze), drawing

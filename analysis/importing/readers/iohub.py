@@ -8,6 +8,7 @@ import pandas as pd
 from analysis._base.arrays import Bools, Floats
 from analysis.importing.displays import Message
 from analysis.importing.eyes import LEFT, RIGHT
+from analysis.importing.options import option
 from analysis.importing.recording import Reading, Recording
 from analysis.importing.settings import PATTERNS
 from analysis.importing.tables import column_key
@@ -62,7 +63,8 @@ def _read(reading: Reading, data: Any) -> Recording:
         raise reading.refusal("it holds no valid gaze sample.")
     if reading.settings.coordinates == "auto" and np.nanquantile(np.abs(position), 0.99) < 60:
         raise reading.refusal(
-            "its positions are too small for pixels. Give the window's units with --coordinates height or norm."
+            "its positions are too small for pixels. Give the window's units with "
+            f"{option('coordinates', 'height')} or {option('coordinates', 'norm')}."
         )
     trials = _trials(reading, data, (time_ms[0], end_of_samples_ms(time_ms)))
     named = {"participant": "".join(_text(each["code"]) for each in sessions)}

@@ -9,6 +9,7 @@ import numpy as np
 from analysis._base.errors import listed
 from analysis._base.words import counted
 from analysis.importing.displays import Display, Picture, main_pictures
+from analysis.importing.options import as_role, option
 from analysis.importing.pictures import bare_name, is_picture, picture_size_px
 from analysis.importing.recording import Place, Reading, Recording
 
@@ -53,7 +54,8 @@ def place_pictures(recording: Recording, pages: list[Page]) -> None:
         several = [page for page in pages if len({file for file, _ in page.images}) > 1]
         if several and "stimulus" not in reading.obeyed:
             raise reading.refusal(
-                "the trial shows several pictures, but --placement places one. Name it with --map stimulus=COLUMN.",
+                f"the trial shows several pictures, but {option('placement')} places one. Name it with "
+                f"{as_role('stimulus')}.",
                 several[0].line,
             )
         return
@@ -71,12 +73,14 @@ def place_pictures(recording: Recording, pages: list[Page]) -> None:
     if is_faulty.any() and not reading.settings.skip_faulty:
         raise reading.refusal(
             "the picture's target is missing or has no size, as when a picture has not loaded. That is so in "
-            f"{counted(int(is_faulty.sum()), 'trial')}. Leave those out with --skip-faulty, or say where the pictures "
-            "sat with --placement.",
+            f"{counted(int(is_faulty.sum()), 'trial')}. Leave those out with {option('skip_faulty')}, or say where "
+            f"the pictures sat with {option('placement')}.",
             pages[is_faulty.argmax()].line,
         )
     if is_faulty.all():
-        raise reading.refusal("no picture's target has a size. Say where the pictures sat with --placement.")
+        raise reading.refusal(
+            f"no picture's target has a size. Say where the pictures sat with {option('placement')}."
+        )
     if is_faulty.any():
         recording.note(f"Left out for a picture of unknown place: {counted(int(is_faulty.sum()), 'trial')}.")
     recording.keep_trials(~is_faulty, "of faulty trials, whose picture has no place")
@@ -124,8 +128,8 @@ def _pictures(reading: Reading, page: Page, name: str) -> list[Picture]:
         sizes = ["'{}' ({:.0f}x{:.0f})".format(each, *box.size_px or ()) for each, box in page.boxes.items()]
         problem = "several targets could be the picture" if fitting else "no target has the picture's shape"
         raise reading.refusal(
-            f"{problem}: {', '.join(sizes[:6])}. Name the picture's with --target SELECTOR, or say where it sat "
-            "with --placement.",
+            f"{problem}: {', '.join(sizes[:6])}. Name the picture's with {option('target')}, or say where it sat "
+            f"with {option('placement')}.",
             page.line,
         )
     return [Picture(name, fitting[0])]
@@ -133,9 +137,9 @@ def _pictures(reading: Reading, page: Page, name: str) -> list[Picture]:
 
 def _several_pictures(reading: Reading, page: Page) -> Exception:
     return reading.refusal(
-        f"the trial shows {listed(file for file, _ in page.images)}, and their ids do not say which target "
-        f"({listed(page.boxes) or 'none'}) is which. Name one with --target SELECTOR, and its picture with "
-        "--map stimulus=COLUMN.",
+        f"the trial shows {listed((file for file, _ in page.images))}, and their ids do not say which target "
+        f"({listed(page.boxes) or 'none'}) is which. Name one with {option('target')}, and its picture with "
+        f"{as_role('stimulus')}.",
         page.line,
     )
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.errors import listed
+from analysis.importing.options import option
 from analysis.importing.readers import begaze, pygaze, titta, tobii
 from analysis.importing.recording import NO_PICTURE, runs
 from analysis.importing.roles import LABEL_ROLES, NUMBER_ROLES, Layout, both_axes
@@ -272,7 +273,7 @@ def _e_prime(rows: Rows, _table: Table) -> None:
         shown = [name for name in objects if re.search(pattern, name)]
         if not shown:
             raise rows.reading.refusal(
-                f"which of the objects {listed(objects)} shows the picture? Say so with --image-onset PATTERN."
+                f"which of the objects {listed(objects)} shows the picture? Say so with {option('image_onset')}."
             )
         rows.reading.notes.append(f"The picture is taken to be shown by {listed(shown)}.")
         rows.keep(rows.text["object"].isin(shown), NO_PICTURE)

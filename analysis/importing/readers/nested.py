@@ -12,6 +12,7 @@ import pandas as pd
 
 from analysis._base.errors import GazediffError
 from analysis._base.words import counted, joined
+from analysis.importing.options import as_role, option
 from analysis.importing.pictures import PICTURE_SUFFIXES
 from analysis.importing.readers.layouts import PLAIN
 from analysis.importing.roles import LABEL_ROLES, NUMBER_ROLES, mapped
@@ -199,11 +200,15 @@ def _uneven_lists(
     fields = [key for key in scanpath.labels if not re.fullmatch(r"(key|index) \d+", key) and key != name]
     who = joined([f"{key} '{scanpath.labels[key]}'" for key in fields[:3]])
     x = next(iter(scanpath.lists))
-    cure = f", or do without '{name}' with --map unused={name}" if names_like([name], f"t|{_TIMING}") else ""
+    cure = (
+        f", or do without '{name}' with {as_role('unused', name)}"
+        if names_like([name], f"t|{_TIMING}")
+        else ""
+    )
     return ScanpathError(
-        f"{path.name}: in scanpath {number}{f' ({who})' if who else ''}, '{x}' has {counted(len(scanpath), 'value')}, "
-        f"but '{name}' has {size}. Lists differ in length in {count:,} of {counted(total, 'scanpath')}. Correct them, "
-        f"or leave those out with --skip-faulty{cure}."
+        f"{path.name}: in scanpath {number}{f' ({who})' if who else ''}, '{x}' has "
+        f"{counted(len(scanpath), 'value')}, but '{name}' has {size}. Lists differ in length in {count:,} of "
+        f"{counted(total, 'scanpath')}. Correct them, or leave those out with {option('skip_faulty')}{cure}."
     )
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from analysis._base.errors import GazediffError, listed
+from analysis.importing.options import as_role
 from analysis.importing.roles import mapped
 from analysis.importing.settings import ImportSettings
 from analysis.importing.tables import Table
@@ -32,8 +33,8 @@ def with_sections(table: Table, path: Path, settings: ImportSettings) -> Table:
     ):
         raise GazediffError(
             f"{SECTIONS_FILE}: all {sections[recording].nunique()} recordings have the wearer "
-            f'{listed(sections[wearer].unique())}. If that is one person, say so with --map participant="{wearer}". '
-            f'If each is another, say so with --map participant="{recording}".'
+            f"{listed(sections[wearer].unique())}. If that is one person, say so with "
+            f"{as_role('participant', wearer)}. If each is another, say so with {as_role('participant', recording)}."
         )
     return table.joined(key, sections[names])
 

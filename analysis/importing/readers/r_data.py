@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.errors import GazediffError, listed
+from analysis.importing.options import option
 from analysis.importing.roles import NUMBER_ROLES, guessed, mapped
 from analysis.importing.settings import ImportSettings
 from analysis.importing.tables import Table
@@ -41,7 +42,9 @@ def table_of(path: Path, settings: ImportSettings, is_gaze: bool = True) -> Tabl
         return tables[settings.r_object]
     fitting = [name for name, table in tables.items() if _has_positions(table, settings) == is_gaze]
     if len(candidates := fitting or list(tables)) > 1:
-        cure = "Say which has the gaze with --r-object NAME." if is_gaze else "Save the design by itself."
+        cure = (
+            f"Say which has the gaze with {option('r_object')}." if is_gaze else "Save the design by itself."
+        )
         raise GazediffError(f"{path.name} holds several tables: {listed(candidates, 20)}. {cure}")
     return tables[candidates[0]]
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Bools
+from analysis.importing.options import as_role
 from analysis.importing.recording import runs
 from analysis.importing.roles import Layout, both_axes
 from analysis.importing.table_rows import Rows
@@ -47,8 +48,9 @@ def _refuse_scene_camera(rows: Rows, table: Table) -> None:
     x = snapshots[0] if snapshots else "COLUMN"
     y = re.sub(r"\bx\b", "y", x, count=1)
     raise rows.reading.refusal(
-        "its positions seem to be in a scene camera's picture, which moves with the head, so they are no places on "
-        f'your image. Name the columns that are mapped onto a snapshot, with --map x="{x}" and --map y="{y}".'
+        "its positions seem to be in a scene camera's picture, which moves with the head, so they are no places "
+        f"on your image. Name the columns that are mapped onto a snapshot, with {as_role('x', x)} and "
+        f"{as_role('y', y)}."
     )
 
 

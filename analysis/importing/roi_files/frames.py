@@ -5,6 +5,7 @@ import numpy as np
 from analysis._base.errors import GazediffError
 from analysis.importing.readers.interest_areas import from_screen, place_on_screen
 from analysis.importing.roi_files.drawn import Frame
+from analysis.importing.roi_files.options import option
 from analysis.study.model import Stimulus
 from analysis.study.rois.shapes import Shape
 
@@ -25,7 +26,7 @@ def on_image(shape: Shape, frame: Frame, stimulus: Stimulus, may_be_screen: bool
     if frame == "screen":
         return from_screen(shape, stimulus), ""
     if frame == "unsaid" and not fills_screen(stimulus):
-        return shape, "are taken as image pixels. For screen pixels, add --coordinates screen"
+        return shape, f"are taken as image pixels. For screen pixels, use {option('coordinates', 'screen')}"
     size_px = np.array([stimulus.width_px, stimulus.height_px])
     if isinstance(frame, str) or np.array_equal(frame, size_px):
         return shape, ""
@@ -39,8 +40,9 @@ def on_image(shape: Shape, frame: Frame, stimulus: Stimulus, may_be_screen: bool
     is_copy = abs(zoom[0] / zoom[1] - 1) <= 1 / min(frame) + 1 / size_px.min()
     if is_screen and is_copy:
         raise GazediffError(
-            f"Image '{stimulus.name}' was drawn on at {sizes}. That may be the whole screen (--coordinates screen) "
-            "or a resized copy of the picture (--coordinates image). Say which."
+            f"Image '{stimulus.name}' was drawn on at {sizes}. That may be the whole screen "
+            f"({option('coordinates', 'screen')}) or a resized copy of the picture "
+            f"({option('coordinates', 'image')}). Say which."
         )
     if is_screen:
         return from_screen(shape, stimulus), f"drawn on {drawn_on} are taken to be on the screen"

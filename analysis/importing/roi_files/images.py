@@ -8,6 +8,7 @@ from pathlib import Path, PureWindowsPath
 
 from analysis._base.errors import GazediffError, listed
 from analysis.importing.pictures import bare_name, is_picture
+from analysis.importing.roi_files.options import option
 
 _GAP = re.compile(r"[-_. ]+")
 _FILLER = re.compile(r"(?i)(aoi|roi|mask|label|annotation)s?")
@@ -79,8 +80,8 @@ class Images:
         of_folder = self.find(path.parent.name) if is_picture(path) else None
         if image and of_folder and image != of_folder and not is_image_given:
             raise GazediffError(
-                f"{path.name} is named after image '{image}', but its folder after '{of_folder}'. Say which it is on, "
-                "with --stimulus NAME."
+                f"{path.name} is named after image '{image}', but its folder after '{of_folder}'. Say which it is "
+                f"on, with {option('stimulus')}."
             )
         return image or of_folder, rest
 

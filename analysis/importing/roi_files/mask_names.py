@@ -7,9 +7,10 @@ from pathlib import Path
 from analysis._base.errors import GazediffError, listed
 from analysis.importing.name_patterns import name_pattern
 from analysis.importing.roi_files.images import Images, splits_of
+from analysis.importing.roi_files.options import option
 from analysis.importing.text import unpacked_name
 
-_CURE = "Say how they are named, as in --file-names '{roi}/{stimulus}_mask'."
+_EXAMPLE = "{roi}/{stimulus}_mask"
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ def by_layout(paths: Sequence[Path], images: Images, source: str) -> Names:
 def no_layout(paths: Sequence[Path], source: str) -> GazediffError:
     example = "/".join(paths[0].parts[-2:])
     return GazediffError(
-        f"The names in {source}, such as '{example}', do not show which image each mask is on. {_CURE}"
+        f"The names in {source}, such as '{example}', do not show which image each mask is on. "
+        f"Say how they are named, as in {option('file_names', _EXAMPLE)}."
     )
 
 
@@ -81,4 +83,5 @@ def _first_image(pairs: list[tuple[str, str]], images: Images) -> tuple[str | No
 
 def _with_example(layout: str, names: Names) -> str:
     path, name = next(iter(names.items()))
-    return f"--file-names '{layout}' ({path.parent.name}/{path.name} is ROI '{name.roi}' on image '{name.image}')"
+    example = f"{path.parent.name}/{path.name} is ROI '{name.roi}' on image '{name.image}'"
+    return f"{option('file_names', layout)} ({example})"

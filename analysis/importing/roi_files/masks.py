@@ -13,6 +13,7 @@ from analysis.importing.roi_files import colours
 from analysis.importing.roi_files.choices import Background
 from analysis.importing.roi_files.colours import BLACK, CLEAR, WHITE
 from analysis.importing.roi_files.drawn import Drawn, Found, Size
+from analysis.importing.roi_files.options import option
 from analysis.importing.roi_files.tracing import polygons_of, require_smooth
 from analysis.importing.text import first_bytes
 from analysis.study.rois.shapes import Shape
@@ -113,8 +114,8 @@ def _background(values: Ints, labels: Ints, said: Background | None, source: str
         # Most tools paint an ROI white, but some paint it black on white.
         if np.mean(border == WHITE) > 0.5:
             raise GazediffError(
-                f"{source} is white along most of its edge. Its ROI may be what is black (--background white) or "
-                "what is white (--background black). Say which."
+                f"{source} is white along most of its edge. Its ROI may be what is black "
+                f"({option('background', 'white')}) or what is white ({option('background', 'black')}). Say which."
             )
         return BLACK
     return WHITE if np.sum(border == WHITE) > np.sum(border == BLACK) else BLACK

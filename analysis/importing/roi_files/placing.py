@@ -13,6 +13,7 @@ from analysis._base.words import counted
 from analysis.importing.roi_files.choices import Choices, Coordinates
 from analysis.importing.roi_files.drawn import ALWAYS, Drawn
 from analysis.importing.roi_files.frames import fills_screen, on_image, seem_on_screen
+from analysis.importing.roi_files.options import option
 from analysis.importing.roi_files.timing import for_whole_trials, trial_lengths_ms
 from analysis.study.model import Stimulus, Study
 from analysis.study.rois.region import MAX_POLYGON_POINTS, NoAreaError, check_roi
@@ -80,8 +81,8 @@ def _lacking_images(
 ) -> list[str]:
     if not homes:
         raise GazediffError(
-            f"{strays[0].place}: {describe(strays[0])}: the study has no such image, only "
-            f"{listed(study.stimuli)}. Correct the file or, if it has one image, give that with --stimulus."
+            f"{strays[0].place}: {describe(strays[0])}: the study has no such image, only {listed(study.stimuli)}. "
+            f"Correct the file or, if it has one image, give that with {option('stimulus')}."
         )
     if not strays:
         return []
@@ -98,7 +99,9 @@ def describe(drawn: Drawn) -> str:
 
 
 def _require_known_frame(drawn: list[Drawn], study: Study, source: str) -> None:
-    cure = "Say which they are in, with --coordinates screen or --coordinates image."
+    cure = (
+        f"Say which they are in, with {option('coordinates', 'screen')} or {option('coordinates', 'image')}."
+    )
     unsaid = defaultdict(list)
     for each in drawn:
         if isinstance(each.shape, str):

@@ -13,6 +13,7 @@ from analysis.importing.roi_files.choices import Background, Choices, Coordinate
 from analysis.importing.roi_files.drawn import Drawn
 from analysis.importing.roi_files.formats import MAX_ROI_FILE_BYTES, found_in
 from analysis.importing.roi_files.images import Images
+from analysis.importing.roi_files.options import option
 from analysis.importing.roi_files.placing import RoiFile, placed
 from analysis.importing.text import unpacked
 from analysis.study.model import Study
@@ -85,8 +86,8 @@ def read_rois(
             notes.append(f"{source} names image {listed(named)}. Its shapes go on '{stimulus}'.")
         elif stimulus and homes and stimulus not in homes.values():
             raise GazediffError(
-                f"{source} says that its shapes are on {listed(dict.fromkeys(homes.values()))}, but --stimulus says "
-                f"'{stimulus}'. Leave that out, or correct the file."
+                f"{source} says that its shapes are on {listed(dict.fromkeys(homes.values()))}, but "
+                f"{option('stimulus', stimulus)} says otherwise. Leave that out, or correct the file."
             )
         elif stimulus and {*homes.values()} != {stimulus}:
             notes.append(f"{source} names its own images, so '{stimulus}' does not take their place.")
@@ -146,7 +147,6 @@ def _in_one_spelling(file: RoiFile, study: Study, source: str) -> RoiFile:
 def _only_image(study: Study, source: str) -> str:
     if len(study.stimuli) != 1:
         raise GazediffError(
-            f"{source} names no image. Name the file after one, or say which with "
-            "`gazediff rois STUDY --add FILE --stimulus NAME`."
+            f"{source} names no image. Name the file after one, or say which with {option('stimulus')}."
         )
     return next(iter(study.stimuli))

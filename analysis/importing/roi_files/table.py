@@ -13,6 +13,7 @@ from analysis._base.errors import GazediffError, listed
 from analysis.importing.numbers import parse_numbers
 from analysis.importing.roi_files.choices import Choices
 from analysis.importing.roi_files.drawn import AREALESS_TYPES, Drawn, Found, Frame, Period, frame_of, no_area
+from analysis.importing.roi_files.options import as_role
 from analysis.importing.roi_files.table_columns import (
     EDGES,
     LAYOUTS,
@@ -57,7 +58,7 @@ def not_recognised(path: Path, choices: Choices) -> GazediffError:
     missing = [role for role in nearest if role not in roles]
     return GazediffError(
         f"{path.name} has no column {listed(missing)}, and is no other file of ROIs that gazediff reads. "
-        f"{table.describe_columns()} Say which is which, with --map {missing[0]}=COLUMN and so on."
+        f"{table.describe_columns()} Say which is which, with {as_role(missing[0])} and so on."
     )
 
 
@@ -90,7 +91,7 @@ def read(path: Path, choices: Choices) -> Found:
             # One note is enough for all of its rows.
             place, shape = path.name, f"changes with '{differs_with[line]}', which an ROI cannot"
             if image is None:
-                shape += ". If the rows are of several images, name that column with --map stimulus=COLUMN"
+                shape += f". If the rows are of several images, name that column with {as_role('stimulus')}"
         yield Drawn(place, image, name, shape, _frame(row, place) or usual, _shown_ms(row, columns))
 
 
@@ -160,8 +161,8 @@ def _frame_beside_edges(row: dict[str, Any], place: str) -> Frame | None:
         return frame_of(width, height)
     raise GazediffError(
         f"{place}: by its edges the box is {box_width:g}x{box_height:g}, but its width and height say "
-        f"{width:g}x{height:g}. Choose one, with --map right=COLUMN or with --map width=COLUMN. If that is the size "
-        "of the picture, give --map image_width=COLUMN and --map image_height=COLUMN."
+        f"{width:g}x{height:g}. Choose one, with {as_role('right')} or with {as_role('width')}. If that is the size "
+        f"of the picture, use {as_role('image_width')} and {as_role('image_height')}."
     )
 
 

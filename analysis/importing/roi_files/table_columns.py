@@ -95,7 +95,7 @@ def columns_of(table: Table, mapped: Mapped) -> dict[str, str]:
     """Each role's column. A polygon's corners come in their order, as x1, y1, x2 and so on."""
     given = {_role(role): _column(table, str(name)) for role, name in mapped.items()}
     if len({*given.values()}) < len(mapped):
-        raise GazediffError("--map gives a role or a column twice. Keep one.")
+        raise GazediffError("A role or a column is mapped twice. Keep one.")
     guessed = _guessed(name for name in table.header if name and name not in given.values())
     # Other columns may only complete the shape that the user has begun to describe.
     if positions := set(filter(_is_position, given)):

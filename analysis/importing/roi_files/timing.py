@@ -9,6 +9,7 @@ import pandas as pd
 
 from analysis._base.errors import listed
 from analysis.importing.roi_files.drawn import ALWAYS, Drawn, Period
+from analysis.importing.roi_files.options import option
 from analysis.study.model import Study
 from analysis.study.rois.shapes import Shape
 from analysis.study.viewings import group_ids, viewing_columns
@@ -103,5 +104,5 @@ def _only_for_a_part(periods: list[Period]) -> str:
     start_ms, end_ms = periods[0]
     when = f"from {start_ms:.0f} ms on" if end_ms == math.inf else f"from {start_ms:.0f} to {end_ms:.0f} ms"
     again = ", and again later" if len(periods) > 1 else ""
-    cure = "To count it throughout, read its file into the saved study with --ignore-times"
+    cure = f"To count it throughout, read its file with {option('ignore_times')}"
     return f"is shown for only part of a trial, {when}{again}. {cure}"

@@ -10,7 +10,7 @@ from analysis._base.words import joined
 from analysis.figures.picture_urls import key_of
 from analysis.importing.importer import SavedImport, run_import
 from dashboard.state.catalog import remember
-from dashboard.state.import_options import worded_for_the_page
+from dashboard.state.import_options import on_the_add_tab, on_the_import_tab
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class ImportTask:
         return {"study": key_of(self.out)}
 
     def run(self, study: Study, report: Reporter) -> None:
-        with worded_for_the_page():
+        with on_the_import_tab():
             run_import(self.order, self.out, report)
         remember(self.out)
 
@@ -61,5 +61,5 @@ class AddTask:
     def run(self, study: Study, report: Reporter) -> None:
         if self.made_on:
             study = replace(study, seen=replace(study.seen, data=self.made_on))
-        with worded_for_the_page():
+        with on_the_add_tab():
             add_participants(study, self.files, report=report, **self.changes)
