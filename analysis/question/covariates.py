@@ -8,8 +8,8 @@ import pandas as pd
 from analysis._base.arrays import Floats, share
 from analysis._base.errors import GazediffError, listed
 from analysis.question.cutting import Fate, cut
+from analysis.study.losses import lost_share
 from analysis.study.model import Study
-from analysis.study.quality import lost_share
 
 ORDER, LOST = "order", "lost"
 MOST_LABELS = 50

@@ -9,8 +9,8 @@ import pandas as pd
 from analysis._base.arrays import Bools, Floats, Ints, share
 from analysis._base.errors import GazediffError
 from analysis.study.cleaning_rules import Cleaning
+from analysis.study.losses import lost_share, participants_losing
 from analysis.study.model import Study
-from analysis.study.quality import lost_share, participants_losing
 from analysis.study.viewings import viewing_order
 from analysis.study.whole_durations import WholeDurations
 

@@ -6,11 +6,10 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from analysis._base.arrays import Floats
+from analysis.study.losses import trial_measures
 from analysis.study.model import Study
 from analysis.study.offsets import cross_offsets_deg
-from analysis.study.recorded import trial_key, trial_of_rows
-from analysis.study.viewings import first_rows
+from analysis.study.recorded import trial_key
 
 # Iglewicz and Hoaglin's limit for a modified z-score.
 OUTLIER_Z = 3.5
@@ -42,41 +41,9 @@ class Quality:
 
 
 @lru_cache(maxsize=2)
-def _measures(study: Study) -> pd.DataFrame:
-    """A row for each recorded trial."""
-    table, recorded = study.fixations, study.recorded_trials
-    rows = pd.DataFrame(
-        {
-            "fixations": ~study.blank,
-            "duration_ms": table.get("duration", np.nan),
-            "off_image": study.off_image,
-            "blank": study.blank,
-            "excluded": study.excluded,
-            "end_ms": table.get("onset", np.nan) + table.get("duration", np.nan),
-        }
-    )
-    how = {
-        "fixations": "sum",
-        "duration_ms": "median",
-        "off_image": "mean",
-        "blank": "mean",
-        "excluded": "all",
-        "end_ms": "max",
-    }
-    measures = rows.groupby(study.trial_row).agg(how).reindex(recorded.index)
-    blinked = recorded["blink_ms"] / recorded["shown_ms"].fillna(measures["end_ms"])
-    # Of a trial without any fixation, all is lost.
-    lost = 1 - (1 - blinked.fillna(0).clip(0, 1)) * (1 - measures["blank"].fillna(1))
-    if samples := study.samples:
-        lost = pd.Series(samples.lost / np.maximum(samples.counts, 1))
-        lost = np.fmax(lost.reindex(trial_of_rows(recorded, samples.trials)).to_numpy(), blinked)
-    return measures.assign(lost=np.nan_to_num(lost, nan=1))
-
-
-@lru_cache(maxsize=2)
 def quality_of(study: Study) -> Quality:
     """The quality of each trial, also of those without a fixation, and of each participant."""
-    measures, recorded = _measures(study), study.recorded_trials
+    measures, recorded = trial_measures(study), study.recorded_trials
     is_excluded = measures["excluded"].fillna(False).astype(bool) | study.excluded_trials(recorded)
     trials = recorded.select_dtypes("category").assign(
         fixations=measures["fixations"].fillna(0).astype(int),
@@ -110,14 +77,3 @@ def _outliers(table: pd.DataFrame, of_trials: bool) -> dict[str, pd.Series]:
         found += np.select([z > OUTLIER_Z, z < -OUTLIER_Z], [f", high {name}", f", low {name}"], "")
         oddness = np.fmax(oddness, z.abs())
     return {"outlier": found.str.removeprefix(", "), "oddness": oddness}
-
-
-def participants_losing(study: Study, most_percent: float) -> pd.Index:
-    """Those who have lost more of their data than this."""
-    lost = quality_of(study).participants["lost"]
-    return lost.index[100 * lost > most_percent]
-
-
-def lost_share(study: Study) -> Floats:
-    """(trials,) by `trial_id`."""
-    return np.append(_measures(study)["lost"], 0)[study.trial_row[first_rows(study.trial_id)]]

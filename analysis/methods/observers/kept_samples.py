@@ -5,8 +5,9 @@ import pandas as pd
 
 from analysis._base.arrays import Bools, Floats, Ints
 from analysis.study.cleaning import cleaned
+from analysis.study.losses import participants_losing
 from analysis.study.model import Study
-from analysis.study.quality import participants_losing, quality_of
+from analysis.study.quality import quality_of
 from analysis.study.recorded import trial_of_rows
 
 

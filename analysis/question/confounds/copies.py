@@ -9,8 +9,8 @@ from analysis._base.arrays import Bools, Floats, Ints, share
 from analysis.question.cutting import Fate, cut
 from analysis.question.selection import Selection, select
 from analysis.study.cleaning_rules import NO_CLEANING
+from analysis.study.losses import lost_share
 from analysis.study.model import Study
-from analysis.study.quality import lost_share
 from analysis.study.recorded import TRIAL_NUMBERS
 from analysis.study.viewings import first_rows
 
