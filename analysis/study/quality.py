@@ -6,10 +6,12 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
+from analysis._base.words import counted, joined
 from analysis.study.losses import trial_measures
 from analysis.study.model import Study
 from analysis.study.offsets import cross_offsets_deg
 from analysis.study.recorded import trial_key
+from analysis.study.set_aside import SetAside, set_aside_in
 
 # Iglewicz and Hoaglin's limit for a modified z-score.
 OUTLIER_Z = 3.5
@@ -27,16 +29,36 @@ _CHECKS = {
 class Quality:
     """`lost` is the share of samples without a position, or else of time in blinks and of blank fixations.
 
-    `outlier` says what stands out, and `oddness` by how many robust SDs at most.
+    `outlier` says what stands out, and `oddness` by how many robust SDs at most. `excluded` marks what exclusions take
+    whole, and `cleaned` what cleaning rules do.
     """
 
-    trials: pd.DataFrame  # labels, then fixations, duration_ms, off_image, lost, excluded and outlier
+    trials: (
+        pd.DataFrame
+    )  # labels, then fixations, duration_ms, off_image, lost, excluded, cleaned and outlier
     participants: pd.DataFrame  # trials, then the means of the same
     trial_columns: tuple[str, ...]
+    set_aside: SetAside
+
+    @property
+    def answer(self) -> str:
+        """Who stands out, of those who are left."""
+        people = self.participants[_is_left(self.participants)]
+        if people.empty:
+            return "No participant is left."
+        odd = [str(name) for name in people.index[people["outlier"] != ""]]
+        among = counted(len(people), "participant")
+        if len(people) < len(self.participants):
+            among = f"the {among} left"
+        return f"Of {among}, {joined(odd) or 'none'} {'stands' if len(odd) < 2 else 'stand'} out."
+
+    @property
+    def detail(self) -> str:
+        return " ".join(self.set_aside.sentences)
 
     def cells(self, rows: str, factor: str) -> pd.DataFrame:
-        """Trials that are not excluded, for each participant or image in each level."""
-        usable = ~self.trials["excluded"] & (self.trials["fixations"] > 0)
+        """Trials that are not set aside, for each participant or image in each level."""
+        usable = _is_left(self.trials) & (self.trials["fixations"] > 0)
         return usable.groupby([self.trials[rows], self.trials[factor]], observed=False).sum().unstack()
 
 
@@ -44,13 +66,13 @@ class Quality:
 def quality_of(study: Study) -> Quality:
     """The quality of each trial, also of those without a fixation, and of each participant."""
     measures, recorded = trial_measures(study), study.recorded_trials
-    is_excluded = measures["excluded"].fillna(False).astype(bool) | study.excluded_trials(recorded)
+    set_aside = set_aside_in(study)
     trials = recorded.select_dtypes("category").assign(
         fixations=measures["fixations"].fillna(0).astype(int),
         duration_ms=measures["duration_ms"],
         off_image=measures["off_image"],
         lost=measures["lost"],
-        excluded=is_excluded,
+        **set_aside.trials,
     )
     checks = list(_CHECKS)[:-1]
     if (offsets_deg := cross_offsets_deg(study)) is not None:
@@ -58,14 +80,19 @@ def quality_of(study: Study) -> Quality:
     columns = trial_key(recorded)
     trials = trials.sort_values(columns, ignore_index=True)
     by_person = trials.groupby("participant", observed=True)
-    people = by_person.agg(dict.fromkeys(checks, "mean") | {"excluded": "all"}).assign(
-        trials=by_person.size()
+    people = by_person.agg(dict.fromkeys(checks, "mean")).assign(
+        **set_aside.participants, trials=by_person.size()
     )
     return Quality(
         trials.assign(**_outliers(trials, True)),
         people.assign(**_outliers(people, False)),
         tuple(columns),
+        set_aside,
     )
+
+
+def _is_left(table: pd.DataFrame) -> pd.Series:
+    return ~(table["excluded"] | table["cleaned"])
 
 
 def _outliers(table: pd.DataFrame, of_trials: bool) -> dict[str, pd.Series]:

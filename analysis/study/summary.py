@@ -2,6 +2,7 @@
 
 from analysis._base.words import counted, joined
 from analysis.study.model import Study
+from analysis.study.set_aside import set_aside_in
 
 _MOST_FACTORS = 10
 
@@ -29,6 +30,8 @@ def describe_study(study: Study, is_part: bool = False) -> list[str]:
         f"{study.blank.sum():,} blank and {study.off_image.sum():,} off-image fixations stay in the table "
         "and out of every analysis.",
     ]
+    if study.exclusions or study.cleaning.rules:
+        lines.append(" ".join(set_aside_in(study).sentences))
     if study.fixation_columns:
         lines.append(
             f"These are not factors, since they change within trials: {joined(study.fixation_columns)}."

@@ -35,7 +35,11 @@ def _table(name: str, first: dict[str, list[Any]], rows: pd.DataFrame) -> html.D
         ["–" if pd.isna(value) else format(value, form) for value in rows[column]]
         for column, (*_, form) in forms.items()
     ]
-    remarks = rows["outlier"].mask(rows["excluded"], "excluded")
+    remarks = (
+        rows["outlier"]
+        .mask(rows["excluded"], "excluded")
+        .mask(rows["cleaned"], "left out by a cleaning rule")
+    )
     return table(name, headers, zip(*first.values(), *numbers, remarks, strict=True))
 
 

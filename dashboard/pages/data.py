@@ -2,7 +2,7 @@
 
 from dash import html
 
-from analysis._base.words import counted, joined
+from analysis._base.words import counted
 from analysis.study.summary import describe_study
 from dashboard.components import frame
 from dashboard.components.add_form import add_form
@@ -39,12 +39,9 @@ def body(view: View) -> Children:
     if tab == "add":
         sentence = f"The study has {counted(len(people), 'participant')}. Add more of them, or more sessions."
         return [answer(sentence), tabs, *cards, add_form(view.study)]
-    odd = [str(name) for name in people.index[(people["outlier"] != "") & ~people["excluded"]]]
-    verb = "stands" if len(odd) < 2 else "stand"
-    sentence = f"Of {counted(len(people), 'participant')}, {joined(odd) or 'none'} {verb} out."
     accounts = view.study.accounts
     return [
-        answer(sentence, f"{counted(int(view.study.excluded.sum()), 'fixation')} excluded."),
+        answer(view.quality.answer, view.quality.detail),
         tabs,
         columns(
             html.Div(

@@ -75,9 +75,9 @@ def test_from_raw_files_to_a_verdict_then_more_people_and_an_exclusion(visit, se
     page.get_by_role("combobox", name="Trial").select_option(label="stimulus park.png, trial 2")
     page.get_by_label("Reason").fill("<b>sneezed</b>")
     page.get_by_role("button", name="Exclude", exact=True).click()
-    expect(page.get_by_text("3 fixations excluded.")).to_be_visible()
+    expect(page.get_by_text("Exclusions set aside 1 trial and 3 fixations.").first).to_be_visible()
     page.get_by_role("button", name="Take back").click()
-    expect(page.get_by_text("0 fixations excluded.")).to_be_visible()
+    expect(page.get_by_text("Nothing is set aside.")).to_be_visible()
     assert open_study(lab / "study").exclusions == ()
 
 

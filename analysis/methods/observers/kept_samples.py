@@ -5,21 +5,15 @@ import pandas as pd
 
 from analysis._base.arrays import Bools, Floats, Ints
 from analysis.study.cleaning import cleaned
-from analysis.study.losses import participants_losing
 from analysis.study.model import Study
-from analysis.study.quality import quality_of
 from analysis.study.recorded import trial_of_rows
+from analysis.study.set_aside import lose_too_much
 
 
 def trials_left_out(study: Study, labels: pd.DataFrame) -> Bools:
     """For each row of trials' labels. It goes by the labels, since a trial may have samples and no fixation."""
-    is_left_out = study.excluded_trials(labels)
-    if (most_percent := study.cleaning.most_lost_in_trial) is not None:
-        trials = quality_of(study).trials
-        is_left_out |= np.append(100 * trials["lost"] > most_percent, False)[trial_of_rows(labels, trials)]
-    if (most_percent := study.cleaning.most_lost_in_participant) is not None:
-        is_left_out |= labels["participant"].isin(participants_losing(study, most_percent)).to_numpy()
-    return is_left_out
+    loses_too_much = np.append(lose_too_much(study), False)[trial_of_rows(labels, study.recorded_trials)]
+    return study.excluded_trials(labels) | loses_too_much
 
 
 def spans_left_out_ms(study: Study, trial: Ints) -> dict[int, Floats]:
