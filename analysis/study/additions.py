@@ -17,6 +17,7 @@ from analysis.study.folder import (
 )
 from analysis.study.known_pictures import check_pictures, learn_pictures
 from analysis.study.model import Study
+from analysis.study.recorded import TRIAL_NUMBERS
 from analysis.study.rois.saved import saved_rois, write_rois
 from analysis.study.rois.shapes import Roi
 from analysis.study.settings_file import PICTURES_FOLDER, Undone, part_folder, read_settings
@@ -85,7 +86,8 @@ def undo_addition(study: Study) -> Study:
             raise GazediffError("Nothing has been added to this study, so there is nothing to undo.")
         *earlier, last = read_parts(folder, settings, now.exclusions)
         remaining = stacked([part.fixations for part in earlier])
-        if lapsing := [each for each in now.exclusions if each.lapses_in(remaining)]:
+        trials = stacked([part.recorded_trials for part in earlier], TRIAL_NUMBERS)
+        if lapsing := [each for each in now.exclusions if each.lapses_in(remaining, trials)]:
             raise GazediffError(
                 f"The exclusion of {lapsing[0].describe()} names added data. Take it back, then undo the addition."
             )

@@ -28,9 +28,10 @@ def exclude(study: Study, exclusion: Exclusion) -> Study:
     def with_it(saved: Exclusions) -> Exclusions:
         # A study does not open with an exclusion that its folder's data lack, whatever those in memory have.
         now = open_study(study.folder) if study.folder else study
-        if not now.excluded_by(exclusion).any():
+        takes_a_trial = exclusion.takes_whole_trials and exclusion.rows(now.recorded_trials).any()
+        if not (takes_a_trial or now.excluded_by(exclusion).any()):
             raise GazediffError(f"No fixation matches the exclusion of {exclusion.describe()}.")
-        if exclusion.lapses_in(now.fixations):
+        if exclusion.lapses_in(now.fixations, now.recorded_trials):
             raise GazediffError(
                 f"The study does not have all of {exclusion.describe()}. Check their spelling."
             )

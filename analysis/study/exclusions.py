@@ -68,8 +68,11 @@ class Exclusion:
             is_named &= table[name].isin(values).to_numpy() if name in table else False
         return is_named
 
-    def lapses_in(self, table: pd.DataFrame) -> bool:
-        """Whether it names something that the table does not have."""
+    def lapses_in(self, fixations: pd.DataFrame, trials: pd.DataFrame) -> bool:
+        """Whether it names something that the data do not have. A recorded trial may have no fixation."""
+        return self._lapses_in(fixations) and (not self.takes_whole_trials or self._lapses_in(trials))
+
+    def _lapses_in(self, table: pd.DataFrame) -> bool:
         is_named = self.labelled_rows(table)
         return not all(
             name in table and (is_named & (table[name] == value).to_numpy()).any()

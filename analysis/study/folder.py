@@ -190,7 +190,7 @@ def _read_accounts(folder: Path, number: int) -> _Accounts:
 def _require_standing(study: Study, cure: str) -> None:
     """An exclusion that matches nothing would still be reported, while its data may be back under another name."""
     for exclusion in study.exclusions:
-        if exclusion.lapses_in(study.fixations):
+        if exclusion.lapses_in(study.fixations, study.recorded_trials):
             raise GazediffError(f"No fixation matches the exclusion of {exclusion.describe()}. {cure}")
 
 

@@ -42,6 +42,10 @@ class Gaze:
     saved_names: dict[str, str]  # for columns that are not in lower case in the file
 
     @property
+    def recorded_trials(self) -> pd.DataFrame:
+        return recorded_from_gaze(self.fixations, self.samples) if self.recorded is None else self.recorded
+
+    @property
     def images(self) -> set[str]:
         return {*(self.fixations if self.recorded is None else self.recorded)["stimulus"].unique()}
 

@@ -40,7 +40,7 @@ _NUMBERS = {
 
 def exclusions(view: View) -> html.Section:
     study, quality = view.study, view.quality
-    people = study.levels("participant")
+    people = list(quality.participants.index)
     person = view.get("person") if view.get("person") in people else people[0]
     own = quality.trials[quality.trials["participant"] == person]
     trials = {"all": "All their trials"} | {

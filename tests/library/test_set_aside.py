@@ -1,9 +1,21 @@
 """One account of what exclusions and cleaning rules take, and what they leave."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from analysis import Cleaning, Exclusion, clean, exclude, quality_of
+from analysis import (
+    Cleaning,
+    Exclusion,
+    GazediffError,
+    add_participants,
+    clean,
+    exclude,
+    import_study,
+    open_study,
+    quality_of,
+    undo_addition,
+)
 from analysis.question.selection import select
 from analysis.study.set_aside import Tally, set_aside_in
 from analysis.study.summary import describe_study
@@ -39,3 +51,31 @@ def test_what_both_take_counts_once_and_the_rest_is_what_is_analysed(study):
     assert account.excluded == account.cleaned == Tally(1, 4, 16)
     assert account.left == Tally(4, 16, len(select(study, AB).fixations))
     assert account.merged_fixations == 64 - account.left.fixations > 0
+
+
+def write_samples(path, person, lost_trials):
+    trials = [
+        pd.DataFrame(
+            {"time": np.arange(0, 600, 10), "x": np.nan if trial in lost_trials else 200, "y": 200}
+        ).assign(participant=person, stimulus="park", trial=trial)
+        for trial in (1, 2)
+    ]
+    pd.concat(trials).to_csv(path, index=False)
+    return path
+
+
+def test_trials_and_people_without_a_fixation_can_be_excluded(tmp_path, gazediff):
+    files = [write_samples(tmp_path / f"{who}.csv", who, lost) for who, lost in (("A", [2]), ("B", [1, 2]))]
+    folder = import_study(files, tmp_path / "study", size_px=(600, 400), px_per_degree=30).folder
+    gazediff("exclude", folder, "--where", "participant=A", "--where", "trial=2", "--reason", "lost")
+    gazediff("exclude", folder, "--where", "participant=B", "--reason", "lost")
+    assert "trial 3" in gazediff("exclude", folder, "--where", "trial=3", "--reason", "lost", fails=True)
+    study = open_study(folder)
+    assert quality_of(study).trials["excluded"].tolist() == [False, True, True, True]
+    assert set_aside_in(study).sentences[0] == "Exclusions set aside 1 participant and 3 trials."
+
+    study = undo_addition(add_participants(study, write_samples(tmp_path / "C.csv", "C", [2])))
+    study = add_participants(study, tmp_path / "C.csv")
+    study = exclude(study, Exclusion("lost", {"participant": "C", "trial": 2}))
+    with pytest.raises(GazediffError, match="names added data"):
+        undo_addition(study)
