@@ -5,8 +5,10 @@ from typing import Annotated
 
 from annotated_types import Interval
 
-from analysis._base.checked import check_fields, short_repr
+from analysis._base.checked import checked, field_types, short_repr
 from analysis._base.errors import GazediffError
+from analysis._base.interface import in_its_words
+from analysis._base.setting import Setting, settings_of
 
 Milliseconds = Annotated[float, Interval(ge=0, le=100_000)]
 Percent = Annotated[float, Interval(ge=0, le=100)]
@@ -22,18 +24,27 @@ class Cleaning:
     most_lost_in_trial, most_lost_in_participant: with more lost data than this, in percent, they are left out.
     """
 
-    merge_deg: Annotated[float, Interval(gt=0, le=10)] | None = None
-    merge_gap_ms: Milliseconds = 75
-    shortest_ms: Milliseconds | None = None
-    longest_ms: Milliseconds | None = None
-    drop_first: bool = False
-    most_lost_in_trial: Percent | None = None
-    most_lost_in_participant: Percent | None = None
+    merge_deg: Annotated[
+        Annotated[float, Interval(gt=0, le=10)] | None, Setting(label="Merge within (°)", unset="none")
+    ] = None
+    merge_gap_ms: Annotated[Milliseconds, Setting(label="Merge within (ms)")] = 75
+    shortest_ms: Annotated[Milliseconds | None, Setting(label="Shortest (ms)", unset="none")] = None
+    longest_ms: Annotated[Milliseconds | None, Setting(label="Longest (ms)", unset="none")] = None
+    drop_first: Annotated[
+        bool, Setting(label="First fixation", choices={False: "Keep", True: "Leave out"})
+    ] = False
+    most_lost_in_trial: Annotated[Percent | None, Setting(label="Most lost, trial (%)", unset="none")] = None
+    most_lost_in_participant: Annotated[
+        Percent | None, Setting(label="Most lost, person (%)", unset="none")
+    ] = None
 
     def __post_init__(self) -> None:
-        check_fields(self)
+        for name, setting in settings_of(Cleaning).items():
+            called = in_its_words(python=name, command=str(setting.flag), page=f"“{setting.label}”")
+            object.__setattr__(self, name, checked(called, getattr(self, name), field_types(Cleaning)[name]))
         if self.longest_ms is not None and self.longest_ms <= (self.shortest_ms or 0):
-            raise GazediffError("The longest fixation must be longer than the shortest.")
+            least = "0 ms" if self.shortest_ms is None else f"the shortest ({self.shortest_ms:g} ms)"
+            raise GazediffError(f"The longest fixation ({self.longest_ms:g} ms) must be longer than {least}.")
 
     def __repr__(self) -> str:
         return short_repr(self)

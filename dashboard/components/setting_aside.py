@@ -8,6 +8,7 @@ from dash import html
 
 from analysis import Cleaning, cleaning_counts
 from analysis._base.files import digest
+from analysis._base.setting import settings_of
 from analysis.figures.theme import as_json
 from analysis.reporting.address import settings_in
 from analysis.study.choices import CLEANINGS
@@ -28,14 +29,7 @@ from dashboard.components.quality import trial_name
 from dashboard.components.tables import frame_table
 from dashboard.state.view import View
 
-_NUMBERS = {
-    "merge_deg": "Merge within (°)",
-    "merge_gap_ms": "and within (ms)",
-    "shortest_ms": "Shortest (ms)",
-    "longest_ms": "Longest (ms)",
-    "most_lost_in_trial": "Most lost, trial (%)",
-    "most_lost_in_participant": "Most lost, person (%)",
-}
+_NUMBERS = {name: each.label for name, each in settings_of(Cleaning).items() if not each.choices}
 
 
 def exclusions(view: View) -> html.Section:

@@ -2,9 +2,9 @@
 
 import pytest
 
-from analysis import CourseRequest, GazediffError, HeatmapsRequest
+from analysis import Cleaning, CourseRequest, GazediffError, HeatmapsRequest
 from analysis._base.errors import RefusedValueError
-from analysis.reporting.address import as_query, settings_in
+from analysis.reporting.address import as_query, comparison_in, settings_in
 from tests.support import AB
 
 
@@ -31,3 +31,20 @@ def test_a_drawn_window_ends_after_it_starts(window):
     query = as_query(dict(zip(("heat_from", "heat_to"), window, strict=True)))
     with pytest.raises(GazediffError, match="end after it starts"):
         settings_in(query, HeatmapsRequest, comparison=AB)
+
+
+def test_a_window_ends_after_it_starts_in_an_address_and_in_commands(demo, gazediff):
+    with pytest.raises(GazediffError, match="end after it starts"):
+        comparison_in(as_query({"from_ms": 500, "to_ms": 100}), demo)
+    for words in (["table", "--per", "trial"], ["compare", "--by", "condition"]):
+        assert "end after it starts" in gazediff(*words, demo.folder, "--window-ms", 500, 100, fails=True)
+
+
+def test_a_refused_cleaning_rule_is_called_as_its_reader_gave_it(demo, gazediff):
+    with pytest.raises(RefusedValueError, match=r"^“Shortest \(ms\)” must be"):
+        settings_in({"shortest_ms": ["-5"]}, Cleaning)
+    with pytest.raises(GazediffError, match=r"^shortest_ms must be"):
+        Cleaning(shortest_ms=-5)
+    assert "--shortest-ms must be" in gazediff("clean", demo.folder, "--shortest-ms=-5", fails=True)
+    with pytest.raises(GazediffError, match=r"\(100 ms\) must be longer than the shortest \(500 ms\)"):
+        settings_in({"shortest_ms": ["500"], "longest_ms": ["100"]}, Cleaning)
