@@ -97,7 +97,7 @@ def _files(findings: Findings, report: Reporter) -> dict[str, bytes]:
     # matplotlib, python-pptx and python-docx would slow every import of the library.
     from analysis.reporting.drawing import draw_all
     from analysis.reporting.page import report_page
-    from analysis.reporting.slides import slides_of
+    from analysis.reporting.slides import cover_of, slides_of
     from analysis.reporting.word import word_file
 
     study = findings.study
@@ -107,7 +107,7 @@ def _files(findings: Findings, report: Reporter) -> dict[str, bytes]:
     tables = _tables(named)
     document = manuscript(findings, [_as_shown(each) for each in tables])
     figures = [each.figure for each in document.panels]
-    deck, drawn = draw_all(study, figures, findings.subtitle, slides_of(findings), report)
+    deck, drawn = draw_all(study, figures, cover_of(findings), slides_of(findings), report)
     files = {each.path: table_bytes(each.rows, study) for each in tables}
     for stem, section in named.items():
         if isinstance(section.result, ModelResult):

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 import docx
 import pandas as pd
@@ -31,7 +32,7 @@ from analysis.reporting.findings import findings_of
 from analysis.reporting.manuscript import manuscript
 from analysis.reporting.page import MOST_ROWS, report_page
 from analysis.reporting.pins import add_pin
-from analysis.reporting.slides import slides_of
+from analysis.reporting.slides import cover_of, slides_of
 from analysis.study.rois.saved import write_rois
 from analysis.study.seen import PLANNED_FILE
 from tests.support import study_of, table_of, within
@@ -93,6 +94,16 @@ def test_a_pin_brings_its_result_and_its_view(study):
     captions = [each.caption for each in document.blocks if isinstance(each, Figure)]
     assert sum(each.startswith("ROI sensitivity.") for each in captions) == 2
     assert "We also made" not in document.as_text()
+
+
+def test_a_decks_cover_asks_only_what_a_slide_answers(study):
+    found = findings(study)
+    asked = found.tests[0].result.request
+    assert cover_of(found) == found.subtitle
+    add_pin(study, *address_of(replace(asked, comparison=Comparison("condition", fixation_numbers=(1, 2)))))
+    assert cover_of(found) == "Pinned views. Each slide says what it shows.\nSimulated data."
+    add_pin(study, *address_of(asked))
+    assert cover_of(found) == found.subtitle
 
 
 def test_a_planned_test_leads_the_abstract_the_text_and_the_deck(study):
