@@ -67,7 +67,7 @@ def tidy_table(per: Per) -> Response:
     limits: dict[str, Any] = {
         name: getattr(asked.comparison, name) for name in ("where", "window_ms", "fixation_numbers")
     }
-    rows = table(view.study, per, names=asked.names, **limits)
+    rows = table(view.study, per, names=asked.names, union=asked.union, **limits)
     files = {f"per_{per}.csv": rows, "dictionary.csv": data_dictionary(view.study, per, list(rows))}
     return _zipped(f"per_{per}.zip", {name: csv_bytes(each) for name, each in files.items()})
 

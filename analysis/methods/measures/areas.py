@@ -56,9 +56,9 @@ class OnRois(Request[Answer]):
 
     def areas(self, study: Study) -> "Areas":
         """Each name apart where an image has several. Otherwise an image's one ROI counts, whatever its name."""
-        areas = Areas(study, rois := self.chosen(study))
+        areas = Areas(study, self.chosen(study))
         if len(areas.names) > 1 and (self.union or max(map(len, areas.on.values())) == 1):
-            return Areas(study, [replace(each, name=ANY_ROI) for each in rois])
+            return areas.together()
         if len(areas.names) > MOST_TESTED:
             raise GazediffError(
                 f"There are {len(areas.names):,} ROI names, and at most {MOST_TESTED} can be tested apart. "
@@ -80,6 +80,12 @@ class Areas:
 
     def pictures_with(self, name: str) -> set[str]:
         return {picture for picture, own in self.on.items() if name in own}
+
+    def together(self) -> "Areas":
+        """One area a picture. A lone name is kept."""
+        if len(self.names) < 2:
+            return self
+        return Areas(self._study, [replace(each, name=ANY_ROI) for each in self._rois])
 
     def commonest(self, most: int) -> "Areas":
         """The names that the most pictures have."""

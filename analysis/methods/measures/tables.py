@@ -58,13 +58,14 @@ def table(
     rois: Sequence[Roi] | None = None,
     *,
     names: Sequence[str] = (),
+    union: bool = False,
     where: Filters = (),
     window_ms: WindowMs | None = None,
     fixation_numbers: FixationNumbers | None = None,
 ) -> pd.DataFrame:
     """A row for each trial, for each trial and ROI, for each fixation, or for each trial and pair of ROIs.
 
-    rois: by default the study's own. names: only ROIs of these names.
+    rois: by default the study's own. names: only ROIs of these names. union: take each image's ROIs together.
     The other parameters are those of `Comparison`. `data_dictionary` explains the columns.
     """
     per, limits = checked("per", per, Per), Comparison(IDENTITY, (), where, window_ms, fixation_numbers)
@@ -72,6 +73,8 @@ def table(
     areas = Areas(
         study, chosen_rois(study, rois, names) if rois or names or per in ("roi", "transition") else ()
     )
+    if checked("union", union, bool):
+        areas = areas.together()
     scan = _scan(study, limits)
     trial, columns = _BUILDERS[per](scan, Membership(scan, areas))
     if per == "fixation":
