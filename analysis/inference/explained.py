@@ -7,6 +7,8 @@ import numpy as np
 from analysis._base.arrays import Floats, share
 from analysis.inference.effects import Effects, squared_lengths
 
+_NEARLY_ALL = 0.999
+
 
 @dataclass(frozen=True, eq=False)
 class Explained:
@@ -14,6 +16,7 @@ class Explained:
 
     found: float = 0.0
     most: float = 0.0  # if every unit had just the same effect
+    degrees: tuple[float, float] | None = None  # of the effect and of the error, where it is of one feature
 
     def __add__(self, other: "Explained") -> "Explained":
         return Explained(self.found + other.found, self.most + other.most)
@@ -23,13 +26,34 @@ class Explained:
         """It is 0 on average without an effect, and so can be negative. None if nothing varies."""
         return min(1.0, self.found / self.most) if self.most > 0 else None
 
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The 95% interval of one feature's. Of many, whose noise is correlated, the distribution is unknown.
+
+        ε² estimates λ / (λ + df1 + df2), with λ the noncentrality of F. Its ends are those of the λ under which
+        the F that was found is the 97.5th and the 2.5th percentile.
+        """
+        from scipy.special import fdtr, ncfdtrinc
+
+        size = self.epsilon_squared
+        if self.degrees is None or size is None or size > _NEARLY_ALL:
+            return None
+        df1, df2 = self.degrees
+        f = max(0, (1 + size * df2 / df1) / (1 - size))
+        low, high = (
+            float(ncfdtrinc(df1, df2, below, f)) if fdtr(df1, df2, f) > below else 0.0
+            for below in (0.975, 0.025)
+        )
+        return (low / (low + df1 + df2), high / (high + df1 + df2)) if np.isfinite(low + high) else None
+
 
 def explained(effects: Effects) -> Explained:
     """Of all features together. For one feature of a balanced design, ε² is the ANOVA's (F - 1) / (F + df2 / df1)."""
     squares = float(squared_lengths(effects.estimates(slice(1))).sum())
     by_chance = _by_chance(effects)
-    times_chance = _freedom(effects) / effects.degrees
-    return Explained(squares - by_chance, by_chance * (times_chance - 1))
+    df1, df2 = effects.degrees, _freedom(effects) - effects.degrees
+    degrees = (df1, df2) if effects.scores.shape[2] == 1 else None
+    return Explained(squares - by_chance, by_chance * df2 / df1, degrees)
 
 
 def _by_chance(effects: Effects) -> float:

@@ -129,15 +129,19 @@ def _in_sample(test: Test) -> list[str]:
 def details(result: Tested[Any]) -> list[str]:
     lines = _in_sample(result.headline)
     if result.pairs:
-        lines.append(_follow_ups("The interaction in pairs" if result.term.other else "Pairs", result.pairs))
+        lines.append(
+            _follow_ups(result, "The interaction in pairs" if result.term.other else "Pairs", result.pairs)
+        )
     if result.simple_effects:
-        lines.append(_follow_ups(f"Simple effects of {result.term.column}", result.simple_effects))
+        lines.append(_follow_ups(result, f"Simple effects of {result.term.column}", result.simple_effects))
+    if result.follow_up_note and any(each.passes for each in result.follow_ups):
+        lines.append(result.follow_up_note)
     if not result.headline.passes and any(each.passes for each in result.pairs):
         lines.append("Since the test of all levels does not pass, these pairs are exploratory.")
     return lines
 
 
-def _follow_ups(title: str, tests: Sequence[FollowUp]) -> str:
+def _follow_ups(result: Tested[Any], title: str, tests: Sequence[FollowUp]) -> str:
     found = [each for each in tests if each.passes]
     if not found:
         least = min(tests, key=lambda each: each.deciding_p)
@@ -146,13 +150,12 @@ def _follow_ups(title: str, tests: Sequence[FollowUp]) -> str:
             f"{least.title}, {p_equals(least.deciding_p)})."
         )
     only = ", in these participants only" if any(each.can_generalise for each in tests) else ""
-    listed = joined(
-        [
-            f"{each.title} ({p_equals(each.deciding_p)}{'' if each.can_generalise else only})"
-            for each in found
-        ],
-        10,
-    )
+
+    def numbers(test: FollowUp) -> str:
+        p = p_equals(test.deciding_p) + ("" if test.can_generalise else only)
+        return "; ".join(filter(None, [result.follow_up_size(test)[0], p]))
+
+    listed = joined([f"{each.title} ({numbers(each)})" for each in found], 10)
     return f"{title}, corrected together: {len(found)} of {len(tests)} pass, {listed}."
 
 

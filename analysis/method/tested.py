@@ -116,6 +116,15 @@ class Tested(Result[Asked]):
     def simple_effects(self) -> list[FollowUp]:
         return [each for each in self.follow_ups if each.term.within]
 
+    def follow_up_size(self, follow_up: FollowUp) -> tuple[str, dict[str, Any]]:
+        """In words and as columns of a table, where the method knows it."""
+        return "", {}
+
+    @property
+    def follow_up_note(self) -> str:
+        """How to read those sizes."""
+        return ""
+
     @property
     def confounds(self) -> list[Imbalance]:
         return [each for each in self.balance if each.is_confound]
@@ -178,9 +187,10 @@ class Tested(Result[Asked]):
                 | {"people": self.people, "pictures": self.images}
                 for name, test in self._headlines.items()
             ],
-            "pairs": [{"levels": each.title} | each.adjusted_row for each in self.pairs],
+            "pairs": [{"levels": each.title} | self._follow_up_row(each) for each in self.pairs],
             "simple effects": [
-                {self.term.other: each.term.within} | each.adjusted_row for each in self.simple_effects
+                {self.term.other: each.term.within} | self._follow_up_row(each)
+                for each in self.simple_effects
             ],
             "balance": [
                 {"column": each.title, **dict(zip(self.term.cells, each.by_cell, strict=True))}
@@ -192,6 +202,9 @@ class Tested(Result[Asked]):
             ],
         }
         return {name: pd.DataFrame(rows) for name, rows in tables.items() if rows}
+
+    def _follow_up_row(self, follow_up: FollowUp) -> dict[str, Any]:
+        return self.follow_up_size(follow_up)[1] | follow_up.adjusted_row
 
     @property
     def _headlines(self) -> dict[str, Test]:

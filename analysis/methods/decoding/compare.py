@@ -15,7 +15,7 @@ from analysis.method.run import Run
 from analysis.methods.decoding.accuracy import Accuracy, votes_of
 from analysis.methods.decoding.holdout import split_trials
 from analysis.methods.decoding.kernel import cross_validate, densities
-from analysis.methods.decoding.parts import PLACE, TIMING, Parts, pieces_of
+from analysis.methods.decoding.parts import PLACE, SCALARS, TIMING, Parts, pieces_of
 from analysis.methods.decoding.published import BootstrapSettings, Validation
 from analysis.methods.decoding.result import DecodingResult, ImageResult, Part, with_accuracies
 from analysis.methods.features.maps import each_image
@@ -70,6 +70,7 @@ class CompareRequest(TestRequest[DecodingResult]):
                     name=name,
                     sign=found.signs.get(name, 0),
                     epsilon_squared=found.explained[name].epsilon_squared if name != PLACE else None,
+                    ci=found.explained[name].interval if name in SCALARS else None,
                     **test.values,
                 )
                 for name, test in tests.items()

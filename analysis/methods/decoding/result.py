@@ -13,6 +13,7 @@ from analysis._base.errors import GazediffError
 from analysis._base.progress import CurvePoint
 from analysis._base.words import joined_images
 from analysis.inference.verdicts import ByImage, Test
+from analysis.method.run import FollowUp
 from analysis.method.tested import Tested
 from analysis.methods.decoding import wording
 from analysis.methods.decoding.accuracy import Accuracy
@@ -20,7 +21,7 @@ from analysis.methods.decoding.classification_image import ClassificationImage, 
 from analysis.methods.decoding.kernel import held_out_votes
 from analysis.methods.decoding.parts import PLACE
 from analysis.methods.decoding.published import BootstrapSettings, Published, Validation, published_bootstrap
-from analysis.methods.decoding.sizes import size_methods, sizes, spot_table
+from analysis.methods.decoding.sizes import follow_up_sizes, image_sizes, size_methods, sizes, spot_table
 from analysis.methods.network.settings import NetworkSettings
 from analysis.question.design import ImageDesign
 from analysis.question.images import image_named
@@ -46,6 +47,11 @@ class ImageResult(Test):
     def ci(self) -> tuple[float, float] | None:
         return self.decoded.interval if self.decoded else None
 
+    @property
+    def rank(self) -> tuple[float, ...]:
+        """In a large study many images share the least p that the shuffles can give."""
+        return *super().rank, -(self.accuracy or 0)
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Part(Test):
@@ -54,10 +60,12 @@ class Part(Test):
     name: str
     sign: int = 0  # of the effect, where it is one number
     epsilon_squared: float | None = None  # place has its size in points of the looks instead
+    ci: tuple[float, float] | None = None  # of that, where it is of one number a trial
 
     @property
     def size_row(self) -> dict[str, Any]:
-        return {"part": self.name, "epsilon_squared": self.epsilon_squared}
+        low, high = self.ci or (None, None)
+        return {"part": self.name, "epsilon_squared": self.epsilon_squared, "ci_low": low, "ci_high": high}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -104,6 +112,15 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
     def sizes(self) -> list[str]:
         """Which way, by how much and where; or, without an effect, the largest that the data allow."""
         return [] if self.network else sizes(self)
+
+    def follow_up_size(self, follow_up: FollowUp) -> tuple[str, dict[str, Any]]:
+        size = follow_up_sizes(self).get(follow_up.term)
+        return (size.in_short, size.brief_row) if size else ("", {})
+
+    @property
+    def follow_up_note(self) -> str:
+        note = "Each size is that of the strongest place, and its interval allows for that choice."
+        return note if follow_up_sizes(self) else ""
 
     @property
     def deciding(self) -> list[Test]:
@@ -165,6 +182,10 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
             tables["confusion"] = self.confusion.rename_axis("true level").reset_index()
         if self.sizes:
             tables["sizes"] = spot_table(self)
+        if len(on_images := image_sizes(self)) > len(self.sizes):
+            tables["sizes on more images"] = pd.DataFrame(
+                {"image": name} | each.brief_row for name, each in on_images.items()
+            )
         if len(self.stimuli) > 1:
             tables["over images"] = pd.DataFrame(
                 [{"test": "place, summed"} | self.pooled.row | self._mean_accuracy]
@@ -174,7 +195,10 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
     @property
     def _mean_accuracy(self) -> dict[str, float]:
         return (
-            {"accuracy": float(np.mean([each.accuracy or 0 for each in self.stimuli]))}
+            {
+                "accuracy": float(np.mean([each.accuracy or 0 for each in self.stimuli])),
+                "chance": 1 / len(self.term.levels),
+            }
             if self.has_accuracy
             else {}
         )

@@ -7,14 +7,17 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
 
 import pandas as pd
 
 from analysis._base.words import ALPHA, image_called, signed
 from analysis.methods.spots import RADIUS_DEG, Spot, bent, largest_allowed, strongest_spot
 from analysis.question.design import Design
+from analysis.question.term import Term
+from analysis.study.rois.saved import saved_rois
+from analysis.study.rois.shapes import Roi
 
 if TYPE_CHECKING:
     from analysis.methods.decoding.result import DecodingResult
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
 _MOST_SPOTS = 3
 # Each takes some hundredths of a second, whenever the result is shown.
 _MOST_SEARCHED = 12
+_MOST_FOR_FOLLOW_UPS = 15
 # A bend is a second chance to claim an effect, beside the overall test's 5%.
 _ALPHA_OF_BEND = 0.01
 _NOT_NONE = "That does not show that there is none"
@@ -29,27 +33,66 @@ _NOT_NONE = "That does not show that there is none"
 
 @dataclass(frozen=True)
 class Size:
+    """A size at one place has its `spot`. A bound on all places has none."""
+
     sentence: str
     row: dict[str, Any]
+    spot: Spot | None = None
 
+    @property
+    def points(self) -> float:
+        return self.row["difference (points)"]
 
-_known: WeakKeyDictionary[DecodingResult, list[Size]] = WeakKeyDictionary()
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.row["ci_low"], self.row["ci_high"]
+
+    @property
+    def amount(self) -> str:
+        return f"{_number(self.points)} points"
+
+    @property
+    def interval_text(self) -> str:
+        return "95% CI {} to {}".format(*map(_number, self.interval))
+
+    @property
+    def in_short(self) -> str:
+        return f"{self.amount} for {self.row['effect']} on {image_called(self.row['image'])}, {self.interval_text}"
+
+    @property
+    def brief_row(self) -> dict[str, Any]:
+        names = "effect", "difference (points)", "ci_low", "ci_high", "image", "place"
+        return {name: self.row[name] for name in names}
 
 
 def sizes(result: DecodingResult) -> list[str]:
     """Where place differs, its size there. Where nothing does, the largest effect that the data still allow."""
-    return [each.sentence for each in _sizes(result)]
+    return [each.sentence for each in headline_sizes(result)]
+
+
+def headline_sizes(result: DecodingResult) -> list[Size]:
+    return [] if result.network else _search_for(result).of_headline
+
+
+def follow_up_sizes(result: DecodingResult) -> dict[Term, Size]:
+    """Of the pairs and simple effects with the least p, each at its own strongest place."""
+    return {} if result.network else _search_for(result).of_follow_ups
+
+
+def image_sizes(result: DecodingResult) -> dict[str, Size]:
+    """Of the first images on which place differs, for the same effect as the headline's."""
+    return {} if result.network else _search_for(result).of_images
 
 
 def spot_table(result: DecodingResult) -> pd.DataFrame:
     """A row for each of the sentences of `sizes`. Shares are in percent, and their differences in points."""
-    return pd.DataFrame([each.row for each in _sizes(result)])
+    return pd.DataFrame([each.row for each in headline_sizes(result)])
 
 
 def size_methods(result: DecodingResult) -> str:
     """How the sizes were found, for a methods text. Nothing where there are none."""
     columns, lines = spot_table(result).columns, []
-    if "place" in columns:
+    if "place" in columns or follow_up_sizes(result):
         lines.append(
             "An effect's size was taken at the place where it was largest. Towards zero, its confidence interval "
             "was widened by Bonferroni's inequality for the choice of that place and image."
@@ -62,40 +105,124 @@ def size_methods(result: DecodingResult) -> str:
     return " ".join(lines and lines + robust)
 
 
-def _sizes(result: DecodingResult) -> list[Size]:
-    if result not in _known:
-        design = None if result.network else _signed(result)
-        _known[result] = _worked_out(result, design) if design else []
-    return _known[result]
-
-
-def _signed(result: DecodingResult) -> Design | None:
-    """The design itself if its effect has a direction, or else that of its strongest pair."""
-    design = result.design()
-    if design.term.is_signed:
-        return design
-    best = min(
-        (each for each in result.follow_ups if each.term.is_signed), key=lambda each: each.rank, default=None
+def _search_for(result: DecodingResult) -> _Search:
+    """Each view of a page has its own copy of the result, so a search is kept by what it rests on."""
+    images = tuple((each.stimulus, each.holds_like(result.headline)) for each in result.by_p)
+    follow_ups = tuple(
+        (each.term, each.rank) for each in sorted(result.follow_ups, key=lambda each: each.rank)
     )
-    return next((each for each in design.follow_ups() if best and each.term == best.term), None)
+    return _kept_search(result.design(), images, follow_ups, result.headline.passes, saved_rois(result.study))
 
 
-def _worked_out(result: DecodingResult, design: Design) -> list[Size]:
-    names = [each.stimulus for each in result.by_p if each.stimulus in design.names]
-    if found := [name for name in names if result[name].holds_like(result.headline)][:_MOST_SPOTS]:
-        # Intervals for r of m candidates have the level α r / m (Benjamini and Yekutieli 2005, JASA 100, 71).
-        candidates = len(names) * (1 if design.term == result.term else len(result.follow_ups))
-        spots = [strongest_spot(design, name, ALPHA * len(found) / candidates) for name in found]
-        spots = [spot for spot in spots if math.isfinite(sum(spot.interval))]
-        # An effect that is spread over the picture need not be clear at any one spot.
-        return [size_at(design, spot) for spot in [spot for spot in spots if spot.is_clear] or spots[:1]]
-    if result.headline.passes or not names:
-        return []
-    searched = names[:_MOST_SEARCHED]
-    curved = bent(design) if design.term.is_slope else None
-    if curved and (bend := _clear_bend(design, curved, searched)):
-        return [bend]
-    return _bound(design, curved, searched, len(names))
+@dataclass(eq=False)
+class _Search:
+    design: Design
+    images: tuple[tuple[str, bool], ...]  # the least p first, and whether place differs on it
+    follow_ups: tuple[tuple[Term, tuple[float, ...]], ...]  # the least p first, with its rank
+    passes: bool
+    rois: tuple[Roi, ...]  # a size may be that of one
+
+    def __post_init__(self) -> None:
+        self._known: dict[tuple[Term, str], Size | None] = {}
+        tested = set(self.design.names)
+        self._names = [name for name, _ in self.images if name in tested]
+        self._found = [name for name, differs in self.images if differs and name in tested]
+
+    @cached_property
+    def of_headline(self) -> list[Size]:
+        if (design := self._leading) is None:
+            return []
+        if self._found:
+            found = self._on_each(design, self._found[:_MOST_SPOTS])
+            # An effect that is spread over the picture need not be clear at any one spot.
+            return [each for each in found if _is_clear(each)] or found[:1]
+        names = [name for name in self._names if name in design.names]
+        if self.passes or not names:
+            return []
+        searched = names[:_MOST_SEARCHED]
+        curved = bent(design) if design.term.is_slope else None
+        if curved and (bend := _clear_bend(design, curved, searched)):
+            return [bend]
+        return _bound(design, curved, searched, len(names))
+
+    @cached_property
+    def of_images(self) -> dict[str, Size]:
+        found = self._on_each(self._leading, self._found[:_MOST_SEARCHED]) if self._leading else []
+        return {each.row["image"]: each for each in found}
+
+    @cached_property
+    def of_follow_ups(self) -> dict[Term, Size]:
+        return {term: size for term, (_, size) in self._strongest.items()}
+
+    @cached_property
+    def _signed(self) -> list[tuple[Term, Design]]:
+        """The follow-ups' effects that have a direction. A simple effect of many levels has those of its pairs."""
+        designs = {each.term: each for each in self.design.follow_ups()} if self.follow_ups else {}
+        found: list[tuple[Term, Design]] = []
+        for term, _ in self.follow_ups:
+            if term in designs and len(found) < _MOST_FOR_FOLLOW_UPS:
+                own = designs[term].follow_ups() if term.within and not term.is_signed else [designs[term]]
+                found += [(term, each) for each in own if each.term.is_signed][:_MOST_FOR_FOLLOW_UPS]
+        return found
+
+    @cached_property
+    def _strongest(self) -> dict[Term, tuple[Design, Size]]:
+        """For each follow-up, on the images with the least p. A clear size comes before a larger one."""
+        if not (self.passes or self._found):
+            return {}
+        images = min(_MOST_SPOTS, max(1, _MOST_FOR_FOLLOW_UPS // max(1, len(self._signed))))
+        names = (self._found or self._names)[:images]
+        found: dict[Term, list[tuple[Design, Size]]] = {}
+        for term, design in self._signed:
+            for size in self._on_each(design, names):
+                found.setdefault(term, []).append((design, size))
+        return {term: max(own, key=lambda each: _strength(each[1])) for term, own in found.items()}
+
+    @cached_property
+    def _leading(self) -> Design | None:
+        """The design itself if its effect has a direction, or else the follow-up with the least p and largest size."""
+        if self.design.term.is_signed:
+            return self.design
+        ranks = dict(self.follow_ups)
+        best = min(
+            (term for term in self._strongest if term.is_signed),
+            key=lambda term: (ranks[term], -abs(self._strongest[term][1].points)),
+            default=None,
+        )
+        return (
+            self._strongest[best][0]
+            if best
+            else next((own for term, own in self._signed if term.is_signed), None)
+        )
+
+    def _on_each(self, design: Design, names: list[str]) -> list[Size]:
+        for name in names:
+            if (design.term, name) not in self._known:
+                spot = strongest_spot(design, name, self._alpha(design)) if name in design.names else None
+                is_known = spot and math.isfinite(sum(spot.interval))
+                self._known[design.term, name] = size_at(design, spot) if spot and is_known else None
+        return [size for name in names if (size := self._known[design.term, name])]
+
+    def _alpha(self, design: Design) -> float:
+        """Intervals for r of m candidates have the level α r / m (Benjamini and Yekutieli 2005, JASA 100, 71).
+
+        r is that of the headline's sentences, so that a place has one interval wherever it is shown.
+        """
+        term = self.design.term
+        others = len(term.other_levels)
+        effects = 1 if design is self.design else math.comb(len(term.levels), 2) * (others + (others == 2))
+        return ALPHA * max(1, len(self._found[:_MOST_SPOTS])) / (len(self._names) * effects)
+
+
+_kept_search = lru_cache(maxsize=4)(_Search)
+
+
+def _is_clear(size: Size) -> bool:
+    return bool(size.spot and size.spot.is_clear)
+
+
+def _strength(size: Size) -> tuple[bool, float]:
+    return _is_clear(size), abs(size.points)
 
 
 def size_at(design: Design, spot: Spot) -> Size:
@@ -135,7 +262,9 @@ def size_at(design: Design, spot: Spot) -> Size:
     if not spot.is_clear:
         text = f"no one place shows the effect clearly: at the strongest, {text}"
     return Size(
-        f"On {image_called(spot.image)}, {text} ({interval}, allowing for the choice of place{shares}).", row
+        f"On {image_called(spot.image)}, {text} ({interval}, allowing for the choice of place{shares}).",
+        row,
+        spot,
     )
 
 
@@ -156,6 +285,7 @@ def _clear_bend(design: Design, curved: Design, names: list[str]) -> Size | None
         f"{image_called(spot.image)} {place} is {size:.1f} points higher {higher} than {lower} "
         f"(95% CI {low:.1f} to {high:.1f}).",
         row | ends | numbers,
+        spot,
     )
 
 

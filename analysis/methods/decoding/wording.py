@@ -146,7 +146,7 @@ def method_text(result: DecodingResult) -> str:
         "visited imply. The least of these parts' p-values was compared with the least in each permutation. The p of "
         "spread was first multiplied by 3, since spread overlaps with typicality. The size of each part but place "
         "is partial ε² (Kelley, 1935): the share of the variance between the permuted units that the effect explains "
-        "beyond chance."
+        "beyond chance. For those of one number a trial, its confidence interval is from the noncentral F distribution."
     )
     if not result.has_accuracy:
         return text
@@ -160,7 +160,9 @@ def method_text(result: DecodingResult) -> str:
 def _image(image: ImageResult) -> str:
     decoded = image.decoded
     accuracy = (
-        "accuracy = {:.1%}, 95% CI [{:.1%}, {:.1%}], ".format(decoded.value, *decoded.interval)
+        "accuracy = {:.1%}, 95% CI [{:.1%}, {:.1%}], chance = {:.1%}, ".format(
+            decoded.value, *decoded.interval, 1 / len(decoded.confusion)
+        )
         if decoded
         else ""
     )
@@ -179,6 +181,7 @@ def _single_images(result: DecodingResult) -> str:
 
 def _part(part: Part) -> str:
     size = [] if part.epsilon_squared is None else [f"ε² = {proportion(part.epsilon_squared)}"]
+    size += ["95% CI [{}, {}]".format(*map(proportion, part.ci))] if part.ci else []
     return ", ".join([part.name, *size, p_equals(part.deciding_p)])
 
 

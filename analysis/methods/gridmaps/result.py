@@ -68,6 +68,7 @@ class GridResult(Tested[Any], ByImage[ImageGrid]):
         return pd.DataFrame(
             {"stimulus": each.stimulus, "accuracy": each.accuracy}
             | dict(zip(("ci_low", "ci_high"), each.ci or (None, None), strict=True))
+            | {"chance": None if each.accuracy is None else 1 / len(self.term.levels)}
             | each.row
             | {"marked_cells": np.count_nonzero(each.marked)}
             for each in self.stimuli

@@ -97,7 +97,9 @@ class ObserversResult(Result[Any]):
     @property
     def table(self) -> pd.DataFrame:
         """A row for each model."""
-        return pd.json_normalize([asdict(each) for each in self.models], sep="_").dropna(axis=1, how="all")
+        table = pd.json_normalize([asdict(each) for each in self.models], sep="_").dropna(axis=1, how="all")
+        table.insert(2, "chance", self.chance)
+        return table
 
     @property
     def more_tables(self) -> Mapping[str, pd.DataFrame]:

@@ -55,7 +55,8 @@ def published_sentence(result: ObserversResult) -> str | None:
         if split.accuracy > 0.5 and split.p <= ALPHA
         else "That is no better than chance"
     )
-    return f"As published, the {RBF} gets {split.accuracy:.0%} ({levels}). {found}."
+    chance = f"chance is {1 / len(result.classes):.0%}"
+    return f"As published, the {RBF} gets {split.accuracy:.0%} ({levels}; {chance}). {found}."
 
 
 def observers_notes(result: ObserversResult) -> list[str]:
