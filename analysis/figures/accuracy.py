@@ -8,6 +8,7 @@ import numpy as np
 from analysis._base.arrays import Floats
 from analysis._base.words import p_equals
 from analysis.figures.evidence import rows_height
+from analysis.figures.opening import Changes, on_click
 from analysis.figures.theme import (
     ACCENT,
     FILLED_DOT,
@@ -46,7 +47,8 @@ def _outline(accuracies: Floats) -> tuple[Floats, Floats]:
     return _CENTRES[first : last + 1], height[first : last + 1] / height.max()
 
 
-def accuracy_figure(images: Sequence[Any], chance: float) -> Figure:
+def accuracy_figure(images: Sequence[Any], chance: float, opens: Sequence[Changes]) -> Figure:
+    """`opens` has what a click on each image changes."""
     null_x: list[float | None] = []
     null_y: list[float | None] = []
     nulls = [image.decoded.null for image in images if isinstance(image, ImageResult) and image.decoded]
@@ -56,7 +58,7 @@ def accuracy_figure(images: Sequence[Any], chance: float) -> Figure:
         null_y += [*(row - 0.4 * height).round(3), *(row + 0.4 * height[::-1]).round(3), None]
     traces = [
         area(null_x, null_y, _NULL_FILL, name="Shuffled labels"),
-        *(_points(verdict, images, marker) for verdict, marker in _MARKERS.items()),
+        *(_points(verdict, images, marker, opens) for verdict, marker in _MARKERS.items()),
     ]
     names = [as_text(image.stimulus) for image in images]
     ends = np.concatenate(
@@ -69,7 +71,7 @@ def accuracy_figure(images: Sequence[Any], chance: float) -> Figure:
     return figure(
         traces,
         xaxis=axis(
-            "Accuracy, 95% CI (dashed: chance)",
+            f"Accuracy, 95% CI (dashed: chance, {chance:.0%})",
             tickformat=".0%",
             range=[float(min(ends)) - 0.03, float(max(ends)) + 0.03],
         ),
@@ -79,7 +81,9 @@ def accuracy_figure(images: Sequence[Any], chance: float) -> Figure:
     )
 
 
-def _points(verdict: Verdict, images: Sequence[Any], marker: dict[str, object]) -> Trace:
+def _points(
+    verdict: Verdict, images: Sequence[Any], marker: dict[str, object], opens: Sequence[Changes]
+) -> Trace:
     rows = [row for row, image in enumerate(images) if image.verdict == verdict]
     own = [images[row] for row in rows]
     intervals = {
@@ -92,7 +96,17 @@ def _points(verdict: Verdict, images: Sequence[Any], marker: dict[str, object]) 
     texts = [as_text(f"{image.stimulus}, adjusted {p_equals(image.verdict_p)}") for image in own]
     x = [image.accuracy for image in own]
     hover = "%{x:.1%} on %{text}<extra></extra>"
-    return dots(x, rows, marker, name=str(verdict), error_x=intervals, text=texts, hovertemplate=hover)
+    clicks = on_click([opens[row] for row in rows])
+    return dots(
+        x,
+        rows,
+        marker,
+        name=str(verdict),
+        error_x=intervals,
+        text=texts,
+        hovertemplate=hover,
+        customdata=clicks,
+    )
 
 
 def distributions_figure(image: Any) -> Figure:

@@ -1,12 +1,10 @@
 """Tests side by side, and matrices."""
 
 from collections.abc import Sequence
-from typing import Any
-
-import numpy as np
 
 from analysis._base.arrays import Floats, for_json
-from analysis._base.words import ALPHA, cut_short, p_equals, p_value
+from analysis._base.words import ALPHA, cut_short, p_equals
+from analysis.figures.opening import Changes, on_click
 from analysis.figures.theme import (
     ACCENT,
     FILLED_DOT,
@@ -22,10 +20,10 @@ from analysis.figures.theme import (
     rows_axis,
 )
 from analysis.inference.verdicts import Test
-from analysis.method.tested import Tested
-from analysis.methods.decoding.result import DecodingResult
 
 _P_TICKS = {1: "1", ALPHA: ".05", 0.001: ".001"}
+MOST_IN_MATRIX = 12
+_MOST_LETTERS_ACROSS = 20
 
 
 def rows_height(rows: int) -> dict[str, int]:
@@ -33,14 +31,19 @@ def rows_height(rows: int) -> dict[str, int]:
     return {"height_px": max(rows * (32 if rows <= 12 else 22), 130) + 90}
 
 
-def evidence_figure(names: Sequence[str], tests: Sequence[Test], headline: Test, kind: str) -> Figure:
-    """Each test's one p, with stronger evidence to the right. `kind` names the rows, in the plural."""
+def evidence_figure(
+    names: Sequence[str], tests: Sequence[Test], headline: Test, kind: str, opens: Sequence[Changes]
+) -> Figure:
+    """Where no size is known: each test's one p, stronger to the right. `kind` names the rows, in the plural."""
     traces = []
     for passes, marker in ((True, FILLED_DOT), (False, HOLLOW_DOT)):
         rows = [row for row, test in enumerate(tests) if test.holds_like(headline) == passes]
         x = [max(tests[row].deciding_p, LOWEST_P_DRAWN) for row in rows]
         texts = [as_text(p_equals(tests[row].deciding_p)) for row in rows]
-        traces.append(dots(x, rows, marker, text=texts, hovertemplate="%{text}<extra></extra>"))
+        clicks = on_click([opens[row] for row in rows])
+        traces.append(
+            dots(x, rows, marker, text=texts, hovertemplate="%{text}<extra></extra>", customdata=clicks)
+        )
     return figure(
         traces,
         xaxis=axis(
@@ -55,10 +58,6 @@ def evidence_figure(names: Sequence[str], tests: Sequence[Test], headline: Test,
         showlegend=False,
         meta=rows_height(len(names)),
     )
-
-
-def parts_figure(result: DecodingResult) -> Figure:
-    return evidence_figure([each.name for each in result.parts], result.parts, result.headline, "Parts")
 
 
 def matrix_figure(
@@ -78,11 +77,19 @@ def matrix_figure(
         "showscale": False,
     }
     cells |= {"colorscale": [[0, "#f4f6f8"], [1, colour]], "zmin": 0, "zmax": top, "hoverinfo": "text"}
-    if len(names) <= 12:
-        cells["texttemplate"] = "%{text}"
+    cells |= {"texttemplate": "%{text}", "textfont": {"size": 16}}
+    is_slanted = len(labels) * max(map(len, labels)) > _MOST_LETTERS_ACROSS
     return figure(
-        [cells], xaxis=named_axis(labels, as_text(titles[1])), yaxis=rows_axis(labels, as_text(titles[0]))
+        [cells],
+        xaxis=named_axis(labels, as_text(titles[1]), tickangle=-40 if is_slanted else 0),
+        yaxis=rows_axis(labels, as_text(titles[0])),
+        meta={"height_px": max(330, 30 * len(names) + 150)},
     )
+
+
+def matrix_width(names: int) -> float:
+    """Beside other figures, so that each cell has room for its number."""
+    return max(1, names / 5 if names <= 9 else names / 4)
 
 
 def percent_matrix(
@@ -90,21 +97,3 @@ def percent_matrix(
 ) -> Figure:
     texts = [[f"{each:.0%}" for each in row] for row in shares]
     return matrix_figure(shares, texts, names, titles, colour, top or 1)
-
-
-def follow_up_figure(result: Tested[Any]) -> Figure:
-    """An interaction's simple effects, or else the matrix of pairs."""
-    if effects := result.simple_effects:
-        return evidence_figure(
-            [f"{result.term.column} {each.title}" for each in effects],
-            effects,
-            result.headline,
-            "Simple effects",
-        )
-    levels = result.term.levels
-    strength, texts = np.full((len(levels),) * 2, np.nan), [[""] * len(levels) for _ in levels]
-    for pair in result.pairs:
-        a, b = (levels.index(each) for each in pair.term.levels)
-        strength[a, b] = strength[b, a] = pair.holds_like(result.headline)
-        texts[a][b] = texts[b][a] = p_value(pair.deciding_p)
-    return matrix_figure(strength, texts, levels, ("", "Adjusted p of each pair"))

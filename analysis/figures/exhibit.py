@@ -35,7 +35,10 @@ class Look:
     participant: Annotated[
         str | None, Setting("whose scanpaths; by default some of everyone's", key="who")
     ] = None
-    nth: int | None = None  # of that person's trials in each level, from 1
+    trial: str | None = None  # one of that person's, by its name
+    nth: int | None = (
+        None  # as bookmarks and pins may have it: a place among their trials in each level, from 1
+    )
 
     def __post_init__(self) -> None:
         check_fields(self)

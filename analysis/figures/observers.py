@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from analysis.figures.evidence import MOST_IN_MATRIX
 from analysis.figures.theme import (
     ACCENT,
     INK,
@@ -71,9 +72,14 @@ def confusion_figure(result: ObserversResult) -> Figure:
             "outlinewidth": 0,
             "title": {"text": "Of trials"},
         }
-    common = {"type": "category", "showgrid": False, "nticks": 12}
+    # Many names would run together, and some of them would say nothing. Pointing at a cell gives both of its own.
+    is_named = len(names) <= MOST_IN_MATRIX
+    common = {"type": "category", "showgrid": False, "showticklabels": is_named}
+    across, down = ("", "") if is_named else (" (in the same order)", f" ({len(names)} people)")
     return figure(
-        [trace], xaxis=axis("Decoded as", **common), yaxis=axis("Truly", autorange="reversed", **common)
+        [trace],
+        xaxis=axis(f"Decoded as{across}", **common),
+        yaxis=axis(f"Truly{down}", autorange="reversed", **common),
     )
 
 
@@ -103,9 +109,12 @@ def people_figure(result: ObserversResult, groups: Mapping[str, str], levels: tu
     return figure(
         traces,
         xaxis=axis(
-            "Participants", type="category", categoryarray=names.tolist(), showticklabels=len(names) <= 30
+            "Participants",
+            type="category",
+            categoryarray=names.tolist(),
+            showticklabels=len(names) <= MOST_IN_MATRIX,
         ),
-        yaxis=axis("Accuracy", tickformat=".0%", range=[0, 1.02]),
+        yaxis=axis("Accuracy (dashed: chance)", tickformat=".0%", range=[0, 1.02]),
         shapes=[reference_line("y", result.chance)],
         barmode="overlay",
         showlegend=True,

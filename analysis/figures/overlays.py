@@ -2,12 +2,13 @@
 
 import base64
 import io
+import math
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageOps
 
 from analysis._base.arrays import Floats, share
-from analysis.figures.theme import HIGHLIGHT, INK, SIDE_COLOURS, colours_of
+from analysis.figures.theme import FAINT, HIGHLIGHT, INK, SIDE_COLOURS, colours_of
 from analysis.question.term import Term
 from analysis.study.model import Stimulus
 from analysis.study.picture import picture_of
@@ -52,6 +53,21 @@ def cell_overlay(level: Floats, colours: tuple[str, ...]) -> str:
     """Cells from -1 to 1 with sharp edges, in one of two colours, more opaque where larger."""
     overlay = _coloured((np.sign(level) + 1) / 2, colours, np.abs(level))
     return _data_url(overlay.resize((1_200, 1_200), Image.Resampling.NEAREST))
+
+
+def outline_overlay(stimulus: Stimulus, lines_px: list[Floats]) -> str:
+    """Lines in the picture's pixels, bright with a dark edge."""
+    zoom = _PREVIEW_PX / stimulus.longer_side_px
+    overlay = Image.new("RGBA", (math.ceil(stimulus.width_px * zoom), math.ceil(stimulus.height_px * zoom)))
+    for colour, width in ((INK, 11), (HIGHLIGHT, 6)):
+        for line_px in lines_px:
+            ImageDraw.Draw(overlay).line((zoom * line_px).ravel().tolist(), colour, width, "curve")
+    return _data_url(overlay)
+
+
+def plain_field() -> str:
+    """In place of a picture."""
+    return _data_url(Image.new("RGB", (1, 1), FAINT))
 
 
 def dots_picture(stimulus: Stimulus, position_px: Floats) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from analysis._base.words import cut_short
@@ -14,11 +14,23 @@ TITLE_PX, COLOUR_BAR_PX = 34, 78
 
 
 @dataclass(frozen=True)
+class Backdrop:
+    """A panel's own picture, and where it lies. What is beyond the panel is cut off."""
+
+    source: str
+    left_px: float
+    top_px: float
+    width_px: float
+    height_px: float
+
+
+@dataclass(frozen=True)
 class Panel:
     title: str
     overlay: str | None
     traces: Sequence[Trace] = ()
     title_colour: str = INK
+    backdrop: Backdrop | None = None
 
 
 @dataclass(frozen=True)
@@ -73,10 +85,13 @@ def panels_figure(
             layout[f"xaxis{suffix}"]["matches"], layout[f"yaxis{suffix}"]["matches"] = "x", "y"
         else:
             layout["yaxis"]["scaleanchor"] = "x"
-        layout["images"].append(_image(picture, stimulus, suffix, opacity=1))
+        whole = Backdrop(picture, 0, 0, stimulus.width_px, stimulus.height_px)
+        layout["images"].append(_image(panel.backdrop or whole, suffix, opacity=1))
         if panel.overlay:
             # plotly keeps only one of two images in exactly the same place, hence the nudge.
-            layout["images"].append(_image(panel.overlay, stimulus, suffix, opacity) | {"x": 1e-6})
+            layout["images"].append(
+                _image(replace(whole, source=panel.overlay, left_px=1e-6), suffix, opacity)
+            )
         layout["annotations"].append(_title(panel, suffix, columns))
         # An axis without a trace is not drawn.
         traces += [{**each, "xaxis": x, "yaxis": y} for each in panel.traces or [{"x": [], "y": []}]]
@@ -84,10 +99,10 @@ def panels_figure(
     return figure(traces, **layout, margin=margin, showlegend=False, uirevision=stimulus.name)
 
 
-def _image(source: str, stimulus: Stimulus, suffix: str, opacity: float) -> dict[str, Any]:
-    place = {"xref": f"x{suffix}", "yref": f"y{suffix}", "x": 0, "y": 0, "layer": "below"}
-    size = {"sizex": stimulus.width_px, "sizey": stimulus.height_px, "sizing": "stretch"}
-    return {"source": source, "opacity": opacity, **place, **size}
+def _image(backdrop: Backdrop, suffix: str, opacity: float) -> dict[str, Any]:
+    place = {"xref": f"x{suffix}", "yref": f"y{suffix}", "x": backdrop.left_px, "y": backdrop.top_px}
+    size = {"sizex": backdrop.width_px, "sizey": backdrop.height_px, "sizing": "stretch"}
+    return {"source": backdrop.source, "opacity": opacity, "layer": "below", **place, **size}
 
 
 def _title(panel: Panel, suffix: str, columns: int) -> dict[str, Any]:

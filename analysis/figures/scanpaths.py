@@ -1,50 +1,98 @@
-"""Trials' paths over the picture."""
+"""Trials' paths, each over the picture that was shown."""
 
-import math
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from analysis._base.arrays import for_json
-from analysis.figures.panels import Panel, panels_figure
-from analysis.figures.theme import Figure, Trace, as_text, colours_of, dots, lines
-from analysis.question.images import ImageData
-from analysis.question.term import Term
+from analysis._base.arrays import Floats, Ints, for_json
+from analysis.figures.panels import Backdrop, Panel, panels_figure
+from analysis.figures.picture_urls import picture_url
+from analysis.figures.theme import Figure, Trace, as_text, colours_of, dots, lines, readable_text
+from analysis.question.design import Design
+from analysis.study.model import Stimulus
 
-MOST_TRIALS = 12
-
-
-def scanpaths_figure(image: ImageData, term: Term, picture: str) -> Figure:
-    """Up to `MOST_TRIALS` of each level. `customdata` has the onsets, by which `assets/replay.js` replays them."""
-    panels = []
-    for cell, (name, colour) in enumerate(zip(term.cells, colours_of(term), strict=True)):
-        trials = np.flatnonzero(image.cell == cell)
-        trials = trials[:: math.ceil(len(trials) / MOST_TRIALS) or 1]
-        traces = [trace for each in trials.tolist() for trace in _path(image, each, colour, len(trials))]
-        panels.append(Panel(name, None, traces, colour))
-    return panels_figure(image.stimulus, picture, panels, [], 1)
+# More than these in one panel are a tangle.
+_MOST_TRIALS, _MOST_FIXATIONS, _FIRST_FIXATIONS = 12, 48, 8
+# Of the picture's longer side: numbers that are nearer run together.
+_NUMBERS_APART = 0.05
 
 
-def _path(image: ImageData, trial: int, colour: str, trials: int) -> list[Trace]:
-    is_own = image.trial == trial
-    rows, (x, y) = image.fixations[is_own], image.position_px[is_own].round(1).T.tolist()
+@dataclass(frozen=True)
+class Paths:
+    figure: Figure
+    left_out: str  # in a sentence; empty if all is drawn
+
+
+def scanpaths_figure(design: Design, rows: Ints, canvas: Stimulus) -> Paths:
+    """A panel for each level and picture of these rows, as large as `canvas`.
+
+    `customdata` has the onsets, by which `assets/replay.js` replays them.
+    """
+    study, term, fixations = design.selection.study, design.term, design.selection.fixations
+    trials = design.trials.iloc[rows]
+    own = fixations[fixations["trial_id"].isin(trials.index)]
+    paths = dict(list(own.groupby("trial_id")))
+    groups = trials.groupby(["cell", "stimulus"], observed=True)
+    lengths = own["trial_id"].value_counts()
+    is_crowded = len(trials) > len(groups) and any(
+        lengths[each.index].sum() > _MOST_FIXATIONS or len(each) > _MOST_TRIALS for _, each in groups
+    )
+    first = _FIRST_FIXATIONS if is_crowded else None
+    most = (
+        int(min(_MOST_TRIALS, _MOST_FIXATIONS / min(_FIRST_FIXATIONS, lengths.median()))) if first else None
+    )
+    panels, has_others = [], (trials["stimulus"] != canvas.name).any()
+    for (cell, name), group in groups:
+        stimulus, colour = study.stimuli[name], colours_of(term)[cell]
+        zoom = min(canvas.width_px / stimulus.width_px, canvas.height_px / stimulus.height_px)
+        count = min(most or len(group), len(group))
+        shown = group.iloc[np.linspace(0, len(group) - 1, count).astype(int)]
+        apart_px = _NUMBERS_APART * canvas.longer_side_px if count == 1 else None
+        traces = [
+            trace
+            for trial_id, who in shown["participant"].items()
+            for trace in _path(paths[trial_id].iloc[:first], who, zoom, colour, apart_px)
+        ]
+        source = picture_url(study, stimulus, grey=True)
+        backdrop = Backdrop(source, 0, 0, zoom * stimulus.width_px, zoom * stimulus.height_px)
+        title = f"{term.cells[cell]}: {name}" if has_others else term.cells[cell]
+        panels.append(Panel(title, None, traces, colour, backdrop))
+    picture = picture_url(study, canvas, grey=True)
+    figure = panels_figure(canvas, picture, panels or [Panel("No trial", None)], [], 1)
+    parts = [f"the first {first} fixations"] if first and lengths.max() > first else []
+    parts += [f"up to {most} trials a level"] if most and groups.size().max() > most else []
+    return Paths(figure, f"Only {' of '.join(parts)} are drawn." if parts else "")
+
+
+def _path(rows: pd.DataFrame, who: str, zoom: float, colour: str, apart_px: float | None) -> list[Trace]:
+    """With `apart_px` it is the only one, and its fixations are numbered."""
+    position_px = zoom * rows[["x", "y"]].to_numpy(float)
+    x, y = position_px.round(1).T.tolist()
     duration_ms = rows["duration"].fillna(250).to_numpy() if "duration" in rows else np.full(len(rows), 250)
     onset_ms = (
         rows["onset"].to_numpy()
         if "onset" in rows and rows["onset"].notna().all()
         else np.cumsum(duration_ms) - duration_ms
     )
-    sizes = np.sqrt(duration_ms).clip(8, 40) * (1.3 if trials == 1 else 0.7)
-    who = as_text(image.participants[image.person[trial]])
-    hover = [f"{who}: fixation {number}, {each:.0f} ms" for number, each in enumerate(duration_ms, 1)]
+    sizes = np.sqrt(duration_ms).clip(8, 40) * (1.1 if apart_px else 0.7)
+    hover = [
+        f"{as_text(who)}: fixation {number}, {each:.0f} ms" for number, each in enumerate(duration_ms, 1)
+    ]
     marker = {"color": colour, "size": sizes.round(1).tolist()}
     traces = [
         lines(x, y, {"color": colour, "width": 2}, opacity=0.55, hoverinfo="skip"),
         dots(x, y, marker, opacity=0.85, hovertext=hover, hoverinfo="text"),
     ]
-    if trials == 1:
-        numbers = list(range(1, len(x) + 1))
-        font = {"size": 14, "color": ["white"] * len(x)}
-        traces.append(
-            {"x": x, "y": y, "mode": "text", "text": numbers, "textfont": font, "hoverinfo": "skip"}
-        )
+    if apart_px:
+        traces.append(readable_text(x, y, _numbers(position_px, apart_px)))
     return [trace | {"customdata": for_json(onset_ms)} for trace in traces]
+
+
+def _numbers(position_px: Floats, apart_px: float) -> list[str]:
+    """Each fixation's, unless it would cover an earlier one."""
+    written: list[int] = []
+    for index, place_px in enumerate(position_px):
+        if (np.abs(position_px[written] - place_px).max(axis=1) >= apart_px).all():
+            written.append(index)
+    return [str(index + 1) if index in written else "" for index in range(len(position_px))]

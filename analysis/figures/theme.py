@@ -80,6 +80,12 @@ def dots(x: Any, y: Any, marker: dict[str, Any], **settings: Any) -> Trace:
     return {"x": x, "y": y, "mode": "markers", "marker": marker} | settings
 
 
+def readable_text(x: Any, y: Any, texts: Sequence[str], size: int = 19) -> Trace:
+    """Black in a white halo, which can be read on any picture and colour."""
+    font = {"size": size, "color": "#000000", "weight": 700, "shadow": ", ".join(["0 0 3px #ffffff"] * 6)}
+    return {"x": x, "y": y, "mode": "text", "text": list(texts), "textfont": font, "hoverinfo": "skip"}
+
+
 def area(x: Any, y: Any, colour: str, **settings: Any) -> Trace:
     fill = {"mode": "none", "fill": "toself", "fillcolor": colour, "hoverinfo": "skip"}
     return {"x": x, "y": y} | fill | settings

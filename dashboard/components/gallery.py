@@ -6,7 +6,8 @@ from typing import Any
 from dash import html
 
 from analysis import Stimulus
-from analysis._base.words import natural_order, p_equals
+from analysis._base.words import natural_order
+from analysis.figures.overview import CARDS_KEY, Card, image_card
 from analysis.figures.picture_urls import THUMBNAIL_PX, picture_url
 from analysis.methods.decoding.result import DecodingResult, ImageResult
 from analysis.reporting.address import value_in
@@ -50,7 +51,7 @@ def image_gallery(
         )
         overlay = overlay_of(image.stimulus) if overlay_of else None
         href = page + view.search(image=name, show=None, find=None, x=None, y=None, **{"from": None})
-        cards.append(_card(view, view.study.stimuli[name], image, href, overlay))
+        cards.append(_card(view, view.study.stimuli[name], image, image_card(result, image), href, overlay))
     chooser = controls(
         text(view, "Find an image", "find", ["from"]),
         menu("Sort by", "sort", list(_ORDERS), order, clears=["from"]),
@@ -59,7 +60,7 @@ def image_gallery(
     return [
         chooser if len(result.stimuli) > 4 else None,
         gallery(cards),
-        caption("Each p allows for the number of images."),
+        caption(CARDS_KEY),
     ]
 
 
@@ -73,16 +74,17 @@ def _pager(start: int, per_page: int, images: Sequence[Any]) -> Children:
     ]
 
 
-def _card(view: View, stimulus: Stimulus, image: ImageResult, href: str, overlay: str | None) -> html.A:
+def _card(
+    view: View, stimulus: Stimulus, image: ImageResult, card: Card, href: str, overlay: str | None
+) -> html.A:
     picture = picture_url(view.study, stimulus, grey=overlay is not None, side_px=THUMBNAIL_PX)
-    layers = [html.Img(src=source, alt="") for source in (picture, overlay) if source]
+    layers = [html.Img(src=source, alt="") for source in (picture, overlay, card.outline) if source]
     frame = html.Div(
         layers, className="layers", style={"aspectRatio": f"{stimulus.width_px} / {stimulus.height_px}"}
     )
-    accuracy = "" if image.accuracy is None else f"Accuracy {image.accuracy:.0%}, "
     words = [
         html.H3(image.stimulus, title=image.stimulus),
         badge(image),
-        caption(f"{accuracy}{p_equals(image.verdict_p)}"),
+        *map(caption, card.lines),
     ]
     return html.A([frame, html.Div(words, className="text")], href=href, className="panel image-card")

@@ -7,8 +7,8 @@ from dash import html
 from analysis import CompareRequest, DecodingResult, GazediffError, Request, planned_test
 from analysis._base.words import unbroken
 from analysis.catalogue import METHODS, exhibit_of
-from analysis.figures.evidence import follow_up_figure, parts_figure
-from analysis.figures.exhibit import Look
+from analysis.figures import overview
+from analysis.figures.exhibit import Look, Shown
 from analysis.method.tested import Tested
 from analysis.reporting.abstract import disagreement, name_of
 from analysis.reporting.contents import current_requests, identity_of
@@ -29,7 +29,7 @@ from dashboard.components.parts import (
 )
 from dashboard.components.results import figures_of, how_tested, offer, result_or_job, result_soon
 from dashboard.components.tables import result_tables
-from dashboard.jobs.running import is_large
+from dashboard.jobs.running import is_large, refusal_of
 from dashboard.state.catalog import current_catalog
 from dashboard.state.view import View
 
@@ -43,7 +43,7 @@ def body(view: View) -> Children:
         result, cards = result_or_job(view, overall)
     except GazediffError as error:  # A number a trial may still be tested where no map can.
         refusal = _headline("The overall test cannot be run.", str(error), is_secondary=bool(planned))
-        return [*planned, refusal, _findings(view, overall, None), about]
+        return [*planned, refusal, _findings(view, overall, None, str(error)), about]
     if result is None:
         return [_welcome(view), *(planned or [answer("The comparison has no result yet.")]), *cards, about]
     first, *rest = result_tables(view, result, "The numbers")
@@ -52,8 +52,8 @@ def body(view: View) -> Children:
         *planned,
         _headline(result.answer, result.detail, is_secondary=bool(planned)),
         bullets(result.sizes[1:]) if result.sizes[1:] else None,
+        *_sizes(result),
         _findings(view, overall, None if planned else result),
-        _follow_ups(result),
         section(
             "Where gaze falls, image by image", *image_gallery(view, result, "/heatmaps", _IMAGES_A_PAGE)
         ),
@@ -89,14 +89,19 @@ def _planned(view: View) -> Children:
     return [link, answer(result.answer, result.detail), figures]
 
 
-def _follow_ups(result: DecodingResult) -> html.Div | None:
-    if not result.follow_ups:
-        return None
-    title = "Simple effects" if result.simple_effects else "Which pairs"
-    return columns(
-        section(title, graph(follow_up_figure(result), "follow-ups", height=260)),
-        section("In what way", graph(parts_figure(result), "parts", height=260)),
-    )
+def _sizes(result: DecodingResult) -> Children:
+    def panel(title: str, shown: Shown | None, *more: Any, **settings: Any) -> Any:
+        return shown and section(title, graph(shown.figure, shown.name, **settings), *more)
+
+    key = caption(overview.SIZES_KEY)
+    return [
+        panel("Where it lies", overview.headline_crops(result), height=230),
+        columns(
+            panel(overview.follow_ups_title(result), overview.follow_up_sizes_shown(result)),
+            panel("In what way", overview.parts_shown(result), key),
+        ),
+        panel("Where each lies", overview.follow_up_crops(result)),
+    ]
 
 
 def _welcome(view: View) -> html.Div | None:
@@ -113,19 +118,31 @@ def _welcome(view: View) -> html.Div | None:
     return html.Div([text, *ways], className="panel welcome")
 
 
-def _findings(view: View, overall: CompareRequest, main: DecodingResult | None) -> html.Section:
-    """The tests that a report would hold. A verdict that is not that of `main` says why."""
+def _findings(
+    view: View, overall: CompareRequest, main: DecodingResult | None, said: str = ""
+) -> html.Section:
+    """The tests that a report would hold. A verdict that is not that of `main` says why.
+
+    `said` is an error that the page has shown already.
+    """
     rows: Children = []
+    refusals: list[tuple[str, str]] = []
     reasons: set[str] = set()
     for method in METHODS:
         try:
             for request in current_requests(
                 method.request, view.study, overall.comparison, overall.draws.as_arguments
             ):
-                if is_test(request) and not isinstance(request, CompareRequest):
+                if not is_test(request) or isinstance(request, CompareRequest):
+                    continue
+                if reason := refusal_of(view.study, request):
+                    refusals.append((request.title, reason))
+                else:
                     rows.append(_finding(view, request, main, reasons))
         except GazediffError as error:
-            rows.append(html.Li([html.Strong(method.request.title), html.Span(), caption(str(error))]))
+            refusals.append((method.request.title, str(error)))
+    for titles, reason in overview.refusals_once(refusals, said):
+        rows.append(html.Li([html.Strong(titles), html.Span(), caption(reason)]))
     return section("What each method finds", html.Ul(rows, className="findings"))
 
 
@@ -142,7 +159,9 @@ def _finding(view: View, request: Request[Any], main: DecodingResult | None, rea
     reasons.add(why)
     sentence = result.finding if isinstance(result, Tested) else result.answer
     verdict = _verdict(result) if isinstance(result, Tested) else html.Span()
-    return html.Li([link, verdict, html.Div([unbroken(sentence), remark])])
+    return html.Li(
+        [link, verdict, html.Div([unbroken(f"{sentence} {overview.size_of_finding(result)}"), remark])]
+    )
 
 
 def _verdict(result: Tested[Any]) -> html.Span:

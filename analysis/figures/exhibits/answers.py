@@ -1,29 +1,28 @@
 """Exhibits of whether there is an effect, and whether to trust it."""
 
-from typing import Any
-
 from analysis.checking.false_alarms import FalseAlarms
 from analysis.checking.power import Power
 from analysis.figures import checking, observers
 from analysis.figures.accuracy import accuracy_figure, distributions_figure
-from analysis.figures.evidence import evidence_figure, follow_up_figure, parts_figure, percent_matrix
+from analysis.figures.evidence import evidence_figure, matrix_width, percent_matrix
 from analysis.figures.exhibit import Exhibit, Look, Shown, image_called
 from analysis.figures.learning_curve import learning_curve_figure
-from analysis.method.tested import Tested
+from analysis.figures.opening import PAGE_OF_PLACES, opens_image
+from analysis.figures.overview import (
+    SIZES_KEY,
+    follow_up_crops,
+    follow_up_sizes_shown,
+    headline_crops,
+    parts_shown,
+)
+from analysis.figures.sizes import images_figure
 from analysis.methods.decoding import wording
 from analysis.methods.decoding.result import DecodingResult
+from analysis.methods.decoding.sizes import image_sizes
 from analysis.methods.observers.result import ObserversResult
 
 # More rows than this cannot be read on a slide.
 MOST_ROWS = 15
-
-
-def follow_ups(result: Tested[Any]) -> list[Shown]:
-    if not result.follow_ups:
-        return []
-    width = 1 if result.simple_effects else max(1, len(result.term.levels) / 3.3)
-    shows = f"the adjusted p of each {'simple effect' if result.simple_effects else 'pair of levels'}"
-    return [Shown(f"{result.request.name}-follow-ups", follow_up_figure(result), width, shows)]
 
 
 def _least_p(result: DecodingResult) -> str:
@@ -31,17 +30,20 @@ def _least_p(result: DecodingResult) -> str:
 
 
 def overview(result: DecodingResult, look: Look) -> Exhibit:
-    best, figures = result.with_least_p(MOST_ROWS), follow_ups(result)
-    if result.parts:
-        figures.insert(
-            0, Shown("parts", parts_figure(result), shows="the adjusted p of each part of the test")
-        )
-    caption = "Filled dots pass at α = .05, corrected over all tests of their kind."
-    if len(best) > 1 or not figures:
+    sized = [parts_shown(result), follow_up_sizes_shown(result)]
+    figures, caption = list(filter(None, sized)), SIZES_KEY
+    if len(on_images := image_sizes(result)) > 1:
+        effect = next(iter(on_images.values())).row["effect"]
+        shows = f"the size on {len(on_images)} images where place differs"
+        figures.append(Shown("images", images_figure(result), 1.9, shows))
+        caption += f" The images' sizes are for {effect}."
+    elif len(best := result.with_least_p(MOST_ROWS)) > 1 or not figures:
         names = [each.stimulus for each in best]
-        drawn = evidence_figure(names, best, result.headline, "Images")
+        opens = [opens_image(result, name, PAGE_OF_PLACES) for name in names]
+        drawn = evidence_figure(names, best, result.headline, "Images", opens)
         figures.append(Shown("images", drawn, shows="the adjusted p of each image"))
         caption += f" The images' p is that of place.{_least_p(result)}"
+    figures += filter(None, [headline_crops(result), follow_up_crops(result)])
     return Exhibit(result.answer, result.detail, figures, caption)
 
 
@@ -50,13 +52,14 @@ def accuracy(result: DecodingResult, look: Look) -> Exhibit:
         whole = overview(result, look)
         return Exhibit(whole.title, wording.accuracy_sentence(result), whole.figures, whole.caption)
     levels, name = result.term.levels, result.request.name
-    drawn = accuracy_figure(result.with_least_p(MOST_ROWS), 1 / len(levels))
+    best = result.with_least_p(MOST_ROWS)
+    drawn = accuracy_figure(best, 1 / len(levels), [opens_image(result, each.stimulus) for each in best])
     figures = [Shown(name, drawn, 1.4, "the decoder's accuracy on each image")]
     if len(levels) > 2:
         shares = result.confusion.to_numpy()
         matrix = percent_matrix(shares, levels, ("True level", "Decoded as"), top=max(0.6, shares.max()))
         shows = "what each level was decoded as"
-        figures.append(Shown(f"{name}-confusion", matrix, max(1, len(levels) / 4.2), shows))
+        figures.append(Shown(f"{name}-confusion", matrix, matrix_width(len(levels)), shows))
     caption = (
         "Accuracy is how often one unseen fixation gives away its level. The verdict tests the graded evidence, "
         "which is more sensitive, so an image can differ while its interval touches chance."

@@ -12,6 +12,7 @@ from analysis.figures.exhibit import Exhibit, Look, Shown, image_called
 from analysis.figures.exhibits.answers import MOST_ROWS
 from analysis.figures.grid import grid_figure
 from analysis.figures.heatmaps import CONTOURS, heatmaps_figure, pairs_figure
+from analysis.figures.opening import opens_image
 from analysis.figures.people import people_figure
 from analysis.figures.picture_urls import picture_url
 from analysis.method.sentences import verdict_on
@@ -159,11 +160,19 @@ def group_maps(result: GridResult, look: Look) -> Exhibit:
         )
         detail = verdict_on(name, image, result.term, "the grid")
     if result.ranked[0].accuracy is not None:
-        drawn = accuracy_figure(result.ranked[:MOST_ROWS], 1 / len(result.term.levels))
+        best = result.ranked[:MOST_ROWS]
+        opens = [opens_image(result, each.stimulus) for each in best]
+        drawn = accuracy_figure(best, 1 / len(result.term.levels), opens)
         figures.append(Shown("grid-accuracy", drawn, shows="the accuracy on each image"))
     caption = f"Cells are in {result.unit} a trial, averaged over participants."
     if image and image.marked.any():
         caption += " Framed cells survive correction."
+    if image and "Numbers" not in look.marks:
+        caption += (
+            " Each number is the effect on all the cells of its frame together."
+            if image.marked.any()
+            else " The largest cells have their numbers."
+        )
     if result.ranked[0].accuracy is not None and len(result.ranked) > MOST_ROWS:
         caption += f" The {MOST_ROWS} images with the strongest evidence are listed."
     return Exhibit(result.answer, detail or why_absent(result, name), figures, caption)

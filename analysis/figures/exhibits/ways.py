@@ -2,25 +2,28 @@
 
 from dataclasses import replace
 
-import pandas as pd
+import numpy as np
 
-from analysis._base.words import capitalised, p_equals
-from analysis.figures.evidence import evidence_figure, percent_matrix
+from analysis._base.words import capitalised, joined, p_equals
+from analysis.figures.evidence import MOST_IN_MATRIX, evidence_figure, matrix_width, percent_matrix
 from analysis.figures.exhibit import Exhibit, Look, Shown, image_called
 from analysis.figures.exhibits.answers import MOST_ROWS
+from analysis.figures.opening import Changes
 from analysis.figures.people import people_figure, slope_figure
-from analysis.figures.picture_urls import picture_url
 from analysis.figures.roi import measure_in
-from analysis.figures.scanpaths import MOST_TRIALS, scanpaths_figure
+from analysis.figures.scanpaths import scanpaths_figure
+from analysis.figures.sizes import measures_figure
 from analysis.figures.theme import colours_of
 from analysis.figures.time_course import has_bands, time_course_figure
+from analysis.figures.trials import chosen_trials, trial_names
 from analysis.methods.measures import wording
 from analysis.methods.measures.definitions import ENTROPY
 from analysis.methods.measures.result import Measures
 from analysis.methods.measures.sizes import size_of
 from analysis.methods.scanpaths.result import Scanpaths
 from analysis.methods.time_course.result import TimeCourse
-from analysis.question.images import picture_of
+
+_MOST_ROWS_OF_TWO_LINES = 8
 
 
 def measures(result: Measures, look: Look) -> Exhibit:
@@ -38,17 +41,15 @@ def measures(result: Measures, look: Look) -> Exhibit:
     else:
         people = people_figure(finding, plotted, values, result.participants)
         marks = "Diamonds are the model's means, with 95% intervals."
-    best = result.ranked[: MOST_ROWS - 3]
-    names = [wording.name_of(result, each.key).removeprefix("the ") for each in best]
-    figures = [
-        Shown(f"measure-{finding.key.measure}", people, shows=f"{name} by participant"),
-        Shown(
-            "measures",
-            evidence_figure(names, best, result.headline, "Measures"),
-            1.1,
-            "each measure's adjusted p",
-        ),
-    ]
+    best = result.ranked[: MOST_ROWS - 3 if term.is_signed else _MOST_ROWS_OF_TWO_LINES]
+    figures = [Shown(f"measure-{finding.key.measure}", people, shows=f"{name} by participant")]
+    if sized := measures_figure(result, best):
+        figures.append(Shown("measures", sized, 1.9, "each measure's size"))
+    else:
+        names = [wording.name_of(result, each.key).removeprefix("the ") for each in best]
+        opens: list[Changes] = [{"focus": str(findings.index(each))} for each in best]
+        drawn = evidence_figure(names, best, result.headline, "Measures", opens)
+        figures.append(Shown("measures", drawn, 1.1, "each measure's adjusted p"))
     p = f"adjusted {p_equals(finding.deciding_p)}"
     numbers = ", ".join(filter(None, [size_of(finding, measure), p]))
     caption = f"{capitalised(name)}: {numbers}. Dots are participants' means over their trials. {marks}"
@@ -58,28 +59,46 @@ def measures(result: Measures, look: Look) -> Exhibit:
 
 
 def scanpaths(result: Scanpaths, look: Look) -> Exhibit:
-    term, study = result.term, result.study
     if look.show != "one":
-        top = float(result.shares.max())
-        figures = []
-        for cell, colour, own in zip(term.cells, colours_of(term), result.shares, strict=True):
-            matrix = percent_matrix(own, result.states, ("From", f"To, with {cell}"), top, colour)
-            figures.append(Shown(f"transitions-{cell}", matrix, shows=f"the transitions with {cell}"))
-        entropies = people_figure(result.entropy, replace(ENTROPY, label="Entropy"), result.entropies)
-        figures.append(Shown("entropy", entropies, shows="each participant's transition entropy"))
-        caption = "Each cell is its share of a trial's steps. Higher entropy is a less predictable path."
-        return Exhibit(result.answer, result.detail, figures, caption)
-    stimulus, design = look.image(study), result.design()
-    image, rows = picture_of(design, stimulus)
-    if look.participant:
-        image = image.only((design.trials["participant"].iloc[rows] == look.participant).to_numpy())
-    if look.participant and look.nth:
-        image = image.only(pd.Series(image.cell).groupby(image.cell).cumcount().to_numpy() == look.nth - 1)
-    figure = scanpaths_figure(image, term, picture_url(study, stimulus, grey=True))
-    whose = f"Participant {look.participant}" if look.participant else f"Up to {MOST_TRIALS} trials a level"
-    caption = f"{whose}, on {image.name}." + " Larger dots are longer fixations." * study.has("duration")
-    shown = Shown(f"scanpaths-{image.name}", figure, shows=f"scanpaths on {image_called(image.name)}")
-    return Exhibit(result.answer, result.detail, [shown], caption)
+        return _transitions(result)
+    stimulus, design = look.image(result.study), result.design()
+    rows = chosen_trials(design, look)
+    paths = scanpaths_figure(design, rows, stimulus)
+    pictures = joined(list(design.trials["stimulus"].iloc[rows].unique()) or [stimulus.name])
+    lines = [f"Participant {look.participant}, on {pictures}." if look.participant else f"On {pictures}."]
+    if look.participant and len(rows) == len({*design.cell[rows]}) > 0:
+        lines = [
+            f"Participant {look.participant}, on {'; '.join(trial_names(design, rows))}.",
+            "Numbers give the order, where they have room.",
+        ]
+    lines += [paths.left_out, "Larger dots are longer fixations." * result.study.has("duration")]
+    shown = Shown(f"scanpaths-{stimulus.name}", paths.figure, shows=f"scanpaths on {image_called(pictures)}")
+    return Exhibit(result.answer, result.detail, [shown], " ".join(filter(None, lines)))
+
+
+def _transitions(result: Scanpaths) -> Exhibit:
+    term, shares, figures = result.term, result.shares, []
+    kept = np.sort(np.argsort(-shares.sum(axis=(0, 1)), kind="stable")[:MOST_IN_MATRIX])
+    states = [result.states[index] for index in kept]
+    for cell, colour, own in zip(term.cells, colours_of(term), shares, strict=True):
+        titles = "From", f"To, with {cell}"
+        matrix = percent_matrix(own[np.ix_(kept, kept)], states, titles, float(shares.max()), colour)
+        figures.append(
+            Shown(f"transitions-{cell}", matrix, matrix_width(len(states)), f"the transitions with {cell}")
+        )
+    entropies = people_figure(result.entropy, replace(ENTROPY, label="Entropy"), result.entropies)
+    figures.append(
+        Shown(
+            "entropy",
+            entropies,
+            min(1.8, matrix_width(len(states))),
+            shows="each participant's transition entropy",
+        )
+    )
+    caption = "Each cell is its share of a trial's steps. Higher entropy is a less predictable path."
+    if len(states) < len(result.states):
+        caption += f" The {len(states)} of {len(result.states)} ROIs that most steps end in are shown."
+    return Exhibit(result.answer, result.detail, figures, caption)
 
 
 def time_course(course: TimeCourse, look: Look) -> Exhibit:

@@ -19,7 +19,7 @@ _DRAWN = {
 # These only steer the mouse, or the room that the browser gives to things.
 _OF_THE_SCREEN = {
     "data": "hoverinfo hovertemplate hovertext customdata legendgroup cliponaxis",
-    "layout": "font paper_bgcolor plot_bgcolor margin legend hovermode uirevision meta bargap autosize",
+    "layout": "font paper_bgcolor plot_bgcolor margin legend hovermode hoverdistance uirevision meta bargap autosize",
     "axis": "ticklabelstandoff gridcolor automargin fixedrange anchor constrain matches scaleanchor nticks "
     "tickangle ticklabeloverflow linecolor showline zerolinecolor",
 }

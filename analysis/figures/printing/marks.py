@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.patheffects import withStroke
 
 from analysis.figures.theme import INK, Trace
 
@@ -59,9 +60,11 @@ def draw_scatter(axes: Axes, trace: Trace, pt: float) -> Any:
         return axes.fill(*(column for part in parts for column in part[~np.isnan(part[:, 0])].T), **style)[0]
     if mode == "text":
         font = trace["textfont"]
-        style = {"size": 0.8 * font["size"] * pt, "ha": "center", "va": "center", "linespacing": 1}
-        for across, up, text, colour in zip(x, y, trace["text"], font["color"], strict=True):
-            axes.text(across, up, plain(text), color=colour, **style)
+        style = {"size": 0.8 * font["size"] * pt, "ha": "center", "va": "center", "weight": "bold"}
+        halo = [withStroke(linewidth=0.2 * font["size"] * pt, foreground="white")]
+        for across, up, text in zip(x, y, trace["text"], strict=True):
+            if text:
+                axes.text(across, up, plain(text), color=font["color"], path_effects=halo, zorder=4, **style)
         return None
     if bars := trace.get("error_x"):
         axes.hlines(y, x - bars["arrayminus"], x + bars["array"], bars["color"], lw=bars["thickness"] * pt)

@@ -82,15 +82,16 @@ def picture_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
         )
         for each in layout["images"]:
             if each["xref"] == f"x{suffix}":
+                side_mm = panel_mm * max(each["sizex"], each["sizey"]) / layout["xaxis"]["range"][1]
                 axes.imshow(
-                    _image(each["source"], study, int(panel_mm * max(1, aspect) * INCHES_PER_MM * 300)),
-                    extent=(0, each["sizex"], each["sizey"], 0),
+                    _image(each["source"], study, int(side_mm * INCHES_PER_MM * 300)),
+                    extent=(each["x"], each["x"] + each["sizex"], each["y"] + each["sizey"], each["y"]),
                     alpha=each["opacity"],
                     aspect="auto",
                 )
         for trace in figure["data"]:
             if trace.get("xaxis", "x") == f"x{suffix}":
-                in_cells = trace.get("name") == "numbers"
+                in_cells = trace.get("name") == "in every cell"
                 draw_scatter(
                     axes, trace, _cell_pt(trace, panel_mm * min(1, aspect)) if in_cells else paper.pt
                 )
