@@ -88,7 +88,10 @@ SETTINGS = {
         ("names", "stimuli", "only", "versus", "factors", "covariates"), st.lists(names, max_size=2)
     ),
     **dict.fromkeys(("stimulus", "participant", "across", "device", "outcome"), names),
-    **dict.fromkeys(("start_ms", "end_ms", "bin_ms", "x_px", "y_px", "spread_deg", "left_of_px"), numbers),
+    **dict.fromkeys(("bin_ms", "x_px", "y_px", "spread_deg", "left_of_px"), numbers),
+    # A window must end after it starts.
+    "start_ms": st.floats(0, 500),
+    "end_ms": st.floats(501, 5_000),
 }
 
 
