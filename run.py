@@ -8,6 +8,7 @@ python3 run.py test         runs the linters, mypy, and the tests on all cores; 
 from __future__ import annotations
 
 import hashlib
+import json
 import os
 import re
 import shutil
@@ -24,6 +25,12 @@ OLDEST_PYTHON = (3, 11)
 PIP_INSTALL = (PYTHON, "-m", "pip", "install", "--quiet")
 TORCH_BUILDS = "https://download.pytorch.org/whl"
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+# Deno's linter cannot be told that scripts run in a browser, so these are let through as defined.
+PAGE_GLOBALS = {
+    *("gazediff", "dash_clientside", "dash_component_api", "Plotly"),
+    *("document", "history", "innerHeight", "innerWidth", "matchMedia", "requestAnimationFrame", "scrollTo"),
+    *("CSS", "DOMPoint", "MutationObserver", "Option", "PopStateEvent", "ResizeObserver"),
+}
 
 
 def succeeds(*command: object) -> bool:
@@ -106,6 +113,21 @@ def install_browser() -> None:
         call(PYTHON, "-m", "playwright", "install", "chromium")
 
 
+def lint_scripts() -> None:
+    """Deno's recommended rules, which refuse unused variables, and its rule against undefined names."""
+    rules = "--rules-include=no-undef", "--rules-exclude=no-window,no-window-prefix"
+    command = [str(PYTHON), "-m", "deno", "lint", "--no-config", "--json", *rules, "assets"]
+    found = json.loads(subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE).stdout)
+    defined = {f"{name} is not defined" for name in PAGE_GLOBALS}
+    faults = [f"{each['file_path']}: {each['message']}" for each in found["errors"]] + [
+        f"{each['filename']}:{each['range']['start']['line']}: {each['message']}"
+        for each in found["diagnostics"]
+        if each["message"] not in defined
+    ]
+    if faults:
+        sys.exit("\n".join(faults))
+
+
 def main(arguments: list[str]) -> None:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("gazediff needs Python 3.11 or later.")
@@ -117,9 +139,13 @@ def main(arguments: list[str]) -> None:
     install_browser()
     call(PYTHON, "-m", "ruff", "check", ".")
     call(PYTHON, "-m", "ruff", "format", "--check", ".")
+    lint_scripts()
     call(PYTHON, "-m", "mypy")
     call(PYTHON.parent / "lint-imports")
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))  # pytest's workers share the cores already.
+    os.environ.pop(
+        "PYTHONDONTWRITEBYTECODE", None
+    )  # Each of the many subprocesses would compile it all again.
     # The long browser tests come first, so that short files end the run.
     workers = "--numprocesses", "logical", "--dist", "loadfile", "--no-loadscope-reorder"
     call(PYTHON, "-m", "pytest", *workers, *arguments[1:])

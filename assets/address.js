@@ -1,127 +1,169 @@
-// The address holds every choice. Controls write to it, and Dash draws the page from it.
+// The address holds every choice. Controls write to it here, with no round trip, so that none is ever lost or late.
+// Dash's callbacks then update what depends on it.
 gazediff.address = (() => {
   // These belong to one page, and do not follow a link to the next.
-  const OF_ONE_PAGE = ["show", "x", "y", "tab", "from", "find", "method", "who", "nth", "marks", "draft", "person"];
+  const OF_ONE_PAGE = ["show", "x", "y", "tab", "from", "find", "method", "who", "nth", "trial", "marks", "draft", "person"];
+  // A change of these keys alone needs no drawing.
+  const QUIET = {controls: ["step"], results: ["step", "more"]};
   const query = () => new URLSearchParams(location.search);
-  let lastControl = null, keepsFocus = false, isPressed = false, isWaiting = false, lastRefusal = null;
+  const setProps = (id, props) => dash_clientside.set_props(id, props);
+  const asked = {controls: null, results: null};
+  const STALE_AFTER_MS = 400;
+  let shownPage = null, staleTimer = null;
 
-  // A press that leaves a field would otherwise redraw its button before the click arrives.
-  function tellDash() {
-    isWaiting = isPressed;
-    if (!isPressed) dispatchEvent(new Event("_dashprivate_pushstate"));
-  }
-  addEventListener("pointerdown", event => {
-    isPressed = Boolean(event.target.closest("button, a"));
-    keepsFocus = false;
-  }, true);
-  for (const name of ["pointerup", "pointercancel"]) {
-    addEventListener(name, () => setTimeout(() => ((isPressed = false), isWaiting && tellDash())), true);
-  }
-
-  function changed(changes) {
-    const next = query();
-    for (const [key, value] of Object.entries(changes)) {
+  // null removes a key, and {without: name} removes that column from it.
+  function changed(changes, next = query()) {
+    for (const [key, change] of Object.entries(changes)) {
+      const values = change?.without ? next.getAll(key).filter(each => each.split("=")[0] !== change.without) : [change].flat();
       next.delete(key);
-      for (const each of [value].flat()) if (each !== null && each !== "") next.append(key, each);
+      for (const value of values) if (value !== null && value !== "") next.append(key, value);
     }
     return next.size ? `?${next}` : "";
   }
 
-  function go(address) {
-    dispatchEvent(new Event("gazediff-leaving"));
-    if (address !== location.pathname + location.search) history.pushState(null, "", address);
-    tellDash();
+  function go(address, write = "pushState") {
+    const pageBefore = location.pathname;
+    if (address === pageBefore + location.search) return;
+    if (write === "pushState") dispatchEvent(new Event("gazediff-leaving"));
+    history[write](null, "", address);
+    if (location.pathname === pageBefore) return setProps("url", {search: location.search});
+    dispatchEvent(new PopStateEvent("popstate"));  // Dash's pages follow this.
+    scrollTo(0, 0);
   }
 
   const set = changes => go(location.pathname + changed(changes));
-  const setQuietly = changes => history.replaceState(null, "", location.pathname + changed(changes));
+  const replace = changes => go(location.pathname + changed(changes), "replaceState");
+  const open = ({page = location.pathname, ...changes}) => go(page + changed(changes));
 
-  function fromControl(control, changes) {
-    lastControl = control;
-    keepsFocus = control.contains(document.activeElement);
-    set({...JSON.parse(control.closest("[data-with-changes]")?.dataset.withChanges ?? "{}"), ...changes});
+  // A control's rule is described in `choices.py`.
+  const ruleOf = field => JSON.parse(field.closest("[data-rule]").dataset.rule);
+  const queryFor = ({start = {}}) => new URLSearchParams(query().has(Object.keys(start)[0]) ? location.search : changed(start));
+
+  function write(rule, value) {
+    const {key, clears = [], order, least = 0, none = null} = rule;
+    if (Array.isArray(value) && value.length < least) return redraw();
+    if (order) value = order.filter(each => value.includes(each));
+    if (Array.isArray(value) && (!value.length || value.length === order?.length)) value = none;
+    const cleared = clears === "all" ? [...query().keys()] : clears;
+    const own = key ? {[key]: typeof value === "string" ? value.trim() : value} : JSON.parse(value);
+    go(location.pathname + changed({...Object.fromEntries(cleared.map(each => [each, null])), ...own}, queryFor(rule)));
   }
 
-  addEventListener("change", ({target}) => {
-    const control = target.closest("[data-address]");
-    if (!control) return;
-    const {address: key, clears = "", appends} = control.dataset, value = target.value.trim();
-    if (key === "*") return value && fromControl(control, JSON.parse(value));
-    const cleared = clears === "*" ? [...query().keys()] : clears.split(" ").filter(Boolean);
-    const own = appends ? [...query().getAll(key), value] : target.inputMode === "decimal" ? value.replace(/^(-?\d*),(\d{1,2})$/, "$1.$2") : value;
-    fromControl(control, {...Object.fromEntries(cleared.map(each => [each, null])), [key]: own});
-  });
+  // Typed text is written as the field is left, and so before any click that leaves it.
+  addEventListener("change", ({target}) => target.matches(".typed") && write(ruleOf(target), target.value));
+  let lastTyped = null;
+  addEventListener("input", ({target}) => (lastTyped = target));
+  addEventListener("change", () => (lastTyped = null));
 
-  // A level goes off or on. The levels keep the study's order, so that the same choice finds its stored result.
-  function switched({level, drawn, known}) {
-    const asked = [...query().getAll("a"), ...query().getAll("b")];
-    const chosen = asked.length > 1 ? asked : asked.length ? drawn : known;
-    const next = known.filter(each => (each === level ? !chosen.includes(each) : chosen.includes(each)));
-    if (next.length < 2) return {};
-    const isEveryLevel = next.length === known.length && !chosen.includes(level);
-    return {a: isEveryLevel ? null : next, b: null};
+  function showTypedValues() {
+    for (const field of document.querySelectorAll(".typed")) {
+      const rule = ruleOf(field), value = queryFor(rule).get(rule.key) ?? String(rule.usual ?? "");
+      if (field !== lastTyped && field.value !== value) setProps(JSON.parse(field.id), {value});
+    }
   }
 
-  addEventListener("click", event => {
-    const setter = event.target.closest("[data-set]"), link = event.target.closest("a[href^='/']:not([download])");
-    if (setter?.dataset.switches) return fromControl(setter, switched(JSON.parse(setter.dataset.switches)));
-    if (setter) return fromControl(setter, JSON.parse(setter.dataset.set));
-    if (!link) return;
-    if (link.dataset.page) link.href = link.dataset.page + changed(Object.fromEntries(OF_ONE_PAGE.map(key => [key, null])));
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    lastControl = null;
-    go(link.pathname + link.search);
-    scrollTo(0, 0);
-  });
+  function stepImage(by) {
+    const menu = document.querySelector(".image-menu select"), names = [...(menu?.options ?? [])].filter(each => !each.disabled).map(each => each.value);
+    if (names.length > 1) setProps(JSON.parse(menu.id), {value: names.at((names.indexOf(menu.value) + by) % names.length)});
+  }
 
   addEventListener("keydown", event => {
-    const way = {ArrowLeft: "previous", ArrowRight: "next"}[event.key];
-    if (!way || event.defaultPrevented || event.altKey || event.metaKey || event.target.matches("input, select, textarea, .scrolling")) return;
-    // From the address, not from the buttons: presses may come faster than pages.
-    const options = [...document.querySelectorAll(".bar [data-address=image] option")], names = options.map(each => each.value);
-    const place = names.indexOf(query().get("image") ?? options.find(each => each.selected)?.value) + (way === "next" ? 1 : -1);
-    if (names.length > 1) set({image: names.at(place % names.length), x: null, y: null});
+    const by = {ArrowLeft: -1, ArrowRight: 1}[event.key];
+    const isTaken = event.defaultPrevented || event.altKey || event.metaKey || event.target.closest("input, select, textarea, .table-box");
+    if (by && !isTaken) stepImage(by);
   });
 
-  function complain(control, message) {
-    for (const old of document.querySelectorAll(".complaint")) old.remove();
-    for (const old of document.querySelectorAll("[aria-invalid]")) old.removeAttribute("aria-invalid");
-    if (!message) return;
-    const note = gazediff.add("div", document.body, {className: "complaint", role: "alert", textContent: message, onclick: () => note.remove()});
-    const {left, bottom} = (control?.isConnected ? control : document.querySelector("#bar")).getBoundingClientRect();
-    Object.assign(note.style, {left: `${Math.max(8, Math.min(left, innerWidth - note.offsetWidth - 16))}px`, top: `${bottom + scrollY + 4}px`});
-    note.scrollIntoView({block: "nearest"});  // Its control may be at the window's lower edge.
-    control?.querySelector("input, select")?.setAttribute("aria-invalid", "true");
-  }
+  // By its second click, a double click may be on another thing's button.
+  addEventListener("click", event => {
+    if (event.detail < 2 || !event.target.closest(".once, a")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, true);
 
-  // Dash calls this with each page that it has drawn, and with each address that the server has refused.
-  function noticed(shown, refusal) {
-    if (refusal && refusal.at !== lastRefusal) {
-      lastRefusal = refusal.at;
-      history.replaceState(null, "", location.pathname + refusal.search);
-      complain(lastControl, refusal.message);
-      tellDash();
-    } else if (shown) {
-      complain();
-      document.title = `${shown.title} · gazediff`;
-      if (!query().has("study") && shown.is_good) setQuietly({study: shown.study});  // A bookmark names its study.
-      for (const link of document.querySelectorAll("[data-page]")) link.ariaCurrent = link.dataset.page === shown.path ? "page" : null;
-      dispatchEvent(new CustomEvent("gazediff-shown", {detail: shown}));
-      setTimeout(refocus, 50);
+  // A link's address is worked out as it is clicked, from the choices of that moment.
+  function aim({target}) {
+    const link = target.closest("a[data-page], a[data-set]");
+    const changes = link?.dataset.page ? Object.fromEntries(OF_ONE_PAGE.map(key => [key, null])) : JSON.parse(link?.dataset.set ?? "{}");
+    if (link) link.href = link.pathname + changed(changes);
+  }
+  for (const name of ["auxclick", "contextmenu", "click"]) addEventListener(name, aim);
+
+  addEventListener("click", event => {
+    const button = event.target.closest("button[data-set], button[data-image-step]");
+    const link = event.target.closest("a[href^='/']:not([download])");
+    if (button?.dataset.imageStep) stepImage(Number(button.dataset.imageStep));
+    else if (button) set(JSON.parse(button.dataset.set));
+    else if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+      event.preventDefault();
+      go(link.pathname + link.search);
     }
-    return Date.now();
+  });
+
+  const redraw = () => setProps("redraw", {data: Date.now()});
+
+  function keyOf({page, search, redraw}, stage) {
+    const loud = new URLSearchParams(search);
+    for (const key of QUIET[stage]) loud.delete(key);
+    loud.sort();
+    return `${page}?${loud} ${redraw ?? ""}`;
   }
 
-  function refocus() {
-    if (!keepsFocus || !lastControl || lastControl.isConnected || document.activeElement !== document.body) return;
-    const key = lastControl.dataset.address;
-    const twins = [...document.querySelectorAll(key ? `[data-address="${key}"]` : "[data-set]")];
-    const twin = twins.find(each => each.firstChild?.textContent === lastControl.firstChild?.textContent) ?? (key && twins[0]);
-    (twin?.querySelector?.("input, select") ?? twin)?.focus?.({preventScroll: true});
+  const now = redraw => ({page: location.pathname, search: location.search, redraw});
+
+  function markStale(isStale) {
+    if (isStale) return (staleTimer ??= setTimeout(() => document.body.classList.add("is-stale"), STALE_AFTER_MS));
+    clearTimeout(staleTimer);
+    staleTimer = null;
+    document.body.classList.toggle("is-stale", false);
   }
+
+  (window.dash_clientside ??= {}).address = {
+    controlChanged(value) {
+      const {control} = dash_clientside.callback_context.triggered_id;
+      const field = document.querySelector(`[data-control="${CSS.escape(control)}"]`);
+      if (field) write(ruleOf(field), value ?? []);
+    },
+
+    // A page that is still on its way is drawn whole, and needs no update.
+    askForDrawing(_page, _search, redraw) {
+      showTypedValues();
+      for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.dataset.page === location.pathname ? "page" : null;
+      return ["controls", "results"].map(stage => {
+        const key = keyOf(now(redraw), stage), isDue = key !== asked[stage] && (stage === "controls" || shownPage === location.pathname);
+        if (stage === "results" && key !== asked[stage] && shownPage) markStale(true);
+        asked[stage] = key;
+        return isDue ? now(redraw) : dash_clientside.no_update;
+      });
+    },
+
+    afterDrawing([shown], redrawnAt) {
+      if (shown?.page !== location.pathname) return dash_clientside.no_update;
+      shownPage = shown.page;
+      if (keyOf(shown, "results") !== keyOf(now(redrawnAt), "results")) {  // It changed while the page was on its way.
+        redraw();
+        return dash_clientside.no_update;
+      }
+      markStale(false);
+      const corrected = {...shown, search: changed(shown.corrections)};
+      for (const stage of ["controls", "results"]) {
+        if (asked[stage] === keyOf(now(redrawnAt), stage)) asked[stage] = keyOf(corrected, stage);
+      }
+      replace(shown.corrections);
+      requestAnimationFrame(() => setTimeout(() => setProps("tables-due", {data: shown})));
+      dispatchEvent(new CustomEvent("gazediff-shown", {detail: shown}));
+      return shown.pending.length ? shown.pending : dash_clientside.no_update;
+    },
+
+    follow: ({changes}) => open(changes),
+
+    figureClicked({points = [], xvals, yvals}) {
+      const named = points.find(each => each.customdata?.open);
+      if (named) open(named.customdata.open);
+      else if (Number.isFinite(xvals?.[0] + yvals?.[0])) set({x: Math.round(xvals[0]), y: Math.round(yvals[0])});
+    },
+  };
 
   // The cookie now holds the session. The token must not show on a projector or travel with a copied link.
-  if (query().has("token")) setQuietly({token: null});
-  return {query, go, set, setQuietly, complain, noticed};
+  if (query().has("token")) history.replaceState(null, "", location.pathname + changed({token: null}));
+  return {query, go, set, replace, open, redraw};
 })();

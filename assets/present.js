@@ -10,13 +10,17 @@
   }, true);
 
   // Left and right always change the slide. Up and down move the ROI's margin.
-  const KEYS = {ArrowRight: "next", PageDown: "next", " ": "next", ArrowLeft: "previous", PageUp: "previous", Escape: "exit"};
+  const SLIDES_BY = {ArrowRight: 1, PageDown: 1, " ": 1, ArrowLeft: -1, PageUp: -1};
   addEventListener("keydown", event => {
     const step = {ArrowUp: 1, ArrowDown: -1}[event.key], slider = document.querySelector(".slide input[type=range]");
-    if (!(KEYS[event.key] || (step && slider)) || event.altKey || event.metaKey || !document.querySelector(".slide")) return;
+    const by = SLIDES_BY[event.key], slide = document.querySelector(".slide"), number = Number(gazediff.address.query().get("pin"));
+    if (!(by || event.key === "Escape" || (step && slider)) || event.altKey || event.metaKey || !slide || !number) return;
     event.preventDefault();
     event.stopPropagation();
-    if (!step) return document.querySelector(`.present-${KEYS[event.key]}`)?.click();
+    // From the address, since the slide on screen may be one key behind.
+    const within = each => Math.max(1, Math.min(Number(slide.dataset.slides), each));
+    if (by) return gazediff.address.set({pin: within(within(number) + by)});
+    if (!step) return document.querySelector(".present-exit").click();
     slider.valueAsNumber += step;
     slider.dispatchEvent(new Event("input"));
   }, true);
@@ -24,6 +28,7 @@
   // Long words get smaller type, so that the figures keep their room.
   function fit() {
     const slide = document.querySelector(".slide");
+    root.classList.toggle("is-presenting", Boolean(slide));
     if (!slide) return;
     root.style.setProperty("--slide-scale", Math.min(innerWidth / 1280, innerHeight / 720));
     for (const [part, mostPx] of [[".slide-head", 190], [".slide-foot", 72]]) {

@@ -8,10 +8,9 @@ gazediff.RoiEditor = class {
     const {width, height} = setup.picture;
     Object.assign(this, {root, setup, entries: [], current: null, tool: "select", corners: [], view: {x: 0, y: 0, width, height}});
     this.edits = gazediff.RoiEdits.of(setup.study);
-    const [above, middle, below] = [0, 1, 2].map(() => gazediff.add("div", root));
-    middle.className = "downloadable";
+    const [above, middle, below] = [".roi-top", ".roi-canvas", ".roi-bottom"].map(place => root.querySelector(place));
+    for (const place of [above, middle, below]) place.replaceChildren();
     this.picture = new gazediff.RoiPicture(middle, setup.picture);
-    gazediff.server.downloads(middle, "roi-picture", ["svg", "pdf", "png"], () => ({}));
     this.layer = gazediff.svg("g", {}, this.picture.root);
     this.toolbar = new gazediff.RoiToolbar(this, above, below);
     const canvas = this.picture.root;
@@ -146,12 +145,16 @@ gazediff.RoiEditor = class {
     if (this.corners.length > 2) this.change(null, {name: this.setup.newName, polygon: this.corners.splice(0)});
   }
 
+  undoKey(event) {
+    const command = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+    if (command !== "y" && command !== "z") return;
+    event.preventDefault();
+    this.reversed(command === "y" || event.shiftKey ? this.edits.redo() : this.edits.undo());
+  }
+
   key(event) {
     const arrow = gazediff.RoiEditor.ARROWS[event.key], step = event.shiftKey ? 10 : 1;
-    const command = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-    if (command === "y" || (command === "z" && event.shiftKey)) this.reversed(this.edits.redo());
-    else if (command === "z") this.reversed(this.edits.undo());
-    else if (event.key === "Escape") (this.drag = null), this.choose("select");
+    if (event.key === "Escape") (this.drag = null), this.choose("select");
     else if (event.key === "Enter" && this.corners.length) this.closePolygon();
     else if (["Delete", "Backspace"].includes(event.key)) this.change(this.current, null);
     else if (arrow && this.current) this.change(this.current, gazediff.geometry.shifted(this.current, arrow[0] * step, arrow[1] * step));
@@ -196,21 +199,44 @@ gazediff.RoiEditor = class {
 };
 
 (() => {
-  let editor = null, overlay = null;
-  gazediff.showOverlay = (...shown) => editor?.picture.show(...shown) ?? (overlay = shown);
+  const TEXT_FIELDS = "textarea, input:not([type=range], [type=radio], [type=checkbox])";
+  let editor = null, overlay = null, step = 0;
 
-  // The editor outlives a redrawing of its page, with its selection, its zoom and any drag.
-  gazediff.widgets.editor = (element, setup) => {
-    if (editor?.setup.stimulus !== setup.stimulus || editor.setup.study !== setup.study) {
+  function paint() {
+    if (overlay && overlay.stimulus === editor?.setup.stimulus) editor.picture.show(overlay, step);
+    else editor?.picture.marks.replaceChildren();
+  }
+
+  gazediff.showMargin = shownStep => ((step = shownStep), paint());
+  gazediff.widgets.overlay = (_element, own) => {
+    overlay = own;
+    paint();
+    return () => ((overlay = null), paint());
+  };
+
+  // While the image stays, so does the editor, with its selection, its zoom and any drag.
+  gazediff.widgets.editor = (_element, setup) => {
+    const root = document.querySelector(".roi-editor");
+    if (!editor?.picture.root.isConnected || editor.setup.stimulus !== setup.stimulus || editor.setup.study !== setup.study) {
       editor?.close();
-      editor = new gazediff.RoiEditor(gazediff.add("div", null, {className: "roi-editor"}), setup);
-      if (overlay) editor.picture.show(...overlay);
+      editor = new gazediff.RoiEditor(root, setup);
+      paint();
     }
-    if (editor.root.parentNode !== element) element.replaceChildren(editor.root);
     editor.setup = setup;
     editor.edits.read(setup.stimulus, setup.entries, setup.readAt);
     editor.refresh();
-    return () => editor.toolbar.commit();
   };
   for (const name of ["gazediff-leaving", "popstate"]) addEventListener(name, () => editor?.finish());
+
+  // Undo works wherever the focus is on the page, except where text has an undo of its own.
+  addEventListener("keydown", event => editor?.picture.root.isConnected && !event.target.matches(TEXT_FIELDS) && editor.undoKey(event));
+
+  // Longer or shorter words above must not move the picture or the slider from under a pointer that is down.
+  function holdStill(isHeld) {
+    for (const each of document.querySelectorAll(".roi-above")) {
+      Object.assign(each.style, {height: isHeld ? `${each.getBoundingClientRect().height}px` : "", overflow: isHeld ? "hidden" : ""});
+    }
+  }
+  addEventListener("pointerdown", ({target, button}) => !button && target.closest(".roi-canvas, .margin-control") && holdStill(true));
+  for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => holdStill(false));
 })();

@@ -86,7 +86,7 @@ gazediff.RoiEdits = class {
     this.keep();
     this.isSending = true;
     const changes = structuredClone(sent);
-    const reply = await gazediff.server.post("rois", {search: `?study=${this.study}`, changes}).catch(error => ({problem: error.message}));
+    const reply = await gazediff.post("rois", {search: `?study=${this.study}`, changes}).catch(error => ({problem: error.message}));
     this.isSending = false;
     this.lack = reply.problem ?? "";
     if (!this.lack) {
@@ -95,9 +95,7 @@ gazediff.RoiEdits = class {
       for (const each of sent) if (each.wasSent) each.problem = reply.problems[each.id];
       const done = new Set(sent.filter(each => each.wasSent && !each.problem));
       this.unsaved = this.unsaved.filter(each => !done.has(each));
-      if (!this.unsaved.some(each => !each.problem) && document.querySelector("#roi-results")) {
-        dash_clientside.set_props("roi-saved", {data: Date.now()});
-      }
+      if (!this.unsaved.some(each => !each.problem)) gazediff.address.redraw();
     }
     this.keep();
     this.soon(this.lack ? gazediff.RoiEdits.RETRY_MS : 0);

@@ -24,13 +24,13 @@ gazediff.RoiImport = class {
       if (!response.ok) throw new Error(`The upload of ${file.name} failed: ${response.statusText}.`);
       this.upload = await response.json();
     }
-    this.drawForm(await gazediff.server.post("rois/columns", this.upload));
+    this.drawForm(await gazediff.post("rois/columns", this.upload));
     return this.read();
   }
 
   // Each upload gets an empty form, so that no choice is carried over unseen.
   drawForm({columns = [], roles = []}) {
-    const {add, button, field} = gazediff, {form} = this;
+    const {add, button, field} = gazediff, {form} = this, {images, importLabels: labels} = this.toolbar.editor.setup;
     const menu = (parent, text, values) => {
       const select = field(parent, text, "select");
       select.append(new Option("Automatic", ""), ...values.map(value => new Option(value === "*" ? "All images" : value, value)));
@@ -40,14 +40,14 @@ gazediff.RoiImport = class {
     add("summary", form, {textContent: `How ${this.upload.name} is read`});
     const row = add("div", form, {className: "controls"});
     this.fields = {
-      stimulus: menu(row, "Image", ["*", ...this.toolbar.editor.setup.images]),
-      coordinates: menu(row, "Pixels of the", ["image", "screen"]),
-      background: menu(row, "Mask background", ["black", "white"]),
-      file_names: field(row, "Names of files", "input", {placeholder: "{roi}/{stimulus}"}),
+      stimulus: menu(row, labels.stimulus, ["*", ...images]),
+      coordinates: menu(row, labels.coordinates, ["image", "screen"]),
+      background: menu(row, labels.background, ["black", "white"]),
+      file_names: field(row, labels.file_names, "input", {placeholder: "{roi}/{stimulus}"}),
     };
-    this.ignoreTimes = field(row, "Ignore times", "input", {type: "checkbox", className: ""});
+    this.ignoreTimes = field(row, labels.ignore_times, "input", {type: "checkbox", className: ""});
     const table = add("fieldset", form, {className: "controls", hidden: !columns.length});
-    add("legend", table, {textContent: "Columns"});
+    add("legend", table, {textContent: labels.columns});
     this.roles = columns.map(column => [menu(table, column, roles), column]);
     button(form, "Read again", () => this.toolbar.apply(this.read()));
     Object.assign(form, {hidden: false, open: false});
@@ -59,7 +59,7 @@ gazediff.RoiImport = class {
     choices.ignore_times = this.ignoreTimes.checked;
     choices.columns = this.roles.filter(([role]) => role.value).map(([role, column]) => [role.value, column]);
     this.toolbar.say(`Reading ${this.upload.name}…`);
-    const reply = await gazediff.server.post("rois/read", {...this.upload, search: `?study=${study}`, stimulus, choices});
+    const reply = await gazediff.post("rois/read", {...this.upload, search: `?study=${study}`, stimulus, choices});
     if (reply.problem) this.form.open = true;
     return reply;
   }

@@ -31,7 +31,7 @@ gazediff.RoiToolbar = class {
   }
 
   addFiles(row) {
-    const {add, button, server} = gazediff, {editor} = this, {stimulus, images, study} = editor.setup, search = `?study=${study}`;
+    const {add, post} = gazediff, {editor} = this, {stimulus, images, study} = editor.setup, search = `?study=${study}`;
     new gazediff.RoiImport(this, row);
     for (const kind of ["csv", "json"]) {
       add("a", row, {href: `/download/rois.${kind}${search}`, download: `rois.${kind}`, textContent: `Export ${kind.toUpperCase()}`, className: "btn btn-sm"});
@@ -41,7 +41,7 @@ gazediff.RoiToolbar = class {
       const to = this.copier.selectedIndex === 1 ? others : [this.copier.value];
       const entries = editor.entries.filter(entry => !editor.current || entry.name === editor.current.name);
       this.copier.selectedIndex = 0;
-      this.apply(server.post("rois/copy", {search, stimulus, entries, to}));
+      this.apply(post("rois/copy", {search, stimulus, entries, to}));
     }});
     this.copier.append(new Option("Copy to…"), new Option("All other images"), ...others.map(name => new Option(name, name)));
     this.state = add("span", row, {role: "status"});

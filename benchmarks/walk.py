@@ -5,11 +5,13 @@ import os
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driving import complaints_of, rich_study, settled
+from tests.browser.driving import complaints_of, rich_study
 from tests.browser.walk import Walk
 from tests.servers import CHROMIUM, TOKEN, Server
+
+_PATIENCE_MS = 120_000
 
 
 def main() -> None:
@@ -20,18 +22,26 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         os.environ["GAZEDIFF_CACHE"] = os.environ["GAZEDIFF_DATA"] = folder
         study = rich_study(Path(folder) / "study", with_rois=False)
-        page = playwright.chromium.launch(**CHROMIUM).new_page(viewport={"width": 1440, "height": 900})
-        complaints = complaints_of(page)
+        window = playwright.chromium.launch(**CHROMIUM).new_context(viewport={"width": 1280, "height": 720})
+        window.set_default_timeout(_PATIENCE_MS)
+        expect.set_options(timeout=_PATIENCE_MS)
+        pages = [window.new_page(), window.new_page()]
+        own_complaints = [complaints_of(page) for page in pages]
         with Server(study.folder) as server:  # It fails on a traceback in the server's log.
-            page.goto(f"{server.url}/roi?shuffles=199&token={TOKEN}")
-            walk = Walk(settled(page), server, study, given.seed)
+            for page in pages:
+                page.goto(f"{server.url}/roi?shuffles=199&token={TOKEN}")
+            walk = Walk(pages, server, study, given.seed)
             try:
                 walk.take(given.steps)
                 shapes, notes = walk.outcome()
             finally:
+                complaints = [each for own in own_complaints for each in own]
                 print(f"After {len(walk.log)} actions, the last of them:", *walk.log[-5:], sep="\n")
                 print(f"{len(complaints)} complaints of the console.", *complaints, sep="\n")
-    print(f"{len(shapes)} ROIs and {len(notes)} pins.")
+    print(f"{len(shapes)} ROIs and {len(notes)} pins. Actions on each page: {walk.visits}")
+    print(
+        f"Typed values were found to apply {sum(tab.checked for tab in walk.tabs):,} times, and always did."
+    )
     if complaints or (shapes, notes) != (walk.shapes, walk.notes):
         raise SystemExit(f"The model has {walk.shapes} and {walk.notes}, and the study {shapes} and {notes}.")
 

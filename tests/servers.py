@@ -56,5 +56,9 @@ class Server:
         self.__enter__()
 
     @property
+    def pid(self):
+        return self._process.pid
+
+    @property
     def output(self):
         return self._log.read_text()

@@ -1,5 +1,6 @@
 """The interface that is in use, so that a message names an option as its reader would give it."""
 
+import re
 import shlex
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -7,6 +8,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
+
+from analysis._base.errors import GazediffError
 
 Kind = Literal["python", "command", "page"]
 
@@ -93,6 +96,12 @@ def worded_for(interface: Interface) -> Iterator[None]:
     before = _in_use.set(interface)
     try:
         yield
+    except (GazediffError, OSError) as error:
+        # The system and other libraries name a file by its whole path.
+        if interface.uploads and str(interface.uploads) in str(error):
+            batch = re.escape(str(interface.uploads)) + r"[/\\][^/\\]+[/\\]"
+            raise GazediffError(re.sub(batch, "", str(error))) from error
+        raise
     finally:
         _in_use.reset(before)
 

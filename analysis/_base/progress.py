@@ -28,6 +28,7 @@ class Progress:
 
 
 Reporter = Callable[[Progress], None]
+WAITING_FOR_DEVICE = Progress("Waiting for another training to finish")
 
 
 def silent(progress: Progress) -> None:

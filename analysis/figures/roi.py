@@ -12,12 +12,12 @@ from analysis.figures.panels import Panel, panels_figure
 from analysis.figures.people import people_axes, places_of
 from analysis.figures.picture_urls import picture_url
 from analysis.figures.theme import (
-    ACCENT,
     HIGHLIGHT,
     INK,
     LOWEST_P_DRAWN,
     MUTED,
     ON_PICTURE,
+    PUBLISHED,
     Figure,
     Trace,
     as_text,
@@ -33,11 +33,14 @@ from analysis.methods.measures.areas import ANY_ROI
 from analysis.methods.measures.definitions import Measure
 from analysis.methods.roi import wording
 from analysis.methods.roi.result import AreaSweep, RoiSweep
+from analysis.methods.roi.settings import paper_margin_px
 from analysis.question.selection import Selection, select
 from analysis.study.model import Stimulus, Study
 from analysis.study.rois.region import Region
 
 _MOST_DOTS = 3_000
+# The width of the levels' names side by side, beyond which they are slanted.
+_MOST_UPRIGHT_CHARS = 20
 OUTLINES_KEY = "The dashed outline is the ROI as drawn, and the yellow one the ROI at this margin."
 
 
@@ -66,19 +69,24 @@ def _effect(sweep: RoiSweep, area: AreaSweep) -> np.ndarray:
 
 
 def curve_figure(sweep: RoiSweep, area: AreaSweep, index: int | None = None) -> Figure:
-    """The effect above and p below, against the margin. `index` marks one margin."""
+    """The effect above and p below, against the margin. `index` marks one margin.
+
+    No margin's own p is a verdict, so none is in the verdict's green.
+    """
     x, effect = _along(sweep, sweep.margins_px), _effect(sweep, area)
     p = np.maximum(area.main.p_valid, LOWEST_P_DRAWN)
     upper_ends = np.array([each.ci and each.ci[1] for each in area.findings], float) * sweep.measure.scale
     flips = _along(sweep, area.flips_px(sweep.margins_px))
     line = {"color": INK, "width": 2}
-    diamond = {"symbol": "diamond", "size": 11, "color": "white", "line": {"color": ACCENT, "width": 2}}
+    diamond = {"symbol": "diamond", "size": 11, "color": "white", "line": {"color": PUBLISHED, "width": 2}}
     traces: list[Trace] = [
         band(x, effect, upper_ends - effect, MUTED) | {"yaxis": "y2"},
         lines(x, for_json(effect), line, yaxis="y2", hovertemplate="%{y:.2f}<extra></extra>"),
         lines(x, for_json(p), line, hovertemplate="p = %{y:.4f}<extra></extra>"),
-        lines(x, for_json(np.where(p <= ALPHA, p, np.nan)), {"color": ACCENT, "width": 5}, hoverinfo="skip"),
-        dots(flips, [ALPHA] * len(flips), diamond, name="Verdict flips", hoverinfo="x+name"),
+        lines(
+            x, for_json(np.where(p <= ALPHA, p, np.nan)), {"color": PUBLISHED, "width": 5}, hoverinfo="skip"
+        ),
+        dots(flips, [ALPHA] * len(flips), diamond, name="p crosses .05", hoverinfo="x+name"),
     ]
     if index is not None:
         marker = {"size": 12, "color": HIGHLIGHT, "line": {"color": INK, "width": 2}}
@@ -130,7 +138,6 @@ def slider_settings(sweep: RoiSweep, area: AreaSweep, step: int) -> dict[str, An
             "x": x[index],
             "margin": f"Margin {wording.margin(sweep, margin_px)}",
             "sentence": sentence_at(sweep, area, index),
-            "significant": bool(area.main.is_significant[index]),
             "eroded": wording.eroded_at(sweep, area, index),
             "anova": [wording.anova_row(area, each, index) for each in area.anova.effects],
             "effect": for_json(effect[index]),
@@ -140,17 +147,66 @@ def slider_settings(sweep: RoiSweep, area: AreaSweep, step: int) -> dict[str, An
         }
         for index, margin_px in enumerate(sweep.margins_px)
     ]
+    figures = {"means": _means_under_marks(sweep, area), "curve": _curve_under_marks(sweep, area)}
     return {
+        "colours": colours_of(sweep.term),
         "headings": wording.ANOVA_HEADINGS,
         "places": places_of(*area.by_person.shape[:2]).tolist(),
         "frames": frames,
         "step": step,
         "drawn": sweep.drawn_index,
-        "figures": {
-            "means": people_axes(sweep.term, measure_in(sweep.measure, area.name), area.by_person),
-            "curve": curve_figure(sweep, area),
-        },
+        "figures": figures,
+        "plots": {name: _plot_area(each["layout"]) for name, each in figures.items()},
     }
+
+
+def _means_under_marks(sweep: RoiSweep, area: AreaSweep) -> Figure:
+    drawn = people_axes(sweep.term, measure_in(sweep.measure, area.name), area.by_person)
+    names = [cut_short(each, 24).split(", ") for each in sweep.term.cells]
+    chars, rows = max(len(line) for name in names for line in name), max(map(len, names))
+    is_slanted = chars * len(names) > _MOST_UPRIGHT_CHARS
+    drawn["layout"]["xaxis"]["tickangle"] = -45 if is_slanted else 0
+    return _with_margins(drawn, left_px=90, top_px=10, bottom_px=12 + 20 * rows + 6 * chars * is_slanted)
+
+
+def _curve_under_marks(sweep: RoiSweep, area: AreaSweep) -> Figure:
+    drawn = curve_figure(sweep, area)
+    heights = [y for trace in drawn["data"] if trace.get("yaxis") == "y2" for y in trace["y"]]
+    low, high = (float(end(np.array([0, *heights], float))) for end in (np.nanmin, np.nanmax))
+    room = 0.08 * (high - low) or 1
+    drawn["layout"]["yaxis2"]["range"] = [low - room, high + room]
+    return _with_margins(drawn, left_px=72, top_px=30, bottom_px=72)
+
+
+def _with_margins(drawn: Figure, left_px: int, top_px: int, bottom_px: int) -> Figure:
+    """Plotly may not widen them, so that the slider's script knows where the axes lie."""
+    margin = {"l": left_px, "r": 10, "t": top_px, "b": bottom_px, "autoexpand": False}
+    return drawn | {"layout": drawn["layout"] | {"margin": margin}}
+
+
+def _plot_area(layout: dict[str, Any]) -> dict[str, Any]:
+    axes = {
+        name: {"range": own["range"], "domain": own.get("domain", [0, 1]), "isLog": own.get("type") == "log"}
+        for name, own in layout.items()
+        if name.startswith(("xaxis", "yaxis"))
+    }
+    return {"inset": " ".join(f"{layout['margin'][side]}px" for side in "trbl"), "axes": axes}
+
+
+def slider_caption(area: AreaSweep) -> str:
+    return (
+        f"{area.anova.description} {OUTLINES_KEY} Dots: participants. Band: 95% interval. "
+        "Choosing the margin that works is a multiple test. Report the p above, or a margin fixed in advance."
+    )
+
+
+def paper_switch(sweep: RoiSweep, area: AreaSweep) -> dict[str, Any] | None:
+    """The two steps of the slider that Prosser et al. compared, if it has them, and what they show."""
+    smaller_px = paper_margin_px(sweep.study)
+    if not {0, smaller_px} <= {*sweep.margins_px}:
+        return None
+    text = " ".join(wording.smaller_versus_larger(sweep, area, smaller_px))
+    return {"steps": [sweep.margins_px.index(each) for each in (smaller_px, 0)], "text": text}
 
 
 def slider_picture(sweep: RoiSweep, area: AreaSweep, name: str) -> dict[str, Any]:

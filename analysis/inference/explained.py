@@ -31,7 +31,7 @@ class Explained:
         """The 95% interval of one feature's. Of many, whose noise is correlated, the distribution is unknown.
 
         ε² estimates λ / (λ + df1 + df2), with λ the noncentrality of F. Its ends are those of the λ under which
-        the F that was found is the 97.5th and the 2.5th percentile.
+        the F that was found is the 97.5th and the 2.5th percentile. It is widened to hold a negative estimate.
         """
         from scipy.special import fdtr, ncfdtrinc
 
@@ -44,7 +44,9 @@ class Explained:
             float(ncfdtrinc(df1, df2, below, f)) if fdtr(df1, df2, f) > below else 0.0
             for below in (0.975, 0.025)
         )
-        return (low / (low + df1 + df2), high / (high + df1 + df2)) if np.isfinite(low + high) else None
+        if not np.isfinite(low + high):
+            return None
+        return min(size, low / (low + df1 + df2)), high / (high + df1 + df2)
 
 
 def explained(effects: Effects) -> Explained:

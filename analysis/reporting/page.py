@@ -21,7 +21,7 @@ from analysis.study.picture import picture_of
 
 MOST_ROWS = 300
 _MOST_PICTURES, _MOST_SLIDERS = 10, 5
-_SCRIPTS = ("_widgets.js", "figure.js", "roi_picture.js", "roi_margin.js")
+_SCRIPTS = ("_widgets.js", "roi_picture.js", "roi_margin.js", "report_plot.js")
 
 
 def report_page(findings: Findings, document: Document, previews: Mapping[str, bytes]) -> str:
@@ -58,8 +58,8 @@ def _jpeg_url(content: bytes) -> str:
     return "data:image/jpeg;base64," + base64.b64encode(content).decode()
 
 
-def _sliders(findings: Findings, sweep: RoiSweep) -> list[tuple[str, str]]:
-    """For the strongest ROIs of a sweep, each with its most telling pictures."""
+def _sliders(findings: Findings, sweep: RoiSweep) -> list[tuple[str, dict[str, str], str]]:
+    """For the strongest ROIs of a sweep, each with its most telling pictures: its name, figures and other settings."""
     areas, sliders = sorted(sweep.areas, key=lambda each: each.rank)[:_MOST_SLIDERS], []
     for area in areas:
         best = [name for name in findings.best_images(sweep) if name in area.depths_px]
@@ -71,6 +71,8 @@ def _sliders(findings: Findings, sweep: RoiSweep) -> list[tuple[str, str]]:
             )
             pictures.append(slider_picture(sweep, area, name))
             pictures[-1]["picture"]["url"] = _jpeg_url(content.getvalue())
-        settings = slider_settings(sweep, area, sweep.drawn_index) | pictures[0] | {"pictures": pictures}
-        sliders.append((area.name, as_json(settings)))
+        settings = slider_settings(sweep, area, sweep.drawn_index) | pictures[0]
+        settings["pictures"] = pictures
+        figures = {name: as_json(each) for name, each in settings.pop("figures").items()}
+        sliders.append((area.name, figures, as_json(settings)))
     return sliders

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, PositiveInt, ValidationError
 
 from analysis._base.errors import GazediffError
 from analysis._base.files import write_atomically
+from analysis._base.interface import in_its_words
 from analysis.study.events.detector import Detector
 from analysis.study.gaze_files import Written
 
@@ -69,9 +70,10 @@ def part_folder(folder: Path, number: int) -> Path:
 def read_settings(folder: Path) -> Settings:
     path = folder / SETTINGS_FILE
     if not path.is_file():
-        raise GazediffError(
-            f"{path.parent} is not a study: it has no {SETTINGS_FILE}. Make one with `gazediff import`."
+        way = in_its_words(
+            python="with `import_study`", command="with `gazediff import`", page="under “Import a new study”"
         )
+        raise GazediffError(f"{path.parent} is not a study: it has no {SETTINGS_FILE}. Make one {way}.")
     try:
         raw = json.loads(path.read_bytes())
         version = int(raw["format_version"])

@@ -4,7 +4,7 @@ import argparse
 import platform
 
 from analysis import __version__
-from analysis.methods.network.doctor import diagnosis
+from analysis.interface.methods import diagnosis
 from dashboard.cli import options
 
 

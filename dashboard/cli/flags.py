@@ -7,9 +7,8 @@ from pathlib import Path
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from analysis import Roi
-from analysis._base.checked import field_types
-from analysis._base.setting import Setting, settings_of
+from analysis import Roi, Setting
+from analysis.interface.addresses import field_types, settings_of
 
 
 class Parser(argparse.ArgumentParser):

@@ -12,16 +12,24 @@ from analysis import (
     redo_addition,
     undo_addition,
 )
-from analysis._base.interface import Interface, worded_for
-from analysis.importing.adding import addition_order, read_addition
-from analysis.importing.examples.prosser2026 import ADDRESS, save_prosser2026
-from analysis.importing.importer import Imported, SavedImport, read_study, run_import
-from analysis.importing.options import ADD_COMMAND, COLUMNS, OPTIONS, SWITCHES
-from analysis.importing.sources import find_sources
-from analysis.simulation.demos import DEMOS
-from analysis.study.accounts import describe_accounts
-from analysis.study.additions import last_addition, last_undone
-from analysis.study.summary import describe_study
+from analysis.interface.importing import (
+    ADD_COMMAND,
+    ADDRESS,
+    COLUMNS,
+    DEMOS,
+    OPTIONS,
+    SWITCHES,
+    Imported,
+    SavedImport,
+    addition_order,
+    find_sources,
+    read_addition,
+    read_study,
+    run_import,
+    save_prosser2026,
+)
+from analysis.interface.studies import describe_accounts, describe_study, last_addition, last_undone
+from analysis.interface.words import Interface, worded_for
 from dashboard.cli import options
 from dashboard.cli.output import note, progress_notes
 from dashboard.state.import_options import settings_from

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from analysis import GazediffError, __version__, on_cluster
-from analysis._base.interface import COMMAND, worded_for
+from analysis.interface.words import COMMAND, worded_for
 from dashboard.cli import doctor, importing, methods, model, plan, report, rois, serve, study, tables
 from dashboard.cli.flags import Parser
 from dashboard.state.paths import typed_path

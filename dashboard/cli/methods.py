@@ -7,9 +7,9 @@ from typing import Any
 
 import analysis
 from analysis import GazediffError, Result, open_study
-from analysis._base.checked import field_types
-from analysis._base.words import counted, duration
-from analysis.methods.network.run import Networks, usual_preset
+from analysis.interface.addresses import field_types
+from analysis.interface.methods import Networks, usual_preset
+from analysis.interface.words import counted, duration
 from dashboard.cli import options
 from dashboard.cli.output import note, print_json, print_result, progress_notes
 from dashboard.cli.plan import mark_if_asked

@@ -6,10 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from analysis import GazediffError, ModelRequest, model, open_study
-from analysis._base.setting import settings_of
-from analysis._base.words import as_texts, capitalised
-from analysis.methods.model.r_code import DATA_FILE, SCRIPT_FILE
-from analysis.reporting.folder import write_export
+from analysis.interface.addresses import settings_of
+from analysis.interface.methods import DATA_FILE, SCRIPT_FILE
+from analysis.interface.reports import write_export
+from analysis.interface.words import as_texts, capitalised
 from dashboard.cli import options
 from dashboard.cli.output import note, print_json, progress_notes
 from dashboard.cli.plan import mark_if_asked

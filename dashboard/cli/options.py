@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from analysis import Comparison, Request, Roi, RoiRequest, Study, read_rois
-from analysis._base.checked import field_types
-from analysis._base.interface import ANY_READER, worded_for
+from analysis.interface.addresses import field_types
+from analysis.interface.words import ANY_READER, worded_for
 from dashboard.cli.flags import add_settings
 from dashboard.cli.output import note
 

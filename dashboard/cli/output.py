@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from analysis import Result
-from analysis._base.progress import Pace, Progress, Reporter
-from analysis._base.words import as_texts, capitalised, duration
+from analysis.interface.storage import Pace, Progress, Reporter
+from analysis.interface.words import as_texts, capitalised, duration
 
 _QUIET_S, _MOST_EXTRA_ROWS = 5, 15
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis import Request, mark_planned, open_study, planned_test
-from analysis.reporting.abstract import name_of
+from analysis.interface.reports import name_of
 from dashboard.cli import options
 from dashboard.cli.output import note
 

@@ -17,10 +17,10 @@ from analysis import (
     planned_test,
     write_report,
 )
-from analysis._base.checked import field_types
-from analysis._base.words import counted
-from analysis.question.comparison import IDENTITY
-from analysis.reporting.report import usual_comparison
+from analysis.interface.addresses import field_types
+from analysis.interface.questions import IDENTITY
+from analysis.interface.reports import usual_comparison
+from analysis.interface.words import counted
 from dashboard.cli import options
 from dashboard.cli.flags import add_settings
 from dashboard.cli.output import note, print_json, progress_notes

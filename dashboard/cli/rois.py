@@ -5,10 +5,8 @@ import sys
 from pathlib import Path
 
 from analysis import GazediffError, Roi, Study, copied_to, open_study, read_rois, save_rois, saved_rois
-from analysis._base.words import counted
-from analysis.importing.roi_files import rois_to_csv
-from analysis.importing.roi_files.choices import ALLOWED
-from analysis.study.rois.entries import rois_to_json
+from analysis.interface.rois import ALLOWED, rois_to_csv, rois_to_json
+from analysis.interface.words import counted
 from dashboard.cli import options
 from dashboard.cli.output import note, progress_notes
 

@@ -19,15 +19,17 @@ from analysis import (
     set_role,
     undo_cleaning,
 )
-from analysis._base.checked import field_types
-from analysis._base.words import counted, joined
-from analysis.study.accounts import describe_accounts
-from analysis.study.csv_text import to_csv
-from analysis.study.excluding import numbered_exclusions
-from analysis.study.known_pictures import check_pictures
-from analysis.study.role_names import Role
-from analysis.study.settings_file import read_settings
-from analysis.study.summary import describe_study
+from analysis.interface.addresses import field_types
+from analysis.interface.studies import (
+    Role,
+    check_pictures,
+    describe_accounts,
+    describe_study,
+    numbered_exclusions,
+    read_settings,
+    to_csv,
+)
+from analysis.interface.words import counted, joined
 from dashboard.cli import options
 from dashboard.cli.output import note
 

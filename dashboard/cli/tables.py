@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import get_args
 
 from analysis import data_dictionary, open_study, table
-from analysis.methods.measures.tables import Per
-from analysis.study.csv_text import to_csv
+from analysis.interface.methods import Per
+from analysis.interface.studies import to_csv
 from dashboard.cli import options
 from dashboard.cli.output import note
 

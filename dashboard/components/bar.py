@@ -1,60 +1,55 @@
 """The bar that builds the question from the study's own columns, and says it back."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from dash import html
 
-from analysis import GazediffError
-from analysis.figures.theme import LEVEL_COLOURS, as_json
-from analysis.inference.shuffles import DEFAULT_SHUFFLES
-from analysis.question.covariates import covariate_names
-from analysis.question.term import MOST_LEVELS
-from analysis.reporting.address import filter_text
-from dashboard.components.choices import menu, menu_of_changes, number, setter, several
+from analysis import GazediffError, Request
+from analysis.interface.addresses import LIMIT_LABELS, filter_text
+from analysis.interface.figures import LEVEL_COLOURS
+from analysis.interface.questions import MOST_LEVELS, covariate_names
+from dashboard.components import live
+from dashboard.components.choices import menu, menu_of_changes, several, switches, typed
 from dashboard.components.parts import Children, button, controls, group, marks
+from dashboard.components.pinning import pin_button
+from dashboard.components.planning import plan_button
+from dashboard.components.settings import setting
 from dashboard.state.catalog import current_catalog
 from dashboard.state.view import View
 
-_MORE_KEYS = (
-    "interaction",
-    "adjust",
-    "item",
-    "aligned",
-    "where",
-    "from_ms",
-    "to_ms",
-    "first",
-    "last",
-    "shuffles",
-    "seed",
-)
+_MORE_KEYS = ("interaction", "adjust", "item", "aligned", "where", *LIMIT_LABELS, "shuffles", "seed")
+_UNSET_LIMITS = {"from_ms": "start", "to_ms": "end", "first": "1", "last": "last"}
 # A column with more levels than this is a measurement, not something to pick from a list.
 _MOST_FILTER_LEVELS = 1_000
 _OWNERS = {"participant": "people", "stimulus": "pictures", "trial": "trials"}
 
 
-def bar(
-    view: View, with_image: bool, with_question: bool, can_pin: bool, plan: html.Button | None = None
-) -> html.Div:
-    with_question = with_question and bool(view.factors)
-    studies = current_catalog().names
-    fields: Children = [menu("Study", "study", studies, view.study_key, "wide", clears=["*"])]
-    if with_question:
-        in_use = sum(key in view.query for key in _MORE_KEYS)
-        more = setter(
-            f"More ({in_use} set)" if in_use else "More",
-            {"more": None if view.get("more") else 1},
-            bool(view.get("more")),
-        )
-        fields += [_term(view), *_levels(view), more]
-    pin = button("Pin", id="pin", title="Keep this view for presenting") if can_pin else None
-    end = html.Div([*(_image(view) if with_image else []), plan, pin], className="bar-end")
-    is_open = with_question and view.get("more")
-    return html.Div(
-        [controls(*fields, end), _more(view) if is_open else None, _sentence(view, with_question)],
-        className="bar",
+def study_menu(view: View) -> html.Label:
+    return menu("Study", "study", current_catalog().names, view.study_key, clears="all")
+
+
+def bar_of(with_image: bool, with_question: bool) -> live.Part:
+    """Every page's bar has the same parts, some of them empty, so that its fields outlast a change of page."""
+
+    def asked(draw: live.Draw) -> Any:
+        return live.control(lambda view: draw(view) if with_question and view.factors else None)
+
+    image = live.control(lambda view: _image(view, with_question) if with_image else None)
+    first_row = controls(
+        asked(_term), asked(_levels), asked(_more_switch), html.Div(image, className="bar-end")
     )
+    last_row = html.Div(
+        [
+            live.control(partial(_sentence, with_question)),
+            live.control(plan_button),
+            live.control(pin_button),
+        ],
+        className="bar-foot",
+    )
+    return live.control(lambda _: html.Div([first_row, asked(_more), last_row], className="bar"))
 
 
 def _factor(view: View) -> str:
@@ -62,11 +57,10 @@ def _factor(view: View) -> str:
 
 
 def _term(view: View) -> html.Label:
-    columns, choices, chosen = view.study.columns, {}, ""
+    columns, choices, chosen = view.study.columns, {}, _factor(view) or f"slope on {view.get('slope')}"
     for name in view.factors:
         cleared = {"a": None, "b": None, "focus": None} | {
-            key: [each for each in view.query.get(key, []) if each.partition("=")[0] != name]
-            for key in ("interaction", "adjust", "item", "where")
+            key: {"without": name} for key in ("interaction", "adjust", "item", "where")
         }
         levels = len(view.study.levels(name))
         if not (columns[name].is_number and levels > MOST_LEVELS) or name == _factor(view):
@@ -75,120 +69,168 @@ def _term(view: View) -> html.Label:
             chosen = label if name == _factor(view) else chosen
         if columns[name].is_number and (levels > 2 or name == view.get("slope")):
             choices[f"slope on {name}"] = cleared | {"by": None, "slope": name}
-    return menu_of_changes("Compare", choices, chosen or f"slope on {view.get('slope')}")
+    return menu_of_changes("Compare", choices, chosen)
 
 
-def _levels(view: View) -> Children:
-    """A button for each level, in its colour."""
-    if (factor := _factor(view)) not in view.factors:
-        return []
-    known = view.study.levels(factor)
-    own, against = view.query.get("a", []), view.query.get("b", [])
-    if len(own + against) < 2:
-        own, against = known if len(known) <= MOST_LEVELS else known[:2], []
-    elif len(own) == len(against) == 1:
-        own, against = own + against, []
-    buttons = []
-    in_order = known if len(known) <= MOST_LEVELS else [each for each in own + against if each in known]
-    for level in in_order:
-        is_on = level in own + against
-        kept, others = ([each for each in side if each != level] for side in (own, against))
-        changes = {"a": kept or others, "b": kept and others} if is_on else {"a": [*own, level], "b": against}
-        colour = LEVEL_COLOURS[known.index(level) % len(LEVEL_COLOURS)]
-        label, is_needed = f"vs {level}" if level in against else level, is_on and len(own + against) == 2
-        # Clicks may come faster than pages, so the browser works each one out from the address.
-        switch = {} if against else marks(switches=as_json({"level": level, "drawn": own, "known": in_order}))
-        style = {"borderLeftColor": colour}
-        buttons.append(setter(label, changes, is_on, "level", disabled=is_needed, style=style, **switch))
-    if len(own) == 2 or against:
-        swapped = {"a": against, "b": own} if against else {"a": own[::-1], "b": None}
-        buttons.append(setter("⇄", swapped, title="Swap the two sides"))
-    spare = {
-        level: {"a": [*own, level], "b": against}
-        for level in known[:_MOST_FILTER_LEVELS]
-        if level not in own + against
-    }
-    adding = (
-        menu_of_changes("Add a level", {"Choose…": {}} | spare, "Choose…")
-        if len(known) > MOST_LEVELS
-        else None
-    )
-    return [group("Levels", *buttons, kind="toggle"), adding]
+def _sides(view: View) -> tuple[list[str], list[str]]:
+    """The levels that are compared, and those that they are taken against. Two levels are the first side."""
+    known, own, against = view.study.levels(_factor(view)), view.query.get("a", []), view.query.get("b", [])
+    if len(own) == len(against) == 1:
+        return own + against, []
+    if len(own + against) == 1:
+        spare = [level for level in known if level not in own + against][:1]
+        return (own or spare) + (against or spare), []
+    if not own + against:
+        return list(known if len(known) <= MOST_LEVELS else known[:2]), []
+    return (own, against) if own else (against, [])
 
 
-def _against(view: View) -> html.Label | None:
-    """One level against the others that are chosen, taken together."""
+def _levels(view: View) -> Any:
+    """A button for each level, in its colour. The levels keep the study's order, so that a stored result is found."""
     if (factor := _factor(view)) not in view.factors:
         return None
-    own, against = view.query.get("a", []), view.query.get("b", [])
-    levels = own + against if len(own + against) > 1 else view.study.levels(factor)
-    if not 2 < len(levels) <= MOST_LEVELS:
-        return None
-    choices: dict[str, Any] = {"each apart": {"a": levels, "b": None}}
-    choices |= {
-        f"{level} against the rest": {"a": level, "b": [each for each in levels if each != level]}
-        for level in levels
+    known, (own, against) = view.study.levels(factor), _sides(view)
+    rule: dict[str, Any] = {"clears": ["b", "focus"], "least": 2}
+    if len(known) > MOST_LEVELS:
+        return several("Levels", "a", known[:_MOST_FILTER_LEVELS], own + against, **rule)
+    labels = {
+        level: html.Span(level, className="level", style={"borderColor": colour})
+        for level, colour in zip(known, LEVEL_COLOURS, strict=False)
     }
+    if len(known) == 2:
+        return group("Levels", *labels.values(), kind="two-levels")
+    return switches("Levels", "a", labels, own + against, order=known, **rule)
+
+
+def _contrast(view: View) -> html.Label | None:
+    """Which way two levels are subtracted, or one level against the others that are chosen, taken together."""
+    if _factor(view) not in view.factors:
+        return None
+    own, against = _sides(view)
+    order = {level: place for place, level in enumerate(view.study.levels(_factor(view)))}
+    levels = sorted(own + against, key=lambda level: order.get(level, 0))
+
+    def side(names: Sequence[str]) -> str:
+        return names[0] if len(names) == 1 else f"({' + '.join(names)})"
+
+    if len(levels) == 2:
+        ways = [(levels[:1], levels[1:]), (levels[1:], levels[:1])]
+        own, against = own[:1], own[1:]
+    else:
+        ways = [([level], [each for each in levels if each != level]) for level in levels]
+        ways += [(own, against), (against, own)] if against else []
+    choices: dict[str, Any] = {"each level apart": {"a": levels, "b": None}} if len(levels) > 2 else {}
+    choices |= {f"{side(one)} − {side(other)}": {"a": one, "b": other} for one, other in ways}
     return menu_of_changes(
-        "Take the levels", choices, f"{own[0]} against the rest" if own and against else "each apart"
+        "Contrast", choices, f"{side(own)} − {side(against)}" if against else "each level apart"
     )
 
 
-def _more(view: View) -> html.Div:
-    study, column = view.study, view.get("slope") or _factor(view)
-    others = [name for name in view.factors if name != column]
-    crossing = {"": "nothing"} | {name: name for name in others if len(study.levels(name)) <= MOST_LEVELS}
-    items = [name for name in others if study.columns[name].belongs_to == "stimulus"]
+def _more_switch(view: View) -> html.Div:
+    """The count is a part of its own, so that the switch is not sent again with it."""
+
+    def count(view: View) -> str:
+        in_use = sum(key in view.query for key in _MORE_KEYS)
+        return f"{in_use} set" if in_use else ""
+
+    switch = switches("", "more", {"1": "More"}, ["1"] if view.get("more") else [])
+    return html.Div([switch, html.Span(live.control(count), className="caption")], className="more-switch")
+
+
+def _more(view: View) -> html.Div | None:
+    if not view.get("more"):
+        return None
+    return controls(
+        _contrast,
+        _interaction,
+        _held_equal,
+        _item,
+        _layout,
+        filters_field,
+        *limit_fields(),
+        setting(Request, "shuffles"),
+        setting(Request, "seed"),
+    )
+
+
+def _other_factors(view: View) -> list[str]:
+    return [name for name in view.factors if name != (view.get("slope") or _factor(view))]
+
+
+def _interaction(view: View) -> html.Label | None:
+    crossing = {name: name for name in _other_factors(view) if len(view.study.levels(name)) <= MOST_LEVELS}
+    if not (crossing or view.get("interaction")):
+        return None
+    return menu("Interaction with", "interaction", {"": "nothing"} | crossing, view.get("interaction"))
+
+
+def _held_equal(view: View) -> html.Div:
+    names = [name for name in covariate_names(view.study) if name != (view.get("slope") or _factor(view))]
+    return several("Hold equal", "adjust", names, view.query.get("adjust", []), "Nothing")
+
+
+def _item(view: View) -> html.Label | None:
+    items = {name: name for name in _other_factors(view) if view.study.columns[name].belongs_to == "stimulus"}
+    if not (items or view.get("item")):
+        return None
+    return menu("Versions of", "item", {"": "no item"} | items, view.get("item"))
+
+
+def _layout(view: View) -> html.Div:
+    return switches(
+        "Pictures", "aligned", {"yes": "Share a layout"}, ["yes"] if "aligned" in view.query else []
+    )
+
+
+def filters_field(view: View, with_factor: bool = False) -> html.Div:
+    """The compared factor has its own buttons, so it is offered only `with_factor`."""
+    study = view.study
     filters = {
         filter_text(name, level): f"{name} = {level}"
         for name in (*study.factors, "participant", "stimulus")
-        if name != _factor(view) and 1 < len(study.levels(name)) <= _MOST_FILTER_LEVELS
+        if (with_factor or name != _factor(view)) and 1 < len(study.levels(name)) <= _MOST_FILTER_LEVELS
         for level in study.levels(name)
     }
-    is_aligned = "aligned" in view.query
-    return controls(
-        _against(view),
-        menu("Interaction with", "interaction", crossing, view.get("interaction"))
-        if len(crossing) > 1
-        else None,
-        several(
-            view, "Hold equal", "adjust", {name: name for name in covariate_names(study) if name != column}
-        ),
-        menu("Versions of", "item", {"": "no item"} | {name: name for name in items}, view.get("item"))
-        if items
-        else None,
-        group("Pictures", setter("Share a layout", {"aligned": None if is_aligned else "yes"}, is_aligned)),
-        several(view, "Keep only", "where", filters),
-        *(
-            [number(view, "From (ms)", "from_ms", "start"), number(view, "To (ms)", "to_ms", "end")]
-            if study.has("onset")
-            else []
-        ),
-        number(view, "From fixation", "first", "1"),
-        number(view, "To fixation", "last", "last"),
-        number(view, "Shuffles", "shuffles", str(DEFAULT_SHUFFLES)),
-        number(view, "Seed", "seed", "0"),
-    )
+    return several("Keep only", "where", filters, view.query.get("where", []), "Everything")
 
 
-def _image(view: View) -> Children:
-    names = list(view.study.stimuli)
-    place = names.index(view.stimulus.name)
+def limit_fields() -> list[live.Draw]:
+    def draw(key: str, view: View) -> html.Label | None:
+        applies = view.study.has("onset") or not key.endswith("_ms") or key in view.query
+        return typed(view, LIMIT_LABELS[key], key, _UNSET_LIMITS[key]) if applies else None
+
+    return [partial(draw, key) for key in LIMIT_LABELS]
+
+
+def _images(view: View) -> list[str]:
+    """Those that the question's filters and levels leave, or all while the question is refused."""
+    kept: set[str] = set()
+    with suppress(GazediffError):
+        kept = view.kept_images if view.query.keys() & {"where", "a", "b"} else kept
+    return [name for name in view.study.stimuli if name in kept or not kept]
+
+
+def lapsed_in_bar(view: View) -> dict[str, Any]:
+    names = _images(view)
+    return {} if view.stimulus.name in names else {"image": names[0], "x": None, "y": None}
+
+
+def _image(view: View, with_question: bool) -> Children:
+    names = _images(view) if with_question else list(view.study.stimuli)
 
     def step(label: str, title: str, by: int) -> html.Button:
-        changes = {"image": names[(place + by) % len(names)], "x": None, "y": None}
-        return setter(
-            label, changes, title=title, id=f"image-{title.split()[0].lower()}", disabled=len(names) == 1
-        )
+        own_id = f"image-{title.split()[0].lower()}"
+        return button(label, title=title, id=own_id, disabled=len(names) == 1, **marks(image_step=str(by)))
 
-    chooser = menu(f"Image {place + 1} of {len(names):,}", "image", names, names[place], clears=["x", "y"])
+    label = f"Image (of {len(names):,})"
+    chooser = menu(label, "image", names, view.get("image", names[0]), "image-menu", clears=["x", "y"])
     return [step("←", "Previous image", -1), chooser, step("→", "Next image", 1)]
 
 
-def _sentence(view: View, with_question: bool) -> html.P:
+def _sentence(with_question: bool, view: View) -> html.P:
     parts = []
     with suppress(GazediffError):  # The page says what is wrong.
-        if with_question:
+        if with_question and view.factors:
             comparison = view.comparison
             on_one_map = ", on one common map" if comparison.aligned else ""
             parts.append(f"The question: whether {view.selection.term.claim()}{on_one_map}.")
@@ -197,7 +239,7 @@ def _sentence(view: View, with_question: bool) -> html.P:
                 limits.append(f"versions paired by {comparison.item}")
             if limits:
                 parts.append(f"Only: {', '.join(limits)}.")
-    if view.get("tab") == "import":  # That is about other data.
+    if view.get("tab") in ("import", "open"):  # Those are about other data.
         return html.P(className="scope")
     simulated = html.Span("Simulated data", className="simulated") if view.study.simulated else None
     return html.P([simulated, " ".join([*parts, *view.study.exclusion_notes])], className="scope")

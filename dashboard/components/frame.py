@@ -1,127 +1,218 @@
-"""The pages, and the one callback that draws whichever the address names."""
+"""The pages, the frame around them, and the callbacks that keep both up with the address."""
 
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
-from dash import Input, Output, State, callback, clientside_callback, ctx, dcc, html, no_update, set_props
+import dash
+import dash_bootstrap_components as dbc
+from dash import ALL, ClientsideFunction, Input, Output, State, callback, clientside_callback, ctx, dcc, html
 
 from analysis import GazediffError
-from analysis.catalogue import method_at
-from dashboard.components.bar import bar
-from dashboard.components.parts import Children, answer, button, controls, link_button, marks, problem
-from dashboard.components.planning import plan_button
+from dashboard.components import live
+from dashboard.components.bar import bar_of, lapsed_in_bar, study_menu
+from dashboard.components.choices import link_with
+from dashboard.components.following import connection_notice, indicator
+from dashboard.components.parts import Children, answer, button, marks
+from dashboard.components.pin_list import note_stores
+from dashboard.components.pinning import pin_dialog
+from dashboard.components.results import explained
 from dashboard.components.slides import slide
 from dashboard.components.terms import terms
 from dashboard.state.seen import seen_by_page
 from dashboard.state.view import View
 
-Body = Callable[[View], Children]
-# The user's questions, with the pages that answer each.
-QUESTIONS = {
-    "What is the answer?": ("/", "/accuracy"),
-    "Where?": ("/heatmaps", "/classification", "/roi", "/groups"),
-    "How and when?": ("/measures", "/model", "/scanpaths", "/time"),
-    "Who?": ("/observers",),
-    "Can I trust it?": ("/data", "/check"),
-    "At hand": ("/jobs", "/export"),
-}
+# The user's questions, which head the menu.
+QUESTIONS = ("What is the answer?", "Where?", "How and when?", "Who?", "Can I trust it?", "At hand")
+# What a page's first drawing is told.
+ADDRESS_INPUTS: Any = {"_search": State("url", "search"), "_redraw": State("redraw", "data")}
 
 
 @dataclass(frozen=True)
 class Page:
+    """question, place: where it stands in the menu. Without a question it is not listed.
+
+    layout: components, and the `live` parts that follow the address.
+    lapsed: the changes that take choices which no longer apply out of a view.
+    scripted_figures: for downloads, by name, the whole of each figure that a script draws in part.
+    """
+
+    path: str
     name: str
-    body: Body
+    layout: Children
+    question: str = ""
+    place: int = 0
+    terms: tuple[str, ...] = ()
     with_image: bool = True
-    needs_question: bool = True
+    with_question: bool = True
+    lapsed: Callable[[View], Mapping[str, Any]] = field(default=lambda _: {})
+    scripted_figures: Callable[[View], Mapping[str, Any]] = field(default=lambda _: {})
+
+    @property
+    def body(self) -> live.Part:
+        return live.layout(
+            lambda view: live.result(slide) if view.is_presented else [*self.layout, terms(self.terms)]
+        )
+
+    def corrections(self, view: View) -> dict[str, Any]:
+        """Also names the study, so that a bookmark does."""
+        changes: dict[str, Any] = {} if "study" in view.query else {"study": view.study_key}
+        with suppress(GazediffError, OSError):  # The results say what is wrong.
+            changes |= lapsed_in_bar(view) if self.with_image and self.with_question else {}
+        with suppress(GazediffError, OSError):
+            changes |= self.lapsed(view.at(**changes))
+        return changes
 
 
 PAGES: dict[str, Page] = {}
-_NO_SUCH_PAGE = Page(
-    "No such page", lambda _: [answer("There is no such page.", "Choose one from the top.")], False, False
+NO_SUCH_PAGE = Page(
+    "/404", "No such page", [answer("There is no such page.", "Choose one from the menu.")], with_image=False
 )
 
 
-def redraw() -> None:
-    """Call from a callback that has changed what the page shows."""
-    set_props("redraw", {"data": time.time()})
+def add_page(page: Page) -> None:
+    PAGES[page.path] = page
 
 
 def shell() -> html.Div:
-    groups = [
-        html.Div(
-            [
-                html.Span(question),
-                html.Div([html.A(PAGES[path].name, href=path, **marks(page=path)) for path in paths]),
-            ]
-        )
-        for question, paths in QUESTIONS.items()
-    ]
     brand = html.Span([html.Img(src="/assets/icon.svg", alt=""), "gazediff"], className="brand")
-    theme = button("◐", id="theme", title="Light or dark")
+    top = html.Div([brand, button("◐", id="theme", title="Light or dark")], className="side-top")
+    opener = link_with("Open or import…", "/data", {"tab": "open"}, className="opener")
+    notice = dbc.Alert(id="notice", is_open=False, dismissable=True, color="danger", fade=False)
     return html.Div(
         [
             dcc.Location(id="url", refresh=False),
-            *(dcc.Store(id=name) for name in ("redraw", "shown", "refusal", "noticed")),
-            html.Header([brand, html.Nav(groups), theme], className="top"),
-            html.Main([html.Div(id="bar"), html.Div(id="body")]),
-        ]
+            *(
+                dcc.Store(id=name)
+                for name in ("redraw", "controls-due", "results-due", "tables-due", "pending", "go")
+            ),
+            dcc.Download(id="download"),
+            pin_dialog(),
+            *note_stores(),
+            html.Header(
+                [top, _empty("study"), opener, connection_notice(), _menu(), indicator()], className="side"
+            ),
+            html.Main([_empty("bar"), notice, html.Div(dash.page_container, id="body")]),
+        ],
+        className="shell",
     )
 
 
+def _empty(name: str) -> html.Div:
+    return html.Div(id={"part": name, "stage": "controls"}, className="part", **marks(digest=""))
+
+
+def _menu() -> html.Nav:
+    groups = []
+    for question in QUESTIONS:
+        pages = sorted(
+            (each for each in PAGES.values() if each.question == question), key=lambda each: each.place
+        )
+        links = [html.A(each.name, href=each.path, **marks(page=each.path)) for each in pages]
+        groups.append(html.Div([html.Span(question), *links]))
+    return html.Nav(groups)
+
+
+def first_drawing(page: Page) -> Callable[..., Children]:
+    """The page's layout for Dash, with its controls and results already in it."""
+
+    def draw(_search: str | None = None, _redraw: Any = None, **_query: Any) -> Children:
+        drawing, shown = _begin(page, {"page": page.path, "search": _search or "", "redraw": _redraw})
+        body = drawing.whole(page.body, page.path)
+        return [body, dcc.Store(id={"shown": page.path}, data=_finished(shown, drawing))]
+
+    return draw
+
+
+def _begin(page: Page, due: dict[str, Any]) -> tuple[live.Drawing, dict[str, Any]]:
+    """The study is looked at first, so that what a page has seen is never newer than what it shows."""
+    view = View.from_search(due["search"], page.path)
+    corrections, seen = page.corrections(view), None
+    with suppress(GazediffError, OSError):
+        seen = seen_by_page(view.study)
+    view = view.at(**corrections)
+    return _drawing(page, view), due | {"corrections": corrections, "seen": seen, "at": time.time()}
+
+
+def _drawing(page: Page, view: View) -> live.Drawing:
+    return live.Drawing(view, lambda error, is_first: explained(view, error, page.name if is_first else ""))
+
+
+def _finished(shown: dict[str, Any], drawing: live.Drawing) -> dict[str, Any]:
+    return shown | {"problems": drawing.problems, "pending": drawing.view.pending}
+
+
+def _parts_of(stage: live.Stage) -> list[Any]:
+    """The outputs of a stage's callback, and the state that says what is on screen."""
+    own = {"part": ALL, "stage": stage}
+    return [
+        Output(own, "children"),
+        Output(own, "data-digest"),
+        State(own, "data-digest"),
+        State({"control": ALL}, "value"),
+    ]
+
+
+def _updates(drawing: live.Drawing, stage: live.Stage, roots: Mapping[str, live.Part]) -> list[list[Any]]:
+    parts, controls = ctx.states_list[:2]
+    digests = {each["id"]["part"]: each.get("value") for each in parts}
+    values = {each["id"]["control"]: each.get("value") for each in controls}
+    changes: dict[str, tuple[Any, str]] = {}
+    for name, root in roots.items():
+        changes |= drawing.changes(root, name, stage, digests, values)
+    updates = [changes.get(name, (dash.no_update, dash.no_update)) for name in digests]
+    return [[content for content, _ in updates], [digest for _, digest in updates]]
+
+
+_CONTROLS, _RESULTS, _TABLES = _parts_of("controls"), _parts_of("results"), _parts_of("tables")
+
+
+@callback(*_CONTROLS[:2], Input("controls-due", "data"), *_CONTROLS[2:], prevent_initial_call=True)
+def _update_controls(due: dict[str, Any], *_: Any) -> Any:
+    page = PAGES.get(due["page"], NO_SUCH_PAGE)
+    view = View.from_search(due["search"], page.path)
+    roots = {
+        "study": live.control(study_menu),
+        "bar": bar_of(page.with_image, page.with_question),
+        page.path: page.body,
+    }
+    return _updates(_drawing(page, view.at(**page.corrections(view))), "controls", roots)
+
+
 @callback(
-    Output("bar", "children"),
-    Output("body", "children"),
-    Output("shown", "data"),
-    Output("refusal", "data"),
-    Input("url", "pathname"),
-    Input("url", "search"),
-    Input("redraw", "data"),
-    State("shown", "data"),
+    *_RESULTS[:2],
+    Output({"shown": ALL}, "data"),
+    Input("results-due", "data"),
+    *_RESULTS[2:],
+    prevent_initial_call=True,
 )
-def _draw(
-    path: str | None, search: str | None, _redraw: Any, shown: dict[str, Any] | None
-) -> tuple[Any, ...]:
-    """A bad value leaves the last good view on screen, and comes back as a refusal."""
-    path, view, shown = path or "/", View.from_search(search), shown or {}
-    page = PAGES.get(path, _NO_SUCH_PAGE)
-    now: dict[str, Any] = {"path": path, "search": view.search(study=view.study_key), "study": view.study_key}
-    is_moved = now != {key: shown.get(key) for key in now}
-    if not is_moved and "redraw.data" not in ctx.triggered_prop_ids:
-        return (no_update,) * 4
-    try:
-        view.check(path, page.needs_question)
-    except GazediffError as error:
-        if is_moved and shown.get("is_good") and (shown["path"], shown["study"]) == (path, view.study_key):
-            refusal = {"message": str(error), "search": shown["search"], "at": time.time()}
-            return no_update, no_update, no_update, refusal
-        return *_afresh(view, path, error), now | {"title": page.name}, no_update
-    now |= {"title": page.name, "is_good": True, "at": time.time(), "seen": seen_by_page(view.study)}
-    try:
-        if view.is_presented:
-            return None, slide(view), now, no_update
-        body = page.body(view)
-    except (GazediffError, OSError) as error:
-        body = [answer(f"{page.name} cannot be shown.", str(error))]
-    can_pin = method_at(path, view.query) is not None
-    top = bar(view, page.with_image, page.needs_question, can_pin, plan_button(view, path))
-    return top, [*body, terms(path)], now, no_update
+def _update_results(due: dict[str, Any], *_: Any) -> Any:
+    page = PAGES.get(due["page"], NO_SUCH_PAGE)
+    drawing, shown = _begin(page, due)
+    return *_updates(drawing, "results", {page.path: page.body}), [_finished(shown, drawing)]
 
 
-def _afresh(view: View, path: str, error: GazediffError) -> tuple[Any, Children]:
-    try:
-        chooser = bar(view.at(image=None), with_image=False, with_question=True, can_pin=False)
-        start = view.in_this_study(path, {})
-    except GazediffError:
-        chooser, start = None, "/"
-    links = controls(link_button("Start afresh", start), link_button("Import data", "/data?tab=import"))
-    return chooser, [answer("This view cannot be shown."), problem(str(error)), links]
+@callback(*_TABLES[:2], Input("tables-due", "data"), *_TABLES[2:], prevent_initial_call=True)
+def _update_tables(shown: dict[str, Any], *_: Any) -> Any:
+    page = PAGES[shown["page"]]
+    drawing = _drawing(page, View.from_search(shown["search"], page.path).at(**shown["corrections"]))
+    drawing.problems += shown["problems"]
+    return _updates(drawing, "tables", {page.path: page.body})
 
 
 clientside_callback(
-    "(shown, refusal) => gazediff.address.noticed(shown, refusal)",
-    Output("noticed", "data"),
-    Input("shown", "data"),
-    Input("refusal", "data"),
+    ClientsideFunction("address", "askForDrawing"),
+    Output("controls-due", "data"),
+    Output("results-due", "data"),
+    Input("url", "pathname"),
+    Input("url", "search"),
+    Input("redraw", "data"),
+)
+clientside_callback(
+    ClientsideFunction("address", "afterDrawing"),
+    Output("pending", "data"),
+    Input({"shown": ALL}, "data"),
+    State("redraw", "data"),
 )

@@ -3,8 +3,8 @@
 from dash import html
 
 from analysis import Study, at_a_glance
-from analysis._base.words import counted
-from analysis.study.glance import Fact
+from analysis.interface.studies import Fact
+from analysis.interface.words import counted
 from dashboard.components.parts import caption
 
 

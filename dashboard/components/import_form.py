@@ -1,6 +1,7 @@
 """The import form, with a preview of where the fixations land."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,16 +9,21 @@ import dash_bootstrap_components as dbc
 from dash import ALL, Input, Output, State, callback, clientside_callback, ctx, dcc, html, no_update
 
 from analysis import GazediffError, ImportSettings
-from analysis._base.interface import OTHER_NAMES
-from analysis._base.words import counted, joined
-from analysis.importing.formats import open_table
-from analysis.importing.importer import SavedImport, first_few, read_study
-from analysis.importing.naming import fitting_sources
-from analysis.importing.options import OPTIONS, SWITCHES
-from analysis.importing.roles import ROLES
-from analysis.importing.sources import Sources, find_sources
-from analysis.study.folder import require_vacant
-from dashboard.components.frame import redraw
+from analysis.interface.importing import (
+    OPTIONS,
+    ROLES,
+    SWITCHES,
+    SavedImport,
+    Sources,
+    find_sources,
+    first_few,
+    fitting_sources,
+    open_table,
+    read_study,
+)
+from analysis.interface.studies import require_vacant
+from analysis.interface.words import OTHER_NAMES, counted, joined
+from dashboard.components.actions import redraw
 from dashboard.components.import_preview import previewed
 from dashboard.components.parts import (
     Children,
@@ -34,7 +40,6 @@ from dashboard.components.parts import (
 from dashboard.components.path_picker import browser, field_values, path_field, path_in
 from dashboard.jobs.board import Board
 from dashboard.jobs.tasks import ImportTask
-from dashboard.state.catalog import last_import_mark
 from dashboard.state.import_options import COLUMN_ROLES, on_the_import_tab, settings_from
 from dashboard.state.view import View
 
@@ -50,53 +55,52 @@ _NAMES_HELP = (
 )
 
 
-def _kept() -> dict[str, Any]:
-    return {"persistence": last_import_mark(), "persistence_type": "session"}
-
-
-def _typed(label: str, control_id: dict[str, str], placeholder: str | None, **settings: Any) -> html.Label:
-    text = dbc.Input(id=control_id, placeholder=placeholder, debounce=True, size="sm", **settings, **_kept())
+def _typed(
+    label: str, control_id: dict[str, str], placeholder: str | None, kept: dict[str, Any], **settings: Any
+) -> html.Label:
+    text = dbc.Input(id=control_id, placeholder=placeholder, debounce=True, size="sm", **settings, **kept)
     return field(label, text)
 
 
-def _path(label: str, role: str, placeholder: str, *uploads: str) -> html.Div:
-    return path_field(label, role, placeholder, *uploads, kept_as=last_import_mark())
-
-
-def _option(name: str) -> Any:
+def _option(name: str, kept: dict[str, Any]) -> html.Label:
     option, control_id = OPTIONS[name], {"option": name}
     if not option.choices:
         size = {"style": {"minWidth": "17rem"}} if "NAMES" in option.hint else {}
-        return _typed(option.label, control_id, _HINTS.get(option.hint), **size)
+        return _typed(option.label, control_id, _HINTS.get(option.hint), kept, **size)
     labels = dict(option.choices)
     labels = {"": "only if the tracker gives none", **labels} if name == "detector" else labels
-    chooser = dbc.Select(options(labels), next(iter(labels)), id=control_id, size="sm", **_kept())
+    chooser = dbc.Select(options(labels), next(iter(labels)), id=control_id, size="sm", **kept)
     return field(option.label, chooser, "wide")
 
 
-def import_form() -> Children:
+def import_form(kept_as: str) -> html.Div:
+    """The browser keeps what is filled in under `kept_as`, for as long as its tab is open."""
+    kept: dict[str, Any] = {"persistence": kept_as, "persistence_type": "session"}
+    path = partial(path_field, kept_as=kept_as)
+
     def some(*names: str) -> html.Div:
-        return controls(*map(_option, names))
+        return controls(*(_option(name, kept) for name in names))
 
     switches = {
-        name: dbc.Switch(id={"option": name}, label=each.label, value=False, **_kept())
+        name: dbc.Switch(id={"option": name}, label=each.label, value=False, **kept)
         for name, each in SWITCHES.items()
     }
-    roles = [_typed(role, {"role": role}, "automatic", list="column-names") for role in COLUMN_ROLES]
-    roles.append(_typed(OTHER_NAMES, {"option": "other_names"}, "detail=aoi; group=grp"))
+    roles = [_typed(role, {"role": role}, "automatic", kept, list="column-names") for role in COLUMN_ROLES]
+    roles.append(_typed(OTHER_NAMES, {"option": "other_names"}, "detail=aoi; group=grp", kept))
     form = [
         section(
             "1. Files",
-            _path("Tracker exports or tables", "files", "a file or a folder", "files", "folder"),
-            _path(OPTIONS["stimuli"].label, "stimuli", "a folder", "files"),
-            _path("Design table, for conditions and groups", "design", "CSV or Excel, optional", "file"),
+            path("Tracker exports or tables", "files", "a file or a folder", "files", "folder"),
+            path(OPTIONS["stimuli"].label, "stimuli", "a folder", "files"),
+            path("Design table, for conditions and groups", "design", "CSV or Excel, optional", "file"),
             browser(),
         ),
         section(
             "2. The screen",
             some("screen_px", "screen_width_cm", "distance_cm", "px_per_degree"),
             controls(
-                _option("placement"), _typed("Or exactly", {"option": "exact_place"}, "left,top,width,height")
+                _option("placement", kept),
+                _typed("Or exactly", {"option": "exact_place"}, "left,top,width,height", kept),
             ),
             some("coordinates", "size_px"),
         ),
@@ -128,7 +132,7 @@ def import_form() -> Children:
         ),
     ]
     save = [
-        _path("Folder of the new study", "out", "a new folder, such as data/my-study"),
+        path("Folder of the new study", "out", "a new folder, such as data/my-study"),
         controls(button("Import", "primary", id="import-start")),
         html.Div(id="import-problem"),
     ]
@@ -136,7 +140,7 @@ def import_form() -> Children:
         html.Div(id="import-preview"), delay_show=400, overlay_style={"visibility": "visible", "opacity": 0.4}
     )
     steps = html.Div([section("4. Check", preview), section("5. Save", *save)])
-    return [columns(html.Div(form, className="import-form"), steps)]
+    return columns(html.Div(form, className="import-form"), steps)
 
 
 def _order(values: dict[str, Any], roles: list[dict[str, Any]]) -> SavedImport | None:
@@ -212,9 +216,8 @@ def _recognised(sources: Sources) -> list[str]:
 def _start(clicks: int | None, _options: Any, _roles: Any, _uploads: Any, search: str) -> Any:
     if not clicks:
         return no_update
-    study = View.from_search(search).study
     try:
-        values = field_values()
+        study, values = View.from_search(search).study, field_values()
         with on_the_import_tab():
             order, out = _order(values, ctx.states_list[1]), path_in(values.get("out"))
         if order is None:

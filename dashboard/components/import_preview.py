@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from dash import html
 
 from analysis import FileAccount, Study
-from analysis._base.words import joined
-from analysis.figures.overlays import dots_picture
-from analysis.importing.timeline import MARKED_TWICE
-from analysis.study.accounts import describe_accounts
-from analysis.study.summary import describe_study
+from analysis.interface.figures import dots_picture
+from analysis.interface.importing import MARKED_TWICE
+from analysis.interface.studies import describe_accounts, describe_study
+from analysis.interface.words import joined
 from dashboard.components.gallery import gallery
 from dashboard.components.glance import glance
 from dashboard.components.parts import Children, bullets, caption, problem
-from dashboard.components.tables import table
+from dashboard.components.tables import text_table
 
 _PREVIEWED_IMAGES, _MOST_FILES = 4, 200
 
@@ -42,9 +41,7 @@ def account_tables(accounts: Sequence[FileAccount]) -> Children:
         [each.name, f"{each.rows:,}", each.describe_rows(), joined(list(each.unused_columns), 40) or "none"]
         for each in shown
     ]
-    each_file = table(
-        "files", {"File": "", "Rows": "", "What became of them": "", "Columns not used": ""}, rows
-    )
+    each_file = text_table("files", ["File", "Rows", "What became of them", "Columns not used"], rows)
     title = "File by file" if len(shown) == len(accounts) else f"The first {len(shown)} files, one by one"
     return [
         bullets(describe_accounts(accounts)),

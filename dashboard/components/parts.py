@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import dash_bootstrap_components as dbc
 from dash import html
 from dash.development.base_component import Component
 
-from analysis._base.words import unbroken
-from analysis.figures.theme import Figure, as_json
-from analysis.inference.verdicts import Test, Verdict
+from analysis.interface.figures import as_json
+from analysis.interface.methods import Test, Verdict
+from analysis.interface.words import unbroken
+from dashboard.components import live
 
 Children = list[Any]
 
@@ -37,12 +37,12 @@ def answer(sentence: str, detail: str = "") -> html.Div:
     )
 
 
-def problem(message: str) -> html.Div:
-    return html.Div(message, role="alert", className="problem")
+def problem(message: str, *ways_on: Any) -> html.Div:
+    return html.Div([html.Span(message), *ways_on], role="alert", className="problem")
 
 
-def graph(figure: Figure, name: str, **settings: Any) -> html.Div:
-    return widget("figure", name, figure=figure, **settings)
+def panel(*children: Any) -> html.Div:
+    return html.Div(list(children), className="panel")
 
 
 def section(title: str, *children: Any) -> html.Section:
@@ -74,17 +74,18 @@ def field(label: str, control: Component, kind: str = "", **attributes: Any) -> 
     return html.Label([html.Span(label), control], className=f"field {kind}", **attributes)
 
 
-def group(title: str, *controls: Any, kind: str = "") -> html.Div:
+def group(title: str, *controls: Any, kind: str = "", **attributes: Any) -> html.Div:
     """Like `field`, for controls that a label element cannot wrap."""
-    labelled: dict[str, Any] = {"role": "group", "aria-label": title}
+    labelled: dict[str, Any] = {"role": "group", "aria-label": title, **attributes}
     return html.Div([html.Span(title), html.Div(list(controls))], className=f"field {kind}", **labelled)
 
 
 def controls(*fields: Any) -> html.Div:
-    return html.Div(list(fields), className="controls")
+    """A row. A function of the view among them becomes a part that follows the address."""
+    return html.Div([live.control(each) if callable(each) else each for each in fields], className="controls")
 
 
-def options(choices: Mapping[str, str] | Iterable[str]) -> list[Any]:
+def options(choices: Mapping[str, Any] | Iterable[str]) -> list[Any]:
     labels = choices if isinstance(choices, Mapping) else {choice: choice for choice in choices}
     return [{"label": label, "value": value} for value, label in labels.items()]
 
@@ -95,17 +96,3 @@ def button(label: str, kind: str = "", **attributes: Any) -> html.Button:
 
 def link_button(label: str, href: str, **attributes: Any) -> html.A:
     return html.A(label, href=href, className="btn btn-sm", **attributes)
-
-
-def action(label: str, route: str, kind: str = "", title: str | None = None, **content: Any) -> html.Button:
-    """Posts the content, the address and the fields of its form to `/api/route`, and draws the page again."""
-    return button(label, kind, title=title, **marks(post=route, content=as_json(content)))
-
-
-def entry(label: str, name: str, value: Any = None) -> html.Label:
-    """A field of an action's form."""
-    return field(label, dbc.Input(name=name, value=value, size="sm", autocomplete="off"))
-
-
-def form(*children: Any, kind: str = "") -> html.Div:
-    return html.Div(list(children), className=kind, **marks(form="1"))

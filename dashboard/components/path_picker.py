@@ -6,7 +6,7 @@ from typing import Any
 import dash_bootstrap_components as dbc
 from dash import ALL, Input, Output, State, callback, ctx, dcc, html, no_update, set_props
 
-from analysis._base.words import natural_order
+from analysis.interface.words import natural_order
 from dashboard.components.parts import button, caption, group, marks
 from dashboard.state.paths import typed_path
 from dashboard.state.uploads import uploaded_path
@@ -18,7 +18,7 @@ _UPLOADS = {"file": "Upload", "files": "Upload files", "folder": "Upload a folde
 def path_field(
     label: str, role: str, placeholder: str, *uploads: str, kept_as: str | None = None
 ) -> html.Div:
-    """What is typed outlasts a redrawing of the page for as long as `kept_as` stays the same."""
+    """It belongs in a layout. With `kept_as`, what is typed also outlasts a reload or a visit to another page."""
     text = dbc.Input(
         id={"option": role},
         placeholder=placeholder,
@@ -68,7 +68,9 @@ def browser() -> html.Div:
 
 def _listing(folder: Path) -> list[Any]:
     def entry(label: str, path: Path) -> html.Button:
-        return html.Button(label, id={"entry": str(path)}, className="list-group-item list-group-item-action")
+        return html.Button(
+            label, id={"listed": str(path)}, className="list-group-item list-group-item-action"
+        )
 
     entries: list[Any] = [entry("↑ Up", folder.parent)]
     try:
@@ -93,7 +95,7 @@ def _listing(folder: Path) -> list[Any]:
     Output("browse-list", "children"),
     Output("browse-at", "data"),
     Input({"browse": ALL}, "n_clicks"),
-    Input({"entry": ALL}, "n_clicks"),
+    Input({"listed": ALL}, "n_clicks"),
     Input("browse-use", "n_clicks"),
     State("browse-at", "data"),
     prevent_initial_call=True,
@@ -103,10 +105,10 @@ def _browse(_open: Any, _entry: Any, _use: Any, at: dict[str, str] | None) -> tu
     if not pressed or not ctx.triggered[0]["value"]:
         return (no_update,) * 4
     at = at or {"folder": str(Path.cwd())}
-    if pressed == "browse-use" or ("entry" in pressed and not Path(pressed["entry"]).is_dir()):
+    if pressed == "browse-use" or ("listed" in pressed and not Path(pressed["listed"]).is_dir()):
         set_props(
-            {"option": at["role"]}, {"value": at["folder"] if pressed == "browse-use" else pressed["entry"]}
+            {"option": at["role"]}, {"value": at["folder"] if pressed == "browse-use" else pressed["listed"]}
         )
         return False, no_update, no_update, at
-    at = at | ({"role": pressed["browse"]} if "browse" in pressed else {"folder": pressed["entry"]})
+    at = at | ({"role": pressed["browse"]} if "browse" in pressed else {"folder": pressed["listed"]})
     return True, at["folder"], _listing(Path(at["folder"])), at

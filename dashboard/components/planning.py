@@ -5,18 +5,16 @@ from typing import Any
 
 from dash import html
 
-from analysis import GazediffError, HeatmapsRequest, Request, planned_test
-from analysis.catalogue import method_at
-from analysis.figures.exhibits.places import tests_of
-from analysis.reporting.contents import identity_of
-from analysis.reporting.planned import is_test
-from dashboard.components.parts import action
+from analysis import GazediffError, HeatmapsRequest, Request, mark_planned, planned_test
+from analysis.interface.figures import method_at, tests_of
+from analysis.interface.reports import identity_of, is_test
+from dashboard.components.actions import Click, action, action_button
 from dashboard.state.view import View
 
 
-def request_tested_on(view: View, page: str) -> Request[Any] | None:
+def request_tested_on(view: View) -> Request[Any] | None:
     """The test that this page shows, if it shows one."""
-    if (method := method_at(page, view.query)) is None or not view.factors:
+    if (method := method_at(view.page, view.query)) is None or not view.factors:
         return None
     request: Request[Any] | None = view.request(method.request)
     if isinstance(request, HeatmapsRequest):
@@ -24,16 +22,32 @@ def request_tested_on(view: View, page: str) -> Request[Any] | None:
     return request if request and is_test(request) else None
 
 
-def plan_button(view: View, page: str) -> html.Button | None:
+@action
+def mark(click: Click) -> None:
+    if (request := request_tested_on(click.view)) is None:
+        raise GazediffError("This view shows no test, so it cannot be the planned one.")
+    mark_planned(click.study, request)
+
+
+@action
+def take_mark_away(click: Click) -> None:
+    mark_planned(click.study, None)
+
+
+def plan_button(view: View) -> html.Button | None:
     with suppress(GazediffError):  # The page, or Export, says what is wrong.
-        if (request := request_tested_on(view, page)) is None:
+        if (request := request_tested_on(view)) is None:
             return None
         planned = planned_test(view.study)
         if planned and identity_of(planned, view.study) == identity_of(request, view.study):
-            return action("Planned ✓", "plan/remove", title="This is the planned test. Take the mark away")
+            return action_button(
+                "Planned ✓", take_mark_away, title="This is the planned test. Take the mark away"
+            )
         # The Overview opens with the planned test, so there "this" would be unclear.
         label = (
-            f"Plan {'the overall test' if page == '/' else 'this'} instead" if planned else "Mark as planned"
+            f"Plan {'the overall test' if view.page == '/' else 'this'} instead"
+            if planned
+            else "Mark as planned"
         )
-        return action(label, "plan/mark", title="Let this test lead the Overview and reports")
+        return action_button(label, mark, title="Let this test lead the Overview and reports")
     return None

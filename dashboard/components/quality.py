@@ -5,20 +5,21 @@ from typing import Any
 import pandas as pd
 from dash import html
 
-from analysis.figures.offsets import offsets_figure
-from analysis.study.offsets import cross_offsets_deg
-from analysis.study.quality import Quality
-from dashboard.components.parts import Children, caption, columns, folded, graph, section
-from dashboard.components.tables import table
+from analysis.interface.figures import offsets_figure
+from analysis.interface.studies import Quality, cross_offsets_deg
+from dashboard.components.figures import graph
+from dashboard.components.parts import Children, caption, columns, folded, section
+from dashboard.components.tables import text_table
 from dashboard.state.view import View
 
 _MOST_LEVELS, _MOST_TRIALS = 12, 1_000
+# Each column's heading and format.
 _FORMS = {
-    "fixations": ("Fixations", "a trial", ".1f"),
-    "duration_ms": ("Duration", "median, ms", ".0f"),
-    "off_image": ("Off the image", "", ".1%"),
-    "lost": ("Lost", "no position, or blinks", ".1%"),
-    "cross_offset_deg": ("From the cross", "degrees", ".2f"),
+    "fixations": ("Fixations a trial", ".1f"),
+    "duration_ms": ("Median duration (ms)", ".0f"),
+    "off_image": ("Off the image", ".1%"),
+    "lost": ("Lost (no position, or blinks)", ".1%"),
+    "cross_offset_deg": ("From the cross (degrees)", ".2f"),
 }
 
 
@@ -28,22 +29,21 @@ def trial_name(quality: Quality, row: Any) -> str:
 
 def _table(name: str, first: dict[str, list[Any]], rows: pd.DataFrame) -> html.Div:
     forms = {column: form for column, form in _FORMS.items() if column in rows}
-    headers = (
-        dict.fromkeys(first, "") | {title: note for title, note, _ in forms.values()} | {"Stands out": ""}
-    )
+    headings = [*first, "Stands out", *(heading for heading, _ in forms.values())]
     numbers = [
         ["–" if pd.isna(value) else format(value, form) for value in rows[column]]
-        for column, (*_, form) in forms.items()
+        for column, (_, form) in forms.items()
     ]
     remarks = (
         rows["outlier"]
         .mask(rows["excluded"], "excluded")
         .mask(rows["cleaned"], "left out by a cleaning rule")
     )
-    return table(name, headers, zip(*first.values(), *numbers, remarks, strict=True))
+    return text_table(name, headings, zip(*first.values(), remarks, *numbers, strict=True))
 
 
-def quality_tables(view: View, quality: Quality) -> Children:
+def quality_tables(view: View) -> Children:
+    quality = view.quality
     people = quality.participants.sort_values("oddness", ascending=False, kind="stable")
     odd = quality.trials[quality.trials["outlier"] != ""].sort_values(
         "oddness", ascending=False, kind="stable"
@@ -76,4 +76,4 @@ def quality_tables(view: View, quality: Quality) -> Children:
 def _cells(quality: Quality, column: str, factor: str) -> html.Div:
     cells = quality.cells(column, factor).drop(columns="", errors="ignore")
     rows = [[name, *counts] for name, counts in zip(cells.index, cells.to_numpy().tolist(), strict=True)]
-    return table(f"cells-{column}", {f"{column.capitalize()} ": ""} | dict.fromkeys(cells.columns, ""), rows)
+    return text_table(f"cells-{column}", [column.capitalize(), *cells.columns], rows)

@@ -1,77 +1,117 @@
-"""Getting a request's result for a page, and showing it."""
+"""Getting a request's result for a page, and showing it or why it is not there."""
 
+import threading
+import time
+from collections.abc import Callable
 from typing import Any
 
-from dash import html
+from dash import Input, callback, html
 
-from analysis import Request, Result
-from analysis.catalogue import exhibit_of
-from analysis.figures.exhibit import Exhibit
-from analysis.method.request import Answer
+from analysis import GazediffError, Request, Result
+from analysis.interface.addresses import request_at
+from analysis.interface.figures import Exhibit, exhibit_of
+from analysis.interface.methods import Answer
+from analysis.interface.words import RefusedValueError
+from dashboard.components import live
+from dashboard.components.actions import Click, action, action_button, redraw
+from dashboard.components.choices import setter
+from dashboard.components.figures import figures_of
 from dashboard.components.job_card import job_card
 from dashboard.components.parts import (
     Children,
-    action,
     answer,
     bullets,
     caption,
     controls,
     folded,
-    graph,
-    widget,
+    link_button,
+    panel,
+    problem,
 )
 from dashboard.components.tables import result_tables
-from dashboard.jobs.running import job_of, refusal_of, run_or_start, unfinished_job
-from dashboard.state.view import View
+from dashboard.jobs.board import Board
+from dashboard.jobs.running import job_of, prepare, refusal_of, run_or_start, unfinished_job
+from dashboard.jobs.tasks import RunTask
+from dashboard.state.view import View, once
+
+# Tabs and quick changes may ask for the same result, and it is worked out once.
+_preparing = threading.Lock()
+_MOMENT_S = 1
 
 
-def result_or_job(view: View, request: Request[Answer]) -> tuple[Answer | None, Children]:
-    result = run_or_start(view.study, request)
-    return result, [] if result else [job_card(view, job_of(view.study, request))]
+class NoResultYetError(GazediffError):
+    """`shown` takes the place of the results: a job's card, or the button that starts one."""
+
+    def __init__(self, sentence: str, *shown: Any) -> None:
+        super().__init__(sentence)
+        self.shown = shown
+
+
+def explained(view: View, error: Exception, page_name: str) -> Children:
+    """In place of a result. With `page_name`, it heads the page."""
+    if isinstance(error, NoResultYetError):
+        return [answer(str(error)) if page_name else caption(str(error)), *error.shown]
+    key = error.key if isinstance(error, RefusedValueError) else ""
+    try:
+        start = view.in_this_study(view.page, {}) if view.study else "/"
+    except (GazediffError, OSError):
+        start = "/" if "study" in view.query else "/data?tab=open"
+    ways_on = [setter("Clear it", {key: None}) if key else None, link_button("Start afresh", start)]
+    return [answer(f"{page_name} cannot be shown.") if page_name else None, problem(str(error), *ways_on)]
+
+
+def result_of(view: View, request: Request[Answer]) -> Answer:
+    if (result := run_or_start(view.study, request)) is None:
+        card = job_card(view, job_of(view.study, request))
+        raise NoResultYetError(f"{request.title}: there is no result yet.", card)
+    return result
 
 
 def result_soon(view: View, request: Request[Answer]) -> tuple[Answer | None, Children]:
-    """For what a page can do without. The page shows at once, and is drawn again when the result is there."""
+    """For what a page can do without. The page shows at once, and is updated when the result is there."""
     if result := request.stored(view.study):
         return result, []
     if reason := refusal_of(view.study, request):
         return None, [caption(reason)]
     if job := unfinished_job(view.study, request):
         return None, [job_card(view, job)]
-    return None, [widget("pending", request.name, address=view.link_to(request))]
+    view.pending.append(view.link_to(request))
+    return None, [html.P("Working it out…", className="caption pending")]
 
 
-def offer(view: View, request: Request[Any], label: str) -> Any:
-    """For slow work: its job, or the button that starts it."""
-    if job := unfinished_job(view.study, request):
-        return job_card(view, job)
-    return controls(start_button(view, request, label))
+def _request_at(address: str) -> tuple[View, Request[Any]]:
+    view = View.at_address(address)
+    return view, request_at(view.page, view.query, view.study)
+
+
+@callback(Input("pending", "data"), prevent_initial_call=True)
+def _prepare(addresses: list[str]) -> None:
+    """As many as a moment allows. The page is then updated, and asks for the rest."""
+    until_s = time.monotonic() + _MOMENT_S
+    for view, request in map(_request_at, addresses):
+        with _preparing:
+            prepare(view.study, request)
+        if time.monotonic() > until_s:
+            break
+    redraw()
+
+
+@action
+def start_job(_click: Click, address: str) -> None:
+    view, request = _request_at(address)
+    Board.of(view.study).start(view.study, RunTask.of(request))
 
 
 def start_button(view: View, request: Request[Any], label: str) -> html.Button:
-    return action(label, "start", "primary", address=view.link_to(request))
+    return action_button(label, start_job, "primary", address=view.link_to(request))
 
 
-def figures_of(exhibit: Exhibit, **settings: Any) -> html.Div:
-    """Side by side, or in rows if there are many."""
-    graphs = [
-        html.Div(
-            graph(each.figure, each.name, **settings),
-            style={"flexGrow": each.width, "flexBasis": f"{17 * each.width}rem"},
-        )
-        for each in exhibit.figures
-    ]
-    return html.Div(graphs, className="figures")
-
-
-def exhibited(exhibit: Exhibit, *fields: Any, **settings: Any) -> Children:
-    """The answer, then the figures under their controls."""
-    panel = [
-        controls(*fields) if any(each is not None for each in fields) else None,
-        figures_of(exhibit, **settings),
-        caption(exhibit.caption),
-    ]
-    return [answer(exhibit.title, exhibit.detail), html.Div(panel, className="panel")]
+def offer(view: View, request: Request[Any], label: str, start: html.Button | None = None) -> Any:
+    """For slow work without a result: its job, even one that is out of date, or else the button that starts it."""
+    job = Board.of(view.study).find(RunTask.of(request))
+    if job and (job.status.state != "done" or job.order.fingerprint != view.study.fingerprint):
+        return job_card(view, job, start)
+    return controls(start_button(view, request, label) if start is None else start)
 
 
 def how_tested(result: Result[Any]) -> html.Details:
@@ -80,13 +120,22 @@ def how_tested(result: Result[Any]) -> html.Details:
     )
 
 
-def method_page(view: View, request: Request[Any], page: str, title: str, *fields: Any) -> Children:
-    """A whole page, for a method that needs no more. `title` heads its table."""
-    result, cards = result_or_job(view, request)
-    if result is None:
-        return [answer(f"{request.title}: there is no result yet."), controls(*fields), *cards]
+def exhibit_layout(exhibit: Callable[[View], Exhibit], *fields: Any) -> Children:
+    """The answer, then the figures under their controls."""
+    exhibit = once(exhibit)
     return [
-        *exhibited(exhibit_of(result, view.look, page), *fields),
-        *result_tables(view, result, title),
-        how_tested(result),
+        live.result(lambda view: answer(exhibit(view).title, exhibit(view).detail)),
+        panel(
+            controls(*fields),
+            live.result(lambda view: [figures_of(exhibit(view)), caption(exhibit(view).caption)]),
+        ),
+    ]
+
+
+def method_layout(result: Callable[[View], Result[Any]], table_title: str, *fields: Any) -> Children:
+    """A whole page, for a method that needs no more."""
+    result = once(result)
+    return [
+        *exhibit_layout(lambda view: exhibit_of(result(view), view.look, view.page), *fields),
+        live.tables(lambda view: [result_tables(view, result(view), table_title), how_tested(result(view))]),
     ]

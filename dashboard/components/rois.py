@@ -3,22 +3,34 @@
 from typing import Any
 
 from analysis import saved_rois
-from analysis._base.words import natural_order
-from analysis.study.rois.names import spelt_alike
+from analysis.interface.rois import spelt_alike
+from analysis.interface.words import natural_order
 from dashboard.components.choices import menu_of_changes
 from dashboard.state.view import View
 
 _EACH, _TOGETHER = "Each apart", "All together"
 
 
+def roi_names(view: View) -> list[str]:
+    return sorted({roi.name for roi in spelt_alike(saved_rois(view.study))}, key=natural_order)
+
+
+def lapsed_rois(view: View) -> dict[str, Any]:
+    """Names whose last shape was deleted or renamed."""
+    chosen = view.query.get("roi", [])
+    kept = [name for name in chosen if name in {roi.name for roi in saved_rois(view.study)}]
+    return {} if kept == chosen else {"roi": kept, "focus": None}
+
+
 def name_field(view: View) -> Any:
-    names = sorted({roi.name for roi in spelt_alike(saved_rois(view.study))}, key=natural_order)
+    names = roi_names(view)
     if len(names) < 2:
         return None
     cleared = {"roi": None, "union": None, "area": None, "focus": None}
     choices: dict[str, Any] = {_EACH: cleared, _TOGETHER: cleared | {"union": True}}
     choices |= {f"Only {name}": cleared | {"roi": name} for name in names}
-    chosen = (
-        f"Only {view.get('roi')}" if view.get("roi") in names else _TOGETHER if view.get("union") else _EACH
-    )
+    named, is_union = view.query.get("roi", []), view.get("union").lower() not in ("", "false")
+    chosen = _TOGETHER if is_union else _EACH
+    if named:
+        chosen = f"Only {', '.join(named)}" + (", together" if is_union and len(named) > 1 else "")
     return menu_of_changes("Tested ROIs", choices, chosen)

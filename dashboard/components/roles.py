@@ -1,21 +1,34 @@
 """Each column's role, and the buttons that change it."""
 
+from typing import Any
+
 from dash import html
 
-from analysis import Study, roles_of
-from dashboard.components.parts import action, caption, section
+from analysis import roles_of, set_role
+from dashboard.components.actions import Click, action, action_button
+from dashboard.components.parts import caption, section
+from dashboard.state.view import View
 
 _OTHER = {"design": ("outcome", "Make it an outcome"), "outcome": ("design", "Make it design")}
 
 
-def roles(study: Study) -> html.Section | None:
-    rows = []
+@action
+def change_role(click: Click, column: str, role: Any) -> None:
+    set_role(click.study, column, role)
+
+
+def roles(view: View) -> html.Section | None:
+    study, rows = view.study, []
     for name, each in roles_of(study).items():
         other, label = _OTHER[each.role]
         button = (
-            action("Guess again", "role", title=f"Forget the role set for {name}", column=name, role=None)
+            action_button(
+                "Guess again", change_role, title=f"Forget the role set for {name}", column=name, role=None
+            )
             if name in study.roles
-            else action(label, "role", title=f"Change the role of {name}", column=name, role=other)
+            else action_button(
+                label, change_role, title=f"Change the role of {name}", column=name, role=other
+            )
         )
         rows.append(
             html.Tr([html.Td(name), html.Td(html.Strong(each.role)), html.Td(each.reason), html.Td(button)])

@@ -6,14 +6,18 @@ from typing import Any
 from dash import html
 
 from analysis import GazediffError
-from analysis._base.words import unbroken
-from analysis.figures.exhibit import Exhibit
-from analysis.reporting.pins import pins_of
+from analysis.interface.figures import Exhibit
+from analysis.interface.reports import Pin, pins_of
+from analysis.interface.words import unbroken
 from dashboard.components.choices import setter
-from dashboard.components.parts import Children, graph, widget
-from dashboard.components.results import result_or_job
+from dashboard.components.figures import graph
+from dashboard.components.margins import margin_slider
+from dashboard.components.parts import Children, marks
+from dashboard.components.results import NoResultYetError, result_of
 from dashboard.state.view import View
 
+_TYPE_SCALE = 1.2
+_DATA_KEYS = ("x", "y", "z", "images", "customdata")
 _MARGINS = "The margin shrinks (erodes) or grows (dilates) the ROI. The title's p covers all margins."
 
 
@@ -26,8 +30,10 @@ def slide(view: View) -> Children:
     pin = pins[number - 1]
     cards: Children = []
     try:
-        result, cards = result_or_job(view, pin.request(study))
-        exhibit = pin.exhibit(study) if result else Exhibit("This slide's result is being made.", "")
+        result_of(view, pin.request(study))
+        exhibit = pin.exhibit(study)
+    except NoResultYetError as error:
+        exhibit, cards = Exhibit(str(error), ""), list(error.shown)
     except GazediffError as error:
         exhibit = Exhibit("This pinned view cannot be shown.", str(error))
     head = [
@@ -49,15 +55,17 @@ def slide(view: View) -> Children:
     foot = [html.P(unbroken(f"{caption} {pin.scope(study)}".strip())), html.Div(steps, className="steps")]
     parts = [
         html.Div(head, className="slide-head"),
-        html.Div(cards or _figures(exhibit, pin.id), className="slide-figures"),
+        html.Div(cards or _figures(exhibit, pin), className="slide-figures"),
         html.Div(foot, className="slide-foot"),
     ]
-    return [html.Div(html.Div(parts, className="slide"), className="stage")]
+    return [html.Div(html.Div(parts, className="slide", **marks(slides=str(len(pins)))), className="stage")]
 
 
-def _figures(exhibit: Exhibit, name: str) -> Any:
+def _figures(exhibit: Exhibit, pin: Pin) -> Any:
     if exhibit.slider:
-        return widget("margins", name, **exhibit.slider(), fills=True)
+        settings = exhibit.slider()
+        return margin_slider(settings | {"figures": _enlarged(settings["figures"])}, pin.id, fills=True)
+    is_crowded = pin.page == "/" and len(exhibit.figures) > 2  # Larger type would cut its titles off.
     per_row = len(exhibit.figures) if len(exhibit.figures) <= 4 else math.ceil(len(exhibit.figures) / 2)
     rows = [
         exhibit.figures[start : start + per_row] for start in range(0, len(exhibit.figures), per_row or 1)
@@ -65,10 +73,30 @@ def _figures(exhibit: Exhibit, name: str) -> Any:
     return [
         html.Div(
             [
-                html.Div(graph(each.figure, f"{name}-{each.name}", fills=True), style={"flex": each.width})
+                html.Div(
+                    graph(
+                        each.figure if is_crowded else _enlarged(each.figure),
+                        f"{pin.id}-{each.name}",
+                        height="100%",
+                    ),
+                    style={"flex": each.width},
+                )
                 for each in row
             ],
             className="slide-row",
         )
         for row in rows
     ]
+
+
+def _enlarged(part: Any, key: str = "") -> Any:
+    """A copy of a figure, or of a part of one, with type that reads from the back of a room."""
+    if key in _DATA_KEYS:
+        return part
+    if isinstance(part, list | tuple):
+        return [_enlarged(each) for each in part]
+    if not isinstance(part, dict):
+        return part
+    if key == "font" and "size" in part:
+        return part | {"size": part["size"] * _TYPE_SCALE}
+    return {name: _enlarged(value, name) for name, value in part.items()}

@@ -1,5 +1,7 @@
 """The words that pages use, explained at the foot of each."""
 
+from collections.abc import Iterable
+
 from dash import html
 
 _TERMS = {
@@ -27,24 +29,10 @@ _TERMS = {
     "False alarm": "A significant result where there is no effect. 5% is expected.",
     "Power": "How often a study of this size would find an effect that is really there.",
 }
-_BY_PAGE = {
-    "/": ("p", "Adjusted p", "People in general", "These participants", "Typicality", "Confound", "ROI"),
-    "/heatmaps": ("Adjusted p", "Blur", "Cluster"),
-    "/accuracy": ("Accuracy", "p", "Adjusted p", "People in general", "As published"),
-    "/classification": ("Adjusted p",),
-    "/roi": ("ROI", "Margin", "p", "Adjusted p", "People in general", "Partial η²"),
-    "/measures": ("Adjusted p", "ROI", "Restricted mean", "Partial η²"),
-    "/model": ("Mixed model", "Marginal mean", "Simple effect", "Adjusted p", "Restricted mean"),
-    "/scanpaths": ("Adjusted p", "ROI", "Entropy"),
-    "/time": ("Accuracy", "ROI", "Cluster", "p"),
-    "/groups": ("Accuracy", "Adjusted p", "SVM"),
-    "/observers": ("Accuracy", "Top five", "SVM", "Fold", "As published"),
-    "/check": ("False alarm", "Power", "As published"),
-}
 
 
-def terms(page: str) -> html.Details | None:
-    entries = [part for term in _BY_PAGE.get(page, ()) for part in (html.Dt(term), html.Dd(_TERMS[term]))]
+def terms(names: Iterable[str]) -> html.Details | None:
+    entries = [part for name in names for part in (html.Dt(name), html.Dd(_TERMS[name]))]
     if not entries:
         return None
     return html.Details([html.Summary("Terms on this page"), html.Dl(entries)], className="terms")

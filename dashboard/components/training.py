@@ -1,19 +1,21 @@
 """Choosing an AlexNet preset, and starting to train."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from dash import html
 
-from analysis import PRESETS, AlexNetRequest
-from analysis._base.words import counted, duration
-from analysis.methods.network.run import Networks
+from analysis import PRESETS, AlexNetRequest, GazediffError
+from analysis.interface.methods import Networks
+from analysis.interface.words import counted, duration
+from dashboard.components.actions import Click, action, action_button
 from dashboard.components.choices import menu
 from dashboard.components.job_card import job_for
 from dashboard.components.parts import Children, caption, controls
-from dashboard.components.results import start_button
-from dashboard.jobs.tasks import TimingTask
-from dashboard.state.view import View
+from dashboard.jobs.board import Board
+from dashboard.jobs.tasks import RunTask, TimingTask
+from dashboard.state.view import View, once
 
 _PRESET_NOTES = {
     "quick": "Small pictures and a few hundred steps, for computers without a GPU.",
@@ -23,25 +25,51 @@ _PRESET_NOTES = {
 _DEVICES = {"cpu": "the CPU", "cuda": "the GPU", "mps": "the Apple GPU"}
 
 
+@once
 def chosen_networks(view: View) -> Networks | None:
-    """Those that the address names or that have results, or else the device's default, if that is known yet."""
+    """Those that the address names, that have results or had some, or else the device's default, once it is known."""
     request = view.request(AlexNetRequest, stimuli=())
     if "preset" in view.query:
         return Networks(view.study, request)
     presets: list[Any] = list(PRESETS)
     candidates = {preset: Networks(view.study, replace(request, preset=preset)) for preset in presets}
     timing = TimingTask(view.comparison, None).stored()
-    return next(
-        (each for each in candidates.values() if each.stored()), candidates[timing.preset] if timing else None
+    return (
+        next((each for each in candidates.values() if each.stored()), None)
+        or next((each for each in candidates.values() if was_trained(view, each)), None)
+        or (candidates[timing.preset] if timing else None)
     )
 
 
-def preset_field(preset: str) -> html.Label:
-    return menu("Preset", "preset", list(PRESETS), preset)
+def is_same_training(view: View, asked: AlexNetRequest, networks: Networks) -> bool:
+    """Whichever images it is of."""
+    with suppress(GazediffError):  # Its levels may have been excluded since.
+        return replace(asked, stimuli=()).key(view.study) == networks.request.key(view.study)
+    return False
 
 
-def training_offer(view: View, networks: Networks | None) -> Children:
+def was_trained(view: View, networks: Networks) -> bool:
+    """On the study as it is, or as it was."""
+    return any(is_same_training(view, each, networks) for each in AlexNetRequest.run_before(view.study))
+
+
+def preset_field(view: View) -> html.Label | None:
+    networks = chosen_networks(view)
+    return menu("Preset", "preset", list(PRESETS), networks.settings.preset) if networks else None
+
+
+@action
+def train(click: Click, is_one_image: bool) -> None:
+    view = click.view
+    if (networks := chosen_networks(view)) is None:
+        raise GazediffError("Choose a preset first.")
+    request = replace(networks.request, stimuli=(view.stimulus.name,) if is_one_image else ())
+    Board.of(view.study).start(view.study, RunTask.of(request))
+
+
+def training_offer(view: View) -> Children:
     """Buttons for what is not trained yet, with the time that it would take."""
+    networks = chosen_networks(view)
     if networks is None:
         return [job_for(view, TimingTask(view.comparison, None))]
     preset, trained = networks.settings.preset, networks.stored()
@@ -53,7 +81,7 @@ def training_offer(view: View, networks: Networks | None) -> Children:
 
     def button(label: str, stimuli: tuple[str, ...]) -> html.Button:
         wait = f" (about {duration(timing.total_s(len(stimuli or pending)))})" if timing else ""
-        return start_button(view, replace(networks.request, stimuli=stimuli), label + wait)
+        return action_button(label + wait, train, "primary", is_one_image=bool(stimuli))
 
     name = view.design.name_for(view.stimulus.name)
     everything = "all" if not trained else "the remaining"

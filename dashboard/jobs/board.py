@@ -14,13 +14,18 @@ from typing import Any, Literal
 import psutil
 from filelock import FileLock
 
-from analysis import Study
-from analysis._base.cache import private_folder
-from analysis._base.files import digest
-from analysis._base.progress import Progress
-from analysis._base.records import Record, read_record, write_record
+from analysis import AlexNetRequest, Study
+from analysis.interface.storage import (
+    WAITING_FOR_DEVICE,
+    Progress,
+    Record,
+    digest,
+    private_folder,
+    read_record,
+    write_record,
+)
 from dashboard.jobs.family import ending_family
-from dashboard.jobs.tasks import Task
+from dashboard.jobs.tasks import RunTask, Task
 
 State = Literal["running", "done", "cancelled", "failed"]
 
@@ -49,6 +54,7 @@ class Status:
     seconds_left: float | None = None
     error: str = ""
     is_queued: bool = False
+    added_part: int | None = None  # the part of the study that a finished addition became
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,14 @@ class Job:
     def is_running(self) -> bool:
         return self.status.state == "running"
 
+    @property
+    def is_training(self) -> bool:
+        return isinstance(task := self.order.task, RunTask) and isinstance(task.request, AlexNetRequest)
+
+    @property
+    def waits_for_device(self) -> bool:
+        return self.is_running and self.status.progress.message == WAITING_FOR_DEVICE.message
+
 
 def write(folder: Path, record: object) -> None:
     write_record(_file(folder, type(record)), record)
@@ -95,7 +109,11 @@ class Board:
 
     @classmethod
     def of(cls, study: Study) -> "Board":
-        return cls(private_folder(f"jobs/{digest(str(study.folder))}"))
+        return cls.at(study.folder)
+
+    @classmethod
+    def at(cls, study_folder: Path | None) -> "Board":
+        return cls(private_folder(f"jobs/{digest(str(study_folder))}"))
 
     def jobs(self) -> list[Job]:
         """Running jobs first, then the newest."""
@@ -111,6 +129,16 @@ class Board:
 
     def find(self, task: Task) -> Job | None:
         return self._job(self._folder / digest(task))
+
+    def with_id(self, job_id: str) -> Job | None:
+        return next((job for job in self.jobs() if job.id == job_id), None)
+
+    def workers(self) -> dict[str, int]:
+        """The number of each living worker's process, by its status file."""
+        found = {folder: read(folder, _Worker) for folder in self._folder.glob("*/")}
+        return {
+            str(_file(folder, Status)): each.pid for folder, each in found.items() if each and each.process()
+        }
 
     def ensure(self, study: Study, task: Task) -> Job:
         """For a task whose result is missing. It starts unasked, but not again after a cancel or a failure."""
@@ -141,6 +169,7 @@ class Board:
             write(folder, Status())
             write(folder, order)
             write(folder, _launch(folder))
+            _last_start_file().touch()
         return Job(folder.name, order, Status())
 
     def cancel(self, job: Job) -> None:
@@ -171,6 +200,28 @@ class Board:
         for job in self.jobs()[KEPT_JOBS:]:
             if not job.is_running:
                 shutil.rmtree(self._folder / job.id, ignore_errors=True)
+
+
+def holder_of_device(waiting: Job) -> Job | None:
+    """The training, of any of the user's studies, that this job is waiting for."""
+    if not waiting.waits_for_device:
+        return None
+    jobs = (job for folder in private_folder("jobs").glob("*/") for job in Board(folder).jobs())
+    # Work has a total once it has its device.
+    return next(
+        (job for job in jobs if job.is_running and job.is_training and job.status.progress.total), None
+    )
+
+
+def last_start_s() -> float:
+    """When a job was last started, by any tab or server."""
+    with suppress(OSError):
+        return _last_start_file().stat().st_mtime
+    return 0
+
+
+def _last_start_file() -> Path:
+    return private_folder("jobs") / "last-start"
 
 
 def _launch(folder: Path) -> _Worker:

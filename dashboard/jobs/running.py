@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from analysis import GazediffError, Request, Study
-from analysis._base.progress import Pace, Progress
-from analysis.method.request import Answer
+from analysis.interface.methods import Answer
+from analysis.interface.storage import Pace, Progress
 from dashboard.jobs.board import Board, Job
 from dashboard.jobs.tasks import RunTask
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from analysis import GazediffError, open_study
-from analysis._base.progress import Pace, Progress
+from analysis.interface.storage import Pace, Progress
 from dashboard.jobs.board import Board, Order, Status, read, write
 
 _REPORT_EVERY_S = 0.4
@@ -34,8 +34,8 @@ def work(folder: Path) -> None:
             )
             time.sleep(_REPORT_EVERY_S)
         write(folder, status)
-        order.task.run(open_study(order.study_folder), report)
-        status = replace(status, state="done")
+        added_part = order.task.run(open_study(order.study_folder), report)
+        status = replace(status, state="done", added_part=added_part)
     except (GazediffError, OSError) as error:
         status = replace(status, state="failed", error=str(error))
     except Exception as error:

@@ -1,29 +1,37 @@
 """Every image's accuracy against chance, for either decoder."""
 
-from analysis.catalogue import exhibit_of
-from analysis.methods.decoding.wording import published_disagreements
-from dashboard.components import frame
-from dashboard.components.decoders import chosen_result
+from analysis.interface.figures import exhibit_of
+from analysis.interface.methods import published_disagreements
+from dashboard.components import live
+from dashboard.components.decoders import DECODER_FIELDS, decoded, training_status
+from dashboard.components.frame import Page, add_page
 from dashboard.components.parts import Children, bullets, section
-from dashboard.components.results import exhibited, how_tested
+from dashboard.components.results import exhibit_layout, how_tested
 from dashboard.components.tables import result_tables
 from dashboard.state.view import View
 
 
-def body(view: View) -> Children:
-    decoded = chosen_result(view)
-    if (result := decoded.result) is None:
-        return decoded.waiting()
-    first, figures = exhibited(exhibit_of(result, view.look, "/accuracy"), *decoded.fields)
+def _details(view: View) -> Children:
+    result = decoded(view)
     disagreements = published_disagreements(result)
     return [
-        first,
-        *decoded.status,
-        figures,
-        *result_tables(view, result, "Each image"),
+        result_tables(view, result, "Each image"),
         section("Where the published test disagrees", bullets(disagreements)) if disagreements else None,
         how_tested(result),
     ]
 
 
-frame.PAGES["/accuracy"] = frame.Page("Accuracy", body)
+add_page(
+    Page(
+        "/accuracy",
+        "Accuracy",
+        [
+            *exhibit_layout(lambda view: exhibit_of(decoded(view), view.look, view.page), *DECODER_FIELDS),
+            live.result(training_status),
+            live.tables(_details),
+        ],
+        question="What is the answer?",
+        place=2,
+        terms=("Accuracy", "p", "Adjusted p", "People in general", "As published"),
+    )
+)

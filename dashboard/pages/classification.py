@@ -4,45 +4,76 @@ from functools import partial
 
 from dash import html
 
-from analysis import GazediffError
-from analysis.catalogue import exhibit_of
-from analysis.figures.classification import classification_overlay
-from analysis.figures.theme import colours_of
-from dashboard.components import frame
-from dashboard.components.choices import slider, toggle
-from dashboard.components.decoders import chosen_result
-from dashboard.components.gallery import image_gallery
-from dashboard.components.parts import Children, answer, caption, controls
-from dashboard.components.results import exhibited
-from dashboard.state.view import View
+from analysis.interface.figures import Exhibit, Look, classification_overlay, colours_of, exhibit_of
+from dashboard.components import live
+from dashboard.components.choices import toggle
+from dashboard.components.decoders import DECODER_FIELDS, decoded, training_status
+from dashboard.components.figures import figures_of
+from dashboard.components.frame import Page, add_page
+from dashboard.components.gallery import gallery_fields, image_gallery
+from dashboard.components.parts import Children, answer, caption, controls, panel
+from dashboard.components.settings import setting
+from dashboard.state.view import View, once
 
 _IMAGES_A_PAGE = 12
+_SHOWN = {"one": "One image", "all": "All images"}
 
 
-def body(view: View) -> Children:
-    decoded, look = chosen_result(view), view.look
-    if (result := decoded.result) is None:
-        return decoded.waiting()
-    fields = [*decoded.fields, toggle("Show", "show", {"one": "One image", "all": "All images"}, look.show)]
-    if look.show == "all" and result.has_accuracy:
-        swatches = zip(result.term.levels, colours_of(result.term), strict=True)
-        key = [html.Span(f"Decoded as {level}", style={"borderColor": colour}) for level, colour in swatches]
-        return [
-            answer(result.answer),
-            controls(*fields),
-            *decoded.status,
-            html.P(key, className="key"),
-            *image_gallery(
-                view, result, "/classification", _IMAGES_A_PAGE, partial(classification_overlay, result)
+def _asks_for_all(view: View) -> bool:
+    return view.get("show") == "all"
+
+
+def _shows_all(view: View) -> bool:
+    return _asks_for_all(view) and decoded(view).has_accuracy
+
+
+@once
+def _exhibit(view: View) -> Exhibit:
+    return exhibit_of(decoded(view), view.look, view.page)
+
+
+def _answer(view: View) -> html.Div:
+    return (
+        answer(decoded(view).answer)
+        if _shows_all(view)
+        else answer(_exhibit(view).title, _exhibit(view).detail)
+    )
+
+
+def _pictures(view: View) -> Children:
+    if not _shows_all(view):
+        return [figures_of(_exhibit(view)), caption(_exhibit(view).caption)]
+    result = decoded(view)
+    swatches = zip(result.term.levels, colours_of(result.term), strict=True)
+    key = [html.Span(f"Decoded as {level}", style={"borderColor": colour}) for level, colour in swatches]
+    return [
+        html.P(key, className="key"),
+        *image_gallery(view, result, view.page, _IMAGES_A_PAGE, partial(classification_overlay, result)),
+        caption("Noise makes such pictures too, so read one only where its verdict is a difference."),
+    ]
+
+
+add_page(
+    Page(
+        "/classification",
+        "Classification images",
+        [
+            live.result(_answer),
+            panel(
+                controls(
+                    *DECODER_FIELDS,
+                    lambda view: toggle("Show", "show", _SHOWN, "all" if _asks_for_all(view) else "one"),
+                    setting(
+                        Look, "opacity", slides=(0, 1, 0.05), applies=lambda view: not _asks_for_all(view)
+                    ),
+                    *gallery_fields(_asks_for_all),
+                ),
+                live.result(_pictures),
             ),
-            caption("Noise makes such pictures too, so read one only where its verdict is a difference."),
-        ]
-    try:
-        exhibit = exhibit_of(result, look, "/classification")
-    except GazediffError as error:
-        return [answer(str(error)), controls(*fields), *decoded.status]
-    first, figures = exhibited(exhibit, *fields, slider("Opacity", "opacity", look.opacity, 0, 1, 0.05))
-    return [first, *decoded.status, figures]
-
-
-frame.PAGES["/classification"] = frame.Page("Classification images", body)
+            live.result(training_status),
+        ],
+        question="Where?",
+        place=2,
+        terms=("Adjusted p",),
+    )
+)

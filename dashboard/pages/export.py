@@ -1,40 +1,35 @@
 """The pins, presenting them, the planned test, and building a report."""
 
-from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
-import dash_bootstrap_components as dbc
-from dash import Input, State, callback, html
+from dash import Input, Output, State, callback, html
 
 from analysis import CompareRequest, GazediffError, ModelRequest, RoiRequest, planned_test
-from analysis._base.words import counted
-from analysis.figures.theme import as_json
-from analysis.methods.model.outcomes import outcome_names
-from analysis.reporting.abstract import name_of
-from analysis.reporting.contents import contents_of
-from analysis.reporting.folder import file_stem
-from analysis.reporting.pins import MAX_NOTE_CHARS, Pins, pins_of
-from analysis.reporting.report import usual_comparison
-from dashboard.components import frame
+from analysis.interface.methods import outcome_names
+from analysis.interface.reports import Pin, file_stem, name_of, pins_of
+from analysis.interface.words import counted, joined
+from dashboard.components import live
+from dashboard.components.actions import action_button, complain, redraw
 from dashboard.components.choices import menu, setter, several, toggle
+from dashboard.components.frame import PAGES, Page, add_page
 from dashboard.components.job_card import job_card
 from dashboard.components.parts import (
     Children,
-    action,
     answer,
     bullets,
     button,
     caption,
     controls,
-    form,
     link_button,
-    marks,
+    panel,
     problem,
     section,
 )
 from dashboard.components.path_picker import browser, path_field, path_in
+from dashboard.components.pin_list import TYPED_NOTES, pin_row, save_typed_notes
+from dashboard.components.planning import take_mark_away
 from dashboard.jobs.board import Board
+from dashboard.jobs.receipts import last_receipt
 from dashboard.jobs.tasks import ReportTask, RunTask
 from dashboard.state.view import View
 
@@ -50,39 +45,34 @@ _DOWNLOADS = {
     "report.html": "The page (.html)",
     "report.zip": "Everything (.zip)",
 }
+_KEYS = "While presenting, the left and right arrows step, and Escape ends. Up and down move a slide's ROI margin."
 
 
-def _usual_folder(view: View) -> Path:
-    parent = Path.cwd() / "data" if Path("data").is_dir() else Path.cwd()
-    return parent / f"{file_stem(view.study.name)}-report"
-
-
-def body(view: View) -> Children:
+def _count(view: View) -> html.Div:
     pins = pins_of(view.study)
-    present = setter(
-        "Present",
-        {"pin": 1},
-        kind="primary present-start",
-        disabled=all(each.lack(view.study) for each in pins),
+    return answer(
+        f"{counted(len(pins), 'view')} pinned." if pins else "Nothing is pinned yet.",
+        "Pin a view with the button at the top right of its page.",
     )
-    keys = caption(
-        "While presenting, the left and right arrows step, and Escape ends. Up and down move a slide's ROI margin."
-    )
-    return [
-        answer(
-            f"{counted(len(pins), 'view')} pinned." if pins else "Nothing is pinned yet.",
-            "Pin a view with the button at the top right of its page.",
-        ),
-        section("Pins", *(_row(view, pins, place) for place in range(len(pins))), controls(present), keys)
-        if pins
-        else None,
-        _planned(view) if view.factors else None,
-        _report(view) if view.factors else None,
-    ]
+
+
+def _pins(view: View) -> html.Section | None:
+    if not (pins := pins_of(view.study)):
+        return None
+    rows = [pin_row(view, pins, place, _name_of_pin(pin)) for place, pin in enumerate(pins)]
+    is_empty = all(each.lack(view.study) for each in pins)
+    present = setter("Present", {"pin": 1}, kind="primary present-start", disabled=is_empty)
+    return section("Pins", html.Div(rows), controls(present), caption(_KEYS))
+
+
+def _name_of_pin(pin: Pin) -> str:
+    if (page := PAGES.get(pin.page)) is None:
+        return pin.page
+    return f"{page.name} of {View(pin.settings).get('image')}" if page.with_image else page.name
 
 
 def _planned(view: View) -> html.Section:
-    remove = action("Take the mark away", "plan/remove")
+    remove = action_button("Take the mark away", take_mark_away)
     try:
         planned = planned_test(view.study)
     except GazediffError as error:
@@ -95,131 +85,138 @@ def _planned(view: View) -> html.Section:
     return section("The planned test", controls(html.A(name_of(planned), href=view.link_to(planned)), remove))
 
 
-def _move(label: str, title: str, pair: Pins) -> html.Button:
-    if len(pair) < 2:
-        return button(label, title=title, disabled=True)
-    return action(label, "pins/move", title=title, upper=pair[0].id, lower=pair[1].id)
+def _usual_folder(view: View) -> Path:
+    parent = Path.cwd() / "data" if Path("data").is_dir() else Path.cwd()
+    return parent / f"{file_stem(view.study.name)}-report"
 
 
-def _row(view: View, pins: Pins, place: int) -> html.Div:
-    pin, number = pins[place], place + 1
-    page, lack = frame.PAGES.get(pin.page), pin.lack(view.study)
-    image = f" of {View(pin.settings).get('image')}" if page and page.with_image else ""
-    link = html.A(
-        f"{number}. {page.name if page else pin.page}{image}", href=view.in_this_study(pin.page, pin.settings)
-    )
-    warning: Children = [
-        html.Span("No result", className="verdict"),
-        f" {lack} It is left out of the slides.",
-    ]
-    note = dbc.Input(
-        name="note",
-        value=pin.note,
-        placeholder="Note",
-        maxlength=MAX_NOTE_CHARS,
-        size="sm",
-        autocomplete="off",
-    )
-    return form(
-        html.Div(
-            [link, caption(pin.scope(view.study)), html.P(warning, className="caption") if lack else None]
-        ),
-        html.Label(
-            [html.Span("Note", className="visually-hidden"), note],
-            **marks(saves="pins/note", content=as_json({"pin": pin.id})),
-        ),
-        _move("↑", "Move up", pins[: place + 1][-2:]),
-        _move("↓", "Move down", pins[place : place + 2]),
-        action("Remove", "pins/remove", pin=pin.id),
-        kind="pin",
+def report_task(view: View, folder: Path | None = None) -> ReportTask:
+    """A model leads only if `lead` asks for it, since `outcome` follows the links from the Model page."""
+    rois = view.request(RoiRequest)
+    model = view.at(outcome=view.get("lead")).request(ModelRequest) if view.get("lead") else None
+    return ReportTask(
+        view.request(CompareRequest),
+        rois.names,
+        folder or _usual_folder(view),
+        rois.union,
+        RunTask.of(model) if model else None,
+        other_runs=view.get("runs") == "all",
     )
 
 
-def _report(view: View) -> html.Section:
-    task = _task(view, _usual_folder(view))
+def _subject(view: View) -> Children:
+    """With the settings that came along from other pages."""
+    task = report_task(view)
     model = f"‘{name_of(task.leading.request)}’, and then of " if task.leading else ""
-    return section(
-        f"A report of {model}{task.main.comparison.describe()}",
-        bullets(_CONTENTS),
-        caption(
-            "It holds the current results and the pins. It runs every quick method, and starts no training. "
-            "Every figure and table also downloads from its own page."
-        ),
-        _model_fields(view),
-        _other_runs(view, task),
-        path_field("Folder", "report", str(task.out)),
-        browser(),
-        controls(button("Build the report", "primary", id="report-start")),
-        *_latest(view, task),
-    )
+    rois = joined(list(task.names), len(task.names)) if task.names else "all"
+    together = ", taken together" if task.union else ""
+    use_all = setter("Use all ROIs, each apart", {"roi": None, "union": None})
+    return [
+        html.H2(f"A report of {model}{task.main.comparison.describe()}"),
+        controls(caption(f"Its ROIs: {rois}{together}."), use_all) if task.names or task.union else None,
+    ]
 
 
-def _other_runs(view: View, task: ReportTask) -> html.Div | None:
-    leading = [task.leading.request] if task.leading else []
-    with suppress(GazediffError):  # The section above says what is wrong.
-        leading += filter(None, [planned_test(view.study)])
-    contents = contents_of(view.study, task.main.comparison, leading, task.settings, with_other_runs=False)
-    if not contents.other_runs:
-        return None
-    label = f"{counted(len(contents.other_runs), 'other run')} of this comparison, with other settings"
-    return controls(
-        toggle(label, "runs", {"count": "Only count them", "all": "Report them"}, view.get("runs", "count"))
-    )
-
-
-def _model_fields(view: View) -> html.Div:
-    """They share the address's keys with the Model page, which has the other settings."""
+def _lead(view: View) -> html.Label:
     outcomes = {"": "No model"} | outcome_names(view.study)
-    outcome = menu("Lead with a model of", "outcome", outcomes, view.get("outcome"), "wide")
-    if not view.get("outcome"):
-        return controls(outcome)
-    factors = {name: name for name in view.factors if name != view.get("outcome")}
-    return controls(outcome, several(view, "Its factors", "factors", factors))
+    return menu("Lead with a model of", "lead", outcomes, view.get("lead"), "wide")
 
 
-def _task(view: View, folder: Path) -> ReportTask:
-    main, rois = view.request(CompareRequest), view.request(RoiRequest)
-    model = view.request(ModelRequest) if view.get("outcome") else None
-    if model and not view.query.keys() & {"by", "slope", "a"}:
-        main = replace(
-            main, comparison=replace(main.comparison, factor=usual_comparison(view.study, model).factor)
-        )
-    leading = RunTask.of(model) if model else None
-    return ReportTask(main, rois.names, folder, rois.union, leading, other_runs=view.get("runs") == "all")
-
-
-def _latest(view: View, asked: ReportTask) -> Children:
-    """Of this comparison, and this model."""
-    reports = (
-        job
-        for job in Board.of(view.study).jobs()
-        if isinstance(task := job.order.task, ReportTask)
-        and (task.main.comparison, task.leading) == (asked.main.comparison, asked.leading)
+def _factors(view: View) -> html.Div | None:
+    """The model's other settings are the Model page's."""
+    factors = [name for name in view.factors if name != view.get("lead")]
+    return (
+        several("Its factors", "factors", factors, view.query.get("factors", []))
+        if view.get("lead")
+        else None
     )
-    job = next(reports, None)
-    if job is None or job.status.state != "done":
-        return [job and job_card(view, job)]
+
+
+def _other_runs(view: View) -> html.Div | None:
+    if not (runs := report_task(view).contents(view.study).other_runs):
+        return None
+    label = f"{counted(len(runs), 'other run')} of this comparison, with other settings"
+    return toggle(
+        label, "runs", {"count": "Only count them", "all": "Report them"}, view.get("runs", "count")
+    )
+
+
+def _job(view: View) -> html.Div | None:
+    """The newest of this comparison and this model, unless it ended well."""
+    question = report_task(view).question
+    for job in Board.of(view.study).jobs():
+        if isinstance(job.order.task, ReportTask) and job.order.task.question == question:
+            return None if job.status.state == "done" else job_card(view, job)
+    return None
+
+
+def last_report(view: View) -> Children:
+    """The last of this comparison and this model that was finished, whatever has failed since."""
+    task = report_task(view)
+    if (receipt := last_receipt(view.study, task.question)) is None:
+        return []
+    if not receipt.is_in_folder:
+        return [caption(f"The last report of this, in {receipt.folder}, has been replaced or deleted since.")]
+    changed = task.changed_since(view.study, receipt)
+    outdated: Children = [
+        html.Span("Out of date", className="verdict"),
+        f" Changed since: {'; '.join(changed)}.",
+    ]
     links = [
-        link_button(label, view.in_this_study(f"/report/{job.id}/{name}", {}), download=name)
+        link_button(label, view.in_this_study(f"/report/{receipt.id}/{name}", {}), download=name)
         for name, label in _DOWNLOADS.items()
     ]
-    changed = (
-        "" if job.order.fingerprint == view.study.fingerprint else " The study's data have changed since."
+    return [
+        caption(f"The last report: {task.main.comparison.describe()}, in {receipt.folder}."),
+        html.P(outdated, className="caption outdated") if changed else None,
+        controls(*links),
+    ]
+
+
+def _report(view: View) -> Children:
+    if not view.factors:
+        return []
+    holds = (
+        "It holds the planned test first, the current results and the pins. It runs every quick method, and starts "
+        "no training. Every figure and table also downloads from its own page."
     )
-    return [caption(f"The last report: {job.order.task.subject}.{changed}"), controls(*links)]
+    return [
+        live.result(_planned),
+        panel(
+            live.result(_subject),
+            bullets(_CONTENTS),
+            caption(holds),
+            controls(_lead, _factors, _other_runs),
+            path_field("Folder", "report", str(_usual_folder(view)), kept_as=view.study_key),
+            browser(),
+            controls(button("Build the report", "once primary", id="report-start")),
+            live.result(_job),
+            live.result(last_report),
+        ),
+    ]
 
 
 @callback(
     Input("report-start", "n_clicks"),
     State({"option": "report"}, "value"),
     State("url", "search"),
+    State(TYPED_NOTES, "value"),
+    running=[(Output("report-start", "disabled"), True, False)],
     prevent_initial_call=True,
 )
-def _build(clicks: int | None, folder: str | None, search: str) -> None:
-    if clicks:
-        view = View.from_search(search)
-        Board.of(view.study).start(view.study, _task(view, path_in(folder) or _usual_folder(view)))
-        frame.redraw()
+def _build(clicks: int | None, folder: str | None, search: str, notes: str | None) -> None:
+    if not clicks:
+        return
+    try:
+        save_typed_notes(notes)
+        view = View.from_search(search, "/export")
+        Board.of(view.study).start(view.study, report_task(view, path_in(folder)))
+    except (GazediffError, OSError) as error:
+        complain(str(error))
+    else:
+        complain("")
+    redraw()
 
 
-frame.PAGES["/export"] = frame.Page("Export", body, with_image=False)
+_LAYOUT = [live.result(_count), live.result(_pins), live.layout(_report)]
+add_page(Page("/export", "Export", _LAYOUT, question="At hand", place=2, with_image=False))

@@ -1,38 +1,53 @@
 """Lee et al.'s grid maps: where groups dwell differently, and on which images they can be told apart."""
 
+from dash import html
+
 from analysis import GridRequest
-from analysis.figures.grid import grid_size_figure
-from analysis.methods.gridmaps.testing import GRID_SIDES
-from dashboard.components import frame
-from dashboard.components.choices import menu, slider, switches, toggle
-from dashboard.components.parts import Children, caption, graph, section
-from dashboard.components.results import method_page
+from analysis.interface.figures import Look, grid_size_figure
+from analysis.interface.methods import GRID_SIDES
+from dashboard.components import live
+from dashboard.components.choices import switches
+from dashboard.components.figures import graph
+from dashboard.components.frame import Page, add_page
+from dashboard.components.parts import caption, section
+from dashboard.components.results import method_layout, result_of
+from dashboard.components.settings import setting
 from dashboard.state.view import View
 
 
-def body(view: View) -> Children:
-    request, look = view.request(GridRequest), view.look
-    page = method_page(
-        view,
-        request,
-        "/groups",
-        "Each image",
-        menu("Grid", "grid", {str(side): f"{side} × {side}" for side in GRID_SIDES}, str(request.side_cells)),
-        toggle("Colours", "colours", {"levels": "The levels'", "paper": "The paper's"}, look.colours),
-        switches("In every cell", "marks", ["Numbers"], look.marks),
-        slider("Opacity", "opacity", look.opacity, 0, 1, 0.05),
-    )
+def _grid_sizes(view: View) -> html.Section | None:
     stored = {side: view.request(GridRequest, side_cells=side).stored(view.study) for side in GRID_SIDES}
     results = {
         side: found for side, found in stored.items() if found and found.stimuli[0].accuracy is not None
     }
-    if len(results) > 1:
-        advice = caption(
-            "Each size that you have opened is drawn. Trying sizes until one works is a multiple test."
-        )
-        sizes = graph(grid_size_figure(results, view.stimulus.name), "grid-sizes")
-        page.append(section("Accuracy and the grid's size", sizes, advice))
-    return page
+    if len(results) < 2:
+        return None
+    return section(
+        "Accuracy and the grid's size",
+        graph(grid_size_figure(results, view.stimulus.name), "grid-sizes"),
+        caption("Each size that you have opened is drawn. Trying sizes until one works is a multiple test."),
+    )
 
 
-frame.PAGES["/groups"] = frame.Page("Group maps", body)
+add_page(
+    Page(
+        "/groups",
+        "Group maps",
+        [
+            *method_layout(
+                lambda view: result_of(view, view.request(GridRequest)),
+                "Each image",
+                setting(
+                    GridRequest, "side_cells", choices=lambda _: {str(n): f"{n} × {n}" for n in GRID_SIDES}
+                ),
+                setting(Look, "colours", applies=lambda view: view.selection.term.is_signed),
+                lambda view: switches("In every cell", "marks", ["Numbers"], view.query.get("marks", [])),
+                setting(Look, "opacity", slides=(0, 1, 0.05)),
+            ),
+            live.tables(_grid_sizes),
+        ],
+        question="Where?",
+        place=4,
+        terms=("Accuracy", "Adjusted p", "SVM"),
+    )
+)

@@ -2,81 +2,93 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 from dash import html
 
-from analysis import GazediffError, Heatmaps, HeatmapsRequest
-from analysis._base.words import capitalised, counted, signed
-from analysis.figures.exhibits import places
-from analysis.figures.heatmaps import with_ring
-from analysis.methods.decoding.sizes import place_of, size_at
-from analysis.methods.measures.definitions import ROI_MEASURES
-from analysis.methods.spots import Spot, spot_at
-from analysis.reporting.address import value_in
-from dashboard.components import frame
-from dashboard.components.choices import menu, number, setter, slider, switches, toggle
-from dashboard.components.parts import Children, action, caption, entry, form
-from dashboard.components.results import exhibited, how_tested, result_soon
+from analysis import Ellipse, GazediffError, Heatmaps, HeatmapsRequest, Roi
+from analysis.interface.addresses import value_in
+from analysis.interface.figures import Exhibit, Look, places, with_ring
+from analysis.interface.methods import ROI_MEASURES, Spot, place_of, size_at, spot_at
+from analysis.interface.questions import picture_of
+from analysis.interface.rois import RoiEdit, edit_rois
+from analysis.interface.words import capitalised, counted, signed
+from dashboard.components import live
+from dashboard.components.actions import Click, action, action_button, entry, go
+from dashboard.components.choices import setter, switches, toggle
+from dashboard.components.figures import figures_of
+from dashboard.components.frame import Page, add_page
+from dashboard.components.parts import Children, answer, caption, controls, panel
+from dashboard.components.results import how_tested, result_soon
+from dashboard.components.settings import setting
 from dashboard.components.tables import result_tables
-from dashboard.state.view import View
+from dashboard.state.view import View, once
 
 _SHARE = ROI_MEASURES["fixation_share"]
 
 
-def body(view: View) -> Children:
-    request = view.request(HeatmapsRequest)
-    maps, tests = request.run(view.study), places.tests_of(request)
-    tested, waiting = result_soon(view, tests) if tests else (None, [])
-    exhibit, spot = places.heatmaps(maps, view.look), _clicked(view, maps)
-    if spot:
-        (shown,) = exhibit.figures
-        ringed = with_ring(shown.figure, spot.x_px, spot.y_px, spot.radius_px)
-        exhibit = replace(exhibit, figures=[replace(shown, figure=ringed)])
-    first, figures = exhibited(exhibit, *_fields(view, request, maps), clickable=True)
-    figures.children.insert(2, _spot_panel(maps, spot) if spot else None)
+@once
+def _maps(view: View) -> Heatmaps:
+    return view.request(HeatmapsRequest).run(view.study)
+
+
+@once
+def _exhibit(view: View) -> Exhibit:
+    exhibit = places.heatmaps(_maps(view), view.look)
+    if (spot := _clicked(view)) is None:
+        return exhibit
+    (shown,) = exhibit.figures
+    ringed = with_ring(shown.figure, spot.x_px, spot.y_px, spot.radius_px)
+    return replace(exhibit, figures=[replace(shown, figure=ringed)])
+
+
+def _counts(view: View) -> Children:
+    maps, tests = _maps(view), places.tests_of(view.request(HeatmapsRequest))
     counts = "; ".join(
         f"{cell}: {counted(people, 'participant')}"
         for cell, people in zip(maps.term.cells, maps.participants, strict=True)
     )
-    details = [*result_tables(view, tested, "Map tests of each image"), how_tested(tested)] if tested else []
     return [
-        first,
-        figures,
         caption(f"Click a place to see what each level did there. {counts}. {maps.fixations.describe()}"),
-        *waiting,
-        *details,
+        *(result_soon(view, tests)[1] if tests else []),
     ]
 
 
-def _fields(view: View, request: HeatmapsRequest, maps: Heatmaps) -> Children:
-    study, look = view.study, view.look
-    people = {"": "Everyone"} | {name: name for name in study.levels("participant")}
-    return [
-        toggle("Show", "show", {"one": "Levels", "pairs": "Pairs"}, look.show)
-        if len(maps.maps) > 2
-        else None,
-        toggle(
-            "Style",
-            "style",
-            {"colour": "Colour", "contours": "Contours", "spotlight": "Spotlight"},
-            look.style,
-        ),
-        switches("Marks", "marks", ("Tests", "Fixations", "Scanpaths"), look.marks),
-        menu("Of", "heat", {"count": "Fixations", "dwell": "Dwell time"}, request.weighting)
-        if study.has("duration")
-        else None,
-        menu("Who", "who", people, request.participant or ""),
-        slider(f"Blur {request.sigma_deg:g}°", "sigma", request.sigma_deg, 0.25, 4, 0.25),
-        slider("Opacity", "opacity", look.opacity, 0, 1, 0.05),
-        *(
-            [number(view, "Draw from (ms)", "heat_from", "start"), number(view, "to (ms)", "heat_to", "end")]
-            if study.has("onset")
-            else []
-        ),
-    ]
+def _details(view: View) -> Children:
+    tests = places.tests_of(view.request(HeatmapsRequest))
+    tested = tests.stored(view.study) if tests else None
+    return [result_tables(view, tested, "Map tests of each image"), how_tested(tested)] if tested else []
 
 
-def _clicked(view: View, maps: Heatmaps) -> Spot | None:
+def _has_pairs(view: View) -> bool:
+    return len(view.selection.term.cells) > 2
+
+
+def _show(view: View) -> html.Div | None:
+    shown = "pairs" if view.get("show") == "pairs" else "one"
+    return toggle("Show", "show", {"one": "Levels", "pairs": "Pairs"}, shown) if _has_pairs(view) else None
+
+
+def _marks(view: View) -> html.Div:
+    chosen = view.query.get("marks", Look.marks)
+    return switches("Marks", "marks", ("Tests", "Fixations", "Scanpaths"), chosen, none="none")
+
+
+def _viewers(view: View) -> list[str]:
+    """Those who saw this image, in the levels that are compared."""
+    return list(picture_of(view.design, view.stimulus)[0].participants)
+
+
+def _lapsed(view: View) -> dict[str, Any]:
+    changes: dict[str, Any] = (
+        {"who": None} if view.get("who") and view.get("who") not in _viewers(view) else {}
+    )
+    return changes | ({"show": None} if view.get("show") == "pairs" and not _has_pairs(view) else {})
+
+
+@once
+def _clicked(view: View) -> Spot | None:
+    maps = _maps(view)
     x_px, y_px = (value_in(view.query, key, float) for key in "xy")
     if x_px is None or y_px is None or not math.isfinite(x_px + y_px) or not len(maps.image.cell):
         return None
@@ -86,7 +98,10 @@ def _clicked(view: View, maps: Heatmaps) -> Spot | None:
         return None
 
 
-def _spot_panel(maps: Heatmaps, spot: Spot) -> html.Div:
+def _spot_words(view: View) -> html.P | None:
+    if (spot := _clicked(view)) is None:
+        return None
+    maps = _maps(view)
     design = maps.design()
     means = "; ".join(
         f"{cell} {_SHARE.amount(mean)}"
@@ -102,21 +117,61 @@ def _spot_panel(maps: Heatmaps, spot: Spot) -> html.Div:
             f" {effect}: {signed(row['difference (points)'], '.1f')} points, 95% CI{over} "
             f"{signed(row['ci_low'], '.1f')} to {signed(row['ci_high'], '.1f')}. A place picked by eye is no test."
         )
-    making = action(
-        "Make an ROI of it",
-        "spot",
-        stimulus=maps.stimulus.name,
-        x_px=spot.x_px,
-        y_px=spot.y_px,
-        radius_px=spot.radius_px,
-    )
-    return form(
-        html.P(words, role="status"),
-        entry("Name", "name", "spot"),
-        making,
-        setter("Close", {"x": None, "y": None}),
-        kind="spot controls",
+    return html.P(words, role="status")
+
+
+@action
+def _make_roi(click: Click) -> None:
+    if (spot := _clicked(click.view)) is None:
+        raise GazediffError("Click a place on the picture first.")
+    name, image = (click.entries["spot"] or "").strip(), click.view.stimulus.name
+    shape = Ellipse(spot.x_px, spot.y_px, spot.radius_px, spot.radius_px)
+    edit_rois(click.view.study, RoiEdit(added=(Roi(image, name, shape),)))
+    go(page="/roi", x=None, y=None, image=image, area=name)
+
+
+def _spot(view: View) -> html.Div | None:
+    if not view.get("x"):
+        return None
+    making = action_button("Make an ROI of it", _make_roi)
+    closing = setter("Close", {"x": None, "y": None})
+    return html.Div(
+        [live.result(_spot_words), entry("Name", "spot", "spot"), making, closing], className="spot controls"
     )
 
 
-frame.PAGES["/heatmaps"] = frame.Page("Heatmaps", body)
+def _has_times(view: View) -> bool:
+    return view.study.has("onset")
+
+
+add_page(
+    Page(
+        "/heatmaps",
+        "Heatmaps",
+        [
+            live.result(lambda view: answer(_exhibit(view).title, _exhibit(view).detail)),
+            panel(
+                controls(
+                    _show,
+                    setting(Look, "style"),
+                    _marks,
+                    setting(HeatmapsRequest, "weighting", applies=lambda view: view.study.has("duration")),
+                    setting(HeatmapsRequest, "participant", choices=_viewers),
+                    setting(HeatmapsRequest, "sigma_deg", slides=(0.25, 4, 0.25)),
+                    setting(Look, "opacity", slides=(0, 1, 0.05)),
+                    setting(HeatmapsRequest, "start_ms", applies=_has_times),
+                    setting(HeatmapsRequest, "end_ms", applies=_has_times),
+                ),
+                live.result(lambda view: figures_of(_exhibit(view), picks_place=True)),
+                live.layout(_spot),
+                live.result(lambda view: caption(_exhibit(view).caption)),
+            ),
+            live.result(_counts),
+            live.tables(_details),
+        ],
+        question="Where?",
+        place=1,
+        terms=("Adjusted p", "Blur", "Cluster"),
+        lapsed=_lapsed,
+    )
+)

@@ -1,18 +1,20 @@
 """The standard measures, and the tables that they come from."""
 
+from typing import Any
+
 from dash import html
 
-from analysis import MeasuresRequest, saved_rois
-from analysis._base.words import capitalised
-from analysis.methods.measures.definitions import roi_measures, trial_measures
-from analysis.methods.measures.wording import name_of
-from dashboard.components import frame
-from dashboard.components.choices import menu, several
-from dashboard.components.parts import Children, caption, controls, link_button, section
-from dashboard.components.results import method_page
-from dashboard.components.rois import name_field
-from dashboard.jobs.running import run_or_start
-from dashboard.state.view import View
+from analysis import Measures, MeasuresRequest, saved_rois
+from analysis.interface.methods import name_of, roi_measures, trial_measures
+from analysis.interface.words import capitalised
+from dashboard.components import live
+from dashboard.components.choices import link_with, menu
+from dashboard.components.frame import Page, add_page
+from dashboard.components.parts import caption, controls, section
+from dashboard.components.results import method_layout, result_of
+from dashboard.components.rois import lapsed_rois, name_field
+from dashboard.components.settings import setting
+from dashboard.state.view import View, once
 
 _TABLES = {
     "trial": "Each trial",
@@ -22,37 +24,84 @@ _TABLES = {
 }
 
 
-def body(view: View) -> Children:
-    request = view.request(MeasuresRequest)
-    areas, fields = request.areas(view.study).names, [name_field(view)]
-    if result := run_or_start(view.study, request):
-        names = {
-            str(index): capitalised(name_of(result, each.key).removeprefix("the "))
-            for index, each in enumerate(result.findings)
-        }
-        fields.insert(0, menu("Plot", "focus", {"": "The strongest"} | names, view.get("focus"), "wide"))
-    known = {**(roi_measures(view.study) if areas else {}), **trial_measures(view.study)}
-    fields.append(several(view, "Test only", "only", {name: each.label for name, each in known.items()}))
-    if len(areas) > 1:
-        fields.append(
-            several(view, "Compare ROIs with the mean of", "versus", {name: name for name in areas})
-        )
-    page = method_page(view, request, "/measures", "Every measure", *fields)
-    page.insert(3, _downloads(view))
-    return page
+@once
+def _measures(view: View) -> Measures:
+    return result_of(view, view.request(MeasuresRequest))
 
 
-def _downloads(view: View) -> html.Section:
+def _plot(view: View) -> html.Label:
+    result = _measures(view)
+    names = {
+        str(index): capitalised(name_of(result, each.key).removeprefix("the "))
+        for index, each in enumerate(result.findings)
+    }
+    return menu("Plot", "focus", {"": "The strongest"} | names, view.get("focus"), "wide")
+
+
+def _known_measures(view: View) -> dict[str, str]:
+    study = view.study
+    known = {**(roi_measures(study) if saved_rois(study) else {}), **trial_measures(study)}
+    return {name: each.label for name, each in known.items()}
+
+
+def _comparable_rois(view: View) -> list[str]:
+    """Those that can stand as the others' baseline. There are none where the ROIs are taken as one."""
+    names = view.request(MeasuresRequest, names=(), versus=()).areas(view.study).names
+    return names if len(names) > 1 else []
+
+
+def _lapsed(view: View) -> dict[str, Any]:
+    changes = lapsed_rois(view)
+    for key, offered in (("only", _known_measures), ("versus", _comparable_rois)):
+        if (chosen := view.query.get(key)) and (
+            kept := [each for each in chosen if each in offered(view)]
+        ) != chosen:
+            changes |= {key: kept, "focus": None}
+    return changes
+
+
+def _downloads(view: View) -> html.Div:
     kinds = list(_TABLES) if saved_rois(view.study) else ["trial", "fixation"]
-    links = [link_button(_TABLES[per], f"/download/per/{per}{view.search()}", download="") for per in kinds]
-    return section(
-        "Tables for R, JASP or Excel",
-        controls(*links),
-        caption(
-            "Each is a CSV file with its data dictionary, zipped. It has all levels, and "
-            "obeys the filters, exclusions and cleaning rules."
-        ),
+    return controls(
+        *(
+            link_with(_TABLES[per], f"/download/per/{per}", {}, download="", className="btn btn-sm")
+            for per in kinds
+        )
     )
 
 
-frame.PAGES["/measures"] = frame.Page("Measures", body, with_image=False)
+add_page(
+    Page(
+        "/measures",
+        "Measures",
+        [
+            *method_layout(
+                _measures,
+                "Every measure",
+                live.result(_plot),
+                name_field,
+                setting(MeasuresRequest, "only", choices=_known_measures, clears=["focus"]),
+                setting(
+                    MeasuresRequest,
+                    "versus",
+                    choices=_comparable_rois,
+                    applies=_comparable_rois,
+                    clears=["focus"],
+                ),
+            ),
+            section(
+                "Tables for R, JASP or Excel",
+                live.control(_downloads),
+                caption(
+                    "Each is a CSV file with its data dictionary, zipped. It has all levels, and "
+                    "obeys the filters, exclusions and cleaning rules."
+                ),
+            ),
+        ],
+        question="How and when?",
+        place=1,
+        terms=("Adjusted p", "ROI", "Restricted mean", "Partial η²"),
+        with_image=False,
+        lapsed=_lapsed,
+    )
+)

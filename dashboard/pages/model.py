@@ -1,162 +1,173 @@
 """A mixed model of any number a trial, with its text and its R code."""
 
-from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from dash import html
 
-from analysis import GazediffError, ModelRequest, ModelResult, saved_rois
-from analysis._base.words import natural_order
-from analysis.catalogue import exhibit_of
-from analysis.methods.measures.definitions import roi_measures
-from analysis.methods.model.outcomes import ROI, outcome_names, whole_trial_measures
-from analysis.methods.model.request import NO_FACTOR
-from analysis.methods.model.rows import MOST_FACTORS, factor_names
-from analysis.question.covariates import covariate_names
-from analysis.question.term import MOST_LEVELS
-from analysis.reporting.address import filter_text
-from dashboard.components import frame
-from dashboard.components.choices import menu, menu_of_changes, setter, toggle
-from dashboard.components.parts import (
-    Children,
-    answer,
-    caption,
-    controls,
-    folded,
-    group,
-    link_button,
-    problem,
-    section,
+from analysis import ModelRequest, ModelResult, saved_rois
+from analysis.interface.addresses import filter_text
+from analysis.interface.figures import exhibit_of
+from analysis.interface.methods import (
+    NO_FACTOR,
+    ROI,
+    factor_names,
+    outcome_names,
+    roi_measures,
+    whole_trial_measures,
 )
-from dashboard.components.results import exhibited, how_tested, result_or_job
+from analysis.interface.questions import MOST_LEVELS, covariate_names
+from dashboard.components import live
+from dashboard.components.bar import filters_field, limit_fields
+from dashboard.components.choices import link_with, menu, menu_of_changes, setter, several
+from dashboard.components.frame import Page, add_page
+from dashboard.components.parts import Children, caption, controls, folded, group, section
+from dashboard.components.results import exhibit_layout, how_tested, result_of
+from dashboard.components.rois import lapsed_rois, roi_names
+from dashboard.components.settings import setting
 from dashboard.components.tables import result_tables
-from dashboard.state.view import View
-
-_ADD = "Add…"
-_MOST_FILTER_LEVELS = 200
+from dashboard.state.view import View, once
 
 
-def body(view: View) -> Children:
-    request = view.request(ModelRequest)
-    fields = _fields(view, request)
-    try:
-        result, cards = result_or_job(view, request)
-    except GazediffError as error:  # The controls stay, so that the model can be put right.
-        return [answer("This model cannot be fitted."), controls(*fields), problem(str(error))]
-    if result is None:
-        return [answer("The model is being fitted."), controls(*fields), *cards]
-    return [
-        *exhibited(exhibit_of(result, view.look), *fields),
-        *result_tables(view, result, "Effects" if result.effects else "Mean"),
-        section("For a paper", html.P(result.results())),
-        how_tested(result),
-        _r_code(view, result),
-    ]
+@once
+def _model(view: View) -> ModelResult:
+    return result_of(view, view.request(ModelRequest))
 
 
-def _fields(view: View, request: ModelRequest) -> Children:
-    study, outcome = view.study, request.measure
-    has_rois = bool(saved_rois(study))
+@once
+def _terms(view: View) -> ModelRequest:
+    """The outcome, factors and covariates alone, which a bad value elsewhere does not hide."""
+    keys = (
+        "study",
+        "by",
+        "slope",
+        "interaction",
+        "adjust",
+        "outcome",
+        "factors",
+        "covariates",
+        "roi",
+        "union",
+    )
+    return View({key: view.query[key] for key in keys if key in view.query}).request(ModelRequest)
+
+
+def _from_the_question(view: View) -> dict[str, Any]:
+    """Until factors or covariates are chosen here, both come from the question on the other pages."""
+    asked = _terms(view.at(factors=None, covariates=None))
+    return {"factors": asked.factors, "covariates": asked.covariates}
+
+
+def _is_in_rois(view: View) -> bool:
+    return bool(saved_rois(view.study)) and _terms(view).measure in roi_measures(view.study)
+
+
+def _outcome(view: View) -> html.Label:
+    study = view.study
     outcomes = {
         name: label
         for name, label in outcome_names(study).items()
-        if has_rois or name not in roi_measures(study) or name in whole_trial_measures(study)
+        if saved_rois(study) or name not in roi_measures(study) or name in whole_trial_measures(study)
     }
-    used = {outcome, *request.crossed, *request.covariates}
-    factors = [name for name in factor_names(study) if 1 < len(study.levels(name)) <= MOST_LEVELS]
-    factors += [ROI] if has_rois and outcome in roi_measures(study) else []
-    spare_factors = [name for name in factors if name not in used and len(request.crossed) < MOST_FACTORS]
-    covariates = [
-        name for name in (*covariate_names(study), *whole_trial_measures(study)) if name not in used
-    ]
-    filters = [filter_text(*pair) for pair in request.comparison.where]
-    spare_filters = [
-        filter_text(name, level)
-        for name in (*study.factors, "participant")
-        if 1 < len(study.levels(name)) <= _MOST_FILTER_LEVELS
-        for level in study.levels(name)
-    ]
-    # Until the factors are chosen here, they and the covariates come from the question on the other pages.
-    written = {"factors": request.factors, "covariates": request.covariates}
-    return [
-        menu("Outcome", "outcome", outcomes, outcome, "wide"),
-        _roi_field(view, request) if has_rois and outcome in roi_measures(study) else None,
-        _list("Factors", "factors", request.crossed, spare_factors, written, empty=NO_FACTOR),
-        _list("Covariates", "covariates", request.covariates, covariates, written),
-        _list(
-            "Keep only",
-            "where",
-            filters,
-            [each for each in spare_filters if each not in filters],
-            {"a": None, "b": None},
-        ),
-        _time_limits(request),
-        menu("Scale", "scale", {"auto": "Automatic", "plain": "Plain", "log": "Logarithm"}, request.scale),
-        toggle(
-            "Variances",
-            "pool_variances",
-            {"": "Each group's own", "True": "Pooled, as lmer"},
-            "True" * request.pool_variances,
-        ),
-    ]
+    return menu("Outcome", "outcome", outcomes, _terms(view).measure, "wide")
 
 
-def _list(
-    label: str,
-    key: str,
-    chosen: Sequence[str],
-    spare: Sequence[str],
-    others: dict[str, Any],
-    empty: str | None = None,
-) -> html.Div:
-    """Buttons that take one away, and a menu that adds one. Each writes the whole list, and `others` too."""
-    chips = [
-        setter(f"{name} ×", others | {key: [each for each in chosen if each != name] or empty}, True)
-        for name in chosen
-    ]
-    adding = menu_of_changes(
-        label, {_ADD: {}} | {name: others | {key: [*chosen, name]} for name in spare}, _ADD
-    )
-    adding.children[0].className = "visually-hidden"
-    return group(label, *chips, adding if spare else None, kind="toggle")
-
-
-def _time_limits(request: ModelRequest) -> html.Div | None:
-    """They are set in the other pages' bar, and hold here too."""
-    limits = request.comparison.limits[len(request.comparison.where) :]
-    cleared = dict.fromkeys(("from_ms", "to_ms", "first", "last"))
-    return (
-        group("Fixations", setter(f"{', '.join(limits)} ×", cleared, True), kind="toggle") if limits else None
-    )
-
-
-def _roi_field(view: View, request: ModelRequest) -> Any:
-    names = sorted({roi.name for roi in saved_rois(view.study)}, key=natural_order)
+def _roi(view: View) -> Any:
+    request, names = _terms(view), roi_names(view)
+    if not _is_in_rois(view):
+        return None
     if request.has_roi_factor(view.study):
-        return _list(
-            "Only these ROIs",
-            "roi",
-            request.names,
-            [each for each in names if each not in request.names],
-            {"union": None},
-        )
+        return several("Only these ROIs", "roi", names, request.names, "All", clears=["union"])
     cleared = {"roi": None, "union": None}
     unnamed = "The whole trial" if request.measure in whole_trial_measures(view.study) else "Each image's ROI"
     choices: dict[str, Any] = {unnamed: cleared, "All ROIs together": cleared | {"union": True}}
+    bare = _terms(view.at(**cleared))
+    if bare.is_in_rois(view.study) and len(bare.areas(view.study).names) > 1:  # An image has several.
+        del choices[unnamed]
+        unnamed = "Choose…"
     choices |= {f"ROI: {name}": cleared | {"roi": name} for name in names}
-    chosen = (
-        "All ROIs together" if request.union else f"ROI: {request.names[0]}" if request.names else unnamed
+    named = f"ROI: {', '.join(request.names)}" if request.names else unnamed
+    return menu_of_changes("Measured in", choices, "All ROIs together" if request.union else named)
+
+
+def _factors(view: View) -> html.Div:
+    study, request = view.study, _terms(view)
+    names = [name for name in factor_names(study) if 1 < len(study.levels(name)) <= MOST_LEVELS]
+    names += [ROI] if _is_in_rois(view) else []
+    spare = [name for name in names if name not in (request.measure, *request.covariates)]
+    return several(
+        "Factors", "factors", spare, request.crossed, none=NO_FACTOR, start=_from_the_question(view)
     )
-    return menu_of_changes("Measured in", choices, chosen)
 
 
-def _r_code(view: View, result: ModelResult) -> html.Details:
-    return folded(
-        "The same in R",
-        controls(link_button("Code and data (zip)", "/download" + view.link_to(result.request), download="")),
-        caption("It needs the packages lmerTest and emmeans."),
-        html.Pre(result.r_code, tabIndex=0),
+def _covariates(view: View) -> html.Div:
+    request = _terms(view)
+    names = dict.fromkeys((*covariate_names(view.study), *whole_trial_measures(view.study)))
+    spare = [name for name in names if name not in (request.measure, *request.crossed)]
+    return several("Covariates", "covariates", spare, request.covariates, start=_from_the_question(view))
+
+
+def _levels(view: View) -> html.Div | None:
+    """They are chosen in the other pages' bar, and hold here too."""
+    asked = view.comparison
+    if asked.factor not in _terms(view).crossed or not (levels := asked.levels + asked.against):
+        return None
+    text = ", ".join(filter_text(asked.factor, level) for level in levels)
+    return group("Only the levels", setter(f"{text} ×", {"a": None, "b": None}, title="Take all levels"))
+
+
+def _lapsed(view: View) -> dict[str, Any]:
+    """The outcome is no predictor of itself, and ROIs are a factor only of a measure that they have."""
+    request, changes = _terms(view), lapsed_rois(view)
+    unfit = {request.measure} | (
+        {ROI} if request.has_roi_factor(view.study) and not _is_in_rois(view) else set()
     )
+    if unfit & {*request.crossed, *request.covariates}:
+        changes["factors"] = [name for name in request.crossed if name not in unfit] or NO_FACTOR
+        changes["covariates"] = [name for name in request.covariates if name not in unfit]
+    return changes
 
 
-frame.PAGES["/model"] = frame.Page("Model", body, with_image=False, needs_question=False)
+def _details(view: View) -> Children:
+    result = _model(view)
+    download = link_with("Code and data (zip)", "/download/model", {}, download="", className="btn btn-sm")
+    return [
+        result_tables(view, result, "Effects" if result.effects else "Mean"),
+        section("For a paper", html.P(result.results())),
+        how_tested(result),
+        folded(
+            "The same in R",
+            controls(download),
+            caption("It needs the packages lmerTest and emmeans."),
+            html.Pre(result.r_code, tabIndex=0),
+        ),
+    ]
+
+
+add_page(
+    Page(
+        "/model",
+        "Model",
+        [
+            *exhibit_layout(
+                lambda view: exhibit_of(_model(view), view.look),
+                _outcome,
+                _roi,
+                _factors,
+                _covariates,
+                setting(ModelRequest, "scale"),
+                setting(ModelRequest, "pool_variances"),
+                partial(filters_field, with_factor=True),
+                _levels,
+                *limit_fields(),
+            ),
+            live.tables(_details),
+        ],
+        question="How and when?",
+        place=2,
+        terms=("Mixed model", "Marginal mean", "Simple effect", "Adjusted p", "Restricted mean"),
+        with_image=False,
+        with_question=False,
+        lapsed=_lapsed,
+    )
+)

@@ -5,40 +5,61 @@ from typing import Any
 from dash import html
 
 from analysis import ObserversRequest, ObserversResult
-from analysis.figures.observers import (
+from analysis.interface.figures import (
     confusion_figure,
+    histograms_figure,
     importance_figure,
     models_figure,
     people_figure,
+    picture_url,
+    scanpath_figure,
     scatter_figure,
 )
-from analysis.figures.picture_urls import picture_url
-from analysis.figures.velocities import histograms_figure, scanpath_figure
-from analysis.methods.observers import wording
-from analysis.methods.observers.scanpath import binned_scanpath
-from dashboard.components import frame
+from analysis.interface.methods import binned_scanpath, wording
+from dashboard.components import live
 from dashboard.components.choices import menu, toggle
-from dashboard.components.parts import Children, answer, bullets, caption, columns, controls, graph, section
-from dashboard.components.results import result_or_job
-from dashboard.components.tables import table
-from dashboard.state.view import View
+from dashboard.components.figures import graph
+from dashboard.components.frame import Page, add_page
+from dashboard.components.parts import Children, answer, bullets, caption, columns, controls, section
+from dashboard.components.results import result_of
+from dashboard.components.settings import setting
+from dashboard.components.tables import text_table
+from dashboard.state.view import View, once
 
 _BIN_UNITS = {"Fixation durations": "ms", "Saccade lengths": "°", "Velocities": "°/s"}
 
 
-def body(view: View) -> Children:
-    settings = view.request(ObserversRequest)
+@once
+def _decoding(view: View) -> ObserversResult:
+    return result_of(view, view.request(ObserversRequest))
+
+
+def _two_levels(view: View) -> tuple[str, ...]:
+    """They can be decoded in place of who is looking."""
     term = view.selection.term if view.factors else None
-    levels = term.levels if term and term.has_classes and len(term.levels) == 2 else ()
-    choices = _choices(settings, levels)
-    result, cards = result_or_job(view, settings)
-    if result is None:
-        return [answer(f"Decoding {settings.comparison.describe()} has no result yet."), choices, *cards]
+    return term.levels if term and term.has_classes and len(term.levels) == 2 else ()
+
+
+def _target(view: View) -> html.Div | None:
+    if not (levels := _two_levels(view)):
+        return None
+    targets = {"participant": "Who is looking", "levels": " or ".join(levels)}
+    return toggle("Decode", "decode", targets, view.get("decode", ObserversRequest.decode))
+
+
+def _lapsed(view: View) -> dict[str, Any]:
+    return {"decode": None} if view.get("decode") == "levels" and not _two_levels(view) else {}
+
+
+def _answer(view: View) -> html.Div:
+    return answer(wording.observers_answer(_decoding(view)), wording.accuracy_sentence(_decoding(view)))
+
+
+def _figures(view: View) -> Children:
+    result, levels = _decoding(view), _two_levels(view)
     groups = view.study.groups(view.comparison.factor) if levels else {}
     remarks = " ".join(filter(None, [wording.published_sentence(result), wording.gain_sentence(result)]))
     return [
-        answer(wording.observers_answer(result), wording.accuracy_sentence(result)),
-        choices,
         columns(
             section("The models", graph(models_figure(result), "observers-models"), caption(remarks)),
             section("Confusions of the RBF SVM", graph(confusion_figure(result), "observers-confusion")),
@@ -64,42 +85,48 @@ def body(view: View) -> Children:
                 "The legend sums each family, which favours large ones."
             ),
         ),
-        _one_person(view, result),
-        section("Where each bin ends, averaged over folds", _bin_table(result)),
-        section("How this was tested", bullets(wording.observers_notes(result))),
     ]
 
 
-def _choices(settings: ObserversRequest, levels: tuple[str, ...]) -> html.Div:
-    targets = {"participant": "Who is looking"} | ({"levels": " or ".join(levels)} if levels else {})
-    searches = {"short": "Short", "paper": "The paper's whole grid (hours)"}
-    return controls(
-        toggle("Decode", "decode", targets, settings.decode),
-        toggle("Features", "features", {"paper": "The paper's", "order": "With order"}, settings.features),
-        menu("Tuning", "search", searches, settings.search, "wide"),
+def _details(view: View) -> Children:
+    return [
+        section("Where each bin ends, averaged over folds", _bin_table(_decoding(view))),
+        section("How this was tested", bullets(wording.observers_notes(_decoding(view)))),
+    ]
+
+
+def _person(view: View) -> str:
+    accuracy = _decoding(view).by_participant
+    return view.get("person") if view.get("person") in accuracy else accuracy.idxmax()
+
+
+def _person_menu(view: View) -> html.Label:
+    people = {name: f"{name} ({rate:.0%} right)" for name, rate in _decoding(view).by_participant.items()}
+    return menu("Person", "person", people, _person(view))
+
+
+def _velocities(view: View) -> html.Div:
+    return graph(histograms_figure(_decoding(view), _person(view)), "observers-velocities")
+
+
+def _scanpath(view: View) -> Any:
+    result, person, stimulus = _decoding(view), _person(view), view.stimulus
+    if not (scanpath := binned_scanpath(view.study, result, person, stimulus.name)):
+        return caption(f"{person} has no trial on {stimulus.name}.")
+    bins = len(result.features.bin_edges["Velocities"]) + 1
+    picture = picture_url(view.study, stimulus, grey=True)
+    return graph(
+        scanpath_figure(*scanpath, bins, stimulus, picture, f"{person} on {stimulus.name}"),
+        "observers-scanpath",
     )
 
 
-def _one_person(view: View, result: ObserversResult) -> Any:
-    if "Velocities" not in result.features.bin_edges:
+def _one_person(view: View) -> html.Div | None:
+    if "Velocities" not in _decoding(view).features.bin_edges:
         return None
-    accuracy = result.by_participant
-    person = view.get("person") if view.get("person") in accuracy else accuracy.idxmax()
-    people = {name: f"{name} ({rate:.0%} right)" for name, rate in accuracy.items()}
-    stimulus, scanpath = view.stimulus, binned_scanpath(view.study, result, person, view.stimulus.name)
-    drawn: Any = caption(f"{person} has no trial on {stimulus.name}.")
-    if scanpath:
-        bins = len(result.features.bin_edges["Velocities"]) + 1
-        picture = picture_url(view.study, stimulus, grey=True)
-        figure = scanpath_figure(*scanpath, bins, stimulus, picture, f"{person} on {stimulus.name}")
-        drawn = graph(figure, "observers-scanpath")
     return columns(
-        section(
-            "One person's velocities",
-            controls(menu("Person", "person", people, person)),
-            graph(histograms_figure(result, person), "observers-velocities"),
-        ),
-        section("Their scanpath, by velocity bin", drawn),
+        section("One person's velocities", controls(_person_menu), live.result(_velocities)),
+        section("Their scanpath, by velocity bin", live.result(_scanpath)),
     )
 
 
@@ -115,7 +142,22 @@ def _bin_table(result: ObserversResult) -> Any:
         ]
         for name, ends in edges.items()
     ]
-    return table("bins", dict.fromkeys(["Bin", *map(str, range(1, most + 1))], ""), rows)
+    return text_table("bins", ["Bin", *map(str, range(1, most + 1))], rows)
 
 
-frame.PAGES["/observers"] = frame.Page("Observers", body)
+add_page(
+    Page(
+        "/observers",
+        "Observers",
+        [
+            live.result(_answer),
+            controls(_target, setting(ObserversRequest, "features"), setting(ObserversRequest, "search")),
+            live.result(_figures),
+            live.result(_one_person),
+            live.tables(_details),
+        ],
+        question="Who?",
+        terms=("Accuracy", "Top five", "SVM", "Fold", "As published"),
+        lapsed=_lapsed,
+    )
+)

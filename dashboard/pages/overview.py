@@ -1,21 +1,21 @@
 """The study's abstract: one answer, its size, and every method's finding."""
 
+from collections.abc import Callable
 from typing import Any
 
 from dash import html
 
 from analysis import CompareRequest, DecodingResult, GazediffError, Request, planned_test
-from analysis._base.words import unbroken
-from analysis.catalogue import METHODS, exhibit_of
-from analysis.figures import overview
-from analysis.figures.exhibit import Look, Shown
-from analysis.method.tested import Tested
-from analysis.reporting.abstract import disagreement, name_of
-from analysis.reporting.contents import current_requests, identity_of
-from analysis.reporting.planned import is_test
-from analysis.study.summary import describe_study
-from dashboard.components import frame
-from dashboard.components.gallery import image_gallery
+from analysis.interface.figures import METHODS, Look, Shown, exhibit_of, overview
+from analysis.interface.methods import Tested
+from analysis.interface.reports import current_requests, disagreement, identity_of, is_test, name_of
+from analysis.interface.studies import describe_study
+from analysis.interface.words import unbroken
+from dashboard.components import live
+from dashboard.components.choices import link_with
+from dashboard.components.figures import figures_of, graph
+from dashboard.components.frame import Page, add_page
+from dashboard.components.gallery import gallery_fields, image_gallery
 from dashboard.components.parts import (
     Children,
     answer,
@@ -23,45 +23,52 @@ from dashboard.components.parts import (
     bullets,
     caption,
     columns,
+    controls,
     folded,
-    graph,
+    panel,
     section,
 )
-from dashboard.components.results import figures_of, how_tested, offer, result_or_job, result_soon
+from dashboard.components.results import NoResultYetError, how_tested, offer, result_of, result_soon
 from dashboard.components.tables import result_tables
 from dashboard.jobs.running import is_large, refusal_of
 from dashboard.state.catalog import current_catalog
-from dashboard.state.view import View
+from dashboard.state.view import View, once
 
 _IMAGES_A_PAGE = 18
 
 
-def body(view: View) -> Children:
-    planned, about = _planned(view), folded("The study", bullets(describe_study(view.study)))
-    overall = view.request(CompareRequest)
+@once
+def _overall(view: View) -> DecodingResult:
+    return result_of(view, view.request(CompareRequest))
+
+
+def _overall_or_refusal(view: View) -> tuple[DecodingResult | None, str]:
+    """A number a trial may still be tested where no map can."""
     try:
-        result, cards = result_or_job(view, overall)
-    except GazediffError as error:  # A number a trial may still be tested where no map can.
-        refusal = _headline("The overall test cannot be run.", str(error), is_secondary=bool(planned))
-        return [*planned, refusal, _findings(view, overall, None, str(error)), about]
+        return _overall(view), ""
+    except NoResultYetError:
+        raise
+    except GazediffError as error:
+        _ = view.selection, view.request(CompareRequest)  # A bad value, though, leaves nothing to test.
+        return None, str(error)
+
+
+def _of_overall(draw: Callable[[View, DecodingResult], Any]) -> live.Draw:
+    """For parts that have nothing to add to a refusal."""
+    return lambda view: (result := _overall_or_refusal(view)[0]) and draw(view, result)
+
+
+def _answer(view: View) -> Children:
+    result, refusal = _overall_or_refusal(view)
+    is_secondary = _planned_request(view) is not None
     if result is None:
-        return [_welcome(view), *(planned or [answer("The comparison has no result yet.")]), *cards, about]
-    first, *rest = result_tables(view, result, "The numbers")
-    return [
-        _welcome(view),
-        *planned,
-        _headline(result.answer, result.detail, is_secondary=bool(planned)),
-        bullets(result.sizes[1:]) if result.sizes[1:] else None,
-        *_sizes(result),
-        _findings(view, overall, None if planned else result),
-        section(
-            "Where gaze falls, image by image", *image_gallery(view, result, "/heatmaps", _IMAGES_A_PAGE)
-        ),
-        folded("Each image's numbers", *first.children[1:]),
-        *rest,
-        how_tested(result),
-        about,
-    ]
+        return [_headline("The overall test cannot be run.", refusal, is_secondary)]
+    return [_headline(result.answer, " ".join(result.sizes[:1]), is_secondary)]
+
+
+def _in_words(_view: View, result: DecodingResult) -> html.Section:
+    more_sizes = bullets(result.sizes[1:]) if result.sizes[1:] else None
+    return section("The overall test in words", html.P(unbroken(result.detail)), more_sizes)
 
 
 def _headline(sentence: str, detail: str, is_secondary: bool) -> Any:
@@ -70,45 +77,52 @@ def _headline(sentence: str, detail: str, is_secondary: bool) -> Any:
     return answer(sentence, detail)
 
 
-def _planned(view: View) -> Children:
-    """The planned test's answer and figures, unless it is the overall test that follows anyway."""
+@once
+def _planned_request(view: View) -> Request[Any] | None:
+    """Unless it is the overall test, which the page shows anyway."""
     study, request = view.study, planned_test(view.study)
-    if request is None or identity_of(request, study) == identity_of(view.request(CompareRequest), study):
+    is_other = request and identity_of(request, study) != identity_of(view.request(CompareRequest), study)
+    return request if is_other else None
+
+
+def _planned(view: View) -> Children:
+    if (request := _planned_request(view)) is None:
         return []
     link = html.P(
         ["The planned test: ", html.A(name_of(request), href=view.link_to(request))], className="caption"
     )
     try:
-        result, cards = result_or_job(view, request) if not request.is_slow else (request.stored(study), [])
+        result = request.stored(view.study) if request.is_slow else result_of(view, request)
+    except NoResultYetError as waiting:
+        return [answer("The planned test has no result yet."), link, *waiting.shown]
     except GazediffError as error:
         return [answer("The planned test cannot be run.", str(error)), link]
     if result is None:
-        return [answer("The planned test has no result yet."), link, *cards]
+        return [answer("The planned test has no result yet."), link]
     exhibit = exhibit_of(result, Look())
-    figures = html.Div([figures_of(exhibit), caption(exhibit.caption)], className="panel")
-    return [link, answer(result.answer, result.detail), figures]
+    return [link, answer(result.answer, result.detail), panel(figures_of(exhibit), caption(exhibit.caption))]
 
 
-def _sizes(result: DecodingResult) -> Children:
-    def panel(title: str, shown: Shown | None, *more: Any, **settings: Any) -> Any:
+def _sizes(_view: View, result: DecodingResult) -> Children:
+    def titled(title: str, shown: Shown | None, *more: Any, **settings: Any) -> Any:
         return shown and section(title, graph(shown.figure, shown.name, **settings), *more)
 
     key = caption(overview.SIZES_KEY)
     return [
-        panel("Where it lies", overview.headline_crops(result), height=230),
+        titled("Where it lies", overview.headline_crops(result), height="230px"),
         columns(
-            panel(overview.follow_ups_title(result), overview.follow_up_sizes_shown(result)),
-            panel("In what way", overview.parts_shown(result), key),
+            titled(overview.follow_ups_title(result), overview.follow_up_sizes_shown(result)),
+            titled("In what way", overview.parts_shown(result), key),
         ),
-        panel("Where each lies", overview.follow_up_crops(result)),
+        titled("Where each lies", overview.follow_up_crops(result)),
     ]
 
 
 def _welcome(view: View) -> html.Div | None:
-    if view.query or not current_catalog().shows_demos:
+    if view.query.keys() != {"study"} or not (current_catalog().shows_demos and view.study.simulated):
         return None
     ways = [
-        html.A("Try the demo", href="/heatmaps" + view.search(study=view.study_key), className="btn primary"),
+        link_with("Try the demo", "/heatmaps", {}, className="btn primary"),
         html.A("Import my data", href="/data?tab=import", className="btn"),
     ]
     text = html.P(
@@ -118,13 +132,10 @@ def _welcome(view: View) -> html.Div | None:
     return html.Div([text, *ways], className="panel welcome")
 
 
-def _findings(
-    view: View, overall: CompareRequest, main: DecodingResult | None, said: str = ""
-) -> html.Section:
-    """The tests that a report would hold. A verdict that is not that of `main` says why.
-
-    `said` is an error that the page has shown already.
-    """
+def _findings(view: View) -> html.Section:
+    """The tests that a report would hold. A verdict that is not the overall test's says why."""
+    overall, (main, said) = view.request(CompareRequest), _overall_or_refusal(view)
+    main = None if _planned_request(view) else main
     rows: Children = []
     refusals: list[tuple[str, str]] = []
     reasons: set[str] = set()
@@ -172,4 +183,34 @@ def _verdict(result: Tested[Any]) -> html.Span:
     )
 
 
-frame.PAGES["/"] = frame.Page("Overview", body, with_image=False)
+def _gallery(view: View) -> Children:
+    if (result := _overall_or_refusal(view)[0]) is None:
+        return [caption("This needs the overall test.")]
+    return image_gallery(view, result, "/heatmaps", _IMAGES_A_PAGE)
+
+
+def _details(view: View, result: DecodingResult) -> Children:
+    return [result_tables(view, result, "Each image's numbers"), how_tested(result)]
+
+
+add_page(
+    Page(
+        "/",
+        "Overview",
+        [
+            live.control(_welcome),
+            live.result(_planned),
+            live.result(_answer),
+            live.result(_of_overall(_sizes)),
+            live.result(_of_overall(_in_words)),
+            live.result(_findings),
+            section("Where gaze falls, image by image", controls(*gallery_fields()), live.result(_gallery)),
+            live.tables(_of_overall(_details)),
+            live.tables(lambda view: folded("The study", bullets(describe_study(view.study)))),
+        ],
+        question="What is the answer?",
+        place=1,
+        terms=("p", "Adjusted p", "People in general", "These participants", "Typicality", "Confound", "ROI"),
+        with_image=False,
+    )
+)

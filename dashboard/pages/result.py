@@ -1,17 +1,22 @@
 """The page of any method that has none of its own."""
 
-from analysis.catalogue import ANY_METHODS_PAGE
-from analysis.reporting.address import request_at
-from dashboard.components import frame
+from analysis.interface.addresses import request_at
+from analysis.interface.figures import ANY_METHODS_PAGE, method_at
+from dashboard.components import live
+from dashboard.components.frame import Page, add_page
 from dashboard.components.parts import Children
-from dashboard.components.results import method_page
+from dashboard.components.results import method_layout, result_of
+from dashboard.components.settings import settings
 from dashboard.state.view import View
 
 
-def body(view: View) -> Children:
-    return method_page(
-        view, request_at(ANY_METHODS_PAGE, view.query, view.study), ANY_METHODS_PAGE, "The numbers"
+def _layout(view: View) -> Children:
+    method = method_at(ANY_METHODS_PAGE, view.query)
+    return method_layout(
+        lambda view: result_of(view, request_at(ANY_METHODS_PAGE, view.query, view.study)),
+        "The numbers",
+        *(settings(method.request) if method else []),
     )
 
 
-frame.PAGES[ANY_METHODS_PAGE] = frame.Page("Result", body)
+add_page(Page(ANY_METHODS_PAGE, "Result", [live.layout(_layout)]))

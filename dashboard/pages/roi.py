@@ -2,145 +2,187 @@
 
 import time
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
-from dash import Input, Output, State, callback, dcc, html
-from dash.exceptions import PreventUpdate
+from dash import html
 
 from analysis import GazediffError, RoiRequest, RoiSweep, saved_rois
-from analysis.figures.roi import (
-    OUTLINES_KEY,
-    picture_overlay,
-    picture_settings,
-    slider_picture,
-    slider_settings,
-)
-from analysis.methods.roi import wording
-from analysis.methods.roi.settings import MEASURES, paper_margin_px
-from analysis.question.term import MOST_LEVELS
-from analysis.study.rois.entries import entry_of
-from dashboard.components import frame
-from dashboard.components.choices import menu, toggle
-from dashboard.components.parts import Children, answer, caption, controls, widget
-from dashboard.components.results import how_tested, result_or_job
-from dashboard.components.rois import name_field
+from analysis.interface.figures import Figure, exhibit_of
+from analysis.interface.figures import roi as figures
+from analysis.interface.methods import MEASURES
+from analysis.interface.questions import MOST_LEVELS
+from analysis.interface.rois import COLUMNS, OPTIONS, entry_of
+from dashboard.components import live
+from dashboard.components.choices import menu
+from dashboard.components.figures import download_buttons
+from dashboard.components.frame import Page, add_page
+from dashboard.components.margins import margin_figures, margin_panel
+from dashboard.components.parts import Children, answer, caption, controls, panel, widget
+from dashboard.components.results import NoResultYetError, how_tested, result_of
+from dashboard.components.rois import lapsed_rois, name_field
+from dashboard.components.settings import setting
 from dashboard.components.tables import result_tables
-from dashboard.state.view import View
+from dashboard.state.view import View, once
 
-_PARTS = ("roi-answer", "roi-results", "roi-details")
-
-
-def body(view: View) -> Children:
-    """The results are drawn again after each saved edit, and the editor never is."""
-    first, results, details = (
-        html.Div(part, id=name) for name, part in zip(_PARTS, _results(view), strict=True)
-    )
-    page = html.Div(
-        [html.Div(_editor(view), className="panel"), html.Div(results, className="panel")],
-        className="roi-page",
-    )
-    return [first, page, details, dcc.Store(id="roi-saved")]
+_SECOND_FACTORS = {"stimulus": "image", "roi": "ROI"}
 
 
-def _editor(view: View) -> html.Div:
+@once
+def _sweep(view: View) -> RoiSweep:
+    if not saved_rois(view.study):
+        raise NoResultYetError(
+            "There are no ROIs yet.", caption("Draw one on the picture, or import a file of them.")
+        )
+    return result_of(view, view.request(RoiRequest))
+
+
+def _editor_setup(view: View) -> html.Div:
+    read_at = time.time()  # Before the reading, so that it never passes for newer than a save.
     stimulus, rois = view.stimulus, saved_rois(view.study)
     usual = Counter(roi.name for roi in rois).most_common(1)
+    picture = figures.picture_settings(view.study, stimulus)
     return widget(
         "editor",
         "rois",
         study=view.study_key,
         stimulus=stimulus.name,
         images=list(view.study.stimuli),
-        picture=picture_settings(view.study, stimulus) | {"label": f"ROIs and fixations on {stimulus.name}"},
+        picture=picture | {"label": f"ROIs and fixations on {stimulus.name}"},
         entries=[entry_of(roi) for roi in rois if roi.stimulus == stimulus.name],
         newName=view.get("roi") or (usual[0][0] if usual else "ROI"),
-        readAt=time.time(),
+        importLabels={each.argument: each.label for each in (*OPTIONS.values(), COLUMNS)},
+        readAt=read_at,
     )
 
 
-@callback(
-    *(Output(name, "children") for name in _PARTS),
-    Output("roi-saved", "data"),
-    Input("roi-saved", "data"),
-    State("shown", "data"),
-    prevent_initial_call=True,
-)
-def _after_saving(is_saved: Any, shown: dict[str, Any]) -> Any:
-    """The store is emptied, since it outlives its page and would call this again on the next."""
-    if not is_saved:
-        raise PreventUpdate
-    return *_results(View.from_search(shown["search"])), False
-
-
-def _results(view: View) -> tuple[Any, Children, Children]:
-    fields = _fields(view)
-    bare = widget("margins", "rois", overlay=picture_overlay(view.selection, view.stimulus, None, (0,)))
-    if not saved_rois(view.study):
-        return (
-            answer("There are no ROIs yet.", "Draw one on the picture, or import a file of them."),
-            [bare],
-            [],
-        )
+def _overlay(view: View) -> html.Div:
+    """The fixations on the editor's picture, and with a result the ROI's outlines."""
     try:
-        sweep, cards = result_or_job(view, view.request(RoiRequest))
-    except GazediffError as error:
-        return answer("These ROIs cannot be tested.", str(error)), [controls(*fields), bare], []
-    if sweep is None:
-        return answer("The ROIs have no result yet."), [controls(*fields), bare, *cards], []
+        sweep = _sweep(view)
+        overlay = figures.slider_picture(sweep, sweep.area(view.look.area), view.stimulus.name)["overlay"]
+    except GazediffError:
+        overlay = figures.picture_overlay(view.selection, view.stimulus, None, (0,))
+    return widget("overlay", "rois", **overlay, stimulus=view.stimulus.name)
+
+
+def _figures(view: View) -> Children:
+    """The script takes the slider's step from the address."""
+    sweep = _sweep(view)
     area = sweep.area(view.look.area)
-    if len(sweep.areas) > 1:
-        fields.append(menu("Show", "area", [each.name for each in sweep.areas], area.name))
-    settings = slider_settings(sweep, area, view.look.margin_index(sweep.margins_px))
-    overlay = slider_picture(sweep, area, view.stimulus.name)["overlay"]
-    margins = widget("margins", "rois", **settings, overlay=overlay, paper=_as_in_paper(view, sweep))
-    advice = (
-        "Choosing the margin that works is a multiple test. Report the p above, or a margin fixed in advance."
-    )
-    results = [
-        controls(*fields),
-        margins,
-        caption(f"{area.anova.description} {OUTLINES_KEY} Dots: participants. Band: 95% interval. {advice}"),
-    ]
-    return (
-        answer(sweep.answer, sweep.detail),
-        results,
-        [*result_tables(view, sweep, "Each margin"), how_tested(sweep)],
-    )
+    settings = figures.slider_settings(sweep, area, sweep.drawn_index)
+    return margin_figures(settings | {"paper": figures.paper_switch(sweep, area)}, "roi")
 
 
-def _as_in_paper(view: View, sweep: RoiSweep) -> dict[str, Any] | None:
-    smaller_px = paper_margin_px(view.study)
-    if not {0, smaller_px} <= {*sweep.margins_px}:
+def _downloads(view: View) -> dict[str, Figure]:
+    return {each.name: each.figure for each in exhibit_of(_sweep(view), view.look, view.page).figures}
+
+
+def _has_rois(view: View) -> bool:
+    return bool(saved_rois(view.study))
+
+
+def _measures(view: View) -> list[str]:
+    return [name for name, each in MEASURES.items() if view.study.has(each.needs)]
+
+
+@once
+def _areas(view: View) -> list[str]:
+    """Those on a picture that the filters keep."""
+    if not _has_rois(view):
+        return []
+    areas = view.request(RoiRequest).areas(view.study)
+    return [name for name in areas.names if areas.pictures_with(name) & view.kept_images]
+
+
+def _area_field(view: View) -> Any:
+    if len(_areas(view)) < 2:
         return None
-    text = " ".join(wording.smaller_versus_larger(sweep, sweep.area(view.look.area), smaller_px))
-    return {"steps": [sweep.margins_px.index(each) for each in (smaller_px, 0)], "text": text}
+    return menu(
+        "Show", "area", {"": "The strongest"} | {name: name for name in _areas(view)}, view.get("area")
+    )
 
 
-def _fields(view: View) -> Children:
-    study, comparison = view.study, view.comparison
-    measures = {name: each.label for name, each in MEASURES.items() if study.has(each.needs)}
-    seconds = {"stimulus": "image"} | ({"roi": "ROI"} if name_field(view) else {})
-    seconds |= {
-        name: name
-        for name in view.factors
-        if name != comparison.column and len(study.levels(name)) <= MOST_LEVELS
+@once
+def _second_factors(view: View) -> dict[str, str]:
+    """Empty where the model's test stands in for the ANOVA."""
+    names = view.request(RoiRequest).second_factors(view.study) if _has_rois(view) else []
+    return {
+        name: _SECOND_FACTORS.get(name, name)
+        for name in names
+        if name in (*_SECOND_FACTORS, view.get("across").lower())
+        or len(view.study.levels(name)) <= MOST_LEVELS
     }
-    count = len(study.levels(comparison.column))
-    return [
-        menu("Measure", "measure", measures, view.get("measure", "share")),
-        name_field(view),
-        menu("ANOVA's second factor", "across", seconds, view.get("across", "stimulus"))
-        if len(seconds) > 1
-        else None,
-        toggle(
-            "Levels in the ANOVA",
-            "anova",
-            {"two": "Those chosen", "all": f"All {count}"},
-            view.get("anova", "two"),
-        )
-        if 0 < len(comparison.levels) < count <= MOST_LEVELS
-        else None,
-    ]
 
 
-frame.PAGES["/roi"] = frame.Page("ROI sensitivity", body)
+def _has_more_levels(view: View) -> bool:
+    chosen, count = len(view.comparison.levels), len(view.study.levels(view.comparison.column))
+    return bool(_second_factors(view)) and 0 < chosen < count <= MOST_LEVELS
+
+
+def _lapsed(view: View) -> dict[str, Any]:
+    changes = lapsed_rois(view)
+    if not view.query.keys() & {"area", "across", "anova"}:
+        return changes
+    with suppress(GazediffError):  # The results say what is wrong.
+        if view.get("area") and view.get("area") not in _areas(view):
+            changes["area"] = None
+        if view.get("across") and view.get("across").lower() not in _second_factors(view):
+            changes["across"] = None
+        if view.get("anova") and not _second_factors(view):
+            changes["anova"] = None
+    return changes
+
+
+_CONTROLS = controls(
+    setting(RoiRequest, "measure", choices=_measures, applies=_has_rois),
+    name_field,
+    setting(RoiRequest, "across", choices=_second_factors, applies=_second_factors),
+    setting(RoiRequest, "anova_levels", applies=_has_more_levels),
+    _area_field,
+)
+_EDITOR = html.Div(
+    [
+        html.Div(className="roi-top"),
+        html.Div(
+            [html.Div(className="roi-canvas"), download_buttons("roi-picture")], className="downloadable"
+        ),
+        html.Div(className="roi-bottom"),
+    ],
+    className="roi-editor",
+)
+# The scripts put the editor and the slider into places that are never drawn again. The parts only bring them data.
+_LAYOUT = [
+    html.Div(
+        live.result(lambda view: answer(_sweep(view).answer, _sweep(view).detail)), className="roi-above"
+    ),
+    html.Div(
+        [
+            panel(
+                _EDITOR,
+                live.control(_editor_setup),
+                live.result(_overlay),
+            ),
+            panel(
+                html.Div(_CONTROLS, className="roi-above"),
+                margin_panel(live.result(_figures)),
+                live.result(lambda view: caption(figures.slider_caption(_sweep(view).area(view.look.area)))),
+            ),
+        ],
+        className="roi-page",
+    ),
+    live.tables(lambda view: [result_tables(view, _sweep(view), "Each margin"), how_tested(_sweep(view))]),
+]
+
+add_page(
+    Page(
+        "/roi",
+        "ROI sensitivity",
+        _LAYOUT,
+        question="Where?",
+        place=3,
+        terms=("ROI", "Margin", "p", "Adjusted p", "People in general", "Partial η²"),
+        lapsed=_lapsed,
+        scripted_figures=_downloads,
+    )
+)

@@ -1,28 +1,68 @@
 """Trials' paths over the picture, and the transitions between ROIs."""
 
+from typing import Any
+
 from analysis import ScanpathsRequest
-from analysis.figures.trials import trial_choices, viewer_choices
-from dashboard.components import frame
+from analysis.interface.figures import trial_choices, viewer_choices
 from dashboard.components.choices import menu, toggle
-from dashboard.components.parts import Children, button
-from dashboard.components.results import method_page
-from dashboard.components.rois import name_field
+from dashboard.components.frame import Page, add_page
+from dashboard.components.parts import button
+from dashboard.components.results import method_layout, result_of
+from dashboard.components.rois import lapsed_rois, name_field
+from dashboard.components.settings import setting
 from dashboard.state.view import View
 
-
-def body(view: View) -> Children:
-    request, look = view.request(ScanpathsRequest), view.look
-    fields = [toggle("Show", "show", {"one": "Paths", "all": "Transitions"}, look.show), name_field(view)]
-    if look.show == "one":
-        people = viewer_choices(view.design, look)
-        fields.append(menu("Who", "who", people, look.participant or "", clears=["nth", "trial"]))
-        if look.participant:
-            fields.append(menu("Trial", "trial", *trial_choices(view.design, look), "wide", clears=["nth"]))
-        fields.append(button("▶ Replay", id="replay"))
-    else:
-        stays = {"True": "Count", "False": "Leave out"}
-        fields.append(toggle("Steps within an ROI", "stays", stays, str(request.stays)))
-    return method_page(view, request, "/scanpaths", "The three tests", *fields)
+_SHOWN = {"one": "Paths", "all": "Transitions"}
 
 
-frame.PAGES["/scanpaths"] = frame.Page("Scanpaths", body)
+def _shows_paths(view: View) -> bool:
+    return view.get("show") != "all"
+
+
+def _who(view: View) -> Any:
+    if not _shows_paths(view):
+        return None
+    return menu(
+        "Who", "who", viewer_choices(view.design, view.look), view.get("who"), clears=["nth", "trial"]
+    )
+
+
+def _trial(view: View) -> Any:
+    if not (_shows_paths(view) and view.get("who")):
+        return None
+    trials, chosen = trial_choices(view.design, view.look)
+    return menu("Trial", "trial", trials, chosen, "wide", clears=["nth"])
+
+
+def _lapsed(view: View) -> dict[str, Any]:
+    """Someone who did not see this image, or a trial of another."""
+    changes = lapsed_rois(view)
+    if view.get("who") and view.get("who") not in viewer_choices(view.design, view.at(who=None).look):
+        return changes | {"who": None, "trial": None, "nth": None}
+    if view.get("trial") and view.get("trial") not in trial_choices(view.design, view.at(trial=None).look)[0]:
+        return changes | {"trial": None}
+    return changes
+
+
+add_page(
+    Page(
+        "/scanpaths",
+        "Scanpaths",
+        method_layout(
+            lambda view: result_of(view, view.request(ScanpathsRequest)),
+            "The three tests",
+            lambda view: toggle("Show", "show", _SHOWN, "one" if _shows_paths(view) else "all"),
+            name_field,
+            _who,
+            _trial,
+            setting(
+                ScanpathsRequest, "stays", applies=lambda view: not _shows_paths(view) or view.get("stays")
+            ),
+            lambda view: button("▶ Replay", id="replay") if _shows_paths(view) else None,
+        ),
+        question="How and when?",
+        place=3,
+        terms=("Adjusted p", "ROI", "Entropy"),
+        lapsed=_lapsed,
+    )
+)

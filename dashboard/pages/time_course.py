@@ -1,31 +1,71 @@
 """When in the trial there is an effect."""
 
-from analysis import CourseRequest, RoiCourseRequest, saved_rois
-from dashboard.components import frame
-from dashboard.components.choices import number, toggle
-from dashboard.components.parts import Children, answer
-from dashboard.components.results import method_page
-from dashboard.components.rois import name_field
+from typing import Any
+
+from analysis import CourseRequest, GazediffError, RoiCourseRequest, TimeCourse, saved_rois
+from dashboard.components.choices import toggle
+from dashboard.components.frame import Page, add_page
+from dashboard.components.results import NoResultYetError, method_layout, result_of
+from dashboard.components.rois import lapsed_rois, name_field
+from dashboard.components.settings import setting
 from dashboard.state.view import View
 
+_FOLLOWED = {CourseRequest.name: "The whole picture", RoiCourseRequest.name: "Looks at the ROI"}
 
-def body(view: View) -> Children:
-    if not view.study.has("onset"):
-        return [answer("This study has no time course.", "Its fixations were imported without their onsets.")]
-    has_rois = bool(saved_rois(view.study))
-    kind = RoiCourseRequest if has_rois and view.get("method") == RoiCourseRequest.name else CourseRequest
-    request = view.request(kind)
-    kinds = {CourseRequest.name: "The whole picture", RoiCourseRequest.name: "Looks at the ROI"}
-    return method_page(
-        view,
-        request,
+
+def _kind(view: View) -> type[CourseRequest]:
+    return RoiCourseRequest if view.get("method") == RoiCourseRequest.name else CourseRequest
+
+
+def _has_times(view: View) -> bool:
+    return view.study.has("onset")
+
+
+def _course(view: View) -> TimeCourse:
+    if not _has_times(view):
+        raise NoResultYetError(
+            "This study has no time course: its fixations were imported without their onsets."
+        )
+    return result_of(view, view.request(_kind(view)))
+
+
+def _follow(view: View) -> Any:
+    has_choice = _has_times(view) and saved_rois(view.study)
+    return toggle("Follow", "method", _FOLLOWED, _kind(view).name) if has_choice else None
+
+
+def _overs(view: View) -> list[str]:
+    """Where each image has one level, or too few people, one image alone cannot be tested."""
+    if view.get("over") != "one":
+        request = view.request(_kind(view), over="one", stimulus=view.stimulus.name)
+        selection = view.selection
+        try:
+            request.design(selection)
+        except GazediffError:
+            return ["all"]
+    return ["all", "one"]
+
+
+def _lapsed(view: View) -> dict[str, Any]:
+    has_lost_rois = _kind(view) is RoiCourseRequest and not saved_rois(view.study)
+    return lapsed_rois(view) | ({"method": None} if has_lost_rois else {})
+
+
+add_page(
+    Page(
         "/time",
-        "Each bin",
-        toggle("Follow", "method", kinds, kind.name) if has_rois else None,
-        toggle("Over", "over", {"all": "All images", "one": "This image"}, request.over),
-        name_field(view) if kind is RoiCourseRequest else None,
-        number(view, "Bin (ms)", "bin_ms", "auto"),
+        "Time course",
+        method_layout(
+            _course,
+            "Each bin",
+            _follow,
+            setting(CourseRequest, "over", choices=_overs, applies=_has_times),
+            lambda view: name_field(view) if _kind(view) is RoiCourseRequest else None,
+            setting(CourseRequest, "bin_ms", applies=_has_times),
+        ),
+        question="How and when?",
+        place=4,
+        terms=("Accuracy", "ROI", "Cluster", "p"),
+        lapsed=_lapsed,
     )
-
-
-frame.PAGES["/time"] = frame.Page("Time course", body)
+)

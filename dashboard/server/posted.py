@@ -4,20 +4,13 @@ from typing import Any
 
 from flask import Flask, request
 
-from analysis import GazediffError, Study
-from dashboard.state.seen import as_seen
+from analysis import GazediffError
 from dashboard.state.view import View
 
 
 def posted() -> tuple[View, dict[str, Any]]:
     content: Any = request.json
     return View.from_search(content["search"]), content
-
-
-def posted_change() -> tuple[View, Study, dict[str, Any]]:
-    """Also the study to change, which has seen only what the page showed."""
-    view, content = posted()
-    return view, as_seen(view.study, content.get("seen")), content
 
 
 def asked_view() -> View:

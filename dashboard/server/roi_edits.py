@@ -7,14 +7,19 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
-from analysis import Ellipse, GazediffError, Roi, Study, copied_to, saved_rois
-from analysis._base.errors import listed
-from analysis._base.words import counted
-from analysis.importing.roi_files import rois_to_csv
-from analysis.study.rois.entries import entry_of, roi_from, rois_to_json
-from analysis.study.rois.names import region_key
-from analysis.study.rois.saved import RoiEdit, check_rois, edit_rois
-from analysis.study.rois.shape_changes import ShapeChange, edit_of
+from analysis import GazediffError, Roi, Study, copied_to, saved_rois
+from analysis.interface.rois import (
+    ShapeChange,
+    check_rois,
+    edit_of,
+    edit_rois,
+    entry_of,
+    region_key,
+    roi_from,
+    rois_to_csv,
+    rois_to_json,
+)
+from analysis.interface.words import counted, listed
 from dashboard.server.posted import asked_view, posted
 from dashboard.state.roi_upload import columns_to_map, read_upload
 
@@ -91,16 +96,6 @@ def read() -> Any:
         *file.notes,
     ]
     return {"changes": _replacing(view.study, file), "notes": notes}
-
-
-@roi_edits.post("/api/spot")
-def from_spot() -> Any:
-    view, content = posted()
-    shape = Ellipse(content["x_px"], content["y_px"], content["radius_px"], content["radius_px"])
-    edit_rois(view.study, RoiEdit(added=(Roi(content["stimulus"], content["name"].strip(), shape),)))
-    return {
-        "go": "/roi" + view.search(x=None, y=None, image=content["stimulus"], area=content["name"].strip())
-    }
 
 
 @roi_edits.get("/download/rois.<any(csv, json):kind>")

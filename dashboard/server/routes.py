@@ -1,14 +1,16 @@
-"""Files served beside the app: the studies' pictures, and Bootstrap and plotly from their Python packages."""
+"""Files served beside the app: the studies' pictures, and Bootstrap from its Python package."""
 
 import io
+import os
 from functools import lru_cache
 from importlib.resources import files
 
 from flask import Blueprint, Response, abort, request, send_file
 
 from analysis import GazediffError, Stimulus
-from analysis.figures.picture_urls import FULL_PX, THUMBNAIL_PX, picture_version
-from analysis.study.picture import picture_of
+from analysis.interface.figures import FULL_PX, THUMBNAIL_PX, picture_version
+from analysis.interface.studies import picture_of
+from dashboard.jobs.board import last_start_s
 from dashboard.state.catalog import current_catalog
 
 BOOTSTRAP_URL = "/vendor/bootstrap.min.css"
@@ -16,14 +18,15 @@ BOOTSTRAP_URL = "/vendor/bootstrap.min.css"
 routes = Blueprint("files", __name__)
 
 
+@routes.get("/alive")
+def alive() -> dict[str, float]:
+    """An open page asks every few seconds, and so learns of a restart or of another tab's job."""
+    return {"id": os.getpid(), "last_start_s": last_start_s()}
+
+
 @routes.get(BOOTSTRAP_URL)
 def bootstrap() -> Response:
     return send_file(str(files("flask_bootstrap") / "static/bootstrap5/css/bootstrap.min.css"))
-
-
-@routes.get("/vendor/plotly.min.js")
-def plotly() -> Response:
-    return send_file(str(files("plotly") / "package_data/plotly.min.js"), mimetype="text/javascript")
 
 
 @routes.get("/picture/<study_key>")

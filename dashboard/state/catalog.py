@@ -8,40 +8,48 @@ from pathlib import Path
 from flask import Flask, current_app
 
 from analysis import GazediffError, Study, open_study
-from analysis._base.cache import kept_folder
-from analysis._base.files import write_atomically
-from analysis._base.records import read_record, record_bytes
-from analysis.figures.picture_urls import key_of
-from analysis.study.folder import last_change, study_name
+from analysis.interface.figures import key_of
+from analysis.interface.storage import kept_folder, read_record, record_bytes, write_atomically
+from analysis.interface.studies import last_change, study_name
 
 
 class Catalog:
-    """Studies by a short key: those that the server began with, and those that this user has imported here."""
+    """Studies by a short key: those that the server began with, and those that this user has imported or opened."""
 
     def __init__(self, folders: Iterable[Path], shows_demos: bool = False) -> None:
         self.shows_demos = shows_demos
         self._given = [folder.resolve() for folder in folders]
 
     @property
-    def _folders(self) -> dict[str, Path]:
-        imported = (read_record(path, Path) for path in sorted(kept_folder("studies").glob("*.json")))
-        return {key_of(folder): folder for folder in (*self._given, *filter(None, imported))}
+    def folders(self) -> dict[str, Path]:
+        return {key_of(folder): folder for folder in (*self._given, *sorted(_remembered().values()))}
 
     @property
     def names(self) -> dict[str, str]:
-        names = {}
-        for key, folder in self._folders.items():
+        """Of those that can be read. Namesakes also get the end of their path."""
+        folders, names = self.folders, {}
+        for key, folder in folders.items():
             with suppress(GazediffError, OSError):  # Moved or deleted since.
                 names[key] = study_name(folder)
-        return names
+        labels = {}
+        for key, name in names.items():
+            namesakes = [folders[other] for other in names if other != key and names[other] == name]
+            labels[key] = f"{name} ({_own_ending(folders[key], namesakes)})" if namesakes else name
+        return labels
+
+    def was_given(self, key: str) -> bool:
+        return key in map(key_of, self._given)
 
     @property
     def first_key(self) -> str:
         return key_of(self._given[0])
 
     def open(self, key: str) -> Study:
-        if (folder := self._folders.get(key)) is None:
-            raise GazediffError("This address belongs to a study that the server does not have open.")
+        if (folder := self.folders.get(key)) is None:
+            raise GazediffError(
+                "This address belongs to a study that the server does not have open. "
+                "Choose one from the Study menu, or find its folder with “Open or import…”."
+            )
         return _open(folder, last_change(folder))
 
     def attach(self, server: Flask) -> None:
@@ -52,9 +60,26 @@ def remember(folder: Path) -> None:
     write_atomically(kept_folder("studies") / f"{key_of(folder)}.json", record_bytes(folder.resolve(), Path))
 
 
-def last_import_mark() -> str:
-    """Changes with each finished import, so that the next study's form starts empty."""
-    return str(kept_folder("studies").stat().st_mtime_ns)
+def forget(key: str) -> None:
+    """The study's own files stay."""
+    for record, folder in _remembered().items():
+        if key_of(folder) == key:
+            record.unlink(missing_ok=True)
+
+
+def _remembered() -> dict[Path, Path]:
+    """Each folder, by the file that records it."""
+    records = kept_folder("studies").glob("*.json")
+    return {record: folder for record in records if (folder := read_record(record, Path))}
+
+
+def _own_ending(folder: Path, others: list[Path]) -> Path:
+    """The shortest end of its path that none of the others has."""
+    for length in range(1, len(folder.parts)):
+        ending = folder.parts[-length:]
+        if all(other.parts[-length:] != ending for other in others):
+            return Path(*ending)
+    return folder
 
 
 def current_catalog() -> Catalog:

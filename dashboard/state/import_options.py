@@ -6,17 +6,26 @@ from dataclasses import replace
 from typing import Any
 
 from analysis import DETECTORS, GazediffError, ImportSettings
-from analysis._base.cache import private_folder
-from analysis._base.interface import OTHER_NAMES, Interface, Option, in_its_words, worded_for
-from analysis.importing.geometry_columns import GEOMETRY_ROLES
-from analysis.importing.options import COLUMNS, OPTIONS, PLACEMENTS, SWITCHES
-from analysis.importing.roles import ROLES
+from analysis.interface.addresses import with_decimal_point
+from analysis.interface.importing import (
+    ADD_COMMAND,
+    COLUMNS,
+    GEOMETRY_ROLES,
+    OPTIONS,
+    PLACEMENTS,
+    ROLES,
+    SWITCHES,
+)
+from analysis.interface.storage import private_folder
+from analysis.interface.words import OTHER_NAMES, Interface, Option, in_its_words, worded_for
 from dashboard.state.paths import typed_path
 
 # The page has a field for each of these roles, and one for all others.
 COLUMN_ROLES = (*ROLES, "eye", *GEOMETRY_ROLES)
 _OTHER_NAMES = Option("columns", COLUMNS.flag, OTHER_NAMES, "NAME=COLUMN")
-_ON_THE_ADD_TAB = (OPTIONS["design"], OPTIONS["stimuli"], SWITCHES["skip_faulty"])
+_ON_THE_ADD_TAB = [
+    each for each in (*OPTIONS.values(), *SWITCHES.values(), COLUMNS) if each.home == ADD_COMMAND
+]
 
 
 def on_the_import_tab() -> AbstractContextManager[None]:
@@ -24,7 +33,11 @@ def on_the_import_tab() -> AbstractContextManager[None]:
 
 
 def on_the_add_tab() -> AbstractContextManager[None]:
-    return worded_for(Interface("page", _ON_THE_ADD_TAB, uploads=private_folder("uploads")))
+    return worded_for(Interface("page", _ON_THE_ADD_TAB, role_fields=(), uploads=private_folder("uploads")))
+
+
+def _number(text: str) -> float:
+    return float(with_decimal_point(text))
 
 
 def _size(text: str) -> tuple[int, int]:
@@ -35,7 +48,7 @@ def _size(text: str) -> tuple[int, int]:
 def _placement(text: str) -> Any:
     if text in PLACEMENTS:
         return text
-    left, top, width, height = map(float, text.split(","))
+    left, top, width, height = map(_number, text.split(";" if ";" in text else ","))
     return left, top, width, height
 
 
@@ -52,7 +65,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "COLUMN=NAMES": _assignments,
     "NAME=COLUMN": _assignments,
     "WxH": _size,
-    "N": float,
+    "N": _number,
     OPTIONS["placement"].hint: _placement,
 }
 _FORMS = {"N": "a number", "WxH": "a size in pixels, such as 1024x768"}
@@ -66,6 +79,10 @@ def _parsed(option: Option, text: str) -> Any:
             python=option.argument, command=f"{option.label} ({option.flag})", page=option.label
         )
         raise GazediffError(f"{name}: '{text}' is not {_FORMS.get(option.hint, option.hint)}.") from error
+
+
+def other_names_in(text: str | None) -> tuple[tuple[str, str], ...]:
+    return tuple(_parsed(_OTHER_NAMES, text or ""))
 
 
 def settings_from(texts: Mapping[str, Any], columns: Iterable[tuple[str, str]]) -> ImportSettings:

@@ -3,10 +3,9 @@
 from typing import Any
 
 from analysis import GazediffError, Study, read_rois
-from analysis._base.cache import private_folder
-from analysis._base.interface import Interface, worded_for
-from analysis.importing.roi_files import RoiFile, table_columns
-from analysis.importing.roi_files.formats import may_be_table
+from analysis.interface.rois import RoiFile, may_be_table, table_columns
+from analysis.interface.storage import private_folder
+from analysis.interface.words import Interface, worded_for
 from dashboard.state.uploads import uploaded_path
 
 _MOST_COLUMNS = 60

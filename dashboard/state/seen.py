@@ -5,11 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from analysis import GazediffError, Study
-from analysis.reporting.pins import PINS
-from analysis.reporting.planned import PLANNED
-from analysis.study.changes import SavedFile, folder_of
-from analysis.study.choices import CLEANINGS, EXCLUSIONS, ROLES
-from analysis.study.seen import Seen
+from analysis.interface.reports import PINS, PLANNED
+from analysis.interface.studies import CLEANINGS, EXCLUSIONS, ROLES, SavedFile, Seen, folder_of
 
 # An edit of an ROI names the shapes that it replaces, and needs no marks.
 _FILES: tuple[SavedFile[Any], ...] = (EXCLUSIONS, CLEANINGS, ROLES, PINS, PLANNED)

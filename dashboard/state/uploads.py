@@ -6,8 +6,7 @@ from pathlib import Path
 
 from flask import Blueprint, Response, abort, jsonify, request
 
-from analysis._base.cache import forget_old, private_folder
-from analysis._base.files import atomic_file
+from analysis.interface.storage import atomic_file, forget_old, private_folder
 
 _KEPT_S = 30 * 86_400
 uploads = Blueprint("uploads", __name__)

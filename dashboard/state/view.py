@@ -1,28 +1,21 @@
 """What the address says is being looked at."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, wraps
 from typing import Any, TypeVar
 from urllib.parse import parse_qs, urlencode
 
 from analysis import (
-    Cleaning,
-    CompareRequest,
     Comparison,
     GazediffError,
-    PowerRequest,
     Request,
     Stimulus,
     Study,
-    cleaning_counts,
+    quality_of,
     saved_rois,
 )
-from analysis.catalogue import method_at
-from analysis.figures.exhibit import Look
-from analysis.question.design import Design, design_of
-from analysis.question.selection import Selection, select
-from analysis.reporting.address import (
+from analysis.interface.addresses import (
     Query,
     address_of,
     as_query,
@@ -30,10 +23,13 @@ from analysis.reporting.address import (
     comparison_in,
     settings_in,
 )
-from analysis.study.quality import Quality, quality_of
+from analysis.interface.figures import Look
+from analysis.interface.questions import Design, Selection, design_of, select
+from analysis.interface.studies import Quality
 from dashboard.state.catalog import current_catalog
 
 Asked = TypeVar("Asked", bound=Request[Any])
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -41,16 +37,24 @@ class View:
     """Anything absent from the query takes its default. Anything wrong is refused when it is first used."""
 
     query: Query
+    page: str = "/"
+    pending: list[str] = field(default_factory=list)  # addresses of results that its page is shown without
+    computed: dict[object, Any] = field(default_factory=dict)  # by `once`
 
     @classmethod
-    def from_search(cls, search: str | None) -> "View":
-        return cls(as_query(parse_qs((search or "").removeprefix("?"))))
+    def from_search(cls, search: str | None, page: str = "/") -> "View":
+        return cls(as_query(parse_qs((search or "").removeprefix("?"))), page)
+
+    @classmethod
+    def at_address(cls, address: str) -> "View":
+        page, _, search = address.partition("?")
+        return cls.from_search(search, page)
 
     def get(self, key: str, default: str = "") -> str:
         return self.query.get(key, [default])[0]
 
     def at(self, **changes: Any) -> "View":
-        return replace(self, query=as_query(self.query | changes))
+        return View(as_query(self.query | changes), self.page)
 
     def search(self, **changes: Any) -> str:
         text = urlencode(sorted(self.at(**changes).query.items()), doseq=True)
@@ -72,7 +76,7 @@ class View:
     def study(self) -> Study:
         return current_catalog().open(self.study_key)
 
-    @property
+    @cached_property
     def factors(self) -> list[str]:
         return comparable_factors(self.study)
 
@@ -96,20 +100,7 @@ class View:
         ).query
         return settings_in(query, kind, comparison=comparison_in(query, self.study), **given)
 
-    def check(self, page: str, needs_question: bool) -> None:
-        """Refuses an address with a bad value."""
-        self.look.image(self.study)
-        if self.get("draft"):
-            cleaning_counts(self.study, settings_in(self.query, Cleaning))
-        if needs_question and self.factors:
-            select(self.study, self.comparison)
-            request = self.request(
-                method.request if (method := method_at(page, self.query)) else CompareRequest
-            )
-            if isinstance(request, PowerRequest):
-                request.effect(self.study)
-
-    @property
+    @cached_property
     def look(self) -> Look:
         return settings_in(self.query, Look, stimulus=self.stimulus.name)
 
@@ -125,6 +116,10 @@ class View:
     def selection(self) -> Selection:
         return select(self.study, self.comparison)
 
+    @cached_property
+    def kept_images(self) -> set[str]:
+        return set(self.selection.fixations["stimulus"].unique())
+
     @property
     def design(self) -> Design:
         return design_of(self.selection, False)
@@ -132,3 +127,20 @@ class View:
     @property
     def quality(self) -> Quality:
         return quality_of(self.study)
+
+
+def once(compute: Callable[[View], Value]) -> Callable[[View], Value]:
+    """For what several parts of a page need: it is worked out, or refused, once for each view."""
+
+    @wraps(compute)
+    def kept(view: View) -> Value:
+        if compute not in view.computed:
+            try:
+                view.computed[compute] = compute(view)
+            except GazediffError as error:
+                view.computed[compute] = error
+        if isinstance(value := view.computed[compute], GazediffError):
+            raise value
+        return value
+
+    return kept

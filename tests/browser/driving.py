@@ -21,11 +21,12 @@ PAGES = [
     "/scanpaths",
     "/time",
 ]
-PAGES += ["/data", "/check", "/jobs", "/export"]
+PAGES += ["/observers", "/data", "/check", "/jobs", "/export"]
 _IS_SETTLED = """() => document.querySelector("#body h1")
     && (location.search.includes("study=") || document.querySelector(".problem"))
-    && !document.querySelector("[data-dash-is-loading], .pending-widget, .job-widget .running, .save-state.saving")
-    && [...document.querySelectorAll(".figure-widget")].every(each => !each.offsetWidth ||
+    && !document.querySelector("[data-dash-is-loading='true'], .pending, .job .running, .save-state.saving")
+    && !document.querySelector(".tables-part[data-digest='']")
+    && [...document.querySelectorAll(".figure-box, .figure-widget")].every(each => !each.offsetWidth ||
     each.querySelector(".main-svg"))"""
 
 
@@ -50,8 +51,9 @@ def complaints_of(page):
             complaints.append(f"request to {request.url}")
 
     def check_line(line):
-        # Chromium itself logs a connection that a test has cut.
-        if line.type in ("error", "warning") and "net::ERR_" not in line.text:
+        # Chromium and Dash log a connection that a test has cut.
+        is_cut = "net::ERR_" in line.text or "the server did not respond" in line.text
+        if line.type in ("error", "warning") and not is_cut:
             complaints.append(line.text)
 
     page.on("console", check_line)
@@ -68,8 +70,33 @@ def settled(page):
     return page
 
 
+def delayed(page, delay_ms=300):
+    """As over a slow connection, from now on."""
+    speeds = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+    session = page.context.new_cdp_session(page)
+    session.send("Network.enable")
+    session.send("Network.emulateNetworkConditions", {"latency": delay_ms, **speeds})
+    return page
+
+
 def press(page, name, **how):
     page.get_by_role("button", name=name, exact=True, **how).click()
+    return settled(page)
+
+
+def pick(page, group, *choices):
+    """Presses these among a row of radio buttons or check boxes."""
+    for choice in choices:
+        page.get_by_role("group", name=group, exact=True).get_by_text(choice, exact=True).click()
+    return settled(page)
+
+
+def tick(page, group, *choices):
+    """Turns these on or off in a list that can be searched."""
+    page.get_by_role("group", name=group, exact=True).get_by_role("button").first.click()
+    for choice in choices:
+        page.get_by_role("dialog").get_by_role("option", name=choice, exact=True).click()
+    page.keyboard.press("Escape")
     return settled(page)
 
 
@@ -91,11 +118,11 @@ def open_page(page, path):
     return settled(page)
 
 
-def pin(page, note):
+def pin(page, note, clicks=1):
     page.locator("#pin").click()
     page.get_by_label("Note for the slide").fill(note)
-    page.get_by_role("button", name="Pin this view").click()
-    expect(page.locator("dialog")).to_have_count(0)
+    page.get_by_role("button", name="Pin this view").click(click_count=clicks)
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def all_saved(page):

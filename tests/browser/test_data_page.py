@@ -1,11 +1,16 @@
+from dataclasses import replace
+
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from analysis import open_study
+from analysis import Cleaning, import_study, open_study
+from dashboard.state.catalog import Catalog
 from dashboard.state.uploads import _safe_parts
-from tests.browser.driving import open_page, press, rich_study, type_in
+from tests.browser.driving import choose, open_page, press, rich_study, settled, type_in
 from tests.importing.made_up import session
+from tests.library.test_set_aside import write_samples
+from tests.support import eventually
 
 
 @pytest.fixture
@@ -49,6 +54,9 @@ def test_from_raw_files_to_a_verdict_then_more_people_and_an_exclusion(visit, se
     fill(page, "Folder of the new study", lab / "study")
     page.get_by_role("button", name="Import", exact=True).click()
     expect(link := page.get_by_role("link", name="Open the new study")).to_be_in_viewport()
+    expect(page.get_by_role("group", name="Tracker exports").get_by_role("textbox")).to_have_value(
+        str(lab / "asc")
+    )
     link.click()
     expect(page.locator("h1")).to_contain_text("Gaze differs between calm and loud")
 
@@ -58,12 +66,16 @@ def test_from_raw_files_to_a_verdict_then_more_people_and_an_exclusion(visit, se
     expect(page.get_by_role("group", name="Design table").get_by_role("textbox")).to_be_empty()
     page.get_by_text("Add to it").click()
     (lab / "design.csv").unlink()
-    page.get_by_role("button", name="Preview").click()
+    fill(page, "New files", lab / "asc")
     expect(page.locator("#add-preview")).to_contain_text("1 participant, 1 image and 12 fixations")
     page.get_by_role("button", name="Add", exact=True).click()
     expect(page.locator("h1")).to_contain_text("has 7 participants")
+    expect(page.get_by_role("group", name="New files").get_by_role("textbox")).to_have_value(str(lab / "asc"))
+    expect(page.locator("#add-preview")).to_contain_text("Choose files, or press Preview.")
     page.get_by_role("button", name="Undo it").click()
     expect(page.locator("h1")).to_contain_text("has 6 participants")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.locator("#add-preview")).to_contain_text("1 participant, 1 image and 12 fixations")
     with page.expect_file_chooser() as chooser:
         page.get_by_role("group", name="Design table").get_by_role("button", name="Upload").click()
     chooser.value.set_files(
@@ -71,41 +83,93 @@ def test_from_raw_files_to_a_verdict_then_more_people_and_an_exclusion(visit, se
     )
     expect(page.locator("#add-preview")).to_contain_text("new.csv has no row for participant 's1'")
     expect(page.locator("#add-preview")).to_contain_text("with “Design table”.")
-    page.get_by_text("This study", exact=True).click()
-    page.get_by_role("combobox", name="Trial").select_option(label="stimulus park.png, trial 2")
-    page.get_by_label("Reason").fill("<b>sneezed</b>")
-    page.get_by_role("button", name="Exclude", exact=True).click()
-    expect(page.get_by_text("Exclusions set aside 1 trial and 3 fixations.").first).to_be_visible()
-    page.get_by_role("button", name="Take back").click()
-    expect(page.get_by_text("Nothing is set aside.")).to_be_visible()
-    assert open_study(lab / "study").exclusions == ()
 
 
-def test_cleaning_rules_show_their_counts_before_they_apply_and_can_be_undone(visit, serve, tmp_path):
+def delay(page, delay_ms):
+    network = page.context.new_cdp_session(page)
+    network.send("Network.enable")
+    conditions = {"offline": False, "latency": delay_ms, "downloadThroughput": -1, "uploadThroughput": -1}
+    network.send("Network.emulateNetworkConditions", conditions)
+
+
+def test_cleaning_rules_are_those_typed_however_soon_a_click_follows(visit, serve, tmp_path):
     study = rich_study(tmp_path / "study")
+    page = type_in(visit(serve(study), "/data"), "Shortest (ms)", "-5")
+    expect(page.locator(".problem")).to_contain_text("“Shortest (ms)”")
+    type_in(page, "Shortest (ms)", "150")
     short = int((study.fixations["duration"] < 150).sum())
-    page = type_in(visit(serve(study), "/data"), "Shortest (ms)", "150")
-    expect(page.locator("#table-cleaning td").nth(1)).to_have_text(str(short))
+    expect(page.locator("[data-table=cleaning]").get_by_role("gridcell").nth(1)).to_have_text(str(short))
     assert not open_study(study.folder).cleaning.rules
-    press(page, "Apply these rules")
-    expect(open_page(page, "/heatmaps").locator(".scope")).to_contain_text(
-        "fixations under 150 ms are left out"
+    expect(press(page, "Discard").get_by_label("Shortest (ms)")).to_be_empty()
+
+    delay(page, 300)
+    page.get_by_label("Shortest (ms)").press_sequentially("53,5", delay=60)
+    page.get_by_text("Leave out", exact=True).click()
+    page.get_by_label("Longest (ms)").press_sequentially("1500", delay=200)
+    page.get_by_role("button", name="Apply these rules").click()
+    page.get_by_label("Merge within (ms)").select_text()
+    page.keyboard.type("60,50000", delay=300)  # while the rules are saved and shown
+    expect(page.get_by_text("In force for every method")).to_be_visible()
+    expect(page.get_by_label("Merge within (ms)")).to_have_value("60,50000")
+    rules = Cleaning(shortest_ms=53.5, longest_ms=1500, drop_first=True)
+    assert open_study(study.folder).cleaning == rules
+
+    delay(page, 0)
+    page.get_by_label("Longest (ms)").fill("")
+    page.get_by_role("button", name="Apply these rules").click()
+    eventually(
+        lambda: open_study(study.folder).cleaning == replace(rules, merge_gap_ms=60.5, longest_ms=None)
     )
+    expect(open_page(page, "/heatmaps").locator(".scope")).to_contain_text("under 53.5 ms are left out")
     press(open_page(page, "/data"), "Undo the last change")
-    expect(page.get_by_text("There are none.")).to_be_visible()
-    assert not open_study(study.folder).cleaning.rules
+    expect(page.get_by_label("Longest (ms)")).to_have_value("1500")
+    assert open_study(study.folder).cleaning == rules
 
-
-def test_a_role_can_be_changed_and_guessed_again(visit, serve, tmp_path):
-    study = rich_study(tmp_path / "study")
-    page = visit(serve(study), "/data")
-    row = page.get_by_role("row").filter(has=page.get_by_title("the role of condition"))
-    row.get_by_role("button").click()
+    page.get_by_title("the role of condition").click()
     expect(page.get_by_text("set by you")).to_be_visible()
     assert open_study(study.folder).roles == {"condition": "outcome"}
-    press(page, "Guess again")
-    expect(page.get_by_text("set by you")).to_have_count(0)
+    expect(press(page, "Guess again").get_by_text("set by you")).to_have_count(0)
     assert not open_study(study.folder).roles
+
+
+def test_lost_trials_and_people_are_excluded_for_the_reason_typed_first(visit, serve, tmp_path):
+    files = [write_samples(tmp_path / f"{who}.csv", who, lost) for who, lost in (("A", [2]), ("B", [1, 2]))]
+    study = import_study(files, tmp_path / "study", size_px=(600, 400), px_per_degree=30)
+    page = visit(serve(study), "/data")
+    expect(page.get_by_role("columnheader", name="Median duration (ms)").first).to_be_visible()
+    page.get_by_label("Reason").fill("<b>lost</b>")
+    press(choose(page, "Trial", "stimulus park, trial 2"), "Exclude")
+    press(choose(page, "Participant", "B"), "Exclude")
+    expect(page.get_by_text("Exclusions set aside 1 participant and 3 trials.").first).to_be_visible()
+    assert [each.reason for each in open_study(study.folder).exclusions] == ["<b>lost</b>"] * 2
+    page.get_by_role("button", name="Take back").first.click()
+    expect(page.get_by_role("button", name="Take back")).to_have_count(1)
+    assert [each.where for each in open_study(study.folder).exclusions] == [(("participant", "B"),)]
+
+
+def test_a_study_joins_the_menu_by_its_folder_and_leaves_it_untouched(visit, serve, tmp_path):
+    own, other = rich_study(tmp_path / "lab/study"), rich_study(tmp_path / "home/study")
+    page = visit(serve(own), "/data?study=gone")
+    menu = page.get_by_role("combobox", name="Study")
+    page.get_by_role("link", name="Open or import…").click()
+    fill(page, "Folder of the study", tmp_path)
+    expect(page.locator("#open-problem")).to_contain_text("Make one under “Import a new study”.")
+    assert tmp_path not in Catalog([]).folders.values()
+    fill(page, "Folder of the study", other.folder)
+    expect(menu.locator(":checked")).to_have_text("Rich (home/study)")
+    expect(menu).to_contain_text("Rich (lab/study)")
+    assert other.folder in Catalog([]).folders.values()  # as a new server finds them
+
+    settled(page)
+    (other.folder / "study.json").write_text("{")
+    files = sorted(other.folder.rglob("*"))
+    page.get_by_role("link", name="Open or import…").click()
+    row = page.get_by_role("row").filter(has_text=str(other.folder))
+    expect(row).to_contain_text("Gone or damaged")
+    row.get_by_role("button", name="Take off the menu").click()
+    expect(row).to_have_count(0)
+    expect(menu.locator(":checked")).to_have_text("Rich")
+    assert sorted(other.folder.rglob("*")) == files
 
 
 def test_browsing_picks_a_file(visit, demo_server):

@@ -1,11 +1,21 @@
 import re
+from contextlib import suppress
 
 import numpy as np
 import psutil
 import pytest
 from playwright.sync_api import expect
 
-from analysis import AlexNetRequest, PowerRequest, Viewers, alexnet, save_study, simulate_study
+from analysis import (
+    AlexNetRequest,
+    Exclusion,
+    PowerRequest,
+    Viewers,
+    alexnet,
+    exclude,
+    save_study,
+    simulate_study,
+)
 from analysis.simulation.architecture import architecture_scenes
 from analysis.simulation.samples import with_samples
 from dashboard.jobs.board import Board
@@ -24,24 +34,41 @@ def study(tmp_path):
     )
 
 
-def test_training_shows_in_the_tray_outlives_a_restart_learns_and_keeps_its_images(visit, serve, study):
+def watchers_of(server):
+    return [each for each in psutil.Process(server.pid).children() if is_running(each, "spawn_main")]
+
+
+def is_running(process, word):
+    with suppress(psutil.Error):
+        return word in " ".join(process.cmdline())
+    return False
+
+
+def test_training_is_followed_through_a_reload_and_a_restart_learns_and_keeps_its_images(visit, serve, study):
     server = serve(study)
-    page = visit(server, "/jobs?preset=quick&a=a&b=b")
+    page = visit(server, "/accuracy?decoder=alexnet&preset=quick&a=a&b=b")
     page.get_by_role("button", name=re.compile(r"Train on all 2 images \(about")).click()
-    expect(page.locator("#body .job")).to_contain_text(re.compile(r"Training on one: \d+%, about .* left"))
+    card = page.locator(".job")
+    expect(card).to_contain_text(re.compile(r"Training on one: \d+%, about .* left"))
     started = Board.of(study).find(RunTask.of(AlexNetRequest(comparison=AB))).order
 
-    card = open_page(page, "/data").locator(".tray .job")
-    expect(card.locator(".curve").first).to_be_attached()
+    page.reload()
+    expect(card.locator(".js-line").first).to_be_attached()
+    watchers = watchers_of(server)
+    assert watchers
+    assert not any(each.net_connections() for each in watchers)
     server.restart()
+    eventually(lambda: not any(is_running(each, "spawn_main") for each in watchers))
     expect(card).to_contain_text("Training on two", timeout=TRAINING_MS)
+    expect(page.locator("h1")).to_contain_text("gaze on one differs between a and b")
+    expect(page.locator("[data-figure='training-one'] .scatterlayer .js-line")).to_have_count(3)
     assert Board.of(study).find(started.task).order == started
+
+    page.get_by_role("link", name="1 job running").click()
+    expect(page.locator("h1")).to_have_text("1 job is running.")
     card.get_by_role("button", name="Cancel").click()
     expect(card).to_contain_text("Kept: 1 finished image")
-
-    visit(server, "/accuracy?decoder=alexnet&a=a&b=b")
-    expect(page.locator("h1")).to_contain_text("gaze on one differs between a and b")
-    expect(page.locator("#figure-training-one .scatterlayer .js-line")).to_have_count(3)
+    eventually(lambda: not watchers_of(server))
     expect(open_page(page, "/classification").locator(".imagelayer image")).to_have_count(2)
 
     result = alexnet(study, AB, preset="quick", stimuli=["one"])
@@ -50,6 +77,11 @@ def test_training_shows_in_the_tray_outlives_a_restart_learns_and_keeps_its_imag
     assert np.array([by_column.argmax(), by_column.argmin()]) / len(by_column) * 600 == pytest.approx(
         [175, 425], abs=40
     )
+
+    exclude(study, Exclusion("Slept", {"participant": study.levels("participant")[0]}))
+    visit(server, "/accuracy?decoder=alexnet&a=a&b=b")
+    expect(page.locator("h1")).to_contain_text("out of date")
+    expect(card.get_by_role("button", name="Train again")).to_be_visible()
 
 
 def test_jobs_queue_and_one_that_dies_says_so_and_can_run_again(page, visit, serve, study):
@@ -67,8 +99,27 @@ def test_jobs_queue_and_one_that_dies_says_so_and_can_run_again(page, visit, ser
     page.goto(f"{server.url}/jobs?preset=quick")
     card = page.locator("#body .job", has_text="stimuli")
     expect(card).to_contain_text("it was killed, or memory ran out")
-    card.get_by_role("button", name="Run again").click()
+    card.get_by_role("button", name="Train again").click()
     eventually(lambda: any(job.is_running and job.order.task == first.order.task for job in board.jobs()))
+
+
+def test_a_tab_without_its_server_says_so_changes_nothing_and_carries_on(visit, serve, study):
+    server = serve(study)
+    page = visit(server, "/check?a=a&b=b&runs=2")
+    assert psutil.Process(server.pid).children() == []
+    server.__exit__()
+    page.get_by_role("button", name="Count false alarms").click()
+    expect(page.locator(".side .lost")).to_contain_text("does not answer")
+    expect(page.locator("#notice")).to_contain_text(re.compile("not (have been )?done"))
+    server.__enter__()
+    expect(page.locator(".lost")).to_have_count(0)
+    expect(page.get_by_role("button", name="Count false alarms")).to_be_enabled()
+    assert Board.of(study).jobs() == []
+
+    Board.of(study).start(
+        study, RunTask.of(PowerRequest(comparison=AB, stimulus="none"))
+    )  # As another tab would.
+    expect(page.locator("#jobs-link")).to_have_text("Power: failed")
 
 
 def test_observers_runs_as_a_job_and_shows_every_figure(visit, serve, tmp_path):
@@ -76,9 +127,9 @@ def test_observers_runs_as_a_job_and_shows_every_figure(visit, serve, tmp_path):
     study = with_samples(simulate_study(architecture_scenes()[:4], viewers), 10_000)
     page = visit(serve(save_study(study, tmp_path / "study")), "/observers")
     expect(page.locator("h1")).to_contain_text("tells these 10 people apart")
-    expect(page.locator(".figure-widget .js-plotly-plot")).to_have_count(7)
+    expect(page.locator(".figure-box .js-plotly-plot")).to_have_count(7)
     expect(
         choose(page, "Person", page.locator("option[value=S7]").inner_text()).locator(
-            "#figure-observers-scanpath"
+            "[data-figure='observers-scanpath']"
         )
     ).to_contain_text("S7 on arcade")

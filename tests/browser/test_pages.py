@@ -8,9 +8,23 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from analysis import Comparison, Ellipse, Roi, compare, save_study, saved_rois
-from tests.browser.driving import IMAGES, PAGES, choose, open_page, press, rich_study, settled, type_in
+from tests.browser.driving import (
+    IMAGES,
+    PAGES,
+    choose,
+    open_page,
+    pick,
+    press,
+    rich_study,
+    settled,
+    tick,
+    type_in,
+)
 from tests.servers import TOKEN
 from tests.support import groups, study_of, table_of, within
+
+# Dash hides this helper of its dropdown from screen readers.
+_OURS = {"exclude": [".dash-dropdown-focus-target"]}
 
 
 def test_no_page_has_a_serious_fault_for_axe_in_either_theme_or_names_a_flag(visit, rich_server):
@@ -25,7 +39,7 @@ def test_no_page_has_a_serious_fault_for_axe_in_either_theme_or_names_a_flag(vis
             page.locator("#theme").click()
             page.mouse.move(0, 0)
             page.evaluate("document.getAnimations().forEach(each => each.cancel())")
-            found = Axe().run(page, options={"resultTypes": ["violations"], **rules}).response["violations"]
+            found = Axe().run(page, _OURS, {"resultTypes": ["violations"], **rules}).response["violations"]
             faults += [
                 (path, each["id"], each["nodes"][0]["html"])
                 for each in found
@@ -40,20 +54,33 @@ def test_the_overview_gives_size_and_place_and_lists_every_method(visit, rich_se
     expect(page.locator(".answer p")).to_contain_text(
         re.compile(r"points more of the looks.*target.* with a than with b \(95% CI")
     )
-    expect(page.locator(".findings .verdict")).to_have_count(6)
-    page.get_by_text("Each image's numbers").click()
-    headings = page.locator("#table-decoding-table th")
-    expect(headings.filter(has_text=re.compile(r"^p\b"))).to_have_count(1)
-    page.locator("#table-decoding-table").get_by_role("button", name="All p-values").click()
-    expect(headings.filter(has_text=re.compile(r"^p\b"))).to_have_count(3)
+    methods = [
+        "Map tests",
+        "Measures",
+        "ROI sensitivity",
+        "Scanpaths",
+        "Time course",
+        "Time course in the ROI",
+    ]
+    expect(page.locator(".findings li:has(.verdict) > a")).to_contain_text(methods)
+    table = page.locator("[data-table=decoding-table]")
+    headings = table.get_by_role("columnheader").filter(has_text=re.compile(r"^\s*p\b"))
+    expect(headings).to_have_count(1)
+    table.get_by_text("All p-values").click()
+    expect(headings).to_have_count(3)
+    table.get_by_role("gridcell", name="scene1").click()
+    expect(page.locator("h1")).to_contain_text("n scene1")
 
 
-def test_level_buttons_count_clicks_that_come_faster_than_pages(visit, rich_server):
-    page = visit(rich_server, "/heatmaps?a=a&a=b&shuffles=199")
-    page.locator(".bar .level").first.evaluate(
-        "a => { a.nextSibling.nextSibling.click(); a.disabled = false; a.click(); }"
-    )
-    expect(page.locator(".scope")).to_contain_text("between b and c")
+def test_a_pair_and_a_simple_effect_open_with_a_click(visit, rich_server):
+    page = visit(rich_server, "/?shuffles=199")
+    dot = page.locator("[data-figure=decoding-follow-ups] .point").first
+    dot.scroll_into_view_if_needed()
+    dot.click(force=True)
+    expect(page.locator(".scope")).to_contain_text(re.compile("between [abc] and [abc]"))
+    visit(rich_server, "/?shuffles=199&a=a&b=b&interaction=group")
+    dot.click(force=True)
+    expect(page.locator(".scope")).to_contain_text(re.compile(r"between a and b\. Only: group"))
 
 
 def test_the_bar_builds_each_kind_of_question_and_the_page_draws_it(visit, rich_server):
@@ -61,56 +88,38 @@ def test_the_bar_builds_each_kind_of_question_and_the_page_draws_it(visit, rich_
     titles, sentence = page.locator(".annotation-text"), page.locator(".scope")
     expect(titles).to_have_text(["a", "b", "c", "variation between levels"])
     colour_of_c = titles.nth(2).evaluate("title => title.style.fill")
-    press(page, "Pairs")
+    pick(page, "Show", "Pairs")
     expect(titles).to_have_text(["a − b", "a − c", "b − c"])
-    choose(press(page, "Levels"), "Take the levels", "a against the rest")
+    choose(pick(page, "Show", "Levels"), "Contrast", "a − (b + c)")
     expect(titles.last).to_have_text("a − (b + c)")
-    press(page, "a")
+    choose(page, "Contrast", "c − (a + b)")
+    expect(titles.last).to_have_text("c − (a + b)")
+    pick(page, "Levels", "a")
     expect(sentence).to_contain_text("between b and c")
     assert titles.nth(1).evaluate("title => title.style.fill") == colour_of_c
     choose(page, "Interaction with", "group")
     expect(titles.nth(2)).to_have_text("b − c, g0 less g1")
     choose(choose(page, "Interaction with", "nothing"), "Compare", "slope on age")
-    choose(page, "Hold equal", "group")
+    tick(page, "Hold equal", "group")
     expect(sentence).to_contain_text("gaze, given group, changes with age")
     expect(titles.last).to_have_text("slope on age")
-    expect(open_page(page, "/classification").locator("h1")).to_contain_text(
+    expect(open_page(page, "/classification").locator(".problem")).to_contain_text(
         "A slope has no levels for a decoder"
     )
 
 
-@pytest.mark.parametrize(
-    ("path", "label", "text"),
-    [("/heatmaps", "Shuffles", "abc"), ("/time", "To (ms)", "-3"), ("/check", "Shift (%)", "4o")],
-)
-def test_a_bad_value_is_marked_at_its_field_and_the_last_good_view_stays(
-    visit, rich_server, path, label, text
-):
-    page = visit(rich_server, f"{path}?more=1&check=power&shuffles=199")
-    before, address = page.inner_text("h1"), page.url
-    type_in(page, label, text)
-    expect(page.get_by_label(label, exact=True)).to_have_attribute("aria-invalid", "true")
-    expect(page.get_by_role("alert")).to_be_visible()
-    assert (page.inner_text("h1"), sorted(re.split("[?&]", page.url))) == (
-        before,
-        sorted(re.split("[?&]", address)),
-    )
-
-
-@pytest.mark.parametrize(
-    "query", ["shuffles=abc", "image=none", "study=gone", "opacity=7", "by=nothing", "a=z&b=y"]
-)
-def test_a_bad_address_gets_a_message_and_a_way_on(page, visit, rich_server, query):
-    page.goto(f"{rich_server.url}/heatmaps?{query}&token={TOKEN}")
-    expect(page.locator(".problem")).not_to_be_empty()
-    page.get_by_role("link", name="Start afresh").click()
-    expect(page.locator(".problem")).to_have_count(0)
+def test_a_bad_address_gets_a_message_and_a_way_on(page, visit, rich_server):
+    for query in ("shuffles=abc", "image=none", "study=gone", "opacity=7", "by=nothing", "a=z&b=y"):
+        page.goto(f"{rich_server.url}/heatmaps?{query}&token={TOKEN}")
+        expect(page.locator(".problem")).to_have_count(1)
+        page.get_by_role("link", name="Start afresh").click()
+        expect(page.locator(".problem")).to_have_count(0)
 
 
 def test_a_bookmark_restores_the_view_through_the_token_page(page, visit, rich_server, complaints):
-    choose(press(visit(rich_server, "/heatmaps?shuffles=199"), "Spotlight"), "Who", "P7")
+    choose(pick(visit(rich_server, "/heatmaps?shuffles=199"), "Style", "Spotlight"), "Who", "P7")
     type_in(page, "Draw from (ms)", "500").locator("h1").click()
-    following = IMAGES[(IMAGES.index(page.get_by_label("Image").first.input_value()) + 1) % len(IMAGES)]
+    following = IMAGES[(IMAGES.index(page.locator(".image-menu select").input_value()) + 1) % len(IMAGES)]
     page.keyboard.press("ArrowRight")
     expect(page.locator("h1")).to_contain_text(following)
     bookmark, shown = page.url, settled(page).inner_text("#body")
@@ -207,7 +216,7 @@ def test_scanpaths_replay_from_the_first_fixation(visit, rich_server):
         "whole => document.querySelectorAll('.scatterlayer .point').length < whole / 2", arg=whole
     )
     expect(dots).to_have_count(whole)
-    expect(press(page, "Transitions").locator(".heatmaplayer")).to_have_count(3)
+    expect(pick(page, "Show", "Transitions").locator(".heatmaplayer")).to_have_count(3)
 
 
 def test_a_first_visit_offers_the_demo_and_the_import(visit, demo_server):

@@ -7,6 +7,17 @@ from analysis import Ellipse, Roi, save_rois, saved_rois
 from tests.browser.driving import IMAGES, all_saved, choose, press, rich_study, settled
 from tests.servers import TOKEN
 
+# The farthest that a marker of the slider lies from the lines that plotly drew.
+_MARKER_FROM_CURVE_PX = """() => {
+    const along = (path, at) => path.getPointAtLength(at).matrixTransform(path.getScreenCTM());
+    const points = [...document.querySelectorAll(".margin-figures .js-line")].flatMap(line =>
+        Array.from({length: line.getTotalLength()}, (_, at) => along(line, at)));
+    return Math.max(...[0, 1].map(place => {
+        const {x, y} = along(document.querySelectorAll(".marks .marker")[place], 0);
+        return Math.min(...points.map(each => Math.hypot(each.x - x, each.y - y)));
+    }));
+}"""
+
 
 @pytest.fixture
 def study(tmp_path):
@@ -36,6 +47,12 @@ def drag(page, start_px, end_px):
     page.mouse.down()
     page.mouse.move(*on_screen(page, *end_px), steps=3)
     page.mouse.up()
+
+
+def curve_file(page):
+    with page.expect_download() as download:
+        page.locator("[data-figure=roi-curve]").get_by_title("Download as PNG").click()
+    return download.value.path().read_bytes()
 
 
 def nudge(page, presses):
@@ -79,12 +96,44 @@ def test_drawing_zoomed_in_then_undo_redo_copy_import_and_export(editor, study):
     ]
 
 
-def test_the_results_follow_the_controls_after_an_edit(editor):
-    nudge(editor, 1)
-    all_saved(editor)
-    for measure in ("Dwell time", "Share of fixations", "Dwell time"):
-        choose(settled(editor), "Measure", measure).wait_for_timeout(300)
-        expect(editor.locator("h1")).to_contain_text(measure.lower())
+def test_results_that_arrive_leave_a_drag_and_the_editor_alone_and_undo_works_after_it(editor, study):
+    slider, sentence, held_back = editor.get_by_role("slider"), editor.locator(".margin-sentence"), []
+    before = sentence.inner_text()
+    editor.route("**/api/rois", lambda route: held_back.append(route))
+    editor.get_by_label("Width").fill("60")
+    with editor.expect_request("**/api/rois"):
+        editor.keyboard.press("Enter")
+    box = slider.bounding_box()
+    editor.mouse.move(box["x"] + box["width"] / 2, y := box["y"] + box["height"] / 2)
+    editor.mouse.down()
+    editor.mouse.move(box["x"] + box["width"] / 4, y)
+    midway = slider.input_value(), sentence.inner_text()
+    held_back[0].continue_()
+    editor.unroute_all()
+    expect(sentence).not_to_have_text(midway[1])
+    settled(editor)
+    assert (slider.input_value(), slider.bounding_box()) == (midway[0], box)
+    editor.mouse.move(box["x"] + box["width"] + 5, y)
+    editor.mouse.up()
+    assert (slider.input_value(), "step=60" in editor.url) == ("60", True)
+    expect(editor.get_by_label("Width")).to_have_value("60")
+
+    editor.keyboard.press("Control+z")
+    slider.fill("30")
+    expect(sentence).to_have_text(before)
+    assert shapes_on(study)["target"].rx == 90
+
+
+def test_controls_stay_when_refused_and_offer_only_what_can_apply(visit, rich_server):
+    page = visit(rich_server, "/roi?a=a&b=b&shuffles=199&measure=wrong&area=other&across=roi")
+    expect(page.locator(".problem")).to_contain_text("wrong")
+    expect(page.locator(".roi-picture .shape")).to_have_count(2)
+    expect(page.get_by_role("slider")).to_have_count(0)
+    expect(choose(page, "Measure", "Dwell time").locator("h1")).to_contain_text("dwell time")
+    expect(page.locator(".margin-figures")).to_contain_text("Margin of ‘other’")
+    choose(page, "Measure", "First visit's dwell time")
+    expect(page.get_by_role("combobox", name="second factor")).to_have_count(0)
+    assert ("across" in page.url, page.locator(".problem").count()) == (False, 0)
 
 
 def test_no_edit_is_lost_to_a_change_of_image_of_shape_or_of_page(editor, study):
@@ -142,12 +191,21 @@ def test_a_refused_shape_says_why_and_is_saved_once_mended(editor, study):
     assert [roi.shape.rx for roi in saved_rois(study) if roi.stimulus == "scene0"] == [20, 90]
 
 
-def test_the_slider_needs_no_server_and_a_bookmark_keeps_its_place(editor):
-    expect(editor.get_by_role("combobox", name="Tested ROIs")).to_contain_text("Each apart")
-    sentence, asked = editor.inner_text(".margin-sentence"), []
-    editor.on("request", lambda request: request.method == "GET" or asked.append(request.url))
-    editor.get_by_role("button", name="Smaller or larger").click()
-    expect(editor.locator(".margin-head strong")).to_have_text("Margin −0.78° (−28 px)")
-    assert (editor.inner_text(".margin-sentence") != sentence, asked) == (True, [])
-    editor.goto(f"{editor.url}&token={TOKEN}")
-    expect(editor.locator(".margin-head strong")).to_have_text("Margin −0.78° (−28 px)")
+def test_the_slider_needs_no_server_and_the_address_and_downloads_have_its_margin(visit, rich_server):
+    page = visit(rich_server, "/roi?a=a&b=b&shuffles=199")
+    title, asked = page.locator(".margin-head strong"), []
+    sentence, drawn = page.inner_text(".margin-sentence"), curve_file(page)
+    assert page.evaluate(_MARKER_FROM_CURVE_PX) < 1.5
+    settled(page).on("request", lambda request: request.method == "GET" or asked.append(request.url))
+    page.get_by_role("button", name="Smaller or larger").click()
+    expect(title).to_have_text("Margin −0.78° (−28 px)")
+    assert (page.inner_text(".margin-sentence") != sentence, asked) == (True, [])
+    assert page.evaluate(_MARKER_FROM_CURVE_PX) < 1.5
+    assert curve_file(page) != drawn
+
+    page.goto(f"{page.url}&token={TOKEN}")
+    expect(title).to_have_text("Margin −0.78° (−28 px)")
+    page.locator("#image-next").click()
+    page.get_by_role("slider").fill("40")
+    page.go_back()
+    expect(title).to_have_text("Margin −0.78° (−28 px)")

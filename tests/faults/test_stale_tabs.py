@@ -1,6 +1,6 @@
 """Two tabs, as the server meets them: each posts what it was drawn from."""
 
-import json
+from copy import deepcopy
 
 import pytest
 from flask import Flask
@@ -8,6 +8,7 @@ from flask import Flask
 from analysis import (
     Cleaning,
     Ellipse,
+    GazediffError,
     Roi,
     add_participants,
     clean,
@@ -17,10 +18,13 @@ from analysis import (
     saved_rois,
     undo_addition,
 )
+from analysis.figures.theme import as_json
 from analysis.reporting.pins import add_pin, pins_of
 from analysis.study.rois.entries import entry_of
-from dashboard.components.setting_aside import exclusions
-from dashboard.server.actions import actions
+from dashboard.components.actions import Click
+from dashboard.components.add_form import undo_last
+from dashboard.components.pin_list import remove, save_typed_notes
+from dashboard.components.setting_aside import add_exclusion, undo_rules
 from dashboard.server.posted import refuse_in_words
 from dashboard.server.roi_edits import roi_edits
 from dashboard.state.catalog import Catalog
@@ -47,8 +51,7 @@ def server(folder):
     server = Flask(__name__)
     Catalog([folder]).attach(server)
     refuse_in_words(server)
-    for blueprint in (actions, roi_edits):
-        server.register_blueprint(blueprint)
+    server.register_blueprint(roi_edits)
     return server
 
 
@@ -68,46 +71,67 @@ def new_tab(server, folder):
     return drawn_now
 
 
-def test_a_second_click_or_an_old_tab_undoes_no_other_addition(folder, new_tab):
+@pytest.fixture
+def data_tab(server, folder, monkeypatch):
+    """Each press of a button sends what the tab was drawn from."""
+    monkeypatch.setattr("dashboard.components.actions.set_props", lambda *_: None)
+
+    def drawn_now(**address):
+        seen = seen_by_page(open_study(folder))
+        return lambda act, **entries: act(Click(View({}).at(**address), entries, deepcopy(seen)))
+
+    with server.app_context():
+        yield drawn_now
+
+
+def test_a_second_click_or_an_old_tab_undoes_no_other_addition(folder, data_tab):
     add(folder, "P7", 1)
-    old_tab = new_tab()
+    old_tab = data_tab()
     add(folder, "P8", 2)
-    assert "changed elsewhere" in old_tab("addition/undo")["problem"]
-    tab = new_tab()
-    assert ["problem" in tab("addition/undo") for _ in range(2)] == [False, True]
+    with pytest.raises(GazediffError, match="changed elsewhere"):
+        old_tab(undo_last)
+    (tab := data_tab())(undo_last)
+    with pytest.raises(GazediffError):
+        tab(undo_last)
     assert open_study(folder).levels("participant") == ["P5", "P6", "P7"]
 
 
-def test_a_second_click_undoes_no_other_cleaning_rules(folder, new_tab):
+def test_a_second_click_undoes_no_other_cleaning_rules(folder, data_tab):
     clean(clean(open_study(folder), Cleaning(shortest_ms=110)), Cleaning(shortest_ms=120))
-    tab = new_tab()
-    assert ["problem" in tab("clean/undo") for _ in range(2)] == [False, True]
+    (tab := data_tab())(undo_rules)
+    with pytest.raises(GazediffError, match="changed elsewhere"):
+        tab(undo_rules)
     assert open_study(folder).cleaning == Cleaning(shortest_ms=110)
 
 
-def test_a_trial_is_excluded_by_its_labels_and_only_from_the_data_that_the_tab_showed(
-    folder, server, new_tab
-):
-    with server.app_context():
-        panel = exclusions(View.from_search("person=P6"))
-    (menu,) = (each for each in panel._traverse() if getattr(each, "name", "") == "trial")
-    form = {"participant": "P6", "trial": menu.options[2]["value"], "reason": "sneezed"}
-    assert json.loads(form["trial"]) == {"participant": "P6", "stimulus": "scene", "trial": "2"}
-    tab, larger = new_tab(), add(folder, "P1", 1)
-    assert "changed elsewhere" in tab("exclude", **form)["problem"]
+def test_a_trial_is_excluded_by_its_labels_and_only_from_the_data_that_the_tab_showed(folder, data_tab):
+    trial = {"stimulus": "scene", "trial": "2"}
+    tab, larger = data_tab(person="P6", trial=as_json(trial)), add(folder, "P1", 1)
+    with pytest.raises(GazediffError, match="changed elsewhere"):
+        tab(add_exclusion, reason="sneezed")
     undo_addition(larger)
-    assert tab("exclude", **form) == tab("exclude", **form) == {}
+    for _ in range(2):
+        tab(add_exclusion, reason="sneezed")
     (exclusion,) = open_study(folder).exclusions
-    assert dict(exclusion.where) == json.loads(form["trial"])
+    assert dict(exclusion.where) == {"participant": "P6"} | trial
 
 
-def test_a_tab_knows_its_own_notes_but_does_not_overwrite_anothers(folder, new_tab):
+def test_a_tab_knows_its_own_notes_but_does_not_overwrite_anothers(folder, data_tab):
     (pin,) = add_pin(open_study(folder), "/", {})
-    one, other = new_tab(), new_tab()
-    assert not any("problem" in one("pins/note", pin=pin.id, note=note) for note in ("first", "second"))
-    assert "changed elsewhere" in other("pins/note", pin=pin.id, note="other")["problem"]
-    assert "changed elsewhere" in other("pins/remove", pin=pin.id)["problem"]
+    one, other = data_tab(), data_tab()
+
+    def typed(text, *replaces):
+        return as_json({pin.id: {"study": View({}).study_key, "text": text, "replaces": replaces}})
+
+    save_typed_notes(typed("first", ""))
+    save_typed_notes(own := typed("second", "", "first"))
+    with pytest.raises(GazediffError, match=r"“other” was not saved.*changed elsewhere to “second”"):
+        save_typed_notes(typed("other", ""))
+    with pytest.raises(GazediffError, match="changed elsewhere"):
+        other(lambda click: remove(click, pin.id))
     assert [each.note for each in pins_of(open_study(folder))] == ["second"]
+    one(lambda click: remove(click, pin.id), notes=own)
+    assert pins_of(open_study(folder)) == ()
 
 
 @pytest.mark.parametrize(

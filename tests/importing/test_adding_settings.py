@@ -4,7 +4,7 @@ import pytest
 
 from analysis import GazediffError, add_participants, import_study
 from analysis.study.summary import describe_study
-from dashboard.components.add_form import _skip_switch
+from dashboard.components.add_form import _switches
 
 SMALL, LARGE = (800, 600), (1000, 800)
 
@@ -47,7 +47,7 @@ def test_files_that_were_read_in_two_ways_are_not_read_again_in_one(two_labs):
 def test_leaving_out_faulty_trials_once_does_not_hold_for_other_files(tmp_path):
     faulty = [export(tmp_path / f"{name}.csv", name, last_ms=-5) for name in ("P2", "P3")]
     study = add_participants(imported(tmp_path), faulty[0], skip_faulty=True)
-    assert not _skip_switch(study).value
+    assert not _switches(study)["skip_faulty"].value
     with pytest.raises(GazediffError, match="negative duration"):
         add_participants(study, faulty[1])
     export(tmp_path / "here/4.csv", "P4")
@@ -55,7 +55,7 @@ def test_leaving_out_faulty_trials_once_does_not_hold_for_other_files(tmp_path):
 
 
 def test_the_page_shows_that_faulty_trials_are_left_out_as_in_the_import(tmp_path):
-    assert _skip_switch(imported(tmp_path, skip_faulty=True)).value
+    assert _switches(imported(tmp_path, skip_faulty=True))["skip_faulty"].value
 
 
 def test_a_part_of_a_study_names_a_factor_of_which_it_has_one_level(tmp_path):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from analysis import GazediffError, ImportSettings
+from analysis import GazediffError, ImportSettings, open_study
 from analysis._base.cache import private_folder
 from analysis._base.interface import COMMAND, PYTHON, worded_for
 from analysis._base.progress import silent
@@ -13,7 +13,7 @@ from analysis.importing.importer import SavedImport
 from analysis.importing.options import OPTIONS, SWITCHES, as_role, option
 from analysis.importing.roi_files import options as roi_options
 from dashboard.jobs.tasks import AddTask, ImportTask
-from dashboard.state.import_options import on_the_add_tab, on_the_import_tab, settings_from
+from dashboard.state.import_options import on_the_add_tab, on_the_import_tab, other_names_in, settings_from
 from tests.support import ROOT
 
 TABLE = "participant,stimulus,x,y,duration\nP1,park,150,200,200\nP1,park,300,250,250\n"
@@ -67,7 +67,7 @@ def test_each_interface_has_its_own_words(name, given, python, command, page):
 def test_the_add_tab_says_where_to_find_what_it_lacks():
     with on_the_add_tab():
         assert option("design") == "“Design table”"
-        assert option("skip_unmatched") == "--skip-unmatched (in `gazediff add`)"
+        assert option("skip_unmatched") == "“Leave out trials whose image has no picture”"
         assert option("screen_px") == "screen_px=(width, height) (in Python)"
 
 
@@ -76,15 +76,39 @@ def test_jobs_advise_in_their_tabs_words(load, tmp_path, gazediff):
     (new := tmp_path / "new.csv").write_text(TABLE.replace("P1", "P2").replace(",y,", ",up,"))
     with pytest.raises(GazediffError, match="“y” under Columns"):
         ImportTask(SavedImport((new,), ImportSettings()), tmp_path / "out").run(study, silent)
-    with pytest.raises(GazediffError, match=r"--map y=COLUMN \(in `gazediff add`\)"):
+    with pytest.raises(GazediffError, match="“y=COLUMN” in “Other names” under Columns"):
         AddTask((new,)).run(study, silent)
     assert "--map y=COLUMN." in gazediff("add", study.folder, new, fails=True)
+    AddTask((new,), columns=other_names_in("y=up")).run(study, silent)
+    assert open_study(study.folder).levels("participant") == ["P1", "P2"]
 
 
 def test_an_upload_goes_by_its_own_name(load):
     (pictures := private_folder("uploads") / "batch" / "pictures").mkdir(parents=True)
     with on_the_import_tab(), pytest.raises(GazediffError, match=r"^pictures has no picture"):
         load({"p.csv": TABLE}, stimuli=pictures)
+
+
+def test_no_error_about_an_upload_has_its_path(load):
+    (pictures := private_folder("uploads") / "batch" / "damaged").mkdir(parents=True)
+    (pictures / "park.png").write_text("no picture")
+    for fail in (
+        lambda: load({"p.csv": TABLE}, stimuli=pictures),
+        (pictures / "gone" / "park.png").read_text,
+    ):
+        with pytest.raises(GazediffError, match=r"park\.png") as refusal, on_the_import_tab():
+            fail()
+        assert "batch" not in str(refusal.value)
+
+
+def test_every_number_of_the_form_takes_a_decimal_comma():
+    numbers = [name for name, each in OPTIONS.items() if each.hint == "N"]
+    for name in (each for each in numbers if each not in ("screen_width_cm", "distance_cm")):
+        assert settings_from({name: "2,5"}, ()) == settings_from({name: "2.5"}, ())
+    screen = {"screen_px": "800x600", "screen_width_cm": "53,5", "distance_cm": "60,5"}
+    settings = settings_from(screen | {"placement": "0,5; 0; 400; 300"}, ())
+    assert (settings.screen_width_cm, settings.distance_cm) == (53.5, 60.5)
+    assert settings.placement == (0.5, 0, 400, 300)
 
 
 def test_saved_notes_are_the_same_from_any_interface(load):

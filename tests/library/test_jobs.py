@@ -9,8 +9,8 @@ from analysis import AlexNetRequest, CompareRequest, Comparison, save_study
 from analysis._base import progress
 from analysis._base.progress import Progress
 from analysis.methods.network.devices import choose_devices, lock_of
-from dashboard.jobs import running
-from dashboard.jobs.board import Board
+from dashboard.jobs import running, watcher
+from dashboard.jobs.board import Board, Status, write
 from dashboard.jobs.tasks import RunTask
 from tests.support import AB, eventually, study_of, table_of, within
 
@@ -97,3 +97,25 @@ def test_a_killed_job_shows_as_failed(study, busy_device):
     eventually(workers)[0].kill()
     status = ended(study, TRAIN)
     assert (status.state, "killed" in status.error) == ("failed", True)
+
+
+@pytest.mark.parametrize("reason", ["its job ends", "its time is up", "its server is gone"])
+def test_a_watcher_reports_progress_and_ends_when(reason, tmp_path, monkeypatch):
+    state, reports = SimpleNamespace(now_s=0, has_job=True, has_server=True), []
+    change = {"its job ends": {"has_job": False}, "its time is up": {"now_s": 1e6}}.get(
+        reason, {"has_server": False}
+    )
+
+    def sleep(_):
+        assert vars(state) | change != vars(state), "It has carried on."
+        vars(state).update(change)
+
+    write(tmp_path, Status(progress=Progress("Working", 1, 4)))
+    server = SimpleNamespace(is_alive=lambda: state.has_server)
+    monkeypatch.setattr(
+        watcher, "time", SimpleNamespace(monotonic=lambda: state.now_s, sleep=sleep, time=float)
+    )
+    monkeypatch.setattr(watcher, "_is_alive", lambda _: state.has_job)
+    monkeypatch.setattr(watcher.multiprocess, "parent_process", lambda: server)
+    watcher.watch(reports.append, {"workers": {str(tmp_path / "status.json"): 1}})
+    assert [percent for _, percent in reports] == [25]

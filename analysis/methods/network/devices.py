@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from analysis._base.cache import private_folder
 from analysis._base.errors import GazediffError
 from analysis._base.files import digest
-from analysis._base.progress import Progress, Reporter
+from analysis._base.progress import WAITING_FOR_DEVICE, Reporter
 from analysis.methods.network.torch_check import GET_TORCH
 
 _RETRY_S = 0.5
@@ -101,7 +101,7 @@ def _first_free(locks: Sequence[FileLock], report: Reporter) -> tuple[int, Abstr
         for index, lock in enumerate(locks):
             with suppress(Timeout):
                 return index, lock.acquire(blocking=False)
-        report(Progress("Waiting for another training to finish"))
+        report(WAITING_FOR_DEVICE)
         time.sleep(_RETRY_S)
 
 

@@ -20,6 +20,8 @@ _SHORT_NAMES = {"fixation_share": "share", "dwell_ms": "dwell", "time_to_first_m
 # From the sweep's names to those of the tables' columns.
 COLUMNS = {_SHORT_NAMES.get(name, name): name for name in ROI_MEASURES}
 MEASURES = {short: ROI_MEASURES[name] for short, name in COLUMNS.items()}
+# Only the trials that reach the ROI have these.
+OF_SOME_TRIALS = ("first_fixation_ms", "first_run_ms")
 
 # Prosser et al. compare their ROIs with ones eroded by this much.
 PAPER_MARGIN_DEG = -0.78

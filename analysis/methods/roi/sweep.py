@@ -20,8 +20,15 @@ from analysis.methods.measures.areas import Areas, OnRois
 from analysis.methods.roi.area import area_sweep, image_statistics
 from analysis.methods.roi.measuring import Measured, measure_area
 from analysis.methods.roi.result import RoiSweep
-from analysis.methods.roi.settings import COLUMNS, MAX_MARGINS, MEASURES, MeasureName, default_margins_px
-from analysis.methods.roi.table import Anova, anova_across, anova_of, has_anova
+from analysis.methods.roi.settings import (
+    COLUMNS,
+    MAX_MARGINS,
+    MEASURES,
+    OF_SOME_TRIALS,
+    MeasureName,
+    default_margins_px,
+)
+from analysis.methods.roi.table import Anova, anova_across, anova_of, has_anova, is_of_plain_levels
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, design_of, with_every_picture
 from analysis.question.selection import Selection, select
@@ -62,7 +69,12 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         tuple[float, ...] | None, Setting("the margins, as in --margins-px=-36,0,23; a negative one erodes")
     ] = None
     measure: Annotated[
-        MeasureName, Setting("what is measured; first is the time to first fixation", label="Measure")
+        MeasureName,
+        Setting(
+            "what is measured; first is the time to first fixation",
+            label="Measure",
+            choices={name: each.label for name, each in MEASURES.items()},
+        ),
     ] = "share"
     anova_levels: Annotated[
         Literal["two", "all"],
@@ -99,6 +111,14 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
     def design(self, selection: Selection) -> Design:
         design = self._design(selection)
         return with_every_picture(design.on_pictures(self.areas(selection.study).on, "It has no ROI."))
+
+    def second_factors(self, study: Study) -> list[str]:
+        """What `across` can usefully be. Empty where the model's test stands in for the ANOVA."""
+        design = self._design(select(study, self.comparison))
+        if not is_of_plain_levels(design) or self.measure in OF_SOME_TRIALS:
+            return []
+        others = [name for name in study.factors if name != self.comparison.column]
+        return ["stimulus", *(["roi"] if len(self.areas(study).names) > 1 else []), *others]
 
     def tested(self, run: Run) -> RoiSweep:
         study = run.design.selection.study

@@ -11,6 +11,7 @@ from analysis.inference.anova import FIRST, SECOND, Cells, Effect, complete_anov
 from analysis.inference.incomplete_anova import incomplete_anova
 from analysis.inference.shuffles import Shuffles
 from analysis.methods.roi.measuring import Measured
+from analysis.question.design import Design
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +26,14 @@ class Anova:
         return {FIRST: self.factors[0], SECOND: self.factors[1]}.get(effect.term, "interaction")
 
 
+def is_of_plain_levels(design: Design) -> bool:
+    return not (design.term.is_slope or design.term.adjust or design.by_pictures)
+
+
 def has_anova(measured: Measured) -> bool:
     """It needs plain levels of people's trials, and a measure that a trial has at all margins or at none."""
-    design, is_missing = measured.design, np.isnan(measured.amounts)
-    if design.term.is_slope or design.term.adjust or design.by_pictures or is_missing.all():
+    is_missing = np.isnan(measured.amounts)
+    if not is_of_plain_levels(measured.design) or is_missing.all():
         return False
     return bool((is_missing.any(axis=1) == is_missing.all(axis=1)).all())
 

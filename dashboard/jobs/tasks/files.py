@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from analysis import Study, add_participants
-from analysis._base.progress import Reporter
-from analysis._base.words import joined
-from analysis.figures.picture_urls import key_of
-from analysis.importing.importer import SavedImport, run_import
+from analysis.interface.figures import key_of
+from analysis.interface.importing import SavedImport, run_import
+from analysis.interface.storage import Reporter
+from analysis.interface.studies import folder_of, read_settings
+from analysis.interface.words import joined
 from dashboard.state.catalog import remember
 from dashboard.state.import_options import on_the_add_tab, on_the_import_tab
 
@@ -42,7 +43,9 @@ class AddTask:
     design: Path | None = None  # None for the study's own
     stimuli: Path | None = None
     made_on: str | None = None  # the `Seen.data` of the page that asked for it
-    skip_faulty: bool = False  # False leaves it as the study's import had it
+    switches: tuple[str, ...] = ()  # those turned on. The others stay as the study's import had them.
+    file_names: str = ""
+    columns: tuple[tuple[str, str], ...] = ()
     kind: Literal["add"] = "add"
     is_long: ClassVar[bool] = False
     page: ClassVar[str] = "/data"
@@ -55,11 +58,13 @@ class AddTask:
 
     @property
     def changes(self) -> dict[str, Any]:
-        given = {"design": self.design, "stimuli": self.stimuli, "skip_faulty": self.skip_faulty}
-        return {name: value for name, value in given.items() if value}
+        given = {name: getattr(self, name) for name in ("design", "stimuli", "file_names", "columns")}
+        return {name: value for name, value in given.items() if value} | dict.fromkeys(self.switches, True)
 
-    def run(self, study: Study, report: Reporter) -> None:
+    def run(self, study: Study, report: Reporter) -> int:
+        """Returns the number of the part that the study gained."""
         if self.made_on:
             study = replace(study, seen=replace(study.seen, data=self.made_on))
         with on_the_add_tab():
             add_participants(study, self.files, report=report, **self.changes)
+        return read_settings(folder_of(study)).added[-1]

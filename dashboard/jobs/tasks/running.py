@@ -2,17 +2,20 @@
 
 import json
 import pkgutil
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
-from analysis import Request, Study, write_report
-from analysis._base.progress import Reporter
-from analysis._base.records import record_from
-from analysis.methods.decoding.compare import CompareRequest
-from analysis.question.comparison import IDENTITY
-from analysis.reporting.address import Query, address_of, query_of
+from analysis import AlexNetRequest, CompareRequest, GazediffError, Request, Study, planned_test, write_report
+from analysis.interface.addresses import Query, address_of, as_query
+from analysis.interface.questions import IDENTITY
+from analysis.interface.reports import Contents, contents_of, written_files
+from analysis.interface.storage import Reporter, digest, record_from
+from dashboard.jobs.receipts import Receipt, basis_of, keep_receipt
+
+_RESULTS = "the results that it would hold"
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,12 @@ class RunTask:
 
     @property
     def address(self) -> Query:
-        return address_of(self.request)[1]
+        request, query = self.request, address_of(self.request)[1]
+        if isinstance(request, AlexNetRequest):
+            # A page shows all trained images, one of them large, and without a preset it chooses its own.
+            query.setdefault("preset", [str(request.preset)])
+            query |= {"image": query.pop("stimuli")[:1]} if request.stimuli else {}
+        return query
 
     def run(self, study: Study, report: Reporter) -> None:
         self.request.run(study, report)
@@ -74,14 +82,51 @@ class ReportTask:
 
     @property
     def address(self) -> Query:
-        return query_of(self.main.comparison)
+        """The Export page's, as it was when it asked for this."""
+        model = self.leading.address if self.leading else {}
+        own = {"lead": model.pop("outcome", None), "roi": self.names, "union": self.union or None}
+        runs = {"runs": "all" if self.other_runs else None}
+        # A model has the chosen levels among its filters.
+        return (
+            {key: value for key, value in model.items() if key != "where"}
+            | address_of(self.main)[1]
+            | as_query(own | runs)
+        )
+
+    @property
+    def question(self) -> str:
+        """The same for reports that differ only in their settings or folder."""
+        return digest(self.main.comparison, self.leading)
 
     @property
     def settings(self) -> dict[str, Any]:
         """Those that every method is given."""
         return {"names": self.names, "union": self.union, **self.main.draws.as_arguments}
 
+    def contents(self, study: Study) -> Contents:
+        leading = [self.leading.request] if self.leading else []
+        with suppress(GazediffError):  # A damaged mark is named where it is shown.
+            leading += filter(None, [planned_test(study)])
+        return contents_of(study, self.main.comparison, leading, self.settings, self.other_runs)
+
+    def changed_since(self, study: Study, receipt: Receipt) -> list[str]:
+        """The results are named only if nothing else explains them."""
+        changed = [name for name, mark in self._basis(study).items() if receipt.basis.get(name) != mark]
+        return changed or ([] if receipt.basis[_RESULTS] == self._results(study) else [_RESULTS])
+
+    def _basis(self, study: Study) -> dict[str, str]:
+        return basis_of(study) | {"the report's settings": digest(self.settings, self.other_runs)}
+
+    def _results(self, study: Study) -> str:
+        requests = self.contents(study).requests
+        return digest(
+            [(each.name, each.as_json(), each.is_slow and not each.stored(study)) for each in requests]
+        )
+
     def run(self, study: Study, report: Reporter) -> None:
+        basis = self._basis(study)  # First, so that a change during the build leaves it out of date.
         leading = self.leading.request if self.leading else None
         choices: dict[str, Any] = {"leading": leading, "other_runs": self.other_runs}
         write_report(study, self.main.comparison, self.out, report=report, **choices, **self.settings)
+        basis[_RESULTS] = self._results(study)
+        keep_receipt(study, self.question, Receipt(self.out, basis, written_files(self.out)))

@@ -6,12 +6,9 @@ from datetime import date
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
-from analysis import Comparison, Study
-from analysis._base.cache import forget_old, private_folder
-from analysis._base.files import digest
-from analysis._base.progress import Reporter
-from analysis._base.records import read_record, write_record
-from analysis.methods.network.run import AlexNetRequest, Estimate, Networks, usual_preset
+from analysis import AlexNetRequest, Comparison, Study
+from analysis.interface.methods import Estimate, Networks, usual_preset
+from analysis.interface.storage import Reporter, digest, forget_old, private_folder, read_record, write_record
 
 
 @dataclass(frozen=True)

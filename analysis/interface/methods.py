@@ -1,0 +1,53 @@
+"""What a study offers each method, and the parts of their results."""
+
+from analysis.inference.verdicts import Test, Verdict
+from analysis.method.request import Answer
+from analysis.method.tested import Tested
+from analysis.methods.decoding.sizes import place_of, size_at
+from analysis.methods.decoding.wording import published_disagreements
+from analysis.methods.gridmaps.testing import GRID_SIDES
+from analysis.methods.measures.definitions import ROI_MEASURES, roi_measures, trial_measures
+from analysis.methods.measures.tables import Per
+from analysis.methods.measures.wording import name_of
+from analysis.methods.model.outcomes import ROI, outcome_names, whole_trial_measures
+from analysis.methods.model.r_code import DATA_FILE, SCRIPT_FILE
+from analysis.methods.model.request import NO_FACTOR
+from analysis.methods.model.rows import factor_names
+from analysis.methods.network.doctor import diagnosis
+from analysis.methods.network.run import Estimate, Networks, usual_preset
+from analysis.methods.observers import wording
+from analysis.methods.observers.scanpath import binned_scanpath
+from analysis.methods.roi.settings import MEASURES
+from analysis.methods.spots import Spot, spot_at
+
+__all__ = [
+    "DATA_FILE",
+    "GRID_SIDES",
+    "MEASURES",
+    "NO_FACTOR",
+    "ROI",
+    "ROI_MEASURES",
+    "SCRIPT_FILE",
+    "Answer",
+    "Estimate",
+    "Networks",
+    "Per",
+    "Spot",
+    "Test",
+    "Tested",
+    "Verdict",
+    "binned_scanpath",
+    "diagnosis",
+    "factor_names",
+    "name_of",
+    "outcome_names",
+    "place_of",
+    "published_disagreements",
+    "roi_measures",
+    "size_at",
+    "spot_at",
+    "trial_measures",
+    "usual_preset",
+    "whole_trial_measures",
+    "wording",
+]
