@@ -34,8 +34,8 @@ ANY_METHODS_PAGE = "/result"
 class Method:
     """`pages` says how each page's result is drawn, its main page first.
 
-    Where methods share a page, the address names all but the first with a `marker`: a key whose value is the
-    method's name.
+    Where methods share a page, it shows the first that serves a question with a term, or one without. The address
+    names any other with a `marker`: a key whose value is the method's name.
     """
 
     request: type[Request[Any]]
@@ -77,8 +77,9 @@ def method_of(request: Request[Any]) -> Method:
     return next((each for each in METHODS if each.request is type(request)), Method(type(request)))
 
 
-def method_at(page: str, query: Mapping[str, list[str]]) -> Method | None:
-    methods = [each for each in METHODS if page in each.pages]
+def method_at(page: str, query: Mapping[str, list[str]], has_term: bool = True) -> Method | None:
+    on_page = [each for each in METHODS if page in each.pages]
+    methods = [each for each in on_page if each.request.serves(has_term)] or on_page
     marked = (each for each in methods if query.get(each.marker) == [each.request.name])
     return next(marked, methods[0] if methods and page != Method(Request).page else None)
 

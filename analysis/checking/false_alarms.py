@@ -147,6 +147,7 @@ class AlarmsRequest(OnRois[FalseAlarms]):
     name = "false_alarms"
     title = "False alarms"
     result_type = FalseAlarms
+    takes_term = "always"
     is_slow = True
     is_symmetric = True
     needs_rois = False

@@ -217,6 +217,7 @@ class PowerRequest(Request[Power]):
     name = "power"
     title = "Power"
     result_type = Power
+    takes_term = "always"
     is_slow = True
 
     def effect(self, study: Study) -> PlantedEffect:

@@ -4,6 +4,7 @@ from analysis._base.checked import field_types
 from analysis._base.setting import settings_of
 from analysis.reporting.address import (
     LIMIT_LABELS,
+    NOTHING,
     Query,
     address_of,
     as_query,
@@ -19,6 +20,7 @@ from analysis.reporting.address import (
 
 __all__ = [
     "LIMIT_LABELS",
+    "NOTHING",
     "Query",
     "address_of",
     "as_query",

@@ -29,6 +29,7 @@ class TestRequest(Request[Answer]):
 
     __test__ = False  # It is not one for pytest.
 
+    takes_term = "always"
     matches: ClassVar[Matching] = "trials and fixations"
 
     def assumptions(self, study: Study) -> object:

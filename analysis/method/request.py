@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, is_dataclass, replace
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from annotated_types import Interval
 
@@ -39,12 +39,25 @@ class Request(Generic[Answer]):
     name: ClassVar[str]
     title: ClassVar[str]
     result_type: ClassVar[Any]
+    # Whether its comparison has a factor or a slope. Pages and reports choose their methods by this.
+    takes_term: ClassVar[Literal["always", "either", "never"]] = "either"
     is_stored: ClassVar[bool] = True
     is_slow: ClassVar[bool] = False  # run only when asked for, and never by a report
     is_symmetric: ClassVar[bool] = False  # the levels' order does not matter, so all orders are one run
 
     def __post_init__(self) -> None:
         check_fields(self)
+        if self.takes_term == "never":
+            object.__setattr__(self, "comparison", self.comparison.without_term)
+
+    @classmethod
+    def serves(cls, has_term: bool) -> bool:
+        return cls.takes_term != ("never" if has_term else "always")
+
+    def require_term(self) -> None:
+        """Refuses if it needs a factor or a slope, and has neither."""
+        if self.takes_term == "always" and not self.comparison.column:
+            raise GazediffError(f"‘{self.title}’ needs a comparison: name a factor, or a slope.")
 
     def __repr__(self) -> str:
         return short_repr(self)
@@ -88,6 +101,7 @@ class Request(Generic[Answer]):
             raise GazediffError(
                 f"study must be a Study, as open_study or study_from_table gives, not a {type(study).__name__}."
             )
+        self.require_term()
         if (result := self.stored(study)) is not None:
             return result
         with progress_bar(report) as reporter:

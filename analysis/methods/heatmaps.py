@@ -50,17 +50,15 @@ class Heatmaps(Result["HeatmapsRequest"]):
     unit: str
     term: Term
     maps: tuple[Floats, ...]  # one for each of the term's cells
-    difference: Floats | None  # the term's effect; None where a level has no gaze
+    difference: Floats | None  # the term's effect; None without a term, or where a level has no gaze
     participants: tuple[int, ...]
     image: ImageData  # the fixations behind the maps
 
     @property
     def answer(self) -> str:
         whose = f"the gaze of {self.request.participant}" if self.request.participant else "gaze"
-        return (
-            f"Where {whose} fell on {self.image.name}, by "
-            f"{' and '.join(filter(None, [self.term.column, self.term.other]))}."
-        )
+        by = " and ".join(filter(None, [self.term.column, self.term.other]))
+        return f"Where {whose} fell on {self.image.name}{by and f', by {by}'}."
 
     @property
     def table(self) -> pd.DataFrame:
@@ -141,7 +139,7 @@ class HeatmapsRequest(Request[Heatmaps]):
         return self.start_ms or 0.0, math.inf if self.end_ms is None else self.end_ms
 
     def suits(self, study: Study) -> bool:
-        return False  # The map tests draw them.
+        return not self.comparison.has_term  # Otherwise the map tests draw them.
 
     def compute(self, study: Study, report: Reporter) -> Heatmaps:
         selection = select(study, self.comparison)
@@ -175,7 +173,7 @@ def heatmaps_of(
     people = np.bincount(np.unique(own[amounts > 0]) % image.cells, minlength=image.cells)
     weights = shares_within(own) / np.maximum(people, 1)[cell]
     maps = np.array([blobs.total(weights * (cell == each)) for each in range(image.cells)])
-    difference = term.effect_of(maps) if people.all() else None
+    difference = term.effect_of(maps) if term.column and people.all() else None
     if people.all() and needs_fitting(term):
         difference = blobs.total(shares_within(image.trial) * effect_weights(design, rows)[image.trial])
     what = "fixations" if measure == "count" else "dwell time"

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from analysis._base.checked import checked, short_repr
@@ -20,7 +20,7 @@ IDENTITY = "participant"
 class Comparison:
     """What is asked of the gaze, and which fixations count.
 
-    factor: the column whose levels are compared.
+    factor: the column whose levels are compared. Without it and without a slope, the gaze is described as it is.
     levels: which of them; by default all. Of two, differences are the first less the second.
     where: keeps rows with these values; several values of one column keep any of them.
     window_ms: keeps the part of each fixation that lies between its start and its end.
@@ -81,8 +81,10 @@ class Comparison:
 
     def __post_init__(self) -> None:
         named = [*self.levels, *self.against]
-        if bool(self.factor) == bool(self.slope) or (self.slope and named):
+        if self.slope and (self.factor or named):
             raise GazediffError("A comparison has either a factor, with its levels, or a slope.")
+        if not self.column and (named or self.interaction or self.adjust):
+            raise GazediffError("Levels, an interaction and columns to hold equal need a factor to compare.")
         if len(named) == 1 or len(set(named)) < len(named) or (self.against and not self.levels):
             raise GazediffError(f"A comparison needs at least two different levels, not {listed(named)}.")
         columns = [*filter(None, [self.column, self.interaction, self.item]), *self.adjust]
@@ -100,6 +102,16 @@ class Comparison:
     @property
     def column(self) -> str:
         return self.factor or self.slope
+
+    @property
+    def has_term(self) -> bool:
+        """Whether it compares levels or asks for a slope."""
+        return self.column not in ("", IDENTITY)
+
+    @property
+    def without_term(self) -> "Comparison":
+        """The same fixations, to be described as they are."""
+        return replace(self.filters_only, factor="")
 
     @property
     def filters_only(self) -> "Comparison":
@@ -124,6 +136,8 @@ class Comparison:
     def describe(self) -> str:
         if self.factor == IDENTITY:
             text = "who is looking"
+        elif not self.column:
+            text = "the gaze as it is"
         elif self.against:
             text = f"{self.factor}: {' + '.join(self.levels)} vs {' + '.join(self.against)}"
         elif self.levels:

@@ -96,6 +96,8 @@ class Design:
     @cached_property
     def by_pictures(self) -> Coding | None:
         """Only where the pictures are a sample too: each has one level, or is one item's version on a common map."""
+        if not self.term.column:
+            return None
         comparison = self.selection.comparison
         column = "stimulus" if comparison.aligned else "image"
         picture = self.trials[column].cat.codes.to_numpy()
@@ -359,7 +361,7 @@ def design_of(selection: Selection, with_empty_trials: bool) -> Design:
     if not with_empty_trials:
         trials = trials[np.isin(trials.index, selection.fixations["trial_id"], kind="table")]
     image = selection.study.trial_labels[item or "stimulus"].iloc[trials.index]
-    return Design(selection, selection.term, trials.assign(image=image))
+    return Design(selection, selection.term, trials.assign(image=image), takes_all=not selection.term.column)
 
 
 def testable(design: Design) -> Design:

@@ -13,7 +13,7 @@ from analysis._base.words import counted, joined
 from analysis.question.comparison import Comparison, check_names
 from analysis.question.covariates import covariate
 from analysis.question.cutting import Fate, between, cut
-from analysis.question.term import Term, term_of
+from analysis.question.term import NO_TERM, Term, term_of
 from analysis.study.model import Study
 from analysis.study.viewings import TRIAL_COLUMNS
 
@@ -157,7 +157,8 @@ class Selection:
 def select(study: Study, comparison: Comparison, as_one_level: bool = False) -> Selection:
     """Methods that run one after another share it, so it is never changed.
 
-    as_one_level: only the comparison's filters count, for a method that has factors of its own.
+    as_one_level: only the comparison's filters count, for a method that has factors of its own. A comparison
+        without a term has one level anyway.
     """
     table, trial_id = study.fixations, study.trial_id
     check_names(study, comparison.where)
@@ -165,8 +166,8 @@ def select(study: Study, comparison: Comparison, as_one_level: bool = False) -> 
     is_wanted = pd.Series(np.bincount(trial_id, matches) > 0)
     if not is_wanted.any():
         raise NothingSelectedError(f"No fixation matches {comparison.describe()}.")
-    if as_one_level:
-        term, cell = Term("", ("all",), (0,)), np.where(is_wanted, 0, -1)
+    if as_one_level or not comparison.column:
+        term, cell = NO_TERM, np.where(is_wanted, 0, -1)
     else:
         term, cell = term_of(study, comparison, is_wanted)
     notes = _notes(study, comparison)

@@ -105,6 +105,10 @@ class Term:
         return own + self._given
 
 
+# Of gaze that is described as it is.
+NO_TERM = Term("", ("all trials",), (0,))
+
+
 def term_of(study: Study, comparison: Comparison, is_wanted: pd.Series) -> tuple[Term, Ints]:
     """The term among the wanted trials, and each of the study's trials' cell: -1 if it has none."""
     _check(study, comparison)

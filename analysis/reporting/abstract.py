@@ -13,7 +13,7 @@ from analysis.methods.decoding.result import DecodingResult
 from analysis.methods.heatmaps import HeatmapsRequest
 from analysis.methods.measures.areas import OnRois
 from analysis.methods.model.request import ModelRequest
-from analysis.question.comparison import IDENTITY, Comparison
+from analysis.question.comparison import Comparison
 from analysis.study.model import Study
 
 
@@ -42,7 +42,7 @@ def name_of(
         apart.append("other ROIs")
     if with_comparison:
         comparison = request.comparison
-        apart[:0] = comparison.limits if comparison.factor == IDENTITY else [comparison.describe()]
+        apart[:0] = [comparison.describe()] if comparison.has_term else comparison.limits
     return f"{title} ({'; '.join(apart)})" if apart else title
 
 
@@ -66,6 +66,6 @@ def disagreement(main: DecodingResult, other: Result[Any]) -> str:
 def scope_of(study: Study, comparison: Comparison | None) -> str:
     """The data behind a view: its comparison and filters, and the study's exclusions and cleaning rules."""
     parts = ["Simulated data."] if study.simulated else []
-    if comparison and (comparison.factor != IDENTITY or comparison.limits):
+    if comparison and (comparison.has_term or comparison.limits):
         parts.append(f"{capitalised(comparison.describe())}.")
     return " ".join([*parts, *study.exclusion_notes])

@@ -20,6 +20,8 @@ Query = dict[str, list[str]]
 Settings = TypeVar("Settings")
 
 _LIKELY_FACTORS = ("condition", "group")
+# What `by` is where nothing is compared. No column has this name, since theirs are in lower case.
+NOTHING = "Nothing"
 LIMIT_LABELS = {"from_ms": "From (ms)", "to_ms": "To (ms)", "first": "From fixation", "last": "To fixation"}
 
 
@@ -34,7 +36,7 @@ def address_of(request: Request[Any]) -> tuple[str, Query]:
     """The page, and its query."""
     method, settings = method_of(request), changed_fields(request)
     query = query_of(settings.pop("comparison"))
-    if method_at(method.page, {}) is not method:
+    if method_at(method.page, {}, request.comparison.has_term) is not method:
         query[method.marker] = [request.name]
     declared = settings_of(type(request))
     for name, value in settings.items():
@@ -46,9 +48,10 @@ def address_of(request: Request[Any]) -> tuple[str, Query]:
 
 
 def request_at(page: str, query: Query, study: Study) -> Request[Any]:
-    if (method := method_at(page, query)) is None:
+    comparison = comparison_in(query, study)
+    if (method := method_at(page, query, comparison.has_term)) is None:
         raise GazediffError("This address shows no result that gazediff knows.")
-    return settings_in(query, method.request, comparison=comparison_in(query, study))
+    return settings_in(query, method.request, comparison=comparison)
 
 
 def settings_in(query: Query, kind: type[Settings], **given: Any) -> Settings:
@@ -91,7 +94,11 @@ def query_of(comparison: Comparison) -> Query:
     """The keys from which `comparison_in` builds it again."""
     return as_query(
         {
-            "by": None if comparison.factor == IDENTITY else comparison.factor,
+            "by": None
+            if comparison.factor == IDENTITY
+            else comparison.factor
+            if comparison.column
+            else NOTHING,
             "a": comparison.levels
             if comparison.against or len(comparison.levels) != 2
             else comparison.levels[0],
@@ -118,12 +125,15 @@ def comparable_factors(study: Study) -> list[str]:
 
 
 def comparison_in(query: Query, study: Study) -> Comparison:
-    """By default all levels of the likeliest factor or, without any factor, who is looking.
+    """By default all levels of the likeliest factor or, without any factor, no term.
 
     `a` has the levels. With `b`, they are taken together against those.
     """
     slope, interaction, item = (query.get(key, [""])[0] for key in ("slope", "interaction", "item"))
-    factor = "" if slope else query.get("by", [*comparable_factors(study), IDENTITY])[0]
+    factor = "" if slope else query.get("by", [*comparable_factors(study), NOTHING])[0]
+    if factor == NOTHING:
+        factor, interaction = "", ""
+        query = {key: value for key, value in query.items() if key not in ("a", "b", "adjust")}
     levels, against = query.get("a", []), query.get("b", [])
     if factor in study.factors:
         spare = [level for level in study.levels(factor) if level not in levels + against]

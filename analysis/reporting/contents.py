@@ -65,6 +65,8 @@ def current_requests(
     kind: type[Request[Any]], study: Study, comparison: Comparison, settings: Mapping[str, Any]
 ) -> Requests:
     """A method's usual settings or, if it runs only when asked for, its latest run of each question."""
+    if not kind.serves(comparison.has_term):
+        return []
     usual = kind(
         comparison=comparison, **{name: settings[name] for name in settings.keys() & field_types(kind)}
     )
@@ -87,7 +89,7 @@ def _question(comparison: Comparison, study: Study) -> Comparison:
 
 def is_about(request: Request[Any], comparison: Comparison, study: Study) -> bool:
     """However its levels are spelt. Who is looking is a question about the same fixations."""
-    same = [_question(comparison, study), comparison.filters_only]
+    same = [_question(comparison, study), comparison.filters_only, comparison.without_term]
     if isinstance(request, ModelRequest):  # It keeps the chosen levels of a factor as filters.
         same.append(replace(request, comparison=comparison).comparison)
     return _question(request.comparison, study) in same

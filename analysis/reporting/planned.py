@@ -60,6 +60,7 @@ def _saved(study: Study, request: Request[Any]) -> _Saved:
     if not is_test(request):
         raise GazediffError(f"'{request.title}' is not a test, so it cannot be the planned one.")
     # A slip is refused now, not when the report is written.
+    request.require_term()
     request.completed(study)
     if request.comparison.factor != IDENTITY:
         select(study, request.comparison)

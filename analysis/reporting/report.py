@@ -54,7 +54,8 @@ def write_report(
 ) -> Report:
     """Write a report of the planned test, the current results and the pins.
 
-    comparison: None takes the leading or the planned test's, or else the dashboard's first.
+    comparison: None takes the leading or the planned test's, or else the dashboard's first. `Comparison()`
+        describes the study as it is, and so does None where it has no factor.
     folder: where it goes. Only files that an earlier report wrote are replaced.
     leading: a test that comes before the overall one, such as a `ModelRequest`. Only a planned test goes first.
     other_runs: also report this comparison's runs with other settings. The text counts them either way.
@@ -88,7 +89,7 @@ def usual_comparison(study: Study, leading: Request[Any] | None) -> Comparison:
     if isinstance(leading, ModelRequest):
         factors = [name for name in leading.crossed if name in factors] or factors
     if not factors:
-        raise GazediffError("This study has no factor with two levels, so there is no comparison to report.")
+        return leading.comparison.without_term if leading else Comparison()
     usual = comparison_in({"by": factors[:1]}, study)
     return replace(leading.comparison, factor=usual.factor, levels=usual.levels) if leading else usual
 

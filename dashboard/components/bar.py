@@ -8,7 +8,7 @@ from typing import Any
 from dash import html
 
 from analysis import GazediffError, Request
-from analysis.interface.addresses import LIMIT_LABELS, filter_text
+from analysis.interface.addresses import LIMIT_LABELS, NOTHING, filter_text
 from analysis.interface.figures import LEVEL_COLOURS
 from analysis.interface.questions import MOST_LEVELS, covariate_names
 from dashboard.components import live
@@ -35,7 +35,7 @@ def bar_of(with_image: bool, with_question: bool) -> live.Part:
     """Every page's bar has the same parts, some of them empty, so that its fields outlast a change of page."""
 
     def asked(draw: live.Draw) -> Any:
-        return live.control(lambda view: draw(view) if with_question and view.factors else None)
+        return live.control(lambda view: draw(view) if with_question else None)
 
     image = live.control(lambda view: _image(view, with_question) if with_image else None)
     first_row = controls(
@@ -53,10 +53,12 @@ def bar_of(with_image: bool, with_question: bool) -> live.Part:
 
 
 def _factor(view: View) -> str:
-    return "" if view.get("slope") else view.get("by", view.factors[0])
+    return "" if view.get("slope") else view.get("by", [*view.factors, NOTHING][0])
 
 
-def _term(view: View) -> html.Label:
+def _term(view: View) -> html.Label | None:
+    if not view.factors:
+        return None
     columns, choices, chosen = view.study.columns, {}, _factor(view) or f"slope on {view.get('slope')}"
     for name in view.factors:
         cleared = {"a": None, "b": None, "focus": None} | {
@@ -69,6 +71,7 @@ def _term(view: View) -> html.Label:
             chosen = label if name == _factor(view) else chosen
         if columns[name].is_number and (levels > 2 or name == view.get("slope")):
             choices[f"slope on {name}"] = cleared | {"by": None, "slope": name}
+    choices[NOTHING] = dict.fromkeys(("slope", "a", "b", "focus", "interaction", "adjust")) | {"by": NOTHING}
     return menu_of_changes("Compare", choices, chosen)
 
 
@@ -159,12 +162,14 @@ def _other_factors(view: View) -> list[str]:
 
 def _interaction(view: View) -> html.Label | None:
     crossing = {name: name for name in _other_factors(view) if len(view.study.levels(name)) <= MOST_LEVELS}
-    if not (crossing or view.get("interaction")):
+    if not (view.has_term and (crossing or view.get("interaction"))):
         return None
     return menu("Interaction with", "interaction", {"": "nothing"} | crossing, view.get("interaction"))
 
 
-def _held_equal(view: View) -> html.Div:
+def _held_equal(view: View) -> html.Div | None:
+    if not view.has_term:
+        return None
     names = [name for name in covariate_names(view.study) if name != (view.get("slope") or _factor(view))]
     return several("Hold equal", "adjust", names, view.query.get("adjust", []), "Nothing")
 
@@ -230,10 +235,13 @@ def _image(view: View, with_question: bool) -> Children:
 def _sentence(with_question: bool, view: View) -> html.P:
     parts = []
     with suppress(GazediffError):  # The page says what is wrong.
-        if with_question and view.factors:
+        if with_question:
             comparison = view.comparison
             on_one_map = ", on one common map" if comparison.aligned else ""
-            parts.append(f"The question: whether {view.selection.term.claim()}{on_one_map}.")
+            asked = f"The question: whether {view.selection.term.claim()}"
+            parts.append(
+                f"{asked if view.has_term else 'The gaze as it is, without a comparison'}{on_one_map}."
+            )
             limits = comparison.limits
             if comparison.item:
                 limits.append(f"versions paired by {comparison.item}")

@@ -18,7 +18,7 @@ from dashboard.components.following import connection_notice, indicator
 from dashboard.components.parts import Children, answer, button, marks
 from dashboard.components.pin_list import note_stores
 from dashboard.components.pinning import pin_dialog
-from dashboard.components.results import explained
+from dashboard.components.results import explained, no_comparison
 from dashboard.components.slides import slide
 from dashboard.components.terms import terms
 from dashboard.state.seen import seen_by_page
@@ -35,6 +35,7 @@ class Page:
     """question, place: where it stands in the menu. Without a question it is not listed.
 
     layout: components, and the `live` parts that follow the address.
+    needs_term: without a factor or a slope, it only points to the pages that apply.
     lapsed: the changes that take choices which no longer apply out of a view.
     scripted_figures: for downloads, by name, the whole of each figure that a script draws in part.
     """
@@ -47,14 +48,21 @@ class Page:
     terms: tuple[str, ...] = ()
     with_image: bool = True
     with_question: bool = True
+    needs_term: bool = False
     lapsed: Callable[[View], Mapping[str, Any]] = field(default=lambda _: {})
     scripted_figures: Callable[[View], Mapping[str, Any]] = field(default=lambda _: {})
 
     @property
     def body(self) -> live.Part:
-        return live.layout(
-            lambda view: live.result(slide) if view.is_presented else [*self.layout, terms(self.terms)]
-        )
+        return live.layout(self._body)
+
+    def _body(self, view: View) -> Any:
+        if view.is_presented:
+            return live.result(slide)
+        with suppress(GazediffError, OSError):  # The results say what is wrong.
+            if self.needs_term and not view.has_term:
+                return live.result(lambda view: explained(view, no_comparison(view), self.name))
+        return [*self.layout, terms(self.terms)]
 
     def corrections(self, view: View) -> dict[str, Any]:
         """Also names the study, so that a bookmark does."""

@@ -16,7 +16,8 @@ from dashboard.state.view import View
 
 
 def pin_button(view: View) -> Children | None:
-    if method_at(view.page, view.query) is None:
+    method = method_at(view.page, view.query, view.has_term)
+    if method is None or not method.request.serves(view.has_term):
         return None
     return [
         dbc.Alert(id="pinned", is_open=False, duration=4_000, fade=False, color="success"),

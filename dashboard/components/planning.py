@@ -14,7 +14,8 @@ from dashboard.state.view import View
 
 def request_tested_on(view: View) -> Request[Any] | None:
     """The test that this page shows, if it shows one."""
-    if (method := method_at(view.page, view.query)) is None or not view.factors:
+    method = method_at(view.page, view.query, view.has_term)
+    if method is None or not method.request.serves(view.has_term):
         return None
     request: Request[Any] | None = view.request(method.request)
     if isinstance(request, HeatmapsRequest):

@@ -14,7 +14,7 @@ from analysis.interface.methods import Answer
 from analysis.interface.words import RefusedValueError
 from dashboard.components import live
 from dashboard.components.actions import Click, action, action_button, redraw
-from dashboard.components.choices import setter
+from dashboard.components.choices import link_with, setter
 from dashboard.components.figures import figures_of
 from dashboard.components.job_card import job_card
 from dashboard.components.parts import (
@@ -37,6 +37,14 @@ from dashboard.state.view import View, once
 # Tabs and quick changes may ask for the same result, and it is worked out once.
 _preparing = threading.Lock()
 _MOMENT_S = 1
+_DESCRIBING_PAGES = {
+    "/": "Overview",
+    "/heatmaps": "Heatmaps",
+    "/measures": "Measures",
+    "/model": "Model",
+    "/scanpaths": "Scanpaths",
+    "/time": "Time course",
+}
 
 
 class NoResultYetError(GazediffError):
@@ -45,6 +53,17 @@ class NoResultYetError(GazediffError):
     def __init__(self, sentence: str, *shown: Any) -> None:
         super().__init__(sentence)
         self.shown = shown
+
+
+def no_comparison(view: View, what: str = "This page") -> NoResultYetError:
+    """For what has no meaning without a term."""
+    why = "none is chosen under “Compare”" if view.factors else "this study has no factor with two levels"
+    links = [link_with(name, page, {}, className="btn") for page, name in _DESCRIBING_PAGES.items()]
+    return NoResultYetError(
+        f"{what} needs a comparison, and {why}.",
+        caption("These pages describe the gaze as it is:"),
+        controls(*links),
+    )
 
 
 def explained(view: View, error: Exception, page_name: str) -> Children:
@@ -61,6 +80,8 @@ def explained(view: View, error: Exception, page_name: str) -> Children:
 
 
 def result_of(view: View, request: Request[Answer]) -> Answer:
+    if request.takes_term == "always" and not request.comparison.column:
+        raise no_comparison(view, f"‘{request.title}’")
     if (result := run_or_start(view.study, request)) is None:
         card = job_card(view, job_of(view.study, request))
         raise NoResultYetError(f"{request.title}: there is no result yet.", card)

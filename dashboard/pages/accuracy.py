@@ -32,6 +32,7 @@ add_page(
         ],
         question="What is the answer?",
         place=2,
+        needs_term=True,
         terms=("Accuracy", "p", "Adjusted p", "People in general", "As published"),
     )
 )

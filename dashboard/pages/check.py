@@ -106,6 +106,7 @@ add_page(
         ],
         question="Can I trust it?",
         place=2,
+        needs_term=True,
         terms=("False alarm", "Power", "As published"),
     )
 )

@@ -74,6 +74,7 @@ add_page(
         ],
         question="Where?",
         place=2,
+        needs_term=True,
         terms=("Adjusted p",),
     )
 )

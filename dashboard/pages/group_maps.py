@@ -48,6 +48,7 @@ add_page(
         ],
         question="Where?",
         place=4,
+        needs_term=True,
         terms=("Accuracy", "Adjusted p", "SVM"),
     )
 )

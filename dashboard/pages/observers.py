@@ -36,7 +36,7 @@ def _decoding(view: View) -> ObserversResult:
 
 def _two_levels(view: View) -> tuple[str, ...]:
     """They can be decoded in place of who is looking."""
-    term = view.selection.term if view.factors else None
+    term = view.selection.term if view.has_term else None
     return term.levels if term and term.has_classes and len(term.levels) == 2 else ()
 
 

@@ -11,7 +11,7 @@ from dashboard.state.view import View
 
 
 def _layout(view: View) -> Children:
-    method = method_at(ANY_METHODS_PAGE, view.query)
+    method = method_at(ANY_METHODS_PAGE, view.query, view.has_term)
     return method_layout(
         lambda view: result_of(view, request_at(ANY_METHODS_PAGE, view.query, view.study)),
         "The numbers",

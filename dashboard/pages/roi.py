@@ -106,7 +106,7 @@ def _area_field(view: View) -> Any:
 @once
 def _second_factors(view: View) -> dict[str, str]:
     """Empty where the model's test stands in for the ANOVA."""
-    names = view.request(RoiRequest).second_factors(view.study) if _has_rois(view) else []
+    names = view.request(RoiRequest).second_factors(view.study) if _has_rois(view) and view.has_term else []
     return {
         name: _SECOND_FACTORS.get(name, name)
         for name in names
@@ -116,6 +116,8 @@ def _second_factors(view: View) -> dict[str, str]:
 
 
 def _has_more_levels(view: View) -> bool:
+    if not view.has_term:
+        return False
     chosen, count = len(view.comparison.levels), len(view.study.levels(view.comparison.column))
     return bool(_second_factors(view)) and 0 < chosen < count <= MOST_LEVELS
 

@@ -16,6 +16,7 @@ from analysis import (
     saved_rois,
 )
 from analysis.interface.addresses import (
+    NOTHING,
     Query,
     address_of,
     as_query,
@@ -82,13 +83,12 @@ class View:
 
     @cached_property
     def comparison(self) -> Comparison:
-        if not self.factors:
-            raise GazediffError(
-                "This study has nothing to compare. On the Data page, import it "
-                "again with a column, such as 'condition', "
-                "that has at least two levels."
-            )
         return comparison_in(self.query, self.study)
+
+    @property
+    def has_term(self) -> bool:
+        """Whether anything is compared. A bad value elsewhere in the address does not hide that."""
+        return bool(self.get("slope")) or self.get("by", [*self.factors, NOTHING][0]) != NOTHING
 
     def request(self, kind: type[Asked], **given: Any) -> Asked:
         """An ROI's name in the address lapses when its last shape is deleted or renamed."""

@@ -49,7 +49,7 @@ def why_absent(result: Tested[Any], name: str) -> str:
 
 def tests_of(request: HeatmapsRequest) -> MapsRequest | None:
     """The test of exactly the maps that are drawn, if there is one."""
-    if request.participant or request.window_ms:
+    if request.participant or request.window_ms or not request.comparison.has_term:
         return None
     return MapsRequest(**{name: getattr(request, name) for name in _MAP_SETTINGS})
 
@@ -65,7 +65,9 @@ def heatmaps(maps: Heatmaps, look: Look) -> Exhibit:
         "From {:g} to {:g} ms.".format(*asked.window_ms).replace("inf ms", "the end")
         if asked.window_ms
         else "",
-        "A level has no gaze here, so there is no difference to draw." if maps.difference is None else "",
+        "A level has no gaze here, so there is no difference to draw."
+        if maps.term.column and maps.difference is None
+        else "",
     ]
     if found:
         title = verdict_on(name, image.either, maps.term, found.subject) if image else why_absent(found, name)

@@ -79,6 +79,7 @@ class AlexNetRequest(Request[DecodingResult]):
 
     name = "alexnet"
     title = "AlexNet"
+    takes_term = "always"
     is_stored = False
     is_slow = True
     is_symmetric = True

@@ -89,7 +89,7 @@ class ObserversRequest(Request[ObserversResult]):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.decode == IDENTITY:
+        if self.decode == IDENTITY or not self.comparison.column:
             object.__setattr__(self, "comparison", self.comparison.filters_only)
 
     def data_of(self, study: Study) -> object:

@@ -10,7 +10,6 @@ from typing import Any, ClassVar, Literal, Self
 
 from analysis import AlexNetRequest, CompareRequest, GazediffError, Request, Study, planned_test, write_report
 from analysis.interface.addresses import Query, address_of, as_query
-from analysis.interface.questions import IDENTITY
 from analysis.interface.reports import Contents, contents_of, written_files
 from analysis.interface.storage import Reporter, digest, record_from
 from dashboard.jobs.receipts import Receipt, basis_of, keep_receipt
@@ -43,7 +42,7 @@ class RunTask:
     @property
     def subject(self) -> str:
         comparison = self.request.comparison
-        question = comparison.limits if comparison.factor == IDENTITY else [comparison.describe()]
+        question = [comparison.describe()] if comparison.has_term else comparison.limits
         return ", ".join([*question, *self.request.settings_in_words])
 
     @property
