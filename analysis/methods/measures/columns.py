@@ -15,24 +15,20 @@ from analysis.methods.measures.scan import Scan
 from analysis.methods.measures.waits import limit_of, restricted_waits, watched_until
 from analysis.question.design import Design
 
-_AMOUNTS = ("fixations", "fixation_share", "dwell_ms", "dwell_share")
-
 
 def measured_columns(
     design: Design, areas: Areas, wanted: Sequence[str], versus: Sequence[str]
 ) -> tuple[dict[Key, Floats], list[Wait]]:
     """(trials,) values of each wanted measure that any trial has, and what is known of those that are waits."""
     scan = Scan.of_design(design)
-    columns = {
-        Key(name): values for name, values in of_trials(scan).items() if name in wanted and values.any()
-    }
+    columns = {Key(name): values for name, values in of_trials(scan, wanted).items() if values.any()}
     waits: list[Wait] = []
     if areas.names:
         members = Membership(scan, areas)
         measured = InRois(scan, members.is_inside)
         by_measure = {}
         for name in filter(wanted.__contains__, ROI_MEASURES):
-            by_roi = _by_roi(members, getattr(measured, name), with_elsewhere=name in _AMOUNTS)
+            by_roi = _by_roi(members, measured.measure(name), with_elsewhere=ROI_MEASURES[name].is_amount)
             if ROI_MEASURES[name].is_wait:
                 by_roi, restricted = _restricted(design, scan, members, name, by_roi, bool(versus))
                 waits += restricted
@@ -53,7 +49,7 @@ def measured_columns(
 def _is_the_rest(key: Key, keys: Iterable[Key], elsewhere: str) -> bool:
     """The share outside a single ROI is 1 less the share inside, and would be the same finding twice."""
     rois = sum(each.measure == key.measure for each in keys) - 1
-    return key.roi == elsewhere and ROI_MEASURES[key.measure].unit == "%" and rois == 1
+    return key.roi == elsewhere and ROI_MEASURES[key.measure].is_share_of_gaze and rois == 1
 
 
 def _has_roi(members: Membership, code: int) -> np.ndarray:

@@ -1,76 +1,200 @@
-"""What is measured in an ROI. Each measure is (trials, columns), and the columns are ROIs or one ROI's margins."""
+"""What is measured in an ROI. Each measure is one function, which gives (trials, columns), NaN for none."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
 from analysis._base.arrays import Bools, Floats, Ints
+from analysis.methods.measures.measure import Measure
 from analysis.methods.measures.scan import Scan, ratio
 
 
 class InRois:
-    """`is_inside` is (fixations, columns), and False beside the picture."""
+    """Gaze in some columns, which are ROIs or one ROI's margins.
+
+    is_inside: (fixations, columns), and False beside the picture.
+    """
 
     def __init__(self, scan: Scan, is_inside: Bools) -> None:
-        self._scan, self._is_inside = scan, is_inside
+        self.scan, self.is_inside = scan, is_inside
 
-    @cached_property
-    def fixations(self) -> Floats:
-        return self._scan.sums(self._is_inside)
+    def measure(self, name: str) -> Floats:
+        """(trials, columns) of one of `ROI_MEASURES`."""
+        return _FUNCTIONS[name](self)
 
-    @property
-    def fixation_share(self) -> Floats:
-        return ratio(self.fixations, self._scan.total(self._scan.on_picture)[:, None])
-
-    def _time_ms(self, is_counted: Bools) -> Floats:
-        scan = self._scan
+    def time_ms(self, is_counted: Bools) -> Floats:
+        """(trials, columns) the summed durations of these (fixations, columns)."""
+        scan = self.scan
         sums = scan.sums(is_counted * np.nan_to_num(scan.duration_ms)[:, None])
         return np.where(scan.is_untimed(scan.duration_ms)[:, None], np.nan, sums)
 
     @cached_property
-    def dwell_ms(self) -> Floats:
-        return self._time_ms(self._is_inside)
-
-    @property
-    def dwell_share(self) -> Floats:
-        return ratio(self.dwell_ms, self._time_ms(self._scan.on_picture[:, None]))
+    def enters(self) -> Bools:
+        """(fixations, columns) those that begin a visit."""
+        return self.is_inside & ~(np.roll(self.is_inside, 1, axis=0) & self.scan.follows[:, None])
 
     @cached_property
-    def _enters(self) -> Bools:
-        return self._is_inside & ~(np.roll(self._is_inside, 1, axis=0) & self._scan.follows[:, None])
-
-    @property
-    def visits(self) -> Floats:
-        return self._scan.sums(self._enters)
-
-    @cached_property
-    def _first(self) -> Ints:
-        """The first fixation inside, or -1."""
-        row, column = np.nonzero(self._enters[::-1])  # The last that is written stays.
-        row = len(self._enters) - 1 - row
-        first = np.full((len(self._scan.trial_id), self._is_inside.shape[1]), -1)
-        first[self._scan.trial[row], column] = row
+    def arrival(self) -> Ints:
+        """(trials, columns) the first fixation inside, or -1."""
+        row, column = np.nonzero(self.enters[::-1])  # The last that is written stays.
+        row = len(self.enters) - 1 - row
+        first = np.full((len(self.scan.trial_id), self.is_inside.shape[1]), -1)
+        first[self.scan.trial[row], column] = row
         return first
 
-    def _at_first(self, values: Floats | Ints) -> Floats:
-        return np.append(values, np.nan)[self._first]
+    def at_arrival(self, values: Floats | Ints) -> Floats:
+        """(trials, columns) from (fixations,), NaN where the ROI was never reached."""
+        return np.append(values, np.nan)[self.arrival]
 
-    @property
-    def time_to_first_ms(self) -> Floats:
-        return self._at_first(self._scan.onset_ms)
 
-    @property
-    def first_fixation_ms(self) -> Floats:
-        return self._at_first(self._scan.duration_ms)
+OfRois = Callable[[InRois], Floats]
+ROI_MEASURES: dict[str, Measure] = {}
+_FUNCTIONS: dict[str, OfRois] = {}
 
-    @property
-    def first_run_ms(self) -> Floats:
-        scan = self._scan
-        visit = np.cumsum(self._enters, axis=0, dtype=np.int32)
-        visit -= (visit - self._enters)[scan.starts[scan.trial]]
-        return np.where(self._first < 0, np.nan, self._time_ms(self._is_inside & (visit == 1)))
 
-    @property
-    def fixations_before(self) -> Floats:
-        scan = self._scan
-        return self._at_first(np.arange(len(scan.trial)) - scan.starts[scan.trial])
+def roi_measure(measure: Measure) -> Callable[[OfRois], OfRois]:
+    """Declares a measure under its function's name."""
+
+    def declare(function: OfRois) -> OfRois:
+        ROI_MEASURES[function.__name__], _FUNCTIONS[function.__name__] = measure, function
+        return function
+
+    return declare
+
+
+@roi_measure(
+    Measure(
+        "Share of trials with a fixation", "%", "1 if the trial has a fixation inside, else 0.", is_whole=True
+    )
+)
+def reached(gaze: InRois) -> Floats:
+    return (gaze.arrival >= 0).astype(float)
+
+
+@roi_measure(
+    Measure(
+        "Number of fixations",
+        "",
+        "Fixations whose position is inside. One in two ROIs counts for each.",
+        is_standard=True,
+        is_whole=True,
+        is_amount=True,
+    )
+)
+def fixations(gaze: InRois) -> Floats:
+    return gaze.scan.sums(gaze.is_inside)
+
+
+@roi_measure(
+    Measure(
+        "Share of fixations",
+        "%",
+        "Of the trial's fixations on the picture, from 0 to 1.",
+        is_standard=True,
+        is_amount=True,
+    )
+)
+def fixation_share(gaze: InRois) -> Floats:
+    return ratio(fixations(gaze), gaze.scan.total(gaze.scan.on_picture)[:, None])
+
+
+@roi_measure(
+    Measure(
+        "Dwell time",
+        "ms",
+        "Their summed durations, cut to the picture's time and the window.",
+        needs="duration",
+        is_standard=True,
+        is_amount=True,
+    )
+)
+def dwell_ms(gaze: InRois) -> Floats:
+    return gaze.time_ms(gaze.is_inside)
+
+
+@roi_measure(
+    Measure(
+        "Share of dwell time",
+        "%",
+        "Of the trial's dwell time on the picture, from 0 to 1.",
+        needs="duration",
+        is_standard=True,
+        is_amount=True,
+    )
+)
+def dwell_share(gaze: InRois) -> Floats:
+    return ratio(dwell_ms(gaze), gaze.time_ms(gaze.scan.on_picture[:, None]))
+
+
+@roi_measure(
+    Measure(
+        "Number of visits",
+        "",
+        "Runs of fixations inside. Any fixation outside ends one; a gap in time does not.",
+        is_standard=True,
+        is_whole=True,
+    )
+)
+def visits(gaze: InRois) -> Floats:
+    return gaze.scan.sums(gaze.enters)
+
+
+@roi_measure(
+    Measure(
+        "Time to first fixation",
+        "ms",
+        "From the picture's onset. Blank if never reached.",
+        needs="onset",
+        is_wait=True,
+        is_standard=True,
+    )
+)
+def time_to_first_ms(gaze: InRois) -> Floats:
+    return gaze.at_arrival(gaze.scan.onset_ms)
+
+
+@roi_measure(
+    Measure(
+        "First fixation's duration",
+        "ms",
+        "Blank if never reached.",
+        needs="duration",
+        is_standard=True,
+        is_of_some_trials=True,
+    )
+)
+def first_fixation_ms(gaze: InRois) -> Floats:
+    return gaze.at_arrival(gaze.scan.duration_ms)
+
+
+@roi_measure(
+    Measure(
+        "First visit's dwell time",
+        "ms",
+        "The first visit's summed durations. Blank if never reached.",
+        needs="duration",
+        is_standard=True,
+        is_of_some_trials=True,
+    )
+)
+def first_run_ms(gaze: InRois) -> Floats:
+    scan = gaze.scan
+    visit = np.cumsum(gaze.enters, axis=0, dtype=np.int32)
+    visit -= (visit - gaze.enters)[scan.starts[scan.trial]]
+    return np.where(gaze.arrival < 0, np.nan, gaze.time_ms(gaze.is_inside & (visit == 1)))
+
+
+@roi_measure(
+    Measure(
+        "Number of fixations before entry",
+        "",
+        "Those beside the picture count too. Blank if never reached.",
+        is_wait=True,
+        is_standard=True,
+        is_whole=True,
+    )
+)
+def fixations_before(gaze: InRois) -> Floats:
+    scan = gaze.scan
+    return gaze.at_arrival(np.arange(len(scan.trial)) - scan.starts[scan.trial])

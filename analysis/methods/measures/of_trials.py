@@ -1,31 +1,170 @@
-"""What is measured in a whole trial, from its fixations on the picture."""
+"""What is measured in a whole trial. Each measure is one function, which gives (trials,), NaN for none."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
 
 import numpy as np
 
 from analysis._base.arrays import Floats
-from analysis.methods.measures.definitions import trial_measures
+from analysis.methods.measures.measure import Measure
 from analysis.methods.measures.scan import Scan, ratio
 from analysis.question.covariates import lost_in_trials
+from analysis.study.model import Study
+
+OfTrials = Callable[[Scan], Floats]
+Offer = dict[str, tuple[Measure, OfTrials]]
+# Each gives the measures that it has for a study, by name. So names may depend on the study, and be several.
+OFFERS: list[Callable[[Study], Offer]] = []
 
 
-def of_trials(scan: Scan) -> dict[str, Floats]:
-    """(trials,) by the measures' names. Distances are in degrees where those are known."""
-    study, is_on = scan.study, scan.on_picture
-    unit_px, unit = (study.px_per_degree, "deg") if study.px_per_degree else (1, "px")
-    x, y = np.where(is_on, scan.position_px.T / unit_px, np.nan)
-    centre_x, centre_y = (study.sizes_px[scan.picture] / 2 / unit_px)[scan.trial].T
-    steps = np.where(scan.follows, np.hypot(x - np.roll(x, 1), y - np.roll(y, 1)), np.nan)
-    squares = (x - scan.mean(x)[scan.trial]) ** 2 + (y - scan.mean(y)[scan.trial]) ** 2
-    counts, duration_ms = scan.total(is_on), np.where(is_on, scan.duration_ms, np.nan)
-    values = {
-        "fixations": counts,
-        "dwell_ms": np.where(scan.is_untimed(duration_ms), np.nan, scan.total(np.nan_to_num(duration_ms))),
-        "mean_duration_ms": scan.mean(duration_ms),
-        f"scanpath_length_{unit}": np.where(counts > 0, scan.total(np.nan_to_num(steps)), np.nan),
-        f"mean_saccade_{unit}": scan.mean(steps),
-        f"spread_{unit}": np.sqrt(ratio(scan.total(np.nan_to_num(squares)), counts - 1)),
-        f"centre_distance_{unit}": scan.mean(np.hypot(x - centre_x, y - centre_y)),
-        "off_picture_fixations": scan.total(~is_on),
-        "lost_share": lost_in_trials(study)[scan.trial_id],
+def trial_measure(measure: Measure) -> Callable[[OfTrials], OfTrials]:
+    """Declares a measure under its function's name. One in `_px` becomes one in `_deg` where degrees are known."""
+
+    def declare(function: OfTrials) -> OfTrials:
+        def offer(study: Study) -> Offer:
+            name, px_per_degree = function.__name__, study.px_per_degree
+            if not study.has(measure.needs):
+                return {}
+            if measure.unit == "px" and px_per_degree:
+                name = name.removesuffix("_px") + "_deg"
+                return {name: (replace(measure, unit="°"), lambda scan: function(scan) / px_per_degree)}
+            return {name: (measure, function)}
+
+        OFFERS.append(offer)
+        return function
+
+    return declare
+
+
+def _offered(study: Study) -> Offer:
+    return {name: each for offer in OFFERS for name, each in offer(study).items()}
+
+
+def trial_measures(study: Study) -> dict[str, Measure]:
+    return {name: measure for name, (measure, _) in _offered(study).items()}
+
+
+def of_trials(scan: Scan, names: Collection[str] | None = None) -> dict[str, Floats]:
+    """(trials,) for each of the study's measures, or only for those among `names`."""
+    return {
+        name: function(scan)
+        for name, (_, function) in _offered(scan.study).items()
+        if names is None or name in names
     }
-    return {name: values[name] for name in trial_measures(study)}
+
+
+def _on_picture_px(scan: Scan) -> Floats:
+    """(2, fixations) x and y, NaN beside the picture."""
+    return np.where(scan.on_picture, scan.position_px.T, np.nan)
+
+
+def _durations_ms(scan: Scan) -> Floats:
+    return np.where(scan.on_picture, scan.duration_ms, np.nan)
+
+
+def _steps_px(scan: Scan) -> Floats:
+    x, y = _on_picture_px(scan)
+    return np.where(scan.follows, np.hypot(x - np.roll(x, 1), y - np.roll(y, 1)), np.nan)
+
+
+@trial_measure(
+    Measure("Number of fixations", "", "Fixations on the picture.", is_standard=True, is_whole=True)
+)
+def fixations(scan: Scan) -> Floats:
+    return scan.total(scan.on_picture)
+
+
+@trial_measure(
+    Measure(
+        "Total dwell time",
+        "ms",
+        "Their summed durations, cut to the picture's time and the window.",
+        needs="duration",
+        is_standard=True,
+    )
+)
+def dwell_ms(scan: Scan) -> Floats:
+    durations_ms = _durations_ms(scan)
+    return np.where(scan.is_untimed(durations_ms), np.nan, scan.total(np.nan_to_num(durations_ms)))
+
+
+@trial_measure(
+    Measure(
+        "Mean fixation duration", "ms", "The mean of those durations.", needs="duration", is_standard=True
+    )
+)
+def mean_duration_ms(scan: Scan) -> Floats:
+    return scan.mean(_durations_ms(scan))
+
+
+@trial_measure(
+    Measure(
+        "Scanpath length",
+        "px",
+        "Summed distances between successive fixations on the picture.",
+        is_standard=True,
+    )
+)
+def scanpath_length_px(scan: Scan) -> Floats:
+    return np.where(fixations(scan) > 0, scan.total(np.nan_to_num(_steps_px(scan))), np.nan)
+
+
+@trial_measure(Measure("Mean saccade amplitude", "px", "The mean of those distances.", is_standard=True))
+def mean_saccade_px(scan: Scan) -> Floats:
+    return scan.mean(_steps_px(scan))
+
+
+@trial_measure(
+    Measure("Spread of fixations", "px", "The root of the summed variances of x and y.", is_standard=True)
+)
+def spread_px(scan: Scan) -> Floats:
+    x, y = _on_picture_px(scan)
+    squares = (x - scan.mean(x)[scan.trial]) ** 2 + (y - scan.mean(y)[scan.trial]) ** 2
+    return np.sqrt(ratio(scan.total(np.nan_to_num(squares)), fixations(scan) - 1))
+
+
+@trial_measure(
+    Measure(
+        "Distance from the centre",
+        "px",
+        "The fixations' mean distance from the picture's centre.",
+        is_standard=True,
+    )
+)
+def centre_distance_px(scan: Scan) -> Floats:
+    centre_px = (scan.study.sizes_px[scan.picture] / 2)[scan.trial].T
+    return scan.mean(np.hypot(*(_on_picture_px(scan) - centre_px)))
+
+
+@trial_measure(
+    Measure(
+        "Number of fixations beside the picture",
+        "",
+        "No other measure counts them.",
+        is_standard=True,
+        is_whole=True,
+    )
+)
+def off_picture_fixations(scan: Scan) -> Floats:
+    return scan.total(~scan.on_picture)
+
+
+@trial_measure(
+    Measure(
+        "Lost data",
+        "%",
+        "The share of the trial without gaze, from 0 to 1, blinks and long gaps between fixations included.",
+        is_standard=True,
+    )
+)
+def lost_share(scan: Scan) -> Floats:
+    return lost_in_trials(scan.study)[scan.trial_id]
+
+
+@trial_measure(
+    Measure(
+        "Viewing time", "ms", "Until the picture went, or else until the last fixation ended.", needs="onset"
+    )
+)
+def viewing_ms(scan: Scan) -> Floats:
+    return scan.end_ms

@@ -29,10 +29,6 @@ _OTHERS = {
     "roi": Measure(
         "ROI", "", "Its name. 'elsewhere' is the rest of the picture. A fixation in two has the smaller."
     ),
-    "reached": Measure("Reached", "", "1 if the trial has a fixation inside, else 0."),
-    "viewing_ms": Measure(
-        "Viewing time", "ms", "Until the picture went, or else until the last fixation ended."
-    ),
     "cross_offset_x_deg": Measure("Offset from the cross", "°", "How far to its right the trial began."),
     "cross_offset_y_deg": Measure("Offset from the cross", "°", "How far below it the trial began."),
     "transition_entropy_bits": ENTROPY,
@@ -125,18 +121,17 @@ def _scan(study: Study, limits: Comparison) -> Scan:
 
 
 Built = tuple[Ints, dict[str, object]]  # each row's trial, and the columns
-_COUNTS = ("fixations", "visits", "fixations_before", "off_picture_fixations")
 
 
-def _typed(columns: dict[str, np.ndarray]) -> dict[str, object]:
+def _typed(columns: dict[str, np.ndarray], measures: dict[str, Measure]) -> dict[str, object]:
     return {
-        name: pd.array(values, "Int64") if name in _COUNTS else values.round(9)
+        name: pd.array(values, "Int64") if name in measures and measures[name].is_whole else values.round(9)
         for name, values in columns.items()
     }
 
 
 def _per_trial(scan: Scan, members: Membership) -> Built:
-    columns = of_trials(scan) | ({"viewing_ms": scan.end_ms} if scan.study.has("onset") else {})
+    columns = of_trials(scan)
     if (offsets_deg := cross_offsets_deg(study := scan.study)) is not None:
         own = offsets_deg[study.trial_row[first_rows(study.trial_id)][scan.trial_id]]
         columns |= {"cross_offset_x_deg": own[:, 0], "cross_offset_y_deg": own[:, 1]}
@@ -148,18 +143,18 @@ def _per_trial(scan: Scan, members: Membership) -> Built:
         )
         columns["transition_entropy_bits"] = np.where(has_enough, early, np.nan)
         columns["whole_trial_entropy_bits"] = whole
-    return np.arange(len(scan.trial_id)), _typed(columns)
+    return np.arange(len(scan.trial_id)), _typed(columns, trial_measures(study))
 
 
 def _per_roi(scan: Scan, members: Membership) -> Built:
     trial, slot = np.nonzero(members.area >= 0)
     measured, known = InRois(scan, members.is_inside), roi_measures(scan.study)
     columns = {
-        name: getattr(measured, name)[trial, slot] if name in known else np.full(len(trial), np.nan)
+        name: measured.measure(name)[trial, slot] if name in known else np.full(len(trial), np.nan)
         for name in ROI_MEASURES
     }
     roi = pd.Categorical.from_codes(members.area[trial, slot], members.names)
-    return trial, {"roi": roi, "reached": (columns["fixations"] > 0).astype(int), **_typed(columns)}
+    return trial, {"roi": roi, **_typed(columns, ROI_MEASURES)}
 
 
 def _per_fixation(scan: Scan, members: Membership) -> Built:

@@ -22,7 +22,7 @@ from analysis.method.numbers import Numbers
 from analysis.method.run import Run
 from analysis.methods.measures.areas import OnRois
 from analysis.methods.measures.columns import measured_columns
-from analysis.methods.measures.definitions import roi_measures, trial_measures
+from analysis.methods.measures.definitions import roi_measures, standard_names, trial_measures
 from analysis.methods.measures.result import Key, MeasureFinding, Measures, Preference, Wait
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, design_of, with_every_picture
@@ -130,7 +130,7 @@ class MeasuresRequest(OnRois[Measures], TestRequest[Measures]):
             raise GazediffError(
                 f"To compare ROIs, an image needs several. No image has {listed(unknown)} beside another."
             )
-        columns, waits = measured_columns(design, areas, self.only or known, self.versus)
+        columns, waits = measured_columns(design, areas, self.only or standard_names(study), self.versus)
         if not columns:
             raise GazediffError("No trial has any of these measures.")
         if self.versus and not any(key.versus for key in columns):

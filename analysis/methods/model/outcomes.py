@@ -16,7 +16,6 @@ from analysis.methods.measures.waits import watched_until
 from analysis.study.model import Study
 
 ROI = "roi"
-_VIEWING = "viewing_ms"
 _LATENCY = re.compile(r"(?<![a-z])(rts?|latency|(reaction|response|search|decision)[ _.]?time)(?![a-z])")
 # Of two labels, one of these counts as 1. Otherwise the later one does.
 _YES = ("yes", "y", "true", "correct", "right", "hit", "found", "remembered", "success")
@@ -48,8 +47,7 @@ def outcome_names(study: Study) -> dict[str, str]:
 
 
 def whole_trial_measures(study: Study) -> dict[str, Measure]:
-    viewing = Measure("Viewing time", "ms", "Until the picture went, or else until the last fixation ended.")
-    return trial_measures(study) | ({_VIEWING: viewing} if study.has("onset") else {})
+    return trial_measures(study)
 
 
 def own_columns(study: Study) -> list[str]:
@@ -65,7 +63,7 @@ def is_latency(study: Study, name: str) -> bool:
 def of_whole_trials(scan: Scan, name: str) -> Outcome:
     study, trial = scan.study, np.arange(len(scan.trial_id))
     if name in whole_trial_measures(study):
-        values = scan.end_ms if name == _VIEWING else of_trials(scan)[name]
+        values = of_trials(scan, [name])[name]
         return Outcome(whole_trial_measures(study)[name], values, trial, 0 * trial)
     if name in own_columns(study):
         measure, values = _column(study, name)
@@ -98,6 +96,6 @@ def of_rois(scan: Scan, name: str, areas: Areas, is_factor: bool) -> Outcome:
     rois = members.names if is_factor and len(areas.names) == 1 else areas.names
     has_any = members.area[:, :1] >= 0
     trial, slot = np.nonzero(has_any & (members.area >= 0) & (members.area < len(rois)))
-    values = getattr(InRois(scan, members.is_inside), name)[trial, slot]
+    values = InRois(scan, members.is_inside).measure(name)[trial, slot]
     until = watched_until(scan, name)[trial] if measure.is_wait else None
     return Outcome(measure, values, trial, members.area[trial, slot], tuple(rois), until)

@@ -57,10 +57,10 @@ def measure_area(
                 own.on_picture, region.entry_margins_px(own.position_px, np.abs(margins_px).max()), np.inf
             )
             measured = InRois(own, entry_px[:, None] <= margins_px)
-            amounts[rows] = getattr(measured, column)
-            reached[rows] = measured.fixations > 0
+            amounts[rows] = measured.measure(column)
+            reached[rows] = measured.measure("reached")
             depths_px[picture] = region.greatest_depth_px
     if ROI_MEASURES[measure].is_wait:
         amounts, limit = restricted_waits(amounts, watched_until(scan, measure), design.cell, measure, limit)
-    totals = getattr(InRois(scan, scan.on_picture[:, None]), column)[:, 0] if measure in _NUMERATORS else None
+    totals = InRois(scan, scan.on_picture[:, None]).measure(column)[:, 0] if measure in _NUMERATORS else None
     return Measured(design, amounts, totals, reached, depths_px, limit)

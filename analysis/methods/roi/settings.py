@@ -1,27 +1,18 @@
 """The measures and margins of a sweep."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from analysis.methods.measures.definitions import ROI_MEASURES
 from analysis.study.model import Study
 
-MeasureName = Literal[
-    "share",
-    "dwell",
-    "first",
-    "fixations",
-    "dwell_share",
-    "visits",
-    "first_fixation_ms",
-    "first_run_ms",
-    "fixations_before",
-]
 _SHORT_NAMES = {"fixation_share": "share", "dwell_ms": "dwell", "time_to_first_ms": "first"}
 # From the sweep's names to those of the tables' columns.
 COLUMNS = {_SHORT_NAMES.get(name, name): name for name in ROI_MEASURES}
 MEASURES = {short: ROI_MEASURES[name] for short, name in COLUMNS.items()}
-# Only the trials that reach the ROI have these.
-OF_SOME_TRIALS = ("first_fixation_ms", "first_run_ms")
+if TYPE_CHECKING:
+    MeasureName = str
+else:  # Requests check their values against it, and offer them as choices.
+    MeasureName = Literal[*COLUMNS]
 
 # Prosser et al. compare their ROIs with ones eroded by this much.
 PAPER_MARGIN_DEG = -0.78

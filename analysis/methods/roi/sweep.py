@@ -24,7 +24,6 @@ from analysis.methods.roi.settings import (
     COLUMNS,
     MAX_MARGINS,
     MEASURES,
-    OF_SOME_TRIALS,
     MeasureName,
     default_margins_px,
 )
@@ -115,7 +114,7 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
     def second_factors(self, study: Study) -> list[str]:
         """What `across` can usefully be. Empty where the model's test stands in for the ANOVA."""
         design = self._design(select(study, self.comparison))
-        if not is_of_plain_levels(design) or self.measure in OF_SOME_TRIALS:
+        if not is_of_plain_levels(design) or MEASURES[self.measure].is_of_some_trials:
             return []
         others = [name for name in study.factors if name != self.comparison.column]
         return ["stimulus", *(["roi"] if len(self.areas(study).names) > 1 else []), *others]
@@ -161,7 +160,8 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         """A trial without a fixation on the image has no share, but it has a dwell time: 0."""
         measure = MEASURES[self.measure]
         return replace(
-            design_of(selection.timed(measure.needs, measure.label), measure.unit != "%"), takes_all=True
+            design_of(selection.timed(measure.needs, measure.label), not measure.is_share_of_gaze),
+            takes_all=True,
         )
 
     def _measured(self, design: Design, areas: Areas, name: str, limit: float | None = None) -> Measured:

@@ -217,7 +217,7 @@ def _anova_steps(sweep: RoiSweep) -> list[str]:
     anova = sweep.area().anova
     if anova.is_of_model:
         return []
-    pooled = ", with a participant's trials of an image pooled" if sweep.measure.unit == "%" else ""
+    pooled = ", with a participant's trials of an image pooled" if sweep.measure.is_share_of_gaze else ""
     lines = [
         f"Each margin also had an ANOVA, which holds for these pictures only{pooled}. {anova.description}"
     ]
@@ -256,7 +256,7 @@ def results_text(sweep: RoiSweep) -> str:
     ]
     if not effects:
         return " ".join(lines)
-    values = "shares pooled over trials" if sweep.measure.unit == "%" else "the plain means of trials"
+    values = "shares pooled over trials" if sweep.measure.is_share_of_gaze else "the plain means of trials"
     anova = (
         f"For {where}, the ANOVA gave: {'; '.join(effects)}. It takes {values}, whose means can differ from "
         f"the model's above{', and its p-values are not adjusted for the sweep' if is_adjusted else ''}."

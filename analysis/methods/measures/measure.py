@@ -1,0 +1,61 @@
+"""What a measure is called and means, and how its values are written."""
+
+from dataclasses import dataclass
+
+from analysis._base.words import signed
+
+
+@dataclass(frozen=True)
+class Measure:
+    """The data dictionary and the methods text are made from these. A unit of "%" is a share, from 0 to 1."""
+
+    label: str
+    unit: str
+    rule: str
+    needs: str = "x"  # a column of the plain table
+    is_wait: bool = False  # for the ROI to be reached, which some trials never do
+    is_standard: bool = False  # tested even where no measure is named
+    is_whole: bool = False  # a table writes it without decimals
+    is_amount: bool = False  # what an ROI does not get lies elsewhere, so that is tested too
+    is_of_some_trials: bool = False  # many have none, such as those that never reach the ROI
+
+    @property
+    def scale(self) -> int:
+        return 100 if self.unit == "%" else 1
+
+    @property
+    def is_share_of_gaze(self) -> bool:
+        """A trial without a fixation on the picture has no such share."""
+        return self.is_amount and self.unit == "%"
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} ({self.unit})" if self.unit else self.label
+
+    def can_be(self, value: float) -> bool:
+        return value >= 0 and (self.unit != "%" or round(value, 9) <= 1)
+
+    def _form(self, value: float) -> str:
+        size = abs(value * self.scale)
+        if 0 < size < 0.1:
+            return ".2g"
+        if size >= 100 or (self.unit == "ms" and size >= 10):
+            return ",.0f"
+        return ".1f" if self.unit in ("%", "ms", "px") else ".2f"
+
+    @property
+    def _suffix(self) -> str:
+        return self.unit if self.unit in ("", "%", "°") else f" {self.unit}"
+
+    def number(self, value: float | None) -> str:
+        """Without its unit."""
+        return "–" if value is None else format(value * self.scale, self._form(value)).replace("-", "−")
+
+    def amount(self, value: float) -> str:
+        return self.number(value) + self._suffix
+
+    def change(self, value: float, with_unit: bool = True) -> str:
+        number = signed(value * self.scale, self._form(value))
+        if not with_unit:
+            return number
+        return f"{number} points" if self.unit == "%" else number + self._suffix
