@@ -43,7 +43,8 @@ def outcome_names(study: Study) -> dict[str, str]:
     columns = [
         name for name in own_columns(study) if study.columns[name].is_number or len(study.levels(name)) == 2
     ]
-    return {name: each.label for name, each in measures.items()} | {name: name for name in columns}
+    standard_first = sorted(measures, key=lambda name: not measures[name].is_standard)
+    return {name: measures[name].label for name in standard_first} | {name: name for name in columns}
 
 
 def whole_trial_measures(study: Study) -> dict[str, Measure]:
