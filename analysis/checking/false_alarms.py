@@ -26,6 +26,7 @@ from analysis.question.comparison import Comparison
 from analysis.question.design import Design, work_out_design
 from analysis.question.selection import select
 from analysis.study.model import Study
+from analysis.study.rois.displays import displays_of
 from analysis.study.rois.shapes import Roi
 
 DEFAULT_RUNS = 100
@@ -207,6 +208,6 @@ def _our_methods(design: Design, rois: tuple[Roi, ...]) -> dict[str, TestRequest
         "Map tests": MapsRequest(comparison=comparison),
         "Measures": MeasuresRequest(comparison=comparison, rois=rois),
     }
-    if {roi.stimulus for roi in rois} & {*design.trials["stimulus"][design.is_tested].unique()}:
+    if (displays_of(design.selection.study, rois)[1][design.trial_id[design.is_tested]] >= 0).any():
         methods[_SWEEP] = RoiRequest(comparison=comparison, rois=rois)
     return methods

@@ -17,7 +17,8 @@ from analysis.methods.measures.areas import Areas
 from analysis.methods.spots import Spot
 from analysis.question.design import ALL_PICTURES
 from analysis.study.model import Stimulus, Study
-from analysis.study.rois.saved import saved_rois
+from analysis.study.rois.saved import standing_rois
+from analysis.study.rois.slots import by_role
 
 MOST_CROPS = 6
 _FRAME = Stimulus("crops", 400, 300)
@@ -27,7 +28,9 @@ _SURROUND = 2.2
 
 def outline_of(study: Study, spot: Spot) -> list[Floats]:
     """Closed lines around what the size was taken of, in its picture's pixels."""
-    if spot.roi and (region := Areas(study, saved_rois(study)).region(spot.picture, spot.roi)):
+    if spot.roi and (
+        region := Areas(study, by_role(study, standing_rois(study))).region(spot.picture, spot.roi)
+    ):
         return margin_outlines(region, study.stimuli[spot.picture], (0,))[0]
     angle = np.linspace(0, 2 * np.pi, 49)
     return [

@@ -12,7 +12,8 @@ from analysis.methods.heatmaps import effect_weights
 from analysis.methods.measures.areas import Areas
 from analysis.question.design import Design
 from analysis.question.images import ImageData, image_named
-from analysis.study.rois.saved import saved_rois
+from analysis.study.rois.saved import standing_rois
+from analysis.study.rois.slots import by_role
 
 RADIUS_DEG = 2
 _MOST_PLACES_A_SIDE, _MOST_FIXATIONS = 30, 20_000
@@ -158,14 +159,14 @@ def _rois_at(design: Design, image: ImageData, place_px: Floats) -> list[tuple[s
     Where several pictures count as one, each has its own ROI of that name, and all must have one.
     """
     study = design.selection.study
-    areas = Areas(study, saved_rois(study))
+    areas = Areas(study, by_role(study, standing_rois(study)))
     regions = areas.regions(image.stimulus.name)
     holding = [name for name, region in regions.items() if region.holds(place_px[None])[0]]
     picture = design.trials["stimulus"].to_numpy()[image.trial]
     own_px = image.fixations[["x", "y"]].to_numpy(float)
     found = []
     for name in sorted(holding, key=lambda name: regions[name].area_px):
-        if {*picture} <= areas.pictures_with(name):
+        if all(areas.region(each, name) for each in {*picture}):
             is_inside = np.zeros(len(picture), bool)
             for each in {*picture}:
                 if region := areas.region(each, name):

@@ -17,7 +17,7 @@ from analysis.study.cleaning_rules import NO_CLEANING
 from analysis.study.gaze_files import Gaze, Written, all_gaze, read_gaze, table_paths, write_gaze
 from analysis.study.known_pictures import check_pictures, sha256_of
 from analysis.study.model import Stimulus, Study
-from analysis.study.rois.saved import check_rois, saved_rois, write_rois
+from analysis.study.rois.saved import check_rois, standing_rois, write_rois
 from analysis.study.rois.shapes import Roi
 from analysis.study.seen import CHANGING_FILES, CLEANING_FILE, EXCLUSIONS_FILE, ROLES_FILE, Seen
 from analysis.study.settings_file import (
@@ -55,7 +55,7 @@ def save_study(
 
     Without `rois`, it gets those that the study has saved already. `files` are written beside its own.
     """
-    rois = [roi for roi in saved_rois(study) if roi.stimulus in study.stimuli] if rois is None else rois
+    rois = standing_rois(study) if rois is None else rois
     check_rois(study, rois)
     folder = Path(folder).resolve()
     require_vacant(folder)

@@ -12,7 +12,7 @@ from analysis._base.interface import in_its_words
 from analysis.study.events.detector import Detector
 from analysis.study.gaze_files import Written
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 SETTINGS_FILE = "study.json"
 PICTURES_FOLDER, ADDED_FOLDER = "pictures", "added"
 

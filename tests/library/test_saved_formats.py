@@ -1,4 +1,4 @@
-"""Studies as the releases of formats 2 and 3 saved them. Their gaze is simulated."""
+"""Studies as the releases of formats 2 to 4 saved them. Their gaze is simulated."""
 
 import shutil
 
@@ -61,3 +61,12 @@ def test_an_older_formats_addition_is_undone_and_put_back(tmp_path, name):
     assert smaller.levels("participant") == study.levels("participant")[:-1]
     again = redo_addition(smaller)
     assert (again.fingerprint, again.notes) == (study.fingerprint, study.notes)
+
+
+def test_format_4_has_slots_and_an_roi_of_some_trials(tmp_path):
+    study = open_study(copy_of("version4", tmp_path))
+    assert study.fingerprint == "65bfb110998684c9d1e6"
+    assert [(roi.stimulus, roi.where, roi.contents) for roi in saved_rois(study)][1:] == [
+        ("*", (), "threat=side; neutral"),
+        ("pair", (("trial", "2"),), ""),
+    ]

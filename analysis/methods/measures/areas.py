@@ -11,9 +11,12 @@ import numpy as np
 from analysis._base.arrays import Bools, Ints, group_rows
 from analysis._base.errors import GazediffError
 from analysis._base.setting import Setting
+from analysis._base.words import counted
 from analysis.method.request import Answer, Request
 from analysis.methods.measures.scan import Scan
+from analysis.question.design import Design, testable
 from analysis.study.model import Study
+from analysis.study.rois.displays import Display, displays_of
 from analysis.study.rois.region import Region, region_of
 from analysis.study.rois.saved import chosen_rois, saved_rois
 from analysis.study.rois.shapes import Roi, Shape
@@ -55,9 +58,12 @@ class OnRois(Request[Answer]):
         return chosen_rois(study, rois, self.names) if rois or self.names or self.needs_rois else ()
 
     def areas(self, study: Study) -> "Areas":
-        """Each name apart where an image has several. Otherwise an image's one ROI counts, whatever its name."""
+        """Each name apart where an image has several. Otherwise an image's one ROI counts, whatever its name.
+
+        ROIs that vary by trial are named for their roles, and so always keep their names.
+        """
         areas = Areas(study, self.chosen(study))
-        if len(areas.names) > 1 and (self.union or max(map(len, areas.on.values())) == 1):
+        if len(areas.names) > 1 and (self.union or (areas.most_at_once == 1 and not areas.vary_by_trial)):
             return areas.together()
         if len(areas.names) > MOST_TESTED:
             raise GazediffError(
@@ -68,18 +74,27 @@ class OnRois(Request[Answer]):
 
 
 class Areas:
-    """All shapes of one name on one picture make an area. They are rasterised only when asked for."""
+    """All shapes of one name that hold on a trial make an area. They are rasterised only when asked for.
+
+    Two trials of one picture may have different areas, so gaze is measured display by display: see `displays_in`.
+    """
 
     def __init__(self, study: Study, rois: Sequence[Roi]) -> None:
         self._study, self._rois = study, rois
         self.names = list(dict.fromkeys(each.name for each in rois))
-        self.on: dict[str, dict[str, list[Shape]]] = {}
-        for roi in rois:
-            self.on.setdefault(roi.stimulus, {}).setdefault(roi.name, []).append(roi.shape)
+        self.vary_by_trial = any(each.where for each in rois)
+        # `display` is (the study's trials,) an index into `displays`, or -1 where there is no area.
+        self.displays, self.display = displays_of(study, tuple(rois))
+        self.most_at_once = max((len(each.shapes) for each in self.displays), default=0)
         self.elsewhere = ELSEWHERE[1] if ELSEWHERE[0] in self.names else ELSEWHERE[0]
 
     def pictures_with(self, name: str) -> set[str]:
-        return {picture for picture, own in self.on.items() if name in own}
+        """On any of their trials."""
+        return set(self._study.trial_labels["stimulus"][self.trials_with(name)].unique())
+
+    def trials_with(self, name: str) -> Bools:
+        """(the study's trials,)"""
+        return np.array([*(name in each.shapes for each in self.displays), False])[self.display]
 
     def together(self) -> "Areas":
         """One area a picture. A lone name is kept."""
@@ -92,22 +107,50 @@ class Areas:
         names = sorted(self.names, key=lambda name: -len(self.pictures_with(name)))[:most]
         return Areas(self._study, [each for each in self._rois if each.name in names])
 
+    def region_in(self, display: Display, name: str) -> Region:
+        return region_of(display.shapes[name], display.stimulus)
+
+    def regions_in(self, display: Display) -> Mapping[str, Region]:
+        return {name: self.region_in(display, name) for name in display.shapes}
+
+    def displays_in(self, trial_id: Ints) -> Iterator[tuple[Display, Ints]]:
+        """Each display that these trials have, and where it stands in `trial_id`, which may repeat them."""
+        by_display = group_rows(self.display[trial_id])
+        return ((self.displays[index], rows) for index, rows in by_display.items() if index >= 0)
+
     def region(self, picture: str, name: str) -> Region | None:
-        shapes = self.on.get(picture, {}).get(name)
-        return region_of(shapes, self._study.stimuli[picture]) if shapes else None
+        """None unless all of the picture's trials have it, and in one place."""
+        display = self._fixed_on(picture)
+        return self.region_in(display, name) if name in display.shapes else None
 
     def regions(self, picture: str) -> Mapping[str, Region]:
-        return {
-            name: region_of(shapes, self._study.stimuli[picture])
-            for name, shapes in self.on.get(picture, {}).items()
-        }
+        """Those that all of the picture's trials have, and in one place."""
+        return self.regions_in(self._fixed_on(picture))
+
+    def _fixed_on(self, picture: str) -> Display:
+        own = np.unique(self.display[self._trials_of.get(picture, [])])
+        each: list[dict[str, list[Shape]]] = [self.displays[i].shapes if i >= 0 else {} for i in own] or [{}]
+        fixed = {name: shapes for name, shapes in each[0].items() if all(x.get(name) == shapes for x in each)}
+        return Display(self._study.stimuli[picture], fixed)
+
+    @cached_property
+    def _trials_of(self) -> dict[str, Ints]:
+        return self._study.trial_labels.groupby("stimulus", observed=True).indices
+
+    def where_any(self, design: Design, lack: str) -> Design:
+        """Of the trials that have an area. `lack` says why a picture without any is left out."""
+        has_area = self.display[design.trial_id] >= 0
+        design = design.on_pictures(set(design.trials["stimulus"][has_area].unique()), lack)
+        if (has_area := self.display[design.trial_id] >= 0).all():
+            return design
+        note = f"Left out, since no ROI holds on them: {counted(int((~has_area).sum()), 'trial')}."
+        return testable(replace(design.only(has_area), more_notes=(*design.more_notes, note)))
 
     def meeting(self, reach_px: float) -> tuple[str, str, float] | None:
         """The first two areas to meet when all are dilated, and the margin at which they do."""
         first = None
-        distinct = {repr(own): picture for picture, own in self.on.items() if len(own) > 1}
-        for picture in distinct.values():
-            for (name, one), (other, two) in combinations(self.regions(picture).items(), 2):
+        for display in (each for each in self.displays if len(each.shapes) > 1):
+            for (name, one), (other, two) in combinations(self.regions_in(display).items(), 2):
                 if reach_px > 0 and (margin_px := one.gap_px(two, 2 * reach_px) / 2) < reach_px:
                     first = name, other, margin_px
                     reach_px = margin_px
@@ -115,42 +158,34 @@ class Areas:
 
 
 class Membership:
-    """Which fixations lie in which area. Each picture has its own areas in the first slots, and 'elsewhere' last."""
+    """Which fixations lie in which area. Each trial has its own areas in the first slots, and 'elsewhere' last."""
 
     def __init__(self, scan: Scan, areas: Areas) -> None:
         self._scan = scan
-        slots = max(map(len, areas.on.values()), default=0) + 1
+        slots = areas.most_at_once + 1
         self.names = [*areas.names, areas.elsewhere]
         codes = {name: code for code, name in enumerate(self.names)}
         self.is_inside: Bools = np.zeros((len(scan.trial), slots), bool)
-        by_picture = np.full((len(scan.study.sizes_px), slots), -1)
-        self._sizes = np.full(by_picture.shape, np.inf)
-        for code, picture, rows in pictures_of(scan, scan.picture[scan.trial], areas):
-            for slot, (name, region) in enumerate(areas.regions(picture).items()):
+        self.area: Ints = np.full(
+            (len(scan.trial_id), slots), -1
+        )  # (trials, slots) index into `names`, or -1
+        self._sizes = np.full(self.area.shape, np.inf)
+        for display, trials in areas.displays_in(scan.trial_id):
+            rows = scan.places_of(trials)[0]
+            for slot, (name, region) in enumerate(areas.regions_in(display).items()):
                 self.is_inside[rows, slot] = region.holds(scan.position_px[rows]) & scan.on_picture[rows]
-                by_picture[code, slot] = codes[name]
-                self._sizes[code, slot] = region.area_px
+                self.area[trials, slot] = codes[name]
+                self._sizes[trials, slot] = region.area_px
         self.is_inside[:, -1] = scan.on_picture & ~self.is_inside.any(axis=1)
-        by_picture[:, -1] = len(areas.names)
-        self.area: Ints = by_picture[scan.picture]  # (trials, slots) index into `names`, or -1
+        self.area[:, -1] = len(areas.names)
 
     @cached_property
     def slot(self) -> Ints:
         """(fixations,) the smallest area that holds each. Beside the picture is elsewhere too."""
-        sizes = np.where(self.is_inside, self._sizes[self._scan.picture[self._scan.trial]], np.inf)
+        sizes = np.where(self.is_inside, self._sizes[self._scan.trial], np.inf)
         return np.where(np.isinf(sizes.min(axis=1)), sizes.shape[1] - 1, sizes.argmin(axis=1))
 
     @cached_property
     def state(self) -> Ints:
         """(fixations,) index into `names`."""
         return self.area[self._scan.trial, self.slot]
-
-
-def pictures_of(scan: Scan, picture: Ints, areas: Areas) -> Iterator[tuple[int, str, Ints]]:
-    """The code and name of each picture that has an area, and where it stands in `picture`."""
-    rows, names = group_rows(picture), scan.study.trial_labels["stimulus"].cat.categories
-    return (
-        (code, names[code], rows.get(code, np.zeros(0, int)))
-        for code in np.unique(scan.picture)
-        if names[code] in areas.on
-    )

@@ -54,9 +54,11 @@ def rows_of(study: Study, request: "ModelRequest") -> Rows:
     scan = Scan.of(study, request.comparison, selection.trials.index.to_numpy())
     notes = list(selection.notes)
     if request.is_in_rois(study):
-        outcome = of_rois(scan, request.measure, request.areas(study), request.has_roi_factor(study))
+        areas = request.areas(study)
+        outcome = of_rois(scan, request.measure, areas, request.has_roi_factor(study))
         if without := len(scan.trial_id) - len(np.unique(outcome.trial)):
-            notes.append(f"Left out, since their image has no such ROI: {counted(without, 'trial')}.")
+            lack = "no such ROI holds on them" if areas.vary_by_trial else "their image has no such ROI"
+            notes.append(f"Left out, since {lack}: {counted(without, 'trial')}.")
     else:
         outcome = of_whole_trials(scan, request.measure)
         if request.has_roi_factor(study):

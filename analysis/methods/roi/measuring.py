@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis._base.arrays import Floats, Ints
 from analysis.methods.features.ratios import trial_values
-from analysis.methods.measures.areas import Areas, pictures_of
+from analysis.methods.measures.areas import Areas
 from analysis.methods.measures.definitions import ROI_MEASURES
 from analysis.methods.measures.in_rois import InRois
 from analysis.methods.measures.scan import Scan, ratio
@@ -49,17 +49,19 @@ def measure_area(
     column = _NUMERATORS.get(measure, measure)
     amounts: Floats = np.zeros((len(design.trials), len(margins_px)))
     reached = np.zeros(amounts.shape, np.float32)
-    depths_px = {}
-    for _, picture, rows in pictures_of(scan, scan.picture, areas):
-        if region := areas.region(picture, name):
-            own = scan.only(rows)
+    depth_px = np.full(len(design.trials), np.nan)
+    for display, rows in areas.displays_in(scan.trial_id):
+        if name in display.shapes:
+            own, region = scan.only(rows), areas.region_in(display, name)
             entry_px = np.where(
                 own.on_picture, region.entry_margins_px(own.position_px, np.abs(margins_px).max()), np.inf
             )
             measured = InRois(own, entry_px[:, None] <= margins_px)
             amounts[rows] = measured.measure(column)
             reached[rows] = measured.measure("reached")
-            depths_px[picture] = region.greatest_depth_px
+            depth_px[rows] = region.greatest_depth_px
+    by_trial = design.trials.assign(depth_px=depth_px)
+    depths_px = by_trial.groupby("stimulus", observed=True)["depth_px"].max().dropna().to_dict()
     if ROI_MEASURES[measure].is_wait:
         amounts, limit = restricted_waits(amounts, watched_until(scan, measure), design.cell, measure, limit)
     totals = InRois(scan, scan.on_picture[:, None]).measure(column)[:, 0] if measure in _NUMERATORS else None

@@ -109,7 +109,7 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
 
     def design(self, selection: Selection) -> Design:
         design = self._design(selection)
-        return with_every_picture(design.on_pictures(self.areas(selection.study).on, "It has no ROI."))
+        return with_every_picture(self.areas(selection.study).where_any(design, "It has no ROI."))
 
     def second_factors(self, study: Study) -> list[str]:
         """What `across` can usefully be. Empty where the model's test stands in for the ANOVA."""
@@ -170,10 +170,10 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         return measure_area(design, areas, name, COLUMNS[self.measure], margins_px, limit)
 
     def _each_area(self, design: Design, areas: Areas) -> dict[str, Measured]:
-        """On the pictures that have it."""
+        """On the trials that have it."""
         measured = {}
         for name in areas.names:
-            has_it = design.trials["stimulus"].isin(areas.pictures_with(name)).to_numpy()
+            has_it = areas.trials_with(name)[design.trial_id]
             if has_it.any():
                 measured[name] = self._measured(design if has_it.all() else design.only(has_it), areas, name)
         return measured
@@ -223,4 +223,5 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         selection = measured.design.selection
         design = self._design(select(selection.study, replace(selection.comparison, levels=(), against=())))
         has_area = design.trials["stimulus"].isin(measured.depths_px).to_numpy()
+        has_area = has_area & areas.trials_with(name)[design.trial_id]
         return self._measured(design.only(has_area), areas, name, measured.limit)

@@ -92,7 +92,7 @@ class ScanpathsRequest(OnRois[Scanpaths], TestRequest[Scanpaths]):
 
     def design(self, selection: Selection) -> Design:
         areas, design = self._areas_and_notes(selection.study)[0], work_out_design(selection)
-        return design.on_pictures(areas.on, "It has none of these ROIs.") if areas.names else design
+        return areas.where_any(design, "It has none of these ROIs.") if areas.names else design
 
     def tested(self, run: Run) -> Scanpaths:
         design = run.whole

@@ -25,7 +25,7 @@ class GazeInRois:
         self._totals = np.zeros((len(design.trials), len(edges_ms) - 1))
         self._inside = np.full(
             (len(areas.names), *self._totals.shape), np.nan
-        )  # NaN on pictures without the area
+        )  # NaN on trials without the area
         for image, rows in zip(images_of(design), design.rows.values(), strict=True):
             self._add(image, rows, areas, gaze_in_bins(image, edges_ms))
 
@@ -33,9 +33,9 @@ class GazeInRois:
         """An item's versions each have their own ROIs, in their own pixels."""
         self._totals[rows] = group_sums(gaze, image.trial)
         position_px = image.fixations[["x", "y"]].to_numpy()
-        for picture, own in image.fixations.groupby("stimulus", observed=True).indices.items():
+        for display, own in areas.displays_in(image.trial_id[image.trial]):
             trials, trial = np.unique(image.trial[own], return_inverse=True)
-            for name, region in areas.regions(picture).items():
+            for name, region in areas.regions_in(display).items():
                 is_inside = region.holds(position_px[own])
                 self._inside[areas.names.index(name), rows[trials]] = group_sums(gaze[own], trial, is_inside)
 

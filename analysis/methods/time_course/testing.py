@@ -129,7 +129,7 @@ class RoiCourseRequest(CourseRequest, OnRois[TimeCourse]):
     title = "Time course in the ROI"
 
     def design(self, selection: Selection) -> Design:
-        return super().design(selection).on_pictures(self.areas(selection.study).on, "It has no ROI.")
+        return self.areas(selection.study).where_any(super().design(selection), "It has no ROI.")
 
     def tested(self, run: Run) -> TimeCourse:
         areas = self.areas(run.design.selection.study)

@@ -20,7 +20,10 @@ _FORM = (
 def entry_of(roi: Roi) -> dict[str, Any]:
     numbers = asdict(roi.shape)
     kind = numbers.pop("kind")
-    return {"name": roi.name, kind: numbers.get("points", numbers)}
+    by_trial = {"where": dict(roi.where), "contents": roi.contents}
+    return {"name": roi.name, kind: numbers.get("points", numbers)} | {
+        key: value for key, value in by_trial.items() if value
+    }
 
 
 def roi_from(stimulus: str, entry: Any) -> Roi:
@@ -28,7 +31,8 @@ def roi_from(stimulus: str, entry: Any) -> Roi:
         entry = _lower_keys(entry)
         (kind,) = entry.keys() & {"polygon", *BOXES}
         shape: Shape = Polygon(entry[kind]) if kind == "polygon" else BOXES[kind](**_box_numbers(entry[kind]))
-        return Roi(stimulus, str(entry["name"] or "").strip(), shape)
+        where, contents = tuple(entry.get("where", {}).items()), entry.get("contents", "").strip()
+        return Roi(stimulus, str(entry["name"] or "").strip(), shape, where, contents)
     except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
         shown = json.dumps(entry)[:80]
         raise GazediffError(f"An ROI on image '{stimulus[:80]}' cannot be read: {shown}. {_FORM}") from error

@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from analysis._base.errors import GazediffError
-from analysis.study.rois.shapes import Roi
+from analysis.study.rois.shapes import EVERY_IMAGE, Roi
 
 
+@lru_cache(maxsize=10_000)
 def name_key(name: str) -> str:
     """What 'Left eye', 'left_eye' and 'LeftEye' share. A gap between digits counts: '1 2' is not '12'."""
     spaced = " ".join(unicodedata.normalize("NFC", name).casefold().replace("_", " ").split())
@@ -20,12 +22,20 @@ def region_key(roi: Roi) -> tuple[str, str]:
     return roi.stimulus, name_key(roi.name)
 
 
+def replaced_by(rois: Sequence[Roi]) -> Callable[[Roi], bool]:
+    """Whether a saved ROI gives way to these: to a namesake on its image or on every image, whatever their trials."""
+    keys = {region_key(roi) for roi in rois}
+    return lambda saved: region_key(saved) in keys or (EVERY_IMAGE, name_key(saved.name)) in keys
+
+
 def spelt_alike(rois: Sequence[Roi], known: Iterable[Roi] = ()) -> list[Roi]:
     """Each name as the `known` ROIs spell it, or else as it first appears."""
     usual: dict[str, str] = {}
     for roi in (*known, *rois):
         usual.setdefault(name_key(roi.name), roi.name)
-    return [replace(roi, name=usual[name_key(roi.name)]) for roi in rois]
+    return [
+        roi if (name := usual[name_key(roi.name)]) == roi.name else replace(roi, name=name) for roi in rois
+    ]
 
 
 def require_one_spelling(rois: Sequence[Roi]) -> None:

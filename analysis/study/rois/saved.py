@@ -1,7 +1,7 @@
 """The ROIs saved in a study. They change by edits, never by overwriting, so that editors can work at once."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,13 +9,16 @@ import numpy as np
 
 from analysis._base.errors import GazediffError, listed
 from analysis.study.changes import SavedFile, StaleChangeError, change, folder_of
+from analysis.study.known_pictures import learn_pictures
 from analysis.study.model import Study
+from analysis.study.rois.displays import check_where, has_known_values
 from analysis.study.rois.entries import rois_from_json, rois_to_json
-from analysis.study.rois.names import name_key, region_key, require_one_spelling, spelt_alike
+from analysis.study.rois.names import name_key, replaced_by, require_one_spelling, spelt_alike
 from analysis.study.rois.region import check_roi
-from analysis.study.rois.shapes import Roi
+from analysis.study.rois.shapes import EVERY_IMAGE, Roi
+from analysis.study.rois.slots import by_role, check_contents
 from analysis.study.seen import ROIS_FILE
-from analysis.study.settings_file import read_settings
+from analysis.study.settings_file import FORMAT_VERSION, read_settings
 
 
 @dataclass(frozen=True)
@@ -52,12 +55,31 @@ def saved_rois(study: Study) -> tuple[Roi, ...]:
 
 
 def check_rois(study: Study, rois: Sequence[Roi]) -> None:
+    one_of_each_size = {(each.width_px, each.height_px): each for each in study.stimuli.values()}.values()
     for roi in rois:
-        if roi.stimulus not in study.stimuli:
+        if roi.stimulus not in study.stimuli and roi.stimulus != EVERY_IMAGE:
             raise GazediffError(
                 f"{roi.describe()}: the study has no such image, only {listed(study.stimuli)}."
             )
-        check_roi(roi, study.stimuli[roi.stimulus])
+        for stimulus in one_of_each_size if roi.stimulus == EVERY_IMAGE else [study.stimuli[roi.stimulus]]:
+            check_roi(roi, stimulus)
+        check_where(study, roi)
+        if roi.contents:
+            check_contents(study, roi)
+
+
+def standing_rois(study: Study) -> tuple[Roi, ...]:
+    """The saved ones, less those whose image or trials are gone, as when their addition was undone."""
+    return tuple(
+        roi
+        for roi in saved_rois(study)
+        if (roi.stimulus in study.stimuli or roi.stimulus == EVERY_IMAGE) and has_known_values(study, roi)
+    )
+
+
+def roi_names(study: Study) -> list[str]:
+    """Those that the saved ROIs are measured under: of a slot, its roles."""
+    return list(dict.fromkeys(roi.name for roi in spelt_alike(by_role(study, saved_rois(study)))))
 
 
 def write_rois(folder: Path, rois: Sequence[Roi]) -> None:
@@ -79,13 +101,7 @@ def edit_rois(study: Study, edit: RoiEdit) -> RoiEdit:
 
 def save_rois(study: Study, rois: Sequence[Roi]) -> RoiEdit:
     """Add ROIs to the study. Each replaces a saved one of the same name on the same image."""
-    names = {region_key(roi) for roi in rois}
-    return _replace(
-        study,
-        lambda saved: {roi for roi in saved if region_key(roi) in names},
-        rois,
-        checks_itself=False,
-    )
+    return _replace(study, lambda saved: set(filter(replaced_by(rois), saved)), rois, checks_itself=False)
 
 
 def _replace(
@@ -97,7 +113,9 @@ def _replace(
     before: list[Roi] = []
 
     def replaced(saved: tuple[Roi, ...]) -> tuple[Roi, ...]:
-        _require_same_images(study, {roi.stimulus for roi in added})
+        _require_same_images(study, {roi.stimulus for roi in added} - {EVERY_IMAGE})
+        if not all(roi.is_plain for roi in added):
+            _take_present_format(folder_of(study))
         before.extend(saved)
         removed = to_remove(saved)
         # A changed shape keeps its place in the file.
@@ -110,6 +128,13 @@ def _replace(
     return RoiEdit(
         tuple(roi for roi in before if roi not in has), tuple(roi for roi in after if roi not in had)
     )
+
+
+def _take_present_format(folder: Path) -> None:
+    """Releases before format 4 would count such an ROI on all trials."""
+    if (settings := read_settings(folder)).format_version < FORMAT_VERSION:
+        learn_pictures(settings, folder)
+        settings.write(folder)
 
 
 def _require_same_images(study: Study, names: Iterable[str]) -> None:
@@ -130,15 +155,22 @@ def copied_to(study: Study, rois: Sequence[Roi], pictures: Iterable[str] | None 
             source = study.stimulus(roi.stimulus)
             zoom = np.array([target.width_px / source.width_px, target.height_px / source.height_px])
             shape = roi.shape if (zoom == 1).all() else roi.shape.moved(np.zeros(2), zoom)
-            copies.append(Roi(target.name, roi.name, shape))
+            copies.append(replace(roi, stimulus=target.name, shape=shape))
     return copies
 
 
 def chosen_rois(
     study: Study, rois: Sequence[Roi] | None = None, names: Sequence[str] = ()
 ) -> tuple[Roi, ...]:
-    """The given ROIs or else the saved ones, checked, and only those of these names if any are given."""
+    """The given ROIs or else the saved ones, checked, and only those of these names if any are given.
+
+    A slot gives an ROI for each of its roles.
+    """
     rois = saved_rois(study) if rois is None else rois
+    if not all(has_known_values(study, roi) for roi in rois):
+        lapsed = set(saved_rois(study)) - set(standing_rois(study))
+        rois = [roi for roi in rois if roi not in lapsed]
+    rois = by_role(study, rois)
     if not rois:
         raise GazediffError(
             "There are no ROIs. Draw some on the ROI sensitivity page, or give a file of them."

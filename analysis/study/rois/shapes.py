@@ -1,7 +1,7 @@
 """The shapes of ROIs, in image pixels. A pixel belongs to a shape when its centre does."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -122,20 +122,37 @@ class Polygon:
 
 
 Shape = Ellipse | Rectangle | Polygon
+EVERY_IMAGE = "*"
 
 
 @dataclass(frozen=True)
 class Roi:
-    """One shape. All shapes of one name on one image make up one region."""
+    """One shape. All shapes of one name that hold on a trial make up one region.
+
+    stimulus: its image, or '*' for the same pixels of every image.
+    where: it holds only on the trials with these values, as in {"task": "find the cup"}.
+    contents: makes it a slot, which is measured under the name of what is in it. It is a column that names that,
+        or roles with the columns that name their slots, and last what is there otherwise: 'target=place; distractor'.
+    """
 
     stimulus: str
     name: str
     shape: Shape
+    where: tuple[tuple[str, str], ...] = ()
+    contents: str = ""
 
     def __post_init__(self) -> None:
         for text in ("stimulus", "name"):
             if isinstance(value := getattr(self, text), np.generic):
                 object.__setattr__(self, text, str(value))
+        pairs = self.where.items() if isinstance(self.where, Mapping) else self.where
+        object.__setattr__(self, "where", tuple(sorted((name.lower(), str(value)) for name, value in pairs)))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it holds on every trial of one image, under its own name."""
+        return self.stimulus != EVERY_IMAGE and not self.where and not self.contents
 
     def describe(self) -> str:
-        return f"ROI '{self.name[:80]}' on image '{self.stimulus[:80]}'"
+        image = "every image" if self.stimulus == EVERY_IMAGE else f"image '{self.stimulus[:80]}'"
+        return f"ROI '{self.name[:80]}' on {image}"
