@@ -164,7 +164,11 @@ class Modelled:
             size,
             means=tuple(values[order].tolist()),
             mean_cis=tuple(
-                self._bounded(values[i], _interval(values[i], means.standard_error[i], means.df[i], ALPHA))
+                bounded(
+                    values[i],
+                    interval_of(values[i], means.standard_error[i], means.df[i], ALPHA),
+                    self.bounds,
+                )
                 for i in order
             ),
             at=self.model.halves,
@@ -184,18 +188,19 @@ class Modelled:
         return replace(
             size,
             difference=difference,
-            ci=_interval(difference, error, df, ALPHA),
-            ci_adjusted=_interval(difference, error, df, adjusted_alpha),
+            ci=interval_of(difference, error, df, ALPHA),
+            ci_adjusted=interval_of(difference, error, df, adjusted_alpha),
             t=difference / error if error > 0 else None,
             cohens_d=difference / fit.total_sd if fit.total_sd > 0 and not asked.is_slope else None,
         )
 
-    def _bounded(self, mean: float, interval: Interval | None) -> Interval | None:
-        low, high = min(float(mean), self.bounds[0]), max(float(mean), self.bounds[1])
-        return interval and (max(interval[0], low), min(interval[1], high))
+
+def bounded(mean: float, interval: Interval | None, bounds: Interval) -> Interval | None:
+    low, high = min(float(mean), bounds[0]), max(float(mean), bounds[1])
+    return interval and (max(interval[0], low), min(interval[1], high))
 
 
-def _bounds_of(values: Floats) -> Interval:
+def bounds_of(values: Floats) -> Interval:
     """Amounts have none below 0, and shares none above 1 either."""
     return (-np.inf, np.inf) if (values < 0).any() else (0.0, np.inf if (values > 1).any() else 1.0)
 
@@ -210,7 +215,7 @@ def _known(value: float) -> float | None:
     return float(value) if np.isfinite(value) else None
 
 
-def _interval(value: float, error: float, df: float, alpha: float) -> Interval | None:
+def interval_of(value: float, error: float, df: float, alpha: float) -> Interval | None:
     from scipy.special import stdtrit
 
     half_width = float(stdtrit(df, 1 - alpha / 2) * error)
@@ -233,6 +238,6 @@ def modelled(design: Design, values: Floats, are_alike: bool = False) -> Iterato
         if last is None or not np.array_equal(column, last_column, equal_nan=True):
             start = last.fit if are_alike and last and last.model is model else None
             fit = model.mixed.fit(column[has_value], start) if model.mixed else None
-            last = Modelled(model, fit, _bounds_of(column))
+            last = Modelled(model, fit, bounds_of(column))
             last_column = column
         yield last

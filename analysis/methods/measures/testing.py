@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
-from analysis._base.arrays import Floats
-from analysis._base.errors import GazediffError, listed
 from analysis._base.progress import Reporter
-from analysis._base.setting import Setting
 from analysis._base.words import joined
 from analysis.inference.pooled import (
     people_means,
@@ -20,10 +17,8 @@ from analysis.method.driver import TestRequest
 from analysis.method.finding import Finding
 from analysis.method.numbers import Numbers
 from analysis.method.run import Run
-from analysis.methods.measures.areas import OnRois
-from analysis.methods.measures.columns import measured_columns
-from analysis.methods.measures.definitions import roi_measures, standard_names, trial_measures
-from analysis.methods.measures.result import Key, MeasureFinding, Measures, Preference, Wait
+from analysis.methods.measures.asked import OnMeasures
+from analysis.methods.measures.result import Key, MeasureFinding, Measures, Preference
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, design_of, with_every_picture
 from analysis.question.selection import Selection
@@ -57,40 +52,19 @@ def measures(
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class MeasuresRequest(OnRois[Measures], TestRequest[Measures]):
-    only: Annotated[
-        tuple[str, ...],
-        Setting(
-            "only this measure", flag="--measure", value_name="NAME", label="Test only", unset="All measures"
-        ),
-    ] = ()
-    versus: Annotated[
-        tuple[str, ...],
-        Setting(
-            "also test each other ROI against the mean of these",
-            value_name="ROI",
-            takes_several=True,
-            label="Compare ROIs with the mean of",
-        ),
-    ] = ()
-
+class MeasuresRequest(OnMeasures[Measures], TestRequest[Measures]):
     name = "measures"
     title = "Measures"
     result_type = Measures
     matches = "nothing"  # The model gives each group its own variances.
-    needs_rois = False
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.names:
-            object.__setattr__(self, "names", tuple(dict.fromkeys(self.names + self.versus)))
 
     def design(self, selection: Selection) -> Design:
         return with_every_picture(design_of(selection, True))
 
     def tested(self, run: Run) -> Measures:
         design = run.design
-        columns, waits = self._columns(design)
+        columns, waits = self.columns(design, self.areas(design.selection.study), self.versus)
+        self.require_differences(columns)
         keys, values = list(columns), np.column_stack(list(columns.values()))
         numbers = Numbers(run, values, shuffles_trials=design.people < FEWEST_PEOPLE)
         findings = numbers.findings("measures")
@@ -119,25 +93,6 @@ class MeasuresRequest(OnRois[Measures], TestRequest[Measures]):
             values=means,
             waits=tuple(each for each in waits if each.key in {keys[column] for column in findings}),
         )
-
-    def _columns(self, design: Design) -> tuple[dict[Key, Floats], list[Wait]]:
-        study = design.selection.study
-        known = [*dict.fromkeys([*trial_measures(study), *roi_measures(study)])]
-        if unknown := [name for name in self.only if name not in known]:
-            raise GazediffError(f"This study has no measure {listed(unknown)}. It has {listed(known, 20)}.")
-        areas = self.areas(study)
-        if unknown := [name for name in self.versus if name not in areas.names]:
-            raise GazediffError(
-                f"To compare ROIs, an image needs several. No image has {listed(unknown)} beside another."
-            )
-        columns, waits = measured_columns(design, areas, self.only or standard_names(study), self.versus)
-        if not columns:
-            raise GazediffError("No trial has any of these measures.")
-        if self.versus and not any(key.versus for key in columns):
-            raise GazediffError(
-                f"No other ROI shares a picture, and these measures, with {listed(self.versus)}."
-            )
-        return columns, waits
 
 
 def _named(key: Key, finding: Finding) -> MeasureFinding:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from analysis._base.words import capitalised, counted, joined, p_equals
@@ -11,6 +12,7 @@ from analysis.methods.measures.sizes import caveats_of, in_apa_style, size_of
 from analysis.methods.measures.waits import WAITS_STEP
 
 if TYPE_CHECKING:
+    from analysis.methods.measures.measure import Measure
     from analysis.methods.measures.result import Key, MeasureFinding, Measures, Wait
 
 _MOST_IN_TEXT = 6
@@ -129,9 +131,13 @@ def _follow_up(result: Measures, finding: MeasureFinding) -> str:
 
 
 def method_text(result: Measures) -> str:
-    keys = [each.key for each in result.findings]
-    whole = [result.definition(key).label.lower() for key in keys if not key.roi]
-    in_rois = list(dict.fromkeys(result.definition(key).label.lower() for key in keys if key.roi))
+    lines = what_was_measured(result.definition, [each.key for each in result.findings])
+    return " ".join([*lines, WAITS_STEP] if result.waits else lines)
+
+
+def what_was_measured(definition: Callable[[Key], Measure], keys: Sequence[Key]) -> list[str]:
+    whole = [definition(key).label.lower() for key in keys if not key.roi]
+    in_rois = list(dict.fromkeys(definition(key).label.lower() for key in keys if key.roi))
     lines = [f"For each trial we measured: {joined(whole, 20)}."] if whole else []
     if in_rois:
         names = list(dict.fromkeys(f"‘{key.roi}’" for key in keys if key.roi and key.roi not in ELSEWHERE))
@@ -143,4 +149,4 @@ def method_text(result: Measures) -> str:
         lines.append("Dwell time is the sum of fixation durations.")
     if measured & {"visits", "first_run_ms"}:
         lines.append("A visit ends with any fixation outside.")
-    return " ".join([*lines, WAITS_STEP] if result.waits else lines)
+    return lines

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from analysis._base.arrays import Bools, Floats, Ints
+from analysis._base.arrays import Bools, Floats
 from analysis._base.progress import Reporter
 from analysis._base.setting import Setting
 from analysis.inference.pooled import (
@@ -29,24 +29,19 @@ from analysis.method.numbers import Numbers
 from analysis.method.run import Run
 from analysis.methods.decoding.result import Part
 from analysis.methods.features.order import order_features
-from analysis.methods.measures.areas import Areas, Membership, OnRois
+from analysis.methods.measures.areas import Areas, OnRois
 from analysis.methods.measures.scan import Scan, ratio
 from analysis.methods.measures.transitions import direct_steps, entropy_bits, first_steps, transition_counts
 from analysis.methods.scanpaths.result import PARTS, Scanpaths, Transition
+from analysis.methods.scanpaths.states import state_areas, states_of
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, work_out_design
 from analysis.question.selection import Selection
 from analysis.study.model import Study
 from analysis.study.rois.shapes import Roi
 
-_MOST_STATES = 11
 # With hard edges between states, a fixation that just misses its ROI is a stray one too.
 _UNDIRECTED = 0.5
-_NINTHS = [
-    f"{row} {column}".replace("middle centre", "centre")
-    for row in ("top", "middle", "bottom")
-    for column in ("left", "centre", "right")
-]
 
 
 def scanpaths(
@@ -91,12 +86,12 @@ class ScanpathsRequest(OnRois[Scanpaths], TestRequest[Scanpaths]):
     needs_rois = False
 
     def design(self, selection: Selection) -> Design:
-        areas, design = self._areas_and_notes(selection.study)[0], work_out_design(selection)
+        areas, design = state_areas(self.areas(selection.study))[0], work_out_design(selection)
         return areas.where_any(design, "It has none of these ROIs.") if areas.names else design
 
     def tested(self, run: Run) -> Scanpaths:
         design = run.whole
-        areas, notes = self._areas_and_notes(design.selection.study)
+        areas, notes = state_areas(self.areas(design.selection.study))
         paths, scopes = _Paths(design, areas, self.stays), run.scopes()
         statistics = [
             {whom: pooled_agreement(scope, paths.shares, run.report) for whom, scope in scopes.items()},
@@ -124,16 +119,6 @@ class ScanpathsRequest(OnRois[Scanpaths], TestRequest[Scanpaths]):
             steps_over_gaps=paths.steps_over_gaps,
         )
 
-    def _areas_and_notes(self, study: Study) -> tuple[Areas, list[str]]:
-        areas = self.areas(study)
-        if len(areas.names) <= _MOST_STATES:
-            return areas, []
-        note = (
-            f"Of {len(areas.names)} ROIs, the {_MOST_STATES} on the most pictures are states. "
-            "The rest are elsewhere."
-        )
-        return areas.commonest(_MOST_STATES), [note]
-
 
 class _Paths:
     """The design's trials as sequences of states, and what is measured in them."""
@@ -142,7 +127,7 @@ class _Paths:
         self._design = design
         self._stays = stays
         self._scan = Scan.of_design(design)
-        self.states, self._state = _states(self._scan, areas)
+        self.states, self._state = states_of(self._scan, areas)
         self._is_step = direct_steps(self._scan)
         self.steps_over_gaps = int((self._scan.follows & ~self._is_step).sum())
         self._is_early_step, self._has_enough_steps, self.entropy_steps = first_steps(
@@ -188,14 +173,3 @@ def _each_transition(run: Run, paths: _Paths) -> tuple[Transition, ...]:
         Transition(start=ends[column][0], end=ends[column][1], **vars(each))
         for column, each in findings.items()
     )
-
-
-def _states(scan: Scan, areas: Areas) -> tuple[list[str], Ints]:
-    """Their names, and each fixation's."""
-    if areas.names:
-        members = Membership(scan, areas)
-        return members.names, members.state
-    column, row = (
-        np.clip(3 * scan.position_px // scan.study.sizes_px[scan.picture[scan.trial]], 0, 2).astype(int).T
-    )
-    return _NINTHS, 3 * row + column
