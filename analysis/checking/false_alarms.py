@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from analysis.method.request import ShuffleCount
 from analysis.method.result import Result
 from analysis.methods.decoding.compare import CompareRequest, decoded
 from analysis.methods.maps.testing import MapsRequest
-from analysis.methods.measures.areas import OnRois
+from analysis.methods.measures.areas import NO_MARGIN, OnRois
 from analysis.methods.measures.testing import MeasuresRequest
 from analysis.methods.roi.sweep import RoiRequest
 from analysis.question.comparison import Comparison
@@ -144,6 +144,7 @@ def false_alarms(
 class AlarmsRequest(OnRois[FalseAlarms]):
     runs: RunCount = DEFAULT_RUNS
     shuffles: ShuffleCount = SHUFFLES_A_RUN
+    margin_px: Annotated[float, NO_MARGIN] = 0
 
     name = "false_alarms"
     title = "False alarms"
@@ -152,6 +153,10 @@ class AlarmsRequest(OnRois[FalseAlarms]):
     is_slow = True
     is_symmetric = True
     needs_rois = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "margin_px", 0)
 
     def suits(self, study: Study) -> bool:
         return False

@@ -76,6 +76,10 @@ class Request(Generic[Answer]):
         }
         return [f"{name.replace('_', ' ')} {text}" for name, text in texts.items() if len(text) < 60]
 
+    def preparation(self, study: Study) -> list[str]:
+        """Sentences on what a setting that several methods share did, for the methods text and the account."""
+        return []
+
     def compute(self, study: Study, report: Reporter) -> Answer:
         raise NotImplementedError
 

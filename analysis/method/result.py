@@ -72,9 +72,13 @@ class Result(Generic[Asked]):
         return {}
 
     @property
+    def preparation(self) -> list[str]:
+        return vars(self)["_request"].preparation(self.study)
+
+    @property
     def account(self) -> list[str]:
         """How the result came about, and all that it leaves out."""
-        return [self.fixations.describe(), *self.notes]
+        return [self.fixations.describe(), *self.preparation, *self.notes]
 
     @property
     def cites(self) -> tuple[str, ...]:

@@ -167,7 +167,7 @@ class Tested(Result[Asked]):
         raise NotImplementedError
 
     def methods(self) -> str:
-        own = f"{self.description} {corrections_text(self.families)}".strip()
+        own = " ".join([self.description, *self.preparation, corrections_text(self.families)]).strip()
         return "\n\n".join([own, *self.steps])
 
     @property

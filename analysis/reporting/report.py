@@ -48,6 +48,7 @@ def write_report(
     rois: Sequence[Roi] | None = None,
     names: Sequence[str] = (),
     union: bool = False,
+    margin_px: float = 0,
     shuffles: int = DEFAULT_SHUFFLES,
     seed: int = 0,
     report: Reporter | None = None,
@@ -59,7 +60,7 @@ def write_report(
     folder: where it goes. Only files that an earlier report wrote are replaced.
     leading: a test that comes before the overall one, such as a `ModelRequest`. Only a planned test goes first.
     other_runs: also report this comparison's runs with other settings. The text counts them either way.
-    rois, names, union: as for `roi_sweep`.
+    rois, names, union, margin_px: as for `measures`.
     The other parameters are those of `compare`.
     """
     folder = checked("folder", folder, Path)
@@ -71,6 +72,7 @@ def write_report(
         "rois": rois,
         "names": names,
         "union": union,
+        "margin_px": margin_px,
         "shuffles": shuffles,
         "seed": seed,
     }

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from analysis import Comparison, Request, Roi, RoiRequest, Study, read_rois
+from analysis import Comparison, MeasuresRequest, Request, Roi, Study, read_rois
 from analysis.interface.addresses import field_types
 from analysis.interface.words import ANY_READER, worded_for
 from dashboard.cli.flags import add_settings
@@ -78,7 +78,7 @@ def add_comparison(parser: argparse.ArgumentParser, *kinds: Any, is_required: bo
 
 
 def add_rois(add: Callable[..., object]) -> None:
-    add_settings(add, RoiRequest, only=("rois", "names", "union"))
+    add_settings(add, MeasuresRequest, only=("rois", "names", "union", "margin_px"))
 
 
 def rois_from(path: Path | None, study: Study) -> tuple[Roi, ...] | None:

@@ -46,7 +46,7 @@ def _report(arguments: argparse.Namespace) -> None:
     study = open_study(arguments.study)
     arguments.rois = options.rois_from(arguments.rois, study)
     rois, draws = (
-        options.given(arguments, "rois", "names", "union"),
+        options.given(arguments, "rois", "names", "union", "margin_px"),
         options.given(arguments, "shuffles", "seed"),
     )
     leading = _model(arguments, rois)

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from pathlib import Path
 from typing import get_args
 
 from analysis import data_dictionary, open_study, table
@@ -17,9 +16,7 @@ def register(commands: options.Commands) -> None:
     options.add_study(parser)
     add = parser.add_argument
     add("--per", required=True, choices=get_args(Per), help="what a row is")
-    add("--rois", type=Path, metavar="FILE", help="use this file's ROIs in place of the study's")
-    add("--roi", dest="names", action="append", default=[], metavar="NAME", help="only ROIs of this name")
-    add("--union", action="store_true", help="take each image's ROIs together")
+    options.add_rois(add)
     add("--dictionary", action="store_true", help="print what each column means instead")
     options.add_filters(parser)
     parser.set_defaults(run=_table)
@@ -27,7 +24,7 @@ def register(commands: options.Commands) -> None:
 
 def _table(arguments: argparse.Namespace) -> None:
     study = open_study(arguments.study)
-    settings = options.given(arguments, "names", "union", *options.FILTERS)
+    settings = options.given(arguments, "names", "union", "margin_px", *options.FILTERS)
     rows = table(study, arguments.per, options.rois_from(arguments.rois, study), **settings)
     note(*study.exclusion_notes)
     sys.stdout.write(

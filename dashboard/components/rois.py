@@ -2,13 +2,15 @@
 
 from typing import Any
 
-from analysis import saved_rois
+from analysis import MeasuresRequest, saved_rois
 from analysis.interface.rois import spelt_alike
 from analysis.interface.words import natural_order
 from dashboard.components.choices import menu_of_changes
+from dashboard.components.settings import setting
 from dashboard.state.view import View
 
 _EACH, _TOGETHER = "Each apart", "All together"
+margin_field = setting(MeasuresRequest, "margin_px", applies=lambda view: saved_rois(view.study))
 
 
 def roi_names(view: View) -> list[str]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dash import Input, Output, State, callback, html
 
-from analysis import CompareRequest, GazediffError, ModelRequest, RoiRequest, planned_test
+from analysis import CompareRequest, GazediffError, MeasuresRequest, ModelRequest, planned_test
 from analysis.interface.methods import outcome_names
 from analysis.interface.reports import Pin, file_stem, name_of, pins_of
 from analysis.interface.words import counted, joined
@@ -92,7 +92,7 @@ def _usual_folder(view: View) -> Path:
 
 def report_task(view: View, folder: Path | None = None) -> ReportTask:
     """A model leads only if `lead` asks for it, since `outcome` follows the links from the Model page."""
-    rois = view.request(RoiRequest)
+    rois = view.request(MeasuresRequest)
     model = view.at(outcome=view.get("lead")).request(ModelRequest) if view.get("lead") else None
     return ReportTask(
         view.request(CompareRequest),
@@ -101,6 +101,7 @@ def report_task(view: View, folder: Path | None = None) -> ReportTask:
         rois.union,
         RunTask.of(model) if model else None,
         other_runs=view.get("runs") == "all",
+        margin_px=rois.margin_px,
     )
 
 
@@ -110,10 +111,13 @@ def _subject(view: View) -> Children:
     model = f"‘{name_of(task.leading.request)}’, and then of " if task.leading else ""
     rois = joined(list(task.names), len(task.names)) if task.names else "all"
     together = ", taken together" if task.union else ""
-    use_all = setter("Use all ROIs, each apart", {"roi": None, "union": None})
+    margin = f", with a margin of {task.margin_px:g} px" if task.margin_px else ""
+    use_all = setter("Use all ROIs as drawn, each apart", {"roi": None, "union": None, "margin_px": None})
     return [
         html.H2(f"A report of {model}{task.main.comparison.describe()}"),
-        controls(caption(f"Its ROIs: {rois}{together}."), use_all) if task.names or task.union else None,
+        controls(caption(f"Its ROIs: {rois}{together}{margin}."), use_all)
+        if task.names or together or margin
+        else None,
     ]
 
 

@@ -12,7 +12,7 @@ from dashboard.components.choices import link_with, menu
 from dashboard.components.frame import Page, add_page
 from dashboard.components.parts import caption, controls, section
 from dashboard.components.results import method_layout, result_of
-from dashboard.components.rois import lapsed_rois, name_field
+from dashboard.components.rois import lapsed_rois, margin_field, name_field
 from dashboard.components.settings import setting
 from dashboard.state.view import View, once
 
@@ -80,6 +80,7 @@ add_page(
                 "Every measure",
                 live.result(_plot),
                 name_field,
+                margin_field,
                 setting(MeasuresRequest, "only", choices=_known_measures, clears=["focus"]),
                 setting(
                     MeasuresRequest,

@@ -23,7 +23,7 @@ from dashboard.components.choices import link_with, menu, menu_of_changes, sette
 from dashboard.components.frame import Page, add_page
 from dashboard.components.parts import Children, caption, controls, folded, group, section
 from dashboard.components.results import exhibit_layout, how_tested, result_of
-from dashboard.components.rois import lapsed_rois, roi_names
+from dashboard.components.rois import lapsed_rois, margin_field, roi_names
 from dashboard.components.settings import setting
 from dashboard.components.tables import result_tables
 from dashboard.state.view import View, once
@@ -153,6 +153,7 @@ add_page(
                 lambda view: exhibit_of(_model(view), view.look),
                 _outcome,
                 _roi,
+                lambda view: margin_field(view) if _terms(view).is_in_rois(view.study) else None,
                 _factors,
                 _covariates,
                 setting(ModelRequest, "scale"),

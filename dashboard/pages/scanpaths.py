@@ -8,7 +8,7 @@ from dashboard.components.choices import menu, toggle
 from dashboard.components.frame import Page, add_page
 from dashboard.components.parts import button
 from dashboard.components.results import method_layout, result_of
-from dashboard.components.rois import lapsed_rois, name_field
+from dashboard.components.rois import lapsed_rois, margin_field, name_field
 from dashboard.components.settings import setting
 from dashboard.state.view import View
 
@@ -53,6 +53,7 @@ add_page(
             "The three tests",
             lambda view: toggle("Show", "show", _SHOWN, "one" if _shows_paths(view) else "all"),
             name_field,
+            margin_field,
             _who,
             _trial,
             setting(

@@ -6,7 +6,7 @@ from analysis import CourseRequest, GazediffError, RoiCourseRequest, TimeCourse,
 from dashboard.components.choices import toggle
 from dashboard.components.frame import Page, add_page
 from dashboard.components.results import NoResultYetError, method_layout, result_of
-from dashboard.components.rois import lapsed_rois, name_field
+from dashboard.components.rois import lapsed_rois, margin_field, name_field
 from dashboard.components.settings import setting
 from dashboard.state.view import View
 
@@ -61,6 +61,7 @@ add_page(
             _follow,
             setting(CourseRequest, "over", choices=_overs, applies=_has_times),
             lambda view: name_field(view) if _kind(view) is RoiCourseRequest else None,
+            lambda view: margin_field(view) if _kind(view) is RoiCourseRequest else None,
             setting(CourseRequest, "bin_ms", applies=_has_times),
         ),
         question="How and when?",

@@ -7,7 +7,7 @@ from typing import Any
 
 from flask import Blueprint, Response, send_file
 
-from analysis import ModelRequest, RoiRequest, data_dictionary, table
+from analysis import MeasuresRequest, ModelRequest, data_dictionary, table
 from analysis.interface.methods import Per
 from analysis.interface.reports import table_bytes
 from analysis.interface.studies import csv_bytes
@@ -30,11 +30,11 @@ def result_table(page: str) -> Response:
 @downloads.get("/download/per/<any(trial, roi, fixation, transition):per>")
 def tidy_table(per: Per) -> Response:
     view = asked_view()
-    asked = view.request(RoiRequest)
+    asked = view.request(MeasuresRequest)
     limits: dict[str, Any] = {
         name: getattr(asked.comparison, name) for name in ("where", "window_ms", "fixation_numbers")
     }
-    rows = table(view.study, per, names=asked.names, union=asked.union, **limits)
+    rows = table(view.study, per, names=asked.names, union=asked.union, margin_px=asked.margin_px, **limits)
     files = {f"per_{per}.csv": rows, "dictionary.csv": data_dictionary(view.study, per, list(rows))}
     return _zipped(f"per_{per}.zip", {name: csv_bytes(each) for name, each in files.items()})
 

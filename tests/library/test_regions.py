@@ -43,6 +43,9 @@ def test_a_margin_equals_scipys_erosion_or_dilation(parts, margin_px):
     anywhere_in_pixel = CENTRES[PAD:-PAD, PAD:-PAD].reshape(-1, 2) + np.array([0.49, -0.5])
     assert ((region.entry_margins_px(anywhere_in_pixel) <= margin_px) == expected.ravel()).all()
     assert (region.holds(anywhere_in_pixel) == mask[PAD:-PAD, PAD:-PAD].ravel()).all()
+    grown = region.with_margin(margin_px)
+    assert (grown.holds(anywhere_in_pixel) == expected.ravel()).all()
+    assert grown.share_of_picture == pytest.approx(expected.mean())
     if margin_px < 0:
         assert (-margin_px >= region.greatest_depth_px) == (not expected.any())
 

@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
+from annotated_types import Interval
 
 from analysis._base.arrays import Bools, Ints, group_rows
 from analysis._base.errors import GazediffError
@@ -15,7 +16,7 @@ from analysis._base.words import counted
 from analysis.method.request import Answer, Request
 from analysis.methods.measures.scan import Scan
 from analysis.question.design import Design, testable
-from analysis.study.model import Study
+from analysis.study.model import MAX_SIDE_PX, Study
 from analysis.study.rois.displays import Display, displays_of
 from analysis.study.rois.region import Region, region_of
 from analysis.study.rois.saved import chosen_rois, saved_rois
@@ -25,6 +26,13 @@ ANY_ROI = "ROI"
 # The second serves where an ROI has the first for its name.
 ELSEWHERE = ("elsewhere", "elsewhere (no ROI)")
 MOST_TESTED = 300
+MarginPx = Annotated[
+    float,
+    Interval(ge=-MAX_SIDE_PX, le=MAX_SIDE_PX),
+    Setting("grow each ROI by this many pixels; a negative margin shrinks it", label="ROI margin (px)"),
+]
+# For a request that sets its own margins.
+NO_MARGIN = Setting("not used", flag=None, argument=None)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -44,6 +52,7 @@ class OnRois(Request[Answer]):
         ),
     ] = ()
     union: Annotated[bool, Setting("take each image's ROIs together")] = False
+    margin_px: MarginPx = 0
 
     needs_rois: ClassVar[bool] = True
 
@@ -57,12 +66,20 @@ class OnRois(Request[Answer]):
         rois = saved_rois(study) if self.rois is None else self.rois
         return chosen_rois(study, rois, self.names) if rois or self.names or self.needs_rois else ()
 
+    def preparation(self, study: Study) -> list[str]:
+        if not (self.margin_px and self.chosen(study)):
+            return []
+        size = f"{abs(self.margin_px):g} px"
+        if study.px_per_degree:
+            size += f" ({abs(self.margin_px) / study.px_per_degree:.2f}°)"
+        return [f"Each ROI was {'grown' if self.margin_px > 0 else 'shrunk'} by a margin of {size}."]
+
     def areas(self, study: Study) -> "Areas":
         """Each name apart where an image has several. Otherwise an image's one ROI counts, whatever its name.
 
         ROIs that vary by trial are named for their roles, and so always keep their names.
         """
-        areas = Areas(study, self.chosen(study))
+        areas = Areas(study, self.chosen(study), self.margin_px)
         if len(areas.names) > 1 and (self.union or (areas.most_at_once == 1 and not areas.vary_by_trial)):
             return areas.together()
         if len(areas.names) > MOST_TESTED:
@@ -79,8 +96,8 @@ class Areas:
     Two trials of one picture may have different areas, so gaze is measured display by display: see `displays_in`.
     """
 
-    def __init__(self, study: Study, rois: Sequence[Roi]) -> None:
-        self._study, self._rois = study, rois
+    def __init__(self, study: Study, rois: Sequence[Roi], margin_px: float = 0) -> None:
+        self._study, self._rois, self.margin_px = study, rois, margin_px
         self.names = list(dict.fromkeys(each.name for each in rois))
         self.vary_by_trial = any(each.where for each in rois)
         # `display` is (the study's trials,) an index into `displays`, or -1 where there is no area.
@@ -100,15 +117,15 @@ class Areas:
         """One area a picture. A lone name is kept."""
         if len(self.names) < 2:
             return self
-        return Areas(self._study, [replace(each, name=ANY_ROI) for each in self._rois])
+        return Areas(self._study, [replace(each, name=ANY_ROI) for each in self._rois], self.margin_px)
 
     def commonest(self, most: int) -> "Areas":
         """The names that the most pictures have."""
         names = sorted(self.names, key=lambda name: -len(self.pictures_with(name)))[:most]
-        return Areas(self._study, [each for each in self._rois if each.name in names])
+        return Areas(self._study, [each for each in self._rois if each.name in names], self.margin_px)
 
     def region_in(self, display: Display, name: str) -> Region:
-        return region_of(display.shapes[name], display.stimulus)
+        return region_of(display.shapes[name], display.stimulus).with_margin(self.margin_px)
 
     def regions_in(self, display: Display) -> Mapping[str, Region]:
         return {name: self.region_in(display, name) for name in display.shapes}

@@ -9,7 +9,7 @@ import pandas as pd
 from analysis._base.arrays import Ints
 from analysis._base.checked import checked
 from analysis._base.errors import GazediffError
-from analysis.methods.measures.areas import Areas, Membership
+from analysis.methods.measures.areas import Areas, MarginPx, Membership
 from analysis.methods.measures.definitions import ENTROPY, ROI_MEASURES, Measure, roi_measures, trial_measures
 from analysis.methods.measures.in_rois import InRois
 from analysis.methods.measures.of_trials import of_trials
@@ -55,6 +55,7 @@ def table(
     *,
     names: Sequence[str] = (),
     union: bool = False,
+    margin_px: float = 0,
     where: Filters = (),
     window_ms: WindowMs | None = None,
     fixation_numbers: FixationNumbers | None = None,
@@ -62,12 +63,15 @@ def table(
     """A row for each trial, for each trial and ROI, for each fixation, or for each trial and pair of ROIs.
 
     rois: by default the study's own. names: only ROIs of these names. union: take each image's ROIs together.
+    margin_px: grows each ROI by this much, or shrinks it if negative.
     The other parameters are those of `Comparison`. `data_dictionary` explains the columns.
     """
     per, limits = checked("per", per, Per), Comparison(IDENTITY, (), where, window_ms, fixation_numbers)
     rois = saved_rois(study) if rois is None else checked("rois", rois, tuple[Roi, ...])
     areas = Areas(
-        study, chosen_rois(study, rois, names) if rois or names or per in ("roi", "transition") else ()
+        study,
+        chosen_rois(study, rois, names) if rois or names or per in ("roi", "transition") else (),
+        checked("margin_px", margin_px, MarginPx),
     )
     if checked("union", union, bool):
         areas = areas.together()

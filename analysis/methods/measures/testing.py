@@ -35,6 +35,7 @@ def measures(
     only: Sequence[str] = (),
     versus: Sequence[str] = (),
     union: bool = False,
+    margin_px: float = 0,
     shuffles: int = DEFAULT_SHUFFLES,
     seed: int = 0,
     report: Reporter | None = None,
@@ -44,10 +45,11 @@ def measures(
     rois: by default the study's own, if it has any. names: only ROIs of these names.
     only: these measures, by their columns' names in `table`. Fewer measures need less correction.
     versus: ROIs whose mean each of the others is also compared with.
-    union: takes an image's ROIs together.
+    union: takes an image's ROIs together. margin_px: grows each ROI by this much, or shrinks it if negative.
     The other parameters are those of `compare`.
     """
     settings: dict[str, Any] = {"rois": rois, "names": names, "only": only, "versus": versus, "union": union}
+    settings["margin_px"] = margin_px
     return MeasuresRequest(comparison=comparison, shuffles=shuffles, seed=seed, **settings).run(study, report)
 
 

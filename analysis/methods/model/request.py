@@ -44,6 +44,7 @@ def model(
     rois: Sequence[Roi] | None = None,
     names: Sequence[str] = (),
     union: bool = False,
+    margin_px: float = 0,
     where: Filters = (),
     window_ms: WindowMs | None = None,
     fixation_numbers: FixationNumbers | None = None,
@@ -57,6 +58,7 @@ def model(
     factors: up to four, which are crossed. "roi" makes the ROIs one of them.
     covariates: columns or measures to adjust for.
     rois, names, union: choose ROIs as in `measures`. With any of them, the outcome is measured in the ROI.
+    margin_px: grows each ROI by this much, or shrinks it if negative.
     where, window_ms, fixation_numbers: filters, as in `Comparison`.
     scale: "auto" takes the logarithm of a skewed reaction time, and leaves all else plain.
     pool_variances: fit the model that plain lmer fits.
@@ -66,6 +68,7 @@ def model(
         comparison=Comparison(IDENTITY, (), where, window_ms, fixation_numbers),
         outcome=outcome,
         union=union,
+        margin_px=margin_px,
         scale=scale,
         pool_variances=pool_variances,
         **settings,
@@ -154,7 +157,7 @@ class ModelRequest(OnRois[ModelResult]):
         )
 
     def completed(self, study: Study) -> Self:
-        return super().completed(study) if self.is_in_rois(study) else replace(self, rois=None)
+        return super().completed(study) if self.is_in_rois(study) else replace(self, rois=None, margin_px=0)
 
     def chosen(self, study: Study) -> tuple[Roi, ...]:
         if not self.is_in_rois(study):
@@ -164,7 +167,7 @@ class ModelRequest(OnRois[ModelResult]):
     def areas(self, study: Study) -> Areas:
         """As a factor, ROIs keep their names even if no image has two."""
         keeps_names = self.has_roi_factor(study) and not self.union
-        return Areas(study, self.chosen(study)) if keeps_names else super().areas(study)
+        return Areas(study, self.chosen(study), self.margin_px) if keeps_names else super().areas(study)
 
     def compute(self, study: Study, report: Reporter) -> ModelResult:
         rows = rows_of(study, self)

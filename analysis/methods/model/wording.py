@@ -232,6 +232,7 @@ def method_text(result: ModelResult) -> str:
     lines = [
         f"We modelled {outcome} in each {unit}" + (f" as a function of {joined(named)}." if named else ".")
     ]
+    lines += result.preparation
     if limits := result.comparison.limits:
         lines.append(f"The data were limited to {joined(limits, 30)}.")
     if result.is_logged:

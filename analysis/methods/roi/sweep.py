@@ -16,7 +16,7 @@ from analysis.inference.verdicts import Test, any_of
 from analysis.method.driver import TestRequest
 from analysis.method.numbers import Numbers
 from analysis.method.run import Run
-from analysis.methods.measures.areas import Areas, OnRois
+from analysis.methods.measures.areas import NO_MARGIN, Areas, OnRois
 from analysis.methods.roi.area import area_sweep, image_statistics
 from analysis.methods.roi.measuring import Measured, measure_area
 from analysis.methods.roi.result import RoiSweep
@@ -95,6 +95,7 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
             label="ANOVA's second factor",
         ),
     ] = "stimulus"
+    margin_px: Annotated[float, NO_MARGIN] = 0
 
     name = "roi_margins"
     title = "ROI sensitivity"
@@ -103,6 +104,7 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        object.__setattr__(self, "margin_px", 0)
         require_range("The number of margins", len(self.margins_px or ()), 0, MAX_MARGINS)
         for margin_px in self.margins_px or ():
             require_range("A margin", margin_px, -MAX_SIDE_PX, MAX_SIDE_PX)

@@ -51,6 +51,7 @@ def scanpaths(
     *,
     names: Sequence[str] = (),
     union: bool = False,
+    margin_px: float = 0,
     stays: bool = True,
     shuffles: int = DEFAULT_SHUFFLES,
     seed: int = 0,
@@ -60,9 +61,11 @@ def scanpaths(
 
     rois: by default the study's own or, without any, the picture's ninths. names: only ROIs of these names.
     union: takes an image's ROIs together. stays: whether steps within one ROI count as transitions.
+    margin_px: grows each ROI by this much, or shrinks it if negative.
     The other parameters are those of `compare`.
     """
     settings: dict[str, Any] = {"rois": rois, "names": names, "union": union, "stays": stays}
+    settings["margin_px"] = margin_px
     return ScanpathsRequest(comparison=comparison, shuffles=shuffles, seed=seed, **settings).run(
         study, report
     )

@@ -34,17 +34,19 @@ def roi_time_course(
     *,
     names: Sequence[str] = (),
     union: bool = False,
+    margin_px: float = 0,
     bin_ms: float | None = None,
     shuffles: int = DEFAULT_SHUFFLES,
     seed: int = 0,
     report: Reporter | None = None,
 ) -> TimeCourse:
-    """The share of on-image gaze inside the ROIs as drawn, bin by bin, over the images that have one.
+    """The share of on-image gaze inside the ROIs, bin by bin, over the images that have one.
 
-    rois, names, union: as for `roi_sweep`. bin_ms: by default about a twentieth of the trial.
+    rois, names, union, margin_px: as for `measures`. bin_ms: by default about a twentieth of the trial.
     The other parameters are those of `compare`.
     """
     settings: dict[str, Any] = {"rois": rois, "names": names, "union": union, "bin_ms": bin_ms}
+    settings["margin_px"] = margin_px
     return RoiCourseRequest(comparison=comparison, shuffles=shuffles, seed=seed, **settings).run(
         study, report
     )

@@ -1,6 +1,7 @@
 """A region as pixels, and the margin at which each place falls inside it."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -24,7 +25,7 @@ class Region:
     """The union of some shapes, rasterised whole: the picture's edge is no edge of the region."""
 
     def __init__(self, shapes: Sequence[Shape], width_px: int, height_px: int) -> None:
-        self._size_px = np.array([width_px, height_px])
+        self._size_px, self._margin_px = np.array([width_px, height_px]), 0.0
         self._origin_px, end_px = _bounds_px(np.vstack([shape.corners for shape in shapes]))
         self.bounds_px = self._origin_px, end_px
         columns, rows = end_px - self._origin_px
@@ -35,6 +36,15 @@ class Region:
             low_px, high_px = _bounds_px(shape.corners)
             covered = shape.covers(*(np.arange(low_px[axis], high_px[axis]) + 0.5 for axis in (0, 1)))
             self._mask[self._window(low_px, high_px)] |= covered
+
+    def with_margin(self, margin_px: float) -> "Region":
+        """Grown, or shrunk if negative, for `holds` and `share_of_picture`. All else stays as it was drawn."""
+        if margin_px == self._margin_px:
+            return self
+        grown = copy(self)
+        vars(grown).update(_margin_px=margin_px, _rims=self._rims)
+        vars(grown).pop("share_of_picture", None)
+        return grown
 
     def _window(self, low_px: Ints, high_px: Ints) -> tuple[slice, slice]:
         (left, top), (right, bottom) = np.maximum(0, np.array([low_px, high_px]) - self._origin_px)
@@ -57,6 +67,22 @@ class Region:
         return int(np.count_nonzero(self._mask))
 
     @cached_property
+    def share_of_picture(self) -> float:
+        from scipy.ndimage import distance_transform_edt
+
+        mask, origin_px = self._mask, self._origin_px
+        if self._margin_px < 0:
+            mask = distance_transform_edt(mask) > -self._margin_px
+        elif self._margin_px > 0:
+            reach_px = int(self._margin_px)
+            before_px = np.clip(origin_px, 0, reach_px)
+            after_px = np.clip(self._size_px - self.bounds_px[1], 0, reach_px)
+            mask = np.pad(mask, np.column_stack([before_px, after_px])[::-1])
+            mask, origin_px = distance_transform_edt(~mask) <= self._margin_px, origin_px - before_px
+        (left, top), (right, bottom) = np.maximum(0, [-origin_px, self._size_px - origin_px])
+        return np.count_nonzero(mask[top:bottom, left:right]) / self._size_px.prod()
+
+    @cached_property
     def _rims(self) -> tuple[Any, Any]:
         """Search trees of the pixels on the inner and on the outer side of the edge."""
         from scipy.spatial import KDTree
@@ -75,6 +101,8 @@ class Region:
         return self._mask[row, column]
 
     def holds(self, position_px: Floats) -> Bools:
+        if self._margin_px:
+            return self.entry_margins_px(position_px, abs(self._margin_px)) <= self._margin_px
         return self._holds(np.floor(position_px).astype(int) - self._origin_px)
 
     @cached_property

@@ -70,6 +70,7 @@ class ReportTask:
     union: bool = False
     leading: RunTask | None = None
     other_runs: bool = False
+    margin_px: float = 0
     is_long: ClassVar[bool] = False
     kind: Literal["report"] = "report"
     page: ClassVar[str] = "/export"
@@ -84,12 +85,13 @@ class ReportTask:
         """The Export page's, as it was when it asked for this."""
         model = self.leading.address if self.leading else {}
         own = {"lead": model.pop("outcome", None), "roi": self.names, "union": self.union or None}
+        margin = {"margin_px": self.margin_px or None}
         runs = {"runs": "all" if self.other_runs else None}
         # A model has the chosen levels among its filters.
         return (
             {key: value for key, value in model.items() if key != "where"}
             | address_of(self.main)[1]
-            | as_query(own | runs)
+            | as_query(own | margin | runs)
         )
 
     @property
@@ -100,7 +102,8 @@ class ReportTask:
     @property
     def settings(self) -> dict[str, Any]:
         """Those that every method is given."""
-        return {"names": self.names, "union": self.union, **self.main.draws.as_arguments}
+        margin = {"margin_px": self.margin_px} if self.margin_px else {}
+        return {"names": self.names, "union": self.union, **margin, **self.main.draws.as_arguments}
 
     def contents(self, study: Study) -> Contents:
         leading = [self.leading.request] if self.leading else []
