@@ -32,6 +32,7 @@ from analysis.methods.observers.result import ObserversResult
 from analysis.methods.observers.run import ObserversRequest, decode_observers
 from analysis.methods.roi.result import RoiSweep
 from analysis.methods.roi.sweep import RoiRequest, roi_sweep
+from analysis.methods.saccades import Saccades, SaccadesRequest, saccades
 from analysis.methods.scanpaths.result import Scanpaths
 from analysis.methods.scanpaths.testing import ScanpathsRequest, scanpaths
 from analysis.methods.summary import SummaryRequest
@@ -107,6 +108,8 @@ __all__ = [
     "RoiCourseRequest",
     "RoiRequest",
     "RoiSweep",
+    "Saccades",
+    "SaccadesRequest",
     "Scanpaths",
     "ScanpathsRequest",
     "Scene",
@@ -149,6 +152,7 @@ __all__ = [
     "roi_sweep",
     "roi_time_course",
     "roles_of",
+    "saccades",
     "save_rois",
     "save_study",
     "saved_rois",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from analysis.checking.false_alarms import AlarmsRequest
 from analysis.checking.power import PowerRequest
 from analysis.figures.exhibit import Exhibit, Look, table_exhibit
-from analysis.figures.exhibits import answers, model, places, ways
+from analysis.figures.exhibits import answers, curves, model, places, ways
 from analysis.method.request import Request
 from analysis.method.result import Result
 from analysis.methods.decoding.compare import CompareRequest
@@ -19,6 +19,7 @@ from analysis.methods.model.request import ModelRequest
 from analysis.methods.network.run import AlexNetRequest
 from analysis.methods.observers.run import ObserversRequest
 from analysis.methods.roi.sweep import RoiRequest
+from analysis.methods.saccades import SaccadesRequest
 from analysis.methods.scanpaths.testing import ScanpathsRequest
 from analysis.methods.summary import SummaryRequest
 from analysis.methods.time_course.testing import CourseRequest, RoiCourseRequest
@@ -66,6 +67,7 @@ METHODS = [
     Method(ScanpathsRequest, {"/scanpaths": ways.scanpaths}),
     Method(CourseRequest, {"/time": ways.time_course}),
     Method(RoiCourseRequest, {"/time": ways.time_course}),
+    Method(SaccadesRequest, {"/saccades": curves.saccades}),
     Method(GridRequest, {"/groups": places.group_maps}),
     Method(ObserversRequest, {"/observers": answers.observer_decoding}),
     Method(AlarmsRequest, {"/check": answers.false_alarms}),

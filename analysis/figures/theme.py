@@ -38,6 +38,8 @@ HIGHLIGHT = "#ffd60a"
 # The dots of a test that passes, and of one that does not.
 FILLED_DOT = {"color": ACCENT, "size": 14}
 HOLLOW_DOT = {"color": "white", "size": 11, "line": {"color": INK, "width": 2}}
+# Of the lines in each level of a second factor.
+DASHES = ("solid", "dash", "dot", "dashdot")
 LOWEST_P_DRAWN = 1e-4
 
 

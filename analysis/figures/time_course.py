@@ -6,6 +6,7 @@ from analysis._base.words import p_equals
 from analysis.figures.roi import on_axis
 from analysis.figures.theme import (
     ACCENT,
+    DASHES,
     INK,
     Figure,
     Trace,
@@ -23,7 +24,6 @@ _TITLES = {
     "accuracy": "Held-out accuracy",
     "z": "Evidence for the effect (z)",
 }
-_DASHES = ("solid", "dash", "dot", "dashdot")
 
 
 def has_bands(course: TimeCourse) -> bool:
@@ -42,7 +42,7 @@ def time_course_figure(course: TimeCourse) -> Figure:
     for side, (name, colour) in enumerate(zip(names, colours, strict=True)):
         if course.half_widths is not None and has_bands(course):
             traces.append(band(x, course.curves[side], course.half_widths[side], colour))
-        line = {"color": colour, "width": 3, "dash": _DASHES[side // len(course.term.levels) % len(_DASHES)]}
+        line = {"color": colour, "width": 3, "dash": DASHES[side // len(course.term.levels) % len(DASHES)]}
         traces.append(lines(x, course.curves[side].tolist(), line, name=as_text(name), mode="lines+markers"))
     shading = {
         "type": "rect",

@@ -16,6 +16,7 @@ from analysis.method.result import Result
 from analysis.methods.decoding.compare import CompareRequest
 from analysis.methods.decoding.result import DecodingResult
 from analysis.methods.heatmaps import Heatmaps
+from analysis.methods.saccades import Saccades
 from analysis.methods.scanpaths.result import Scanpaths
 from analysis.methods.summary import Summary
 from analysis.question.comparison import Comparison
@@ -110,6 +111,8 @@ class Findings:
             ]
         if isinstance(result, Scanpaths):
             views.insert(0, (method.page, Look(show="all")))  # The transitions, which are what is tested.
+        if isinstance(result, Saccades):
+            views.append((method.page, Look(show="all")))  # By fixation number.
         of_all = [exhibit_of(result, look, page) for page, look in views if page != method.for_each_image]
         if not method.for_each_image or not getattr(result, "has_accuracy", True):
             return of_all, []

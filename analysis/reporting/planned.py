@@ -12,6 +12,7 @@ from analysis.checking.false_alarms import AlarmsRequest
 from analysis.checking.power import PowerRequest
 from analysis.method.request import Request
 from analysis.methods.heatmaps import HeatmapsRequest
+from analysis.methods.saccades import SaccadesRequest
 from analysis.methods.summary import SummaryRequest
 from analysis.question.comparison import IDENTITY
 from analysis.question.selection import select
@@ -37,7 +38,9 @@ class _Saved:
 
 def is_test(request: Request[Any]) -> bool:
     """The others describe the data, or check the design."""
-    return not isinstance(request, SummaryRequest | HeatmapsRequest | AlarmsRequest | PowerRequest)
+    return not isinstance(
+        request, SummaryRequest | HeatmapsRequest | SaccadesRequest | AlarmsRequest | PowerRequest
+    )
 
 
 def mark_planned(study: Study, request: Request[Any] | None) -> None:

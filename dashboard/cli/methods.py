@@ -20,7 +20,7 @@ def register(commands: options.Commands) -> None:
         """Its flags are the comparison's, and those that the requests declare."""
         parser = commands.add_parser(name, help=purpose)
         parser.set_defaults(run=run or (lambda arguments: _show(arguments, _result(kinds[0], arguments))))
-        options.add_comparison(parser, *kinds)
+        options.add_comparison(parser, *kinds, is_required=kinds[0].takes_term == "always")
         return parser.add_argument
 
     command("compare", "test whether gaze differs, how, and on which images", analysis.CompareRequest)
@@ -40,6 +40,7 @@ def register(commands: options.Commands) -> None:
         analysis.RoiCourseRequest,
         run=_time_course,
     )
+    command("saccades", "describe saccades' directions and amplitudes", analysis.SaccadesRequest)
     command("gridmap", "decode groups from each image's grid of dwell times", analysis.GridRequest)
 
     checks = analysis.AlarmsRequest, analysis.PowerRequest

@@ -1,4 +1,4 @@
-"""`table`: tidy tables of trials, ROIs, fixations and transitions."""
+"""`table`: tidy tables of trials, ROIs, fixations, saccades and transitions."""
 
 import argparse
 import sys

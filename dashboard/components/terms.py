@@ -12,6 +12,7 @@ _TERMS = {
     "Typicality": "How near a trial's gaze lies to where other people look.",
     "Confound": "Something else that differs between the levels, and could be the cause.",
     "Entropy": "How hard it is to tell the next ROI from the present one.",
+    "Saccade": "The jump from one fixation to the next. None is counted over a lost or left-out fixation.",
     "Restricted mean": "A mean wait in which a trial that never got there counts as the time that all levels share.",
     "Accuracy": "How often the decoder names the right level for data that it has not seen.",
     "As published": "The paper's own test, for comparison. It finds effects in noise, and never gives the verdict.",

@@ -20,6 +20,7 @@ _TABLES = {
     "trial": "Each trial",
     "roi": "Each trial and ROI",
     "fixation": "Each fixation",
+    "saccade": "Each saccade",
     "transition": "Each transition",
 }
 
@@ -61,7 +62,7 @@ def _lapsed(view: View) -> dict[str, Any]:
 
 
 def _downloads(view: View) -> html.Div:
-    kinds = list(_TABLES) if saved_rois(view.study) else ["trial", "fixation"]
+    kinds = list(_TABLES) if saved_rois(view.study) else ["trial", "fixation", "saccade"]
     return controls(
         *(
             link_with(_TABLES[per], f"/download/per/{per}", {}, download="", className="btn btn-sm")

@@ -20,6 +20,7 @@ PAGES = [
     "/model",
     "/scanpaths",
     "/time",
+    "/saccades",
 ]
 PAGES += ["/observers", "/data", "/check", "/jobs", "/export"]
 _IS_SETTLED = """() => document.querySelector("#body h1")

@@ -87,7 +87,16 @@ def test_a_report_covers_what_the_study_has_and_its_deck_follows_the_pins(gazedi
     words = ("--by", "condition", "--levels", "a", "b", "--out", tmp_path / "out", "--json")
     tables = [name for name in gazediff("report", study.folder, *words)["files"] if name.startswith("tables")]
     methods = {re.split(r"[/.-]", name)[1] for name in tables}
-    assert methods == {"decoding", "grid", "heatmaps", "maps", "measures", "participants", "scanpaths"}
+    assert methods == {
+        "decoding",
+        "grid",
+        "heatmaps",
+        "maps",
+        "measures",
+        "participants",
+        "saccades",
+        "scanpaths",
+    }
     _, first, third = slide_texts(tmp_path / "out/slides.pptx")
     assert ("First" in first, "Third" in third) == (True, True)
 

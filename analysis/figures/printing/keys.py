@@ -13,14 +13,14 @@ _DRAWN = {
     "line": "color width dash",
     "layout": "xaxis yaxis images annotations shapes barmode showlegend",
     "axis": "title range type tickvals ticktext tickformat dtick showgrid showticklabels visible zeroline domain "
-    "categoryarray autorange rangemode",
+    "categoryarray autorange rangemode scaleanchor",
     "shapes": "type x0 x1 y0 y1 xref yref line fillcolor opacity",
 }
 # These only steer the mouse, or the room that the browser gives to things.
 _OF_THE_SCREEN = {
     "data": "hoverinfo hovertemplate hovertext customdata legendgroup cliponaxis",
     "layout": "font paper_bgcolor plot_bgcolor margin legend hovermode hoverdistance uirevision meta bargap autosize",
-    "axis": "ticklabelstandoff gridcolor automargin fixedrange anchor constrain matches scaleanchor nticks "
+    "axis": "ticklabelstandoff gridcolor automargin fixedrange anchor constrain matches nticks "
     "tickangle ticklabeloverflow linecolor showline zerolinecolor",
 }
 

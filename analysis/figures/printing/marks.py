@@ -60,7 +60,8 @@ def draw_scatter(axes: Axes, trace: Trace, pt: float) -> Any:
         return axes.fill(*(column for part in parts for column in part[~np.isnan(part[:, 0])].T), **style)[0]
     if mode == "text":
         font = trace["textfont"]
-        style = {"size": 0.8 * font["size"] * pt, "ha": "center", "va": "center", "weight": "bold"}
+        style = {"size": 0.8 * font["size"] * pt, "ha": "center", "va": "center"}
+        style["weight"] = "bold" if "weight" in font else "normal"
         halo = [withStroke(linewidth=0.2 * font["size"] * pt, foreground="white")]
         for across, up, text in zip(x, y, trace["text"], strict=True):
             if text:

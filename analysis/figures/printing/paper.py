@@ -47,7 +47,9 @@ def column_for(figure: Figure) -> Paper:
     """One column for a simple plot; two for several panels, a numbered grid, or many rows or bars."""
     traces = figure["data"]
     is_wide = "xaxis2" in figure["layout"] or any(
-        each.get("mode") == "text" or (each.get("type") == "bar" and len(each["x"]) > 40) for each in traces
+        (each.get("mode") == "text" and "images" in figure["layout"])
+        or (each.get("type") == "bar" and len(each["x"]) > 40)
+        for each in traces
     )
     return Paper(DOUBLE_COLUMN_MM if is_wide else SINGLE_COLUMN_MM)
 

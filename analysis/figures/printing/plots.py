@@ -58,6 +58,10 @@ def plot_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
     for name, axes in axes_of.items():
         _set_axis(axes, "y", layout[f"yaxis{name[1:]}"], categories["y"], paper)
     _set_axis(main, "x", layout["xaxis"], categories["x"], paper)
+    if layout["yaxis"].get("scaleanchor"):
+        main.set_aspect("equal")
+    if not any(layout[name].get("visible", True) for name in ("xaxis", "yaxis")):
+        main.set_axis_off()
     _decorate(main, layout, paper)
     if legend and layout.get("showlegend", True):
         columns = int(paper.width_mm / (3 * paper.line_mm + longest_line(legend) * paper.letter_mm))

@@ -1,4 +1,4 @@
-"""Tidy tables of trials, ROIs, fixations and transitions, for R, JASP or a spreadsheet."""
+"""Tidy tables of trials, ROIs, fixations, saccades and transitions, for R, JASP or a spreadsheet."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -13,6 +13,7 @@ from analysis.methods.measures.areas import Areas, MarginPx, Membership
 from analysis.methods.measures.definitions import ENTROPY, ROI_MEASURES, Measure, roi_measures, trial_measures
 from analysis.methods.measures.in_rois import InRois
 from analysis.methods.measures.of_trials import of_trials
+from analysis.methods.measures.saccades import SACCADE_COLUMNS, Steps
 from analysis.methods.measures.scan import Scan
 from analysis.methods.measures.transitions import entropy_bits, first_steps, transition_counts
 from analysis.question.comparison import IDENTITY, Comparison, Filters, check_names
@@ -24,7 +25,7 @@ from analysis.study.rois.saved import chosen_rois, saved_rois
 from analysis.study.rois.shapes import Roi
 from analysis.study.viewings import first_rows
 
-Per = Literal["trial", "roi", "fixation", "transition"]
+Per = Literal["trial", "roi", "fixation", "saccade", "transition"]
 _OTHERS = {
     "roi": Measure(
         "ROI", "", "Its name. 'elsewhere' is the rest of the picture. A fixation in two has the smaller."
@@ -60,7 +61,7 @@ def table(
     window_ms: WindowMs | None = None,
     fixation_numbers: FixationNumbers | None = None,
 ) -> pd.DataFrame:
-    """A row for each trial, for each trial and ROI, for each fixation, or for each trial and pair of ROIs.
+    """A row for each trial, for each trial and ROI, for each fixation or saccade, or for each trial and pair of ROIs.
 
     rois: by default the study's own. names: only ROIs of these names. union: take each image's ROIs together.
     margin_px: grows each ROI by this much, or shrinks it if negative.
@@ -94,6 +95,7 @@ def data_dictionary(study: Study, per: Per, columns: Sequence[str]) -> pd.DataFr
     known = _OTHERS | (
         roi_measures(study) if per == "roi" else trial_measures(study) if per == "trial" else {}
     )
+    known |= SACCADE_COLUMNS if per == "saccade" else {}
     rows = []
     for name in columns:
         if measure := known.get(name):
@@ -177,6 +179,15 @@ def _per_fixation(scan: Scan, members: Membership) -> Built:
     return scan.trial, columns
 
 
+def _per_saccade(scan: Scan, members: Membership) -> Built:
+    steps = Steps.of(scan)
+    columns = steps.columns()
+    if len(members.names) > 1:
+        for name, place in (("from_roi", steps.start), ("to_roi", steps.end)):
+            columns[name] = pd.Categorical.from_codes(members.state[place], members.names)
+    return steps.trial, columns
+
+
 def _per_transition(scan: Scan, members: Membership) -> Built:
     exists = members.area >= 0
     counts = transition_counts(scan, members.slot, exists.shape[1], scan.follows)
@@ -191,4 +202,10 @@ def _per_transition(scan: Scan, members: Membership) -> Built:
     }
 
 
-_BUILDERS = {"trial": _per_trial, "roi": _per_roi, "fixation": _per_fixation, "transition": _per_transition}
+_BUILDERS = {
+    "trial": _per_trial,
+    "roi": _per_roi,
+    "fixation": _per_fixation,
+    "saccade": _per_saccade,
+    "transition": _per_transition,
+}

@@ -1,0 +1,115 @@
+"""Curves that describe each level: every participant has their own, and all of them weigh equally."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+
+from analysis._base.arrays import Bools, Floats, Ints, StoredArray
+from analysis._base.setting import Setting
+from analysis._base.words import joined
+from analysis.method.request import ShuffleCount
+from analysis.methods.measures.scan import Scan, ratio
+from analysis.question.comparison import Comparison
+from analysis.question.selection import Selection, select
+from analysis.question.term import Term
+from analysis.study.model import Study
+
+_UNUSED = Setting("not used: nothing is drawn at random", argument=None)
+NoShuffles = Annotated[ShuffleCount, _UNUSED]
+NoSeed = Annotated[int, _UNUSED]
+OVER_PEOPLE = (
+    "Each value is a mean of the participants' own values, with a 95% t interval over participants, which holds for "
+    "these images and for that value alone. No test was made."
+)
+# An axis ends where this share of the values is passed, so that a few far ones do not squeeze the rest.
+SHARE_ON_AXIS = 0.99
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """`x` is (points,). The others are (cells, points), and NaN where there are too few participants for them."""
+
+    x: StoredArray
+    mean: StoredArray
+    low: StoredArray
+    high: StoredArray
+    median: StoredArray
+    people: StoredArray
+
+    def table(self, term: Term, x_name: str, mean_name: str) -> pd.DataFrame:
+        """A row for each level and point that has a value."""
+        cell, point = np.nonzero(~np.isnan(self.mean))
+        values = {mean_name: self.mean, "ci_low": self.low, "ci_high": self.high, "people": self.people}
+        labels = {"level": np.array(term.cells)[cell], x_name: self.x[point]}
+        return pd.DataFrame(labels | {name: each[cell, point] for name, each in values.items()})
+
+
+class Cells:
+    """The trials that a comparison keeps, by participant and cell. Without a term, all are one cell."""
+
+    def __init__(self, study: Study, comparison: Comparison) -> None:
+        self.selection: Selection = select(study, comparison, not comparison.has_term).of_viewers()
+        self.term, trials = self.selection.term, self.selection.trials
+        self.scan = Scan.of(study, comparison, trials.index.to_numpy())
+        self.cell: Ints = trials["cell"].to_numpy()
+        person, people = pd.factorize(trials["participant"])
+        self._shape = len(self.term.cells), len(people)
+        self._unit = self.cell * len(people) + person
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        adjust = list(self.selection.comparison.adjust)
+        unadjusted = [f"These are plain means, which do not hold {joined(adjust)} equal."] if adjust else []
+        return (*self.selection.notes, *unadjusted)
+
+    def sums(
+        self, trial: Ints, point: Ints | int = 0, points: int = 1, values: Floats | Bools | None = None
+    ) -> Floats:
+        """(cells, people, points) sums of values, or else counts, of events in these trials at these points."""
+        size = self._shape[0] * self._shape[1] * points
+        sums = np.bincount(self._unit[trial] * points + point, values, size)
+        return sums.astype(float).reshape(*self._shape, points)
+
+    def means(self, trial: Ints, values: Floats | Bools, point: Ints | int = 0, points: int = 1) -> Floats:
+        """(cells, people, points) of the values that are not NaN."""
+        sums = self.sums(trial, point, points, np.nan_to_num(values.astype(float)))
+        return ratio(sums, self.sums(trial, point, points, ~np.isnan(values)))
+
+
+def over_people(own: Floats, x: Any = (0,), most: float = np.inf) -> Curves:
+    """From (cells, people, points) amounts, which are NaN where someone has none. Intervals stop at 0 and `most`."""
+    from scipy.special import stdtrit
+
+    by_cell = [pd.DataFrame(each) for each in own]
+    mean, error, median, people = (
+        np.array([getattr(each, name)() for each in by_cell]) for name in ("mean", "sem", "median", "count")
+    )
+    half_width = stdtrit(people - 1, 0.975) * error
+    low, high = np.clip([mean - half_width, mean + half_width], 0, most)
+    return Curves(np.array(x), mean, low, high, median, people)
+
+
+def even_edges(values: Floats, most_steps: int) -> Floats:
+    """From 0 in round steps, to just past nearly all of the values."""
+    reach = float(np.quantile(values, SHARE_ON_AXIS, method="higher")) or 1.0
+    power = 10.0 ** np.floor(np.log10(reach / most_steps))
+    step = next(power * each for each in (1, 2, 5, 10) if power * each * most_steps >= reach)
+    return (step * np.arange(int(round(reach / step, 9)) + 2)).round(9)
+
+
+def by_level(term: Term, texts: list[str | None], sizes: Floats) -> str:
+    """As in 'is 3° with a and 4° with b'. Of many cells it gives the range. None is a cell without a value."""
+    cells = [cell for cell, text in enumerate(texts) if text]
+    if not term.column:
+        return f"is {texts[0]}"
+    named = {cell: f"{texts[cell]} with {term.called(term.cells[cell])}" for cell in cells}
+    if len(cells) <= 3:
+        return f"is {joined(list(named.values()))}"
+    ranked = sorted(cells, key=lambda cell: sizes[cell])
+    return f"ranges from {named[ranked[0]]} to {named[ranked[-1]]}"
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    return table.astype(object).where(table.notna(), None).to_dict("records")
