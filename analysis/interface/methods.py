@@ -9,7 +9,7 @@ from analysis.methods.gridmaps.testing import GRID_SIDES
 from analysis.methods.measures.definitions import ROI_MEASURES, roi_measures, trial_measures
 from analysis.methods.measures.tables import Per
 from analysis.methods.measures.wording import name_of
-from analysis.methods.model.outcomes import ROI, outcome_names, whole_trial_measures
+from analysis.methods.model.outcomes import ROI, outcome_names
 from analysis.methods.model.r_code import DATA_FILE, SCRIPT_FILE
 from analysis.methods.model.request import NO_FACTOR
 from analysis.methods.model.rows import factor_names
@@ -48,6 +48,5 @@ __all__ = [
     "spot_at",
     "trial_measures",
     "usual_preset",
-    "whole_trial_measures",
     "wording",
 ]

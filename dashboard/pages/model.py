@@ -14,7 +14,7 @@ from analysis.interface.methods import (
     factor_names,
     outcome_names,
     roi_measures,
-    whole_trial_measures,
+    trial_measures,
 )
 from analysis.interface.questions import MOST_LEVELS, covariate_names
 from dashboard.components import live
@@ -67,7 +67,7 @@ def _outcome(view: View) -> html.Label:
     outcomes = {
         name: label
         for name, label in outcome_names(study).items()
-        if saved_rois(study) or name not in roi_measures(study) or name in whole_trial_measures(study)
+        if saved_rois(study) or name not in roi_measures(study) or name in trial_measures(study)
     }
     return menu("Outcome", "outcome", outcomes, _terms(view).measure, "wide")
 
@@ -79,7 +79,7 @@ def _roi(view: View) -> Any:
     if request.has_roi_factor(view.study):
         return several("Only these ROIs", "roi", names, request.names, "All", clears=["union"])
     cleared = {"roi": None, "union": None}
-    unnamed = "The whole trial" if request.measure in whole_trial_measures(view.study) else "Each image's ROI"
+    unnamed = "The whole trial" if request.measure in trial_measures(view.study) else "Each image's ROI"
     choices: dict[str, Any] = {unnamed: cleared, "All ROIs together": cleared | {"union": True}}
     bare = _terms(view.at(**cleared))
     if bare.is_in_rois(view.study) and len(bare.areas(view.study).names) > 1:  # An image has several.
@@ -102,7 +102,7 @@ def _factors(view: View) -> html.Div:
 
 def _covariates(view: View) -> html.Div:
     request = _terms(view)
-    names = dict.fromkeys((*covariate_names(view.study), *whole_trial_measures(view.study)))
+    names = dict.fromkeys((*covariate_names(view.study), *trial_measures(view.study)))
     spare = [name for name in names if name not in (request.measure, *request.crossed)]
     return several("Covariates", "covariates", spare, request.covariates, start=_from_the_question(view))
 

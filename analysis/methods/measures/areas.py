@@ -9,7 +9,7 @@ from typing import Annotated, ClassVar, Self
 import numpy as np
 from annotated_types import Interval
 
-from analysis._base.arrays import Bools, Ints, group_rows
+from analysis._base.arrays import Bools, Floats, Ints, group_rows
 from analysis._base.errors import GazediffError
 from analysis._base.setting import Setting
 from analysis._base.words import counted
@@ -178,7 +178,7 @@ class Membership:
     """Which fixations lie in which area. Each trial has its own areas in the first slots, and 'elsewhere' last."""
 
     def __init__(self, scan: Scan, areas: Areas) -> None:
-        self._scan = scan
+        self._scan, self._areas = scan, areas
         slots = areas.most_at_once + 1
         self.names = [*areas.names, areas.elsewhere]
         codes = {name: code for code, name in enumerate(self.names)}
@@ -195,6 +195,20 @@ class Membership:
                 self._sizes[trials, slot] = region.area_px
         self.is_inside[:, -1] = scan.on_picture & ~self.is_inside.any(axis=1)
         self.area[:, -1] = len(areas.names)
+
+    @property
+    def is_in_any(self) -> Bools:
+        """(fixations,)"""
+        return self._scan.on_picture & ~self.is_inside[:, -1]
+
+    @cached_property
+    def area_shares(self) -> Floats:
+        """(trials, slots) how much of the picture each area takes. NaN for 'elsewhere'."""
+        shares = np.full(self.area.shape, np.nan)
+        for display, trials in self._areas.displays_in(self._scan.trial_id):
+            own = [region.share_of_picture for region in self._areas.regions_in(display).values()]
+            shares[trials, : len(own)] = own
+        return shares
 
     @cached_property
     def slot(self) -> Ints:

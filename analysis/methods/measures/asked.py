@@ -10,9 +10,10 @@ from analysis._base.setting import Setting
 from analysis.method.request import Answer
 from analysis.methods.measures.areas import Areas, OnRois
 from analysis.methods.measures.columns import measured_columns
-from analysis.methods.measures.definitions import roi_measures, standard_names, trial_measures
+from analysis.methods.measures.definitions import refuse_angles, roi_measures, standard_names, trial_measures
 from analysis.methods.measures.result import Key, Wait
 from analysis.question.design import Design
+from analysis.study.model import Study
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -45,20 +46,34 @@ class OnMeasures(OnRois[Answer]):
     ) -> tuple[dict[Key, Floats], list[Wait]]:
         """As `measured_columns` gives them. Refuses a measure or an ROI that the study lacks."""
         study = design.selection.study
-        known = [*dict.fromkeys([*trial_measures(study), *roi_measures(study)])]
+        known = trial_measures(study) | roi_measures(study)
         if unknown := [name for name in self.only if name not in known]:
-            raise GazediffError(f"This study has no measure {listed(unknown)}. It has {listed(known, 20)}.")
+            refuse_angles(unknown)
+            raise GazediffError(f"This study has no measure {listed(unknown)}. It has {listed(known, 40)}.")
         if unknown := [name for name in self.versus if name not in areas.names]:
             raise GazediffError(
                 f"To compare ROIs, an image needs several. No image has {listed(unknown)} beside another."
             )
         columns, waits = measured_columns(design, areas, self.only or standard_names(study), versus)
         if not columns:
-            raise GazediffError("No trial has any of these measures.")
+            raise GazediffError(" ".join(["No trial has any of these measures.", *_rules(study, self.only)]))
         return columns, waits
+
+    def absence_notes(self, study: Study, keys: Iterable[Key]) -> list[str]:
+        """On the measures that were named, and are not among the columns."""
+        present = {key.measure for key in keys}
+        absent = [name for name in self.only if name not in present]
+        note = f"Left out, since it is blank or 0 in every trial: {listed(absent)}."
+        return [" ".join([note, *_rules(study, absent)])] if absent else []
 
     def require_differences(self, keys: Iterable[Key]) -> None:
         if self.versus and not any(key.versus for key in keys):
             raise GazediffError(
                 f"No other ROI shares a picture, and these measures, with {listed(self.versus)}."
             )
+
+
+def _rules(study: Study, names: Iterable[str]) -> list[str]:
+    """Those of the less familiar measures, which say what a trial needs."""
+    known = roi_measures(study) | trial_measures(study)
+    return [known[name].in_words for name in names if not known[name].is_standard]

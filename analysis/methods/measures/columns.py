@@ -25,7 +25,7 @@ def measured_columns(
     waits: list[Wait] = []
     if areas.names:
         members = Membership(scan, areas)
-        measured = InRois(scan, members.is_inside)
+        measured = InRois(scan, members.is_inside, members)
         by_measure = {}
         for name in filter(wanted.__contains__, ROI_MEASURES):
             by_roi = _by_roi(members, measured.measure(name), with_elsewhere=ROI_MEASURES[name].is_amount)
@@ -42,7 +42,10 @@ def measured_columns(
             for name, own in by_measure.items():
                 key = Key(name, roi, tuple(versus))
                 columns[key] = own[roi] - np.mean([own[other] for other in versus], axis=0)
-                waits += [Wait(key, each.limit, each.arrived) for each in waits if each.key == Key(name, roi)]
+                none = (None,) * len(design.term.cells)
+                waits += [
+                    Wait(key, each.limit, each.arrived, none) for each in waits if each.key == Key(name, roi)
+                ]
     return {key: values for key, values in columns.items() if not np.isnan(values).all()}, waits
 
 
@@ -83,5 +86,6 @@ def _restricted(
         values[roi] = restricted_waits(waits[roi], until[roi], design.cell, name, limit)[0]
         has_arrived = pd.Series(np.where(np.isnan(until[roi]), np.nan, ~np.isnan(waits[roi])))
         arrived = has_arrived.groupby(design.cell).mean().reindex(range(len(design.term.cells))).fillna(0)
-        found.append(Wait(Key(name, roi), limit, tuple(arrived)))
+        plain = pd.Series(waits[roi]).groupby(design.cell).mean().dropna()
+        found.append(Wait(Key(name, roi), limit, tuple(arrived), tuple(map(plain.get, arrived.index))))
     return values, found

@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from analysis._base.arrays import Bools, Floats, Ints
+from analysis.methods.measures.areas import Membership
+from analysis.methods.measures.looks import first_of, last_of, new_looks, values_at
 from analysis.methods.measures.measure import Measure
 from analysis.methods.measures.scan import Scan, ratio
 
@@ -14,13 +16,22 @@ class InRois:
     """Gaze in some columns, which are ROIs or one ROI's margins.
 
     is_inside: (fixations, columns), and False beside the picture.
+    layout: where the columns are its slots. The measures that `needs_layout` marks are NaN without it.
     """
 
-    def __init__(self, scan: Scan, is_inside: Bools) -> None:
-        self.scan, self.is_inside = scan, is_inside
+    def __init__(self, scan: Scan, is_inside: Bools, layout: Membership | None = None) -> None:
+        self.scan, self.is_inside, self._layout = scan, is_inside, layout
+
+    @property
+    def layout(self) -> Membership:
+        if self._layout is None:
+            raise TypeError("A measure that reads the layout must be declared with needs_layout.")
+        return self._layout
 
     def measure(self, name: str) -> Floats:
         """(trials, columns) of one of `ROI_MEASURES`."""
+        if ROI_MEASURES[name].needs_layout and self._layout is None:
+            return np.full((len(self.scan.trial_id), self.is_inside.shape[1]), np.nan)
         return _FUNCTIONS[name](self)
 
     def time_ms(self, is_counted: Bools) -> Floats:
@@ -45,7 +56,14 @@ class InRois:
 
     def at_arrival(self, values: Floats | Ints) -> Floats:
         """(trials, columns) from (fixations,), NaN where the ROI was never reached."""
-        return np.append(values, np.nan)[self.arrival]
+        return values_at(values, self.arrival)
+
+    def among_rois(self, chosen: Ints) -> Floats:
+        """(trials, columns) whether each trial's `chosen` fixation is inside. One ROI alone leaves no choice."""
+        has_several = (self.layout.area[:, :-1] >= 0).sum(axis=1) > 1
+        found = values_at(self.is_inside, np.where(has_several, chosen, -1))
+        found[:, -1] = np.nan  # Elsewhere is not among them.
+        return found
 
 
 OfRois = Callable[[InRois], Floats]
@@ -198,3 +216,104 @@ def first_run_ms(gaze: InRois) -> Floats:
 def fixations_before(gaze: InRois) -> Floats:
     scan = gaze.scan
     return gaze.at_arrival(np.arange(len(scan.trial)) - scan.starts[scan.trial])
+
+
+@roi_measure(
+    Measure(
+        "Plain time to first fixation",
+        "ms",
+        "The time to first fixation, in only those trials that reached the ROI.",
+        needs="onset",
+        is_of_some_trials=True,
+    )
+)
+def plain_time_to_first_ms(gaze: InRois) -> Floats:
+    return time_to_first_ms(gaze)
+
+
+@roi_measure(
+    Measure(
+        "Plain number of fixations before entry",
+        "",
+        "The number of fixations before entry, in only those trials that reached the ROI.",
+        is_whole=True,
+        is_of_some_trials=True,
+    )
+)
+def plain_fixations_before(gaze: InRois) -> Floats:
+    return fixations_before(gaze)
+
+
+@roi_measure(
+    Measure(
+        "Time left after arrival",
+        "ms",
+        "From the first fixation inside to the trial's end, in only those trials that reached the ROI.",
+        needs="onset",
+        is_of_some_trials=True,
+    )
+)
+def time_after_arrival_ms(gaze: InRois) -> Floats:
+    return gaze.scan.end_ms[:, None] - time_to_first_ms(gaze)
+
+
+@roi_measure(
+    Measure(
+        "Share of first looks",
+        "%",
+        "1 if the first fixation after the one under way at the start is inside, else 0. Blank if there is none.",
+        is_whole=True,
+    )
+)
+def first_look(gaze: InRois) -> Floats:
+    return values_at(gaze.is_inside, first_of(gaze.scan, new_looks(gaze.scan)))
+
+
+@roi_measure(
+    Measure("Share of last looks", "%", "1 if the trial's last fixation is inside, else 0.", is_whole=True)
+)
+def last_look(gaze: InRois) -> Floats:
+    return values_at(gaze.is_inside, last_of(gaze.scan, np.ones(len(gaze.is_inside), bool)))
+
+
+@roi_measure(
+    Measure(
+        "Share of first choices",
+        "%",
+        "1 if the first fixation in any of the ROIs is in this one, else 0. The one under way at the start does not "
+        "count. Blank unless the trial has two ROIs or more, and a look at one.",
+        is_whole=True,
+        is_of_some_trials=True,
+        needs_layout=True,
+    )
+)
+def first_of_rois(gaze: InRois) -> Floats:
+    return gaze.among_rois(first_of(gaze.scan, gaze.layout.is_in_any & new_looks(gaze.scan)))
+
+
+@roi_measure(
+    Measure(
+        "Share of last choices",
+        "%",
+        "1 if the last fixation in any of the ROIs is in this one, else 0. Blank unless the trial has two ROIs or "
+        "more, and a fixation in one.",
+        is_whole=True,
+        is_of_some_trials=True,
+        needs_layout=True,
+    )
+)
+def last_of_rois(gaze: InRois) -> Floats:
+    return gaze.among_rois(last_of(gaze.scan, gaze.layout.is_in_any))
+
+
+@roi_measure(
+    Measure(
+        "Area-normalised dwell time",
+        "",
+        "The ROI's share of the dwell time, divided by its share of the picture's area. Uniform gaze gives 1.",
+        needs="duration",
+        needs_layout=True,
+    )
+)
+def dwell_per_area(gaze: InRois) -> Floats:
+    return ratio(dwell_share(gaze), gaze.layout.area_shares)

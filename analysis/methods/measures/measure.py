@@ -18,6 +18,7 @@ class Measure:
     is_whole: bool = False  # a table writes it without decimals
     is_amount: bool = False  # what an ROI does not get lies elsewhere, so that is tested too
     is_of_some_trials: bool = False  # many have none, such as those that never reach the ROI
+    needs_layout: bool = False  # the ROI's area, or the other ROIs, which a sweep of one ROI's margins lacks
 
     @property
     def scale(self) -> int:
@@ -31,6 +32,10 @@ class Measure:
     @property
     def title(self) -> str:
         return f"{self.label} ({self.unit})" if self.unit else self.label
+
+    @property
+    def in_words(self) -> str:
+        return f"{self.label}: {self.rule[:1].lower()}{self.rule[1:]}"
 
     def can_be(self, value: float) -> bool:
         return value >= 0 and (self.unit != "%" or round(value, 9) <= 1)

@@ -4,8 +4,11 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from analysis._base.arrays import Floats
+from analysis.methods.measures.discs import covered_shares
+from analysis.methods.measures.looks import FirstSaccades
 from analysis.methods.measures.measure import Measure
 from analysis.methods.measures.scan import Scan, ratio
 from analysis.question.covariates import lost_in_trials
@@ -168,3 +171,59 @@ def lost_share(scan: Scan) -> Floats:
 )
 def viewing_ms(scan: Scan) -> Floats:
     return scan.end_ms
+
+
+@trial_measure(
+    Measure(
+        "First saccade's latency",
+        "ms",
+        "When the fixation that was under way at the start ended. Blank if the step from it to the first look was "
+        "not recorded.",
+        needs="onset",
+    )
+)
+def first_saccade_latency_ms(scan: Scan) -> Floats:
+    return FirstSaccades.of(scan).onset_ms
+
+
+def _is_positive(distance_px: Floats) -> Floats:
+    return np.where(np.abs(distance_px) > 0, distance_px > 0, np.nan)
+
+
+@trial_measure(
+    Measure(
+        "Share of leftward first saccades",
+        "%",
+        "1 if the first look lay left of the fixation that was under way at the start, and 0 if it lay right of it.",
+        is_whole=True,
+    )
+)
+def first_saccade_left(scan: Scan) -> Floats:
+    return _is_positive(-FirstSaccades.of(scan).rightward_px)
+
+
+@trial_measure(
+    Measure(
+        "Share of upward first saccades",
+        "%",
+        "1 if the first look lay above the fixation that was under way at the start, and 0 if it lay below it.",
+        is_whole=True,
+    )
+)
+def first_saccade_up(scan: Scan) -> Floats:
+    return _is_positive(FirstSaccades.of(scan).upward_px)
+
+
+@trial_measure(
+    Measure(
+        "Coverage of the picture",
+        "%",
+        "The share of the picture within 1° of any fixation on it or, where degrees are unknown, within a thirtieth "
+        "of its longer side. It grows with the number of fixations.",
+    )
+)
+def coverage(scan: Scan) -> Floats:
+    study, is_on = scan.study, scan.on_picture
+    degree_px = pd.Series(study.degrees_px)[study.trial_labels["stimulus"].cat.categories].to_numpy(float)
+    size_px, radius_px = study.sizes_px[scan.picture], degree_px[scan.picture]
+    return covered_shares(scan.position_px[is_on], scan.trial[is_on], size_px, radius_px)

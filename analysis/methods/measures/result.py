@@ -63,6 +63,7 @@ class Wait:
     key: Key
     limit: float
     arrived: tuple[float, ...]  # the share of each cell's trials that reached the ROI
+    plain_means: tuple[float | None, ...]  # of those trials alone. None for a difference of ROIs.
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -161,9 +162,9 @@ class Measures(Tested[Any]):
             ],
             "preferences": [_preference(each) for each in self.preferences],
             "waits": [
-                each.key.row | {"limit": each.limit, "level": level, "share": arrived}
+                each.key.row | {"limit": each.limit, "level": level, "share": arrived, "plain_mean": plain}
                 for each in self.waits
-                for level, arrived in zip(self.term.cells, each.arrived, strict=True)
+                for level, arrived, plain in zip(self.term.cells, each.arrived, each.plain_means, strict=True)
             ],
         }
         own = {name: pd.DataFrame(rows) for name, rows in tables.items() if rows}
@@ -197,7 +198,10 @@ class Measures(Tested[Any]):
                 for each in self.follow_up_findings
             ],
             "preferences": [_preference(each) for each in self.preferences],
-            "waits": [each.key.row | {"limit": each.limit, "arrived": each.arrived} for each in self.waits],
+            "waits": [
+                each.key.row | {"limit": each.limit, "arrived": each.arrived, "plain_means": each.plain_means}
+                for each in self.waits
+            ],
         }
 
 

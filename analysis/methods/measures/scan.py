@@ -16,6 +16,7 @@ from analysis.study.model import Study
 class Scan:
     study: Study
     trial_id: Ints  # (trials,) rising
+    start_ms: Floats  # (trials,)
     end_ms: Floats  # (trials,)
     trial: Ints  # (fixations,) rising index into the trials
     rows: Ints  # (fixations,) of the study's table
@@ -38,6 +39,7 @@ class Scan:
         return cls(
             study=study,
             trial_id=trial_id,
+            start_ms=np.full(len(trial_id), max(0, comparison.window_ms[0]) if comparison.window_ms else 0),
             end_ms=parts.end_ms[trial_id],
             trial=place[study.trial_id[rows]],
             rows=rows,
@@ -63,6 +65,7 @@ class Scan:
         return Scan(
             study=self.study,
             trial_id=self.trial_id[trials],
+            start_ms=self.start_ms[trials],
             end_ms=self.end_ms[trials],
             trial=trial,
             rows=self.rows[own],

@@ -10,8 +10,16 @@ from analysis._base.arrays import Ints
 from analysis._base.checked import checked
 from analysis._base.errors import GazediffError
 from analysis.methods.measures.areas import Areas, MarginPx, Membership
-from analysis.methods.measures.definitions import ENTROPY, ROI_MEASURES, Measure, roi_measures, trial_measures
+from analysis.methods.measures.definitions import (
+    DIRECTION,
+    ENTROPY,
+    ROI_MEASURES,
+    Measure,
+    roi_measures,
+    trial_measures,
+)
 from analysis.methods.measures.in_rois import InRois
+from analysis.methods.measures.looks import FirstSaccades, first_of, last_of, new_looks
 from analysis.methods.measures.of_trials import of_trials
 from analysis.methods.measures.saccades import SACCADE_COLUMNS, Steps
 from analysis.methods.measures.scan import Scan
@@ -36,6 +44,17 @@ _OTHERS = {
     "whole_trial_entropy_bits": Measure(
         "Transition entropy of the whole trial", "bit", "From all of its steps. Few steps lower it."
     ),
+    DIRECTION: Measure(
+        "First saccade's direction",
+        "°",
+        "0 is rightward and 90 upward. It is an angle, so take no plain mean of it.",
+    ),
+    "first_roi": Measure(
+        "First ROI looked at",
+        "",
+        "After the fixation that was under way at the start. Of two at once, the smaller.",
+    ),
+    "last_roi": Measure("Last ROI looked at", "", "Of two at once, the smaller."),
     "fixation": Measure("Number", "", "Its place in the trial, from 1."),
     "x_px": Measure("x", "px", "From the picture's left edge."),
     "y_px": Measure("y", "px", "From the picture's top edge."),
@@ -149,12 +168,26 @@ def _per_trial(scan: Scan, members: Membership) -> Built:
         )
         columns["transition_entropy_bits"] = np.where(has_enough, early, np.nan)
         columns["whole_trial_entropy_bits"] = whole
-    return np.arange(len(scan.trial_id)), _typed(columns, trial_measures(study))
+    columns[DIRECTION] = FirstSaccades.of(scan).direction_deg
+    return np.arange(len(scan.trial_id)), _typed(columns, trial_measures(study)) | _rois_looked_at(
+        scan, members
+    )
+
+
+def _rois_looked_at(scan: Scan, members: Membership) -> dict[str, object]:
+    if len(members.names) == 1:
+        return {}
+    places = {
+        "first_roi": first_of(scan, members.is_in_any & new_looks(scan)),
+        "last_roi": last_of(scan, members.is_in_any),
+    }
+    codes = np.append(members.state, -1)
+    return {name: pd.Categorical.from_codes(codes[own], members.names) for name, own in places.items()}
 
 
 def _per_roi(scan: Scan, members: Membership) -> Built:
     trial, slot = np.nonzero(members.area >= 0)
-    measured, known = InRois(scan, members.is_inside), roi_measures(scan.study)
+    measured, known = InRois(scan, members.is_inside, members), roi_measures(scan.study)
     columns = {
         name: measured.measure(name)[trial, slot] if name in known else np.full(len(trial), np.nan)
         for name in ROI_MEASURES

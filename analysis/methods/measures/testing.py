@@ -75,6 +75,7 @@ class MeasuresRequest(OnMeasures[Measures], TestRequest[Measures]):
         people, means = people_means(design, values[:, numbers.estimated])
         lacking = [key.title for column, key in enumerate(keys) if column not in findings]
         notes = [f"Not tested, since a level has no trial with it: {joined(lacking, 12)}."] if lacking else []
+        notes += self.absence_notes(design.selection.study, keys)
         return run.result(
             Measures,
             any_of(list(findings.values())),

@@ -67,7 +67,15 @@ def _wait(result: Measures, wait: Wait) -> str:
         shares = [f"{min(wait.arrived):.0%} to {max(wait.arrived):.0%} of a level's trials"]
     limit = f"{wait.limit:,.0f} ms" if wait.key.measure.endswith("_ms") else f"{wait.limit:g} fixations"
     arrived = "" if wait.key.versus else f"; the ROI was reached in {joined(shares)}"
-    return f"These are restricted means, up to {limit}{arrived}."
+    plain = [
+        f"{result.definition(wait.key).amount(mean)} with {cell}"
+        for cell, mean in zip(result.term.cells, wait.plain_means, strict=True)
+        if mean is not None
+    ]
+    beside = (
+        f" The trials that reached it had a plain mean of {joined(plain)}." if 0 < len(plain) <= 4 else ""
+    )
+    return f"These are restricted means, up to {limit}{arrived}.{beside}"
 
 
 def _preferences(result: Measures) -> list[str]:
@@ -149,4 +157,4 @@ def what_was_measured(definition: Callable[[Key], Measure], keys: Sequence[Key])
         lines.append("Dwell time is the sum of fixation durations.")
     if measured & {"visits", "first_run_ms"}:
         lines.append("A visit ends with any fixation outside.")
-    return lines
+    return [*lines, *(each.in_words for each in dict.fromkeys(map(definition, keys)) if not each.is_standard)]

@@ -8,7 +8,7 @@ import numpy as np
 from analysis._base.arrays import Floats, Ints
 from analysis._base.errors import GazediffError, listed
 from analysis.methods.measures.areas import Areas, Membership
-from analysis.methods.measures.definitions import Measure, roi_measures, trial_measures
+from analysis.methods.measures.definitions import Measure, refuse_angles, roi_measures, trial_measures
 from analysis.methods.measures.in_rois import InRois
 from analysis.methods.measures.of_trials import of_trials
 from analysis.methods.measures.scan import Scan
@@ -39,7 +39,7 @@ class Outcome:
 
 def outcome_names(study: Study) -> dict[str, str]:
     """Everything that can be modelled, with its label."""
-    measures = roi_measures(study) | whole_trial_measures(study)
+    measures = roi_measures(study) | trial_measures(study)
     columns = [
         name for name in own_columns(study) if study.columns[name].is_number or len(study.levels(name)) == 2
     ]
@@ -47,13 +47,9 @@ def outcome_names(study: Study) -> dict[str, str]:
     return {name: measures[name].label for name in standard_first} | {name: name for name in columns}
 
 
-def whole_trial_measures(study: Study) -> dict[str, Measure]:
-    return trial_measures(study)
-
-
 def own_columns(study: Study) -> list[str]:
     """The trials' columns. A measure goes before a column of its name."""
-    taken = {"participant", "stimulus", "trial", *whole_trial_measures(study), *roi_measures(study)}
+    taken = {"participant", "stimulus", "trial", *trial_measures(study), *roi_measures(study)}
     return [name for name in study.trials if name not in taken]
 
 
@@ -63,13 +59,14 @@ def is_latency(study: Study, name: str) -> bool:
 
 def of_whole_trials(scan: Scan, name: str) -> Outcome:
     study, trial = scan.study, np.arange(len(scan.trial_id))
-    if name in whole_trial_measures(study):
+    if name in trial_measures(study):
         values = of_trials(scan, [name])[name]
-        return Outcome(whole_trial_measures(study)[name], values, trial, 0 * trial)
+        return Outcome(trial_measures(study)[name], values, trial, 0 * trial)
     if name in own_columns(study):
         measure, values = _column(study, name)
         return Outcome(measure, values[scan.trial_id], trial, 0 * trial)
-    raise GazediffError(f"There is no outcome '{name}'. This study has {listed(outcome_names(study), 30)}.")
+    refuse_angles([name])
+    raise GazediffError(f"There is no outcome '{name}'. This study has {listed(outcome_names(study), 60)}.")
 
 
 def _column(study: Study, name: str) -> tuple[Measure, Floats]:
@@ -97,6 +94,6 @@ def of_rois(scan: Scan, name: str, areas: Areas, is_factor: bool) -> Outcome:
     rois = members.names if is_factor and len(areas.names) == 1 else areas.names
     has_any = members.area[:, :1] >= 0
     trial, slot = np.nonzero(has_any & (members.area >= 0) & (members.area < len(rois)))
-    values = InRois(scan, members.is_inside).measure(name)[trial, slot]
+    values = InRois(scan, members.is_inside, members).measure(name)[trial, slot]
     until = watched_until(scan, name)[trial] if measure.is_wait else None
     return Outcome(measure, values, trial, members.area[trial, slot], tuple(rois), until)

@@ -15,9 +15,9 @@ from analysis.inference.mixed.predictors import codes_of
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.method.request import ShuffleCount
 from analysis.methods.measures.areas import Areas, OnRois
-from analysis.methods.measures.definitions import roi_measures
+from analysis.methods.measures.definitions import roi_measures, trial_measures
 from analysis.methods.model.findings import contrasts_of, effects_of, means_of
-from analysis.methods.model.outcomes import ROI, is_latency, whole_trial_measures
+from analysis.methods.model.outcomes import ROI, is_latency
 from analysis.methods.model.r_code import script_for
 from analysis.methods.model.residuals import logs_are_less_skewed, residuals_of
 from analysis.methods.model.result import ModelResult, VarianceRow
@@ -153,7 +153,7 @@ class ModelRequest(OnRois[ModelResult]):
         """A measure that whole trials have too, such as dwell time, is of an ROI only if one is asked for."""
         is_asked = self.has_roi_factor(study) or self.names or self.union or self.rois is not None
         return self.measure in roi_measures(study) and bool(
-            is_asked or self.measure not in whole_trial_measures(study)
+            is_asked or self.measure not in trial_measures(study)
         )
 
     def completed(self, study: Study) -> Self:

@@ -12,10 +12,10 @@ from analysis._base.words import counted
 from analysis.inference.mixed import Predictor
 from analysis.inference.mixed.predictors import codes_of, some_row_of
 from analysis.inference.verdicts import FEWEST_IN_CELL, FEWEST_PEOPLE
-from analysis.methods.measures.definitions import Measure
+from analysis.methods.measures.definitions import Measure, trial_measures
 from analysis.methods.measures.scan import Scan
 from analysis.methods.measures.waits import restricted_waits
-from analysis.methods.model.outcomes import ROI, Outcome, of_rois, of_whole_trials, whole_trial_measures
+from analysis.methods.model.outcomes import ROI, Outcome, of_rois, of_whole_trials
 from analysis.question.covariates import MOST_LABELS, covariate, covariate_names
 from analysis.question.selection import FixationCounts, select
 from analysis.question.term import MOST_LEVELS
@@ -141,10 +141,10 @@ def _factor(study: Study, name: str, outcome: Outcome, trial_id: Ints) -> pd.Ser
 def _covariate(scan: Scan, name: str) -> pd.Series:
     """For each of the scan's trials."""
     study = scan.study
-    if name in whole_trial_measures(study):
+    if name in trial_measures(study):
         return pd.Series(of_whole_trials(scan, name).values)
     if name != "trial" and name not in covariate_names(study):
-        known = [*covariate_names(study), *whole_trial_measures(study)]
+        known = [*covariate_names(study), *trial_measures(study)]
         raise GazediffError(f"There is no covariate '{name}'. Use {listed(known, 30)}.")
     return covariate(study, name).iloc[scan.trial_id]
 

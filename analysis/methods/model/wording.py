@@ -232,6 +232,8 @@ def method_text(result: ModelResult) -> str:
     lines = [
         f"We modelled {outcome} in each {unit}" + (f" as a function of {joined(named)}." if named else ".")
     ]
+    if result.measure.rule and not result.measure.is_standard:
+        lines.append(result.measure.in_words)
     lines += result.preparation
     if limits := result.comparison.limits:
         lines.append(f"The data were limited to {joined(limits, 30)}.")

@@ -1,0 +1,73 @@
+"""Which fixation is a trial's first look, and the saccade that led to it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis._base.arrays import Bools, Floats, Ints
+from analysis.methods.measures.scan import Scan
+from analysis.methods.measures.transitions import direct_steps
+from analysis.study.viewings import first_rows
+
+# No saccade to a picture ends sooner. Trackers often date the fixation on the cross some tens of ms after the onset.
+EARLIEST_LOOK_MS = 100
+
+
+def new_looks(scan: Scan) -> Bools:
+    """(fixations,) all but those that were under way when the picture appeared or the window began.
+
+    Without times, that is each trial's first.
+    """
+    study = scan.study
+    is_early = np.isnan(scan.onset_ms) & (scan.rows == first_rows(study.trial_id)[scan.trial_id][scan.trial])
+    if study.has("onset"):
+        is_early |= study.fixations["onset"].to_numpy()[scan.rows] < EARLIEST_LOOK_MS
+    return ~(is_early | (scan.onset_ms <= scan.start_ms[scan.trial]))
+
+
+def first_of(scan: Scan, is_counted: Bools) -> Ints:
+    """(trials,) the place of each one's first such fixation, or -1."""
+    places = np.flatnonzero(is_counted)
+    return _by_trial(scan, places[np.diff(scan.trial[places], prepend=-1) != 0])
+
+
+def last_of(scan: Scan, is_counted: Bools) -> Ints:
+    """(trials,) the place of each one's last such fixation, or -1."""
+    places = np.flatnonzero(is_counted)
+    return _by_trial(scan, places[np.diff(scan.trial[places], append=-1) != 0])
+
+
+def _by_trial(scan: Scan, places: Ints) -> Ints:
+    found = np.full(len(scan.trial_id), -1)
+    found[scan.trial[places]] = places
+    return found
+
+
+def values_at(values: Floats | Bools | Ints, places: Ints) -> Floats:
+    """The rows of `values` at these places, and NaN for a place of -1."""
+    found = np.full((*places.shape, *values.shape[1:]), np.nan)
+    found[places >= 0] = values[places[places >= 0]]
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class FirstSaccades:
+    """From the fixation under way to the first look. All are (trials,), NaN where that step was not recorded."""
+
+    onset_ms: Floats
+    rightward_px: Floats
+    upward_px: Floats
+
+    @classmethod
+    def of(cls, scan: Scan) -> "FirstSaccades":
+        first_look = first_of(scan, new_looks(scan))
+        is_recorded = values_at(direct_steps(scan), first_look) == 1
+        start, end = np.where(is_recorded, [first_look - 1, first_look], -1)
+        rightward_px, downward_px = (values_at(scan.position_px, end) - values_at(scan.position_px, start)).T
+        return cls(values_at(scan.onset_ms + scan.duration_ms, start), rightward_px, -downward_px)
+
+    @property
+    def direction_deg(self) -> Floats:
+        """0 is rightward and 90 upward."""
+        has_moved = np.hypot(self.rightward_px, self.upward_px) > 0
+        return np.where(has_moved, np.degrees(np.arctan2(self.upward_px, self.rightward_px)) % 360, np.nan)
