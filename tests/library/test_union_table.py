@@ -15,7 +15,7 @@ def test_a_fixation_in_two_rois_counts_once_in_their_union(tmp_path, gazediff):
     ]
     study = save_study(study_of(table_of(within(3, 2))), tmp_path / "study", rois)
     together = table(study, "roi", union=True)
-    drawn_as_one = table(study, "roi", [Roi("scene", "ROI", Rectangle(200, 100, 200, 200))])
+    drawn_as_one = table(study, "roi", [Roi("scene", "ROI", Rectangle(240, 100, 160, 200))])
     pd.testing.assert_frame_equal(together, drawn_as_one)
     assert together.loc[together["roi"] == "ROI", "fixations"].sum() > 0
     printed = pd.read_csv(io.StringIO(gazediff("table", study.folder, "--per", "roi", "--union")))
