@@ -4,10 +4,11 @@ import argparse
 import sys
 from typing import get_args
 
-from analysis import data_dictionary, open_study, table
+from analysis import MeasuresRequest, data_dictionary, open_study, table
 from analysis.interface.methods import Per
 from analysis.interface.studies import to_csv
 from dashboard.cli import options
+from dashboard.cli.flags import add_settings
 from dashboard.cli.output import note
 
 
@@ -17,6 +18,7 @@ def register(commands: options.Commands) -> None:
     add = parser.add_argument
     add("--per", required=True, choices=get_args(Per), help="what a row is")
     options.add_rois(add)
+    add_settings(add, MeasuresRequest, only=("only",))
     add("--dictionary", action="store_true", help="print what each column means instead")
     options.add_filters(parser)
     parser.set_defaults(run=_table)
@@ -24,7 +26,7 @@ def register(commands: options.Commands) -> None:
 
 def _table(arguments: argparse.Namespace) -> None:
     study = open_study(arguments.study)
-    settings = options.given(arguments, "names", "union", "margin_px", *options.FILTERS)
+    settings = options.given(arguments, "names", "only", "union", "margin_px", *options.FILTERS)
     rows = table(study, arguments.per, options.rois_from(arguments.rois, study), **settings)
     note(*study.exclusion_notes)
     sys.stdout.write(

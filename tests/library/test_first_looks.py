@@ -15,6 +15,7 @@ from analysis import (
     measures,
     model,
     roi_sweep,
+    save_study,
     table,
 )
 from analysis.methods.measures import of_trials
@@ -306,3 +307,14 @@ def test_one_function_is_a_measure_in_tables_tests_and_the_model_but_joins_no_fa
     )
     unasked = {each.key.measure for each in measures(biased, AB, [LEFT], shuffles=19).findings}
     assert not unasked & {"mean_x_deg", "coverage", "viewing_ms", *SACCADE, *LOOKS, *ARRIVAL}
+
+
+def test_a_table_can_have_only_the_measures_that_are_named(tmp_path, gazediff):
+    study = save_study(one_trial(TRIAL), tmp_path / "study", [LEFT, RIGHT])
+    printed = gazediff("table", study.folder, "--per", "roi", "--measure", "first_look", "--margin-px", "80")
+    assert printed.split()[:2] == [
+        "participant,stimulus,trial,roi,first_look,simulated",
+        "P1,scene,1,left,1,1",
+    ]
+    with pytest.raises(GazediffError, match="per trial has no measure 'first_look'"):
+        table(study, "trial", only=["first_look"])

@@ -8,7 +8,7 @@ import pandas as pd
 
 from analysis._base.arrays import Ints
 from analysis._base.checked import checked
-from analysis._base.errors import GazediffError
+from analysis._base.errors import GazediffError, listed
 from analysis.methods.measures.areas import Areas, MarginPx, Membership
 from analysis.methods.measures.definitions import (
     DIRECTION,
@@ -74,6 +74,7 @@ def table(
     rois: Sequence[Roi] | None = None,
     *,
     names: Sequence[str] = (),
+    only: Sequence[str] = (),
     union: bool = False,
     margin_px: float = 0,
     where: Filters = (),
@@ -83,6 +84,7 @@ def table(
     """A row for each trial, for each trial and ROI, for each fixation or saccade, or for each trial and pair of ROIs.
 
     rois: by default the study's own. names: only ROIs of these names. union: take each image's ROIs together.
+    only: these measures alone, by their columns' names.
     margin_px: grows each ROI by this much, or shrinks it if negative.
     The other parameters are those of `Comparison`. `data_dictionary` explains the columns.
     """
@@ -97,6 +99,8 @@ def table(
         areas = areas.together()
     scan = _scan(study, limits)
     trial, columns = _BUILDERS[per](scan, Membership(scan, areas))
+    if only := checked("only", only, tuple[str, ...]):
+        columns = _only(columns, only, study, per)
     if per == "fixation":
         labels = study.fixations.select_dtypes("category").iloc[scan.rows]
     else:
@@ -107,6 +111,18 @@ def table(
     labels = labels.rename(columns={name: f"{name}_label" for name in columns}).reset_index(drop=True)
     whole = labels.assign(**columns)
     return whole.assign(simulated=1) if study.simulated else whole
+
+
+def _only(columns: dict[str, object], only: Sequence[str], study: Study, per: Per) -> dict[str, object]:
+    """What tells one row from another stays. A column of the trials is there anyway."""
+    measure_of = {
+        name: name.partition(".")[0] for name in columns
+    }  # A person's `dwell_ms.face` is of `dwell_ms`.
+    if unknown := [name for name in only if name not in {*measure_of.values(), *study.trials}]:
+        known = listed(dict.fromkeys(measure_of.values()), 40)
+        raise GazediffError(f"The table per {per} has no measure {listed(unknown)}. It has {known}.")
+    kept = {"roi", "fixation", "saccade", "from_roi", "to_roi", *only}
+    return {name: values for name, values in columns.items() if measure_of[name] in kept}
 
 
 def data_dictionary(study: Study, per: Per, columns: Sequence[str]) -> pd.DataFrame:
