@@ -73,8 +73,7 @@ class LeakyGroupSplit:
                     comparison.where,
                     "short",
                     Shuffles(),
-                    comparison.window_ms,
-                    comparison.fixation_numbers,
+                    comparison.timing,
                 ),
             )
         except GazediffError:

@@ -32,6 +32,8 @@ def scanpaths_figure(design: Design, rows: Ints, canvas: Stimulus) -> Paths:
     study, term, fixations = design.selection.study, design.term, design.selection.fixations
     trials = design.trials.iloc[rows]
     own = fixations[fixations["trial_id"].isin(trials.index)]
+    if "onset" in own:  # A replay starts at 0, and times before an event are negative.
+        own = own.assign(onset=own["onset"] - min(0, own["onset"].min()))
     paths = dict(list(own.groupby("trial_id")))
     groups = trials.groupby(["cell", "stimulus"], observed=True)
     lengths = own["trial_id"].value_counts()

@@ -19,11 +19,17 @@ from analysis.figures.theme import (
     reference_line,
 )
 from analysis.methods.time_course.result import TimeCourse
+from analysis.question.events import event_called
 
 _TITLES = {
     "accuracy": "Held-out accuracy",
     "z": "Evidence for the effect (z)",
 }
+
+
+def time_title(time_from: str) -> str:
+    """Of an axis."""
+    return as_text(f"Time from {event_called(time_from)} (ms)") if time_from else "Time in the trial (ms)"
 
 
 def has_bands(course: TimeCourse) -> bool:
@@ -60,12 +66,14 @@ def time_course_figure(course: TimeCourse) -> Figure:
         if is_roi
         else [float(np.nanmin(course.curves, initial=chance)) - 0.04, 1.1 * max(highest, chance)]
     )
+    time_from = course.comparison.time_from
     return figure(
         traces,
-        xaxis=axis("Time in the trial (ms)", range=[course.edges_ms[0], course.edges_ms[-1]]),
+        xaxis=axis(time_title(time_from), range=[course.edges_ms[0], course.edges_ms[-1]]),
         yaxis=axis(title, tickformat="g" if course.shows == "z" else ".0%", range=limits),
         shapes=[
             *(shading | {"x0": each.start_ms, "x1": each.end_ms} for each in course.periods),
+            *([reference_line("x", 0)] if time_from and edges_ms[0] < 0 < edges_ms[-1] else []),
             *([] if is_roi else [reference_line("y", chance)]),
         ],
         annotations=[

@@ -35,6 +35,9 @@ class TestRequest(Request[Answer]):
     def assumptions(self, study: Study) -> object:
         return sorted(study.roles.items())
 
+    def selection(self, study: Study) -> Selection:
+        return select(study, self.comparison)
+
     def design(self, selection: Selection) -> Design:
         """The trials that the method can use."""
         return work_out_design(selection)
@@ -85,7 +88,7 @@ class TestRequest(Request[Answer]):
         return median_draw(of_one_draw, lambda result: result.headline, shuffles)
 
     def compute(self, study: Study, report: Reporter) -> Answer:
-        request, selection = self.completed(study), select(study, self.comparison)
+        request, selection = self.completed(study), self.selection(study)
         passes: list[Answer] = []
 
         def one_pass(shuffles: Shuffles) -> Answer:

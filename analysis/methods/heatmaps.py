@@ -129,14 +129,20 @@ class HeatmapsRequest(Request[Heatmaps]):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.window_ms and not -math.inf < self.window_ms[0] < self.window_ms[1]:
+        if self.window_ms and not (
+            math.isfinite(self.start_ms or 0) and self.window_ms[0] < self.window_ms[1]
+        ):
             raise GazediffError("The time that is drawn must end after it starts, in finite milliseconds.")
 
     @property
     def window_ms(self) -> tuple[float, float] | None:
         if self.start_ms is None and self.end_ms is None:
             return None
-        return self.start_ms or 0.0, math.inf if self.end_ms is None else self.end_ms
+        earliest_ms = -math.inf if self.comparison.time_from else 0.0
+        return (
+            earliest_ms if self.start_ms is None else self.start_ms,
+            math.inf if self.end_ms is None else self.end_ms,
+        )
 
     def suits(self, study: Study) -> bool:
         return not self.comparison.has_term  # Otherwise the map tests draw them.

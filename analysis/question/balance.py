@@ -17,6 +17,7 @@ from analysis.question.confounds.copies import with_viewings
 from analysis.question.confounds.degrading import with_equal_tracking
 from analysis.question.confounds.gaps import with_equal_gaps
 from analysis.question.confounds.lengths import lengths_of, with_equal_lengths
+from analysis.question.confounds.spans import with_equal_spans
 from analysis.question.confounds.tracking import scatter_deg, tracking_of
 from analysis.question.covariates import (
     LOST,
@@ -97,7 +98,10 @@ def held_equal(design: Design, imbalances: Sequence[Imbalance], rng: np.random.G
         steps.append(step)
         adjusted.remove(LOST)
     if VIEWING in names or COUNT in names:
-        selection, step = with_equal_lengths(_design_of(selection), VIEWING in names, rng)
+        if selection.comparison.time_from:
+            selection, step = with_equal_spans(_design_of(selection), rng)
+        else:
+            selection, step = with_equal_lengths(_design_of(selection), VIEWING in names, rng)
         steps.append(step)
     is_random = bool(steps)
     if clusters:  # Of classes within schools, the schools.

@@ -8,7 +8,8 @@ from typing import Any
 from analysis._base.checked import checked, short_repr
 from analysis._base.errors import GazediffError, listed
 from analysis._base.words import joined
-from analysis.question.cutting import FixationNumbers, WindowMs
+from analysis.question.cutting import FixationNumbers, Timing, WindowMs
+from analysis.question.events import TRIAL_END, event_called
 from analysis.study.model import Study
 
 Filters = Mapping[str, Any] | Iterable[tuple[str, Any]]
@@ -26,6 +27,10 @@ class Comparison:
     window_ms: keeps the part of each fixation that lies between its start and its end.
     fixation_numbers: keeps a range of each trial's fixations, counted from 1 with both ends included, so that
         (1, 1) is first fixations only. Either range may end in None, which leaves it open.
+    time_from: what time counts from, in place of the picture's onset: a column with an event's time in each trial,
+        in milliseconds from that onset, or "end" for the trial's end. Times before it are negative, and a window
+        that starts with None starts with the trial. Without a window, the time after the event counts, or all
+        before the end. A trial that lacks the event, or does not last through the window, is left out.
     against: levels that are taken together, and compared with `levels` taken together.
     slope: in place of `factor`, a column of numbers that gaze may change with.
     interaction: asks whether the effect depends on this second factor.
@@ -45,6 +50,7 @@ class Comparison:
     adjust: tuple[str, ...] = ()
     aligned: bool = False
     item: str = ""
+    time_from: str = ""
 
     def __init__(
         self,
@@ -60,9 +66,16 @@ class Comparison:
         adjust: Iterable[str] | str = (),
         aligned: bool = False,
         item: str = "",
+        time_from: str = "",
     ) -> None:
         # One spelling for one comparison, so that stored results are found again.
-        columns = {"factor": factor, "slope": slope, "interaction": interaction, "item": item}
+        columns = {
+            "factor": factor,
+            "slope": slope,
+            "interaction": interaction,
+            "item": item,
+            "time_from": time_from,
+        }
         own, others = (tuple(map(str, checked("levels", each, Iterable[Any]))) for each in (levels, against))
         if len(own) == len(others) == 1:
             own, others = own + others, ()
@@ -74,9 +87,9 @@ class Comparison:
             adjust=tuple(sorted({name.lower() for name in adjust})),
             aligned=checked("aligned", aligned, bool),
             where=_filters(where),
-            window_ms=checked("window_ms", window_ms, WindowMs | None),
             fixation_numbers=checked("fixation_numbers", fixation_numbers, FixationNumbers | None),
         )
+        vars(self)["window_ms"] = _window(checked("window_ms", window_ms, WindowMs | None), self.time_from)
         self.__post_init__()
 
     def __post_init__(self) -> None:
@@ -90,10 +103,9 @@ class Comparison:
         columns = [*filter(None, [self.column, self.interaction, self.item]), *self.adjust]
         if twice := [name for name in columns if columns.count(name) > 1]:
             raise GazediffError(f"'{twice[0]}' has two roles in the comparison. Give it one.")
-        if self.window_ms:
-            start_ms, end_ms = self.window_ms
-            if not math.isfinite(start_ms) or not (end_ms is None or start_ms < end_ms < math.inf):
-                raise GazediffError("The time window must end after it starts, in finite milliseconds.")
+        start_ms, end_ms = self.timing.edges_ms
+        if not (start_ms < end_ms and all(math.isfinite(each or 0) for each in self.window_ms or ())):
+            raise GazediffError("The time window must end after it starts, in finite milliseconds.")
         if self.fixation_numbers:
             first, last = self.fixation_numbers
             if first < 1 or (last is not None and last < first):
@@ -116,7 +128,13 @@ class Comparison:
     @property
     def filters_only(self) -> "Comparison":
         """The same fixations, with the question of who is looking."""
-        return Comparison(IDENTITY, (), self.where, self.window_ms, self.fixation_numbers)
+        return Comparison(
+            IDENTITY, (), self.where, self.window_ms, self.fixation_numbers, time_from=self.time_from
+        )
+
+    @property
+    def timing(self) -> Timing:
+        return Timing(self.window_ms, self.fixation_numbers, self.time_from)
 
     def __repr__(self) -> str:
         return short_repr(self)
@@ -125,7 +143,9 @@ class Comparison:
     def limits(self) -> list[str]:
         """Its filters, in words."""
         limits = [f"{name} = {value}" for name, value in self.where]
-        if self.window_ms:
+        if self.time_from:
+            limits.append(_around_event(self.window_ms or (None, None), event_called(self.time_from)))
+        elif self.window_ms:
             start_ms, end_ms = self.window_ms
             limits.append(f"from {start_ms:g} ms" if end_ms is None else f"{start_ms:g} to {end_ms:g} ms")
         if self.fixation_numbers:
@@ -152,6 +172,40 @@ class Comparison:
         }
         text += "".join(words for words, is_set in options.items() if is_set)
         return f"{text} ({', '.join(self.limits)})" if self.limits else text
+
+
+class OverTime(Comparison):
+    """For a method that takes each moment from the trials that were running then, and so can use short ones too."""
+
+    @classmethod
+    def of(cls, comparison: Comparison) -> Comparison:
+        return cls(**vars(comparison)) if comparison.time_from else comparison
+
+    @property
+    def timing(self) -> Timing:
+        return replace(super().timing, keeps_short_trials=True)
+
+
+def _window(window_ms: WindowMs | None, time_from: str) -> WindowMs | None:
+    if time_from:
+        return window_ms or ((None, 0.0) if time_from == TRIAL_END else (0.0, None))
+    return window_ms and (window_ms[0] or 0.0, window_ms[1])
+
+
+def _around_event(window_ms: WindowMs, event: str) -> str:
+    start, end = (None if each is None else f"{each:g}".replace("-", "−") for each in window_ms)
+    match window_ms:
+        case (None, None):
+            return f"the whole trial, timed from {event}"
+        case (0, None):
+            return f"the time from {event} on"
+        case (None, 0):
+            return f"the time until {event}"
+        case (_, None):
+            return f"the time from {start} ms on, counted from {event}"
+        case (None, _):
+            return f"the time until {end} ms, counted from {event}"
+    return f"{start} to {end} ms from {event}"
 
 
 def _filters(where: Filters) -> tuple[tuple[str, str], ...]:

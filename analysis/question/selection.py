@@ -13,6 +13,7 @@ from analysis._base.words import counted, joined
 from analysis.question.comparison import Comparison, check_names
 from analysis.question.covariates import covariate
 from analysis.question.cutting import Fate, between, cut
+from analysis.question.event_words import event_notes, why_nothing_is_left
 from analysis.question.term import NO_TERM, Term, term_of
 from analysis.study.model import Study
 from analysis.study.viewings import TRIAL_COLUMNS
@@ -40,6 +41,8 @@ class FixationCounts:
     cleaned: int = 0
     unmatched: int = 0
     untested: int = 0  # on images, or of participants or trials, that a test leaves out
+    no_event: int = 0
+    short_trial: int = 0
 
     def of_which_tested(self, count: int) -> "FixationCounts":
         return replace(self, kept=count, untested=self.untested + self.kept - count)
@@ -51,6 +54,8 @@ class FixationCounts:
             "by the cleaning rules": self.cleaned,
             "blank": self.blank,
             "off the image": self.off_image,
+            "in trials without the event": self.no_event,
+            "in trials that do not last through the window": self.short_trial,
             "outside the time window or fixation range": self.out_of_range,
             "without timing": self.untimed,
             "to match the groups": self.unmatched,
@@ -69,9 +74,11 @@ class FixationCounts:
 class Selection:
     """`fixations` has participant, stimulus, trial_id, cell, x, y and any timing, in viewing order.
 
-    Timing is cut to the picture's time and the window. `trial_id` rises with participant, then repetition.
-    `trials` has participant, stimulus, cell, end_ms and a slope's value by `trial_id`, for every trial in which
-    gaze was located, even if none of it is kept. `dropped` has the stimulus, trial_id and fate of the other fixations.
+    Timing is cut to the picture's time and the window, and counts from the comparison's event if it has one.
+    `trial_id` rises with participant, then repetition.
+    `trials` has participant, stimulus, cell, start_ms, end_ms and a slope's value by `trial_id`, for every trial in
+    which gaze was located, even if none of it is kept.
+    `dropped` has the stimulus, trial_id and fate of the other fixations.
     """
 
     study: Study
@@ -81,6 +88,7 @@ class Selection:
     trials: pd.DataFrame
     dropped: pd.DataFrame
     notes: tuple[str, ...]
+    event_notes: tuple[str, ...] = ()  # those of the notes that count the trials left out for their event
 
     @cached_property
     def _rows_by_image(self) -> dict[str, Ints]:
@@ -100,14 +108,10 @@ class Selection:
         known_ms = rows["duration"].to_numpy() if "duration" in rows else np.nan
         onset_ms, duration_ms, is_kept = between(rows["onset"].to_numpy(), known_ms, start_ms, end_ms)
         rows = rows.assign(onset=onset_ms, duration=duration_ms)[list(rows)]
-        own_start_ms, own_end_ms = self.comparison.window_ms or (start_ms, None)
-        start_ms = max(start_ms, own_start_ms)
-        end_ms = end_ms if own_end_ms is None else min(end_ms, own_end_ms)
-        comparison = (
-            replace(self.comparison, window_ms=(start_ms, end_ms if end_ms < np.inf else None))
-            if start_ms < end_ms
-            else self.comparison
-        )
+        own_start_ms, own_end_ms = self.comparison.timing.edges_ms
+        start_ms, end_ms = max(start_ms, own_start_ms), min(end_ms, own_end_ms)
+        window_ms = start_ms if start_ms > -np.inf else None, end_ms if end_ms < np.inf else None
+        comparison = replace(self.comparison, window_ms=window_ms) if start_ms < end_ms else self.comparison
         return replace(self, fixations=rows, comparison=comparison).only(is_kept, Fate.OUT_OF_RANGE)
 
     def timed(self, column: str, purpose: str) -> "Selection":
@@ -147,7 +151,8 @@ class Selection:
         """A row of `FixationCounts` for each image."""
         dropped = self.dropped
         with_gaze = np.r_[self.fixations["trial_id"], dropped["trial_id"][dropped["fate"] == Fate.UNMATCHED]]
-        emptied = dropped[~dropped["trial_id"].isin(with_gaze)].drop_duplicates("trial_id")
+        left_out = dropped["trial_id"][dropped["fate"].isin([Fate.NO_EVENT, Fate.SHORT_TRIAL])]
+        emptied = dropped[~dropped["trial_id"].isin(np.r_[with_gaze, left_out])].drop_duplicates("trial_id")
         parts = {fate.name.lower(): dropped[dropped["fate"] == fate] for fate in Fate}
         parts |= {"kept": self.fixations, "emptied_trials": emptied}
         return pd.DataFrame({name: rows["stimulus"].value_counts() for name, rows in parts.items()})
@@ -178,11 +183,15 @@ def select(study: Study, comparison: Comparison, as_one_level: bool = False) -> 
             cell = np.where(is_empty, -1, cell)
     matches &= cell[trial_id] >= 0
 
-    parts = cut(study, comparison.window_ms, comparison.fixation_numbers)
+    parts = cut(study, comparison.timing)
     order = parts.order[matches[parts.order]]
     kept, dropped = order[parts.fate[order] == Fate.KEPT], order[parts.fate[order] != Fate.KEPT]
     if not len(kept):
-        raise NothingSelectedError(f"No fixation on an image is left for {comparison.describe()}.")
+        why = why_nothing_is_left(study, comparison.timing, matches)
+        raise NothingSelectedError(f"No fixation on an image is left for {comparison.describe()}.{why}")
+    has_levels = term.column and not term.is_slope
+    levels = pd.Categorical.from_codes(cell, term.cells) if has_levels and comparison.time_from else None
+    on_events = event_notes(study, comparison.timing, matches, levels)
     timing = {"onset": parts.onset_ms, "duration": parts.duration_ms}
     fixations = (
         table[["participant", "stimulus"]]
@@ -196,12 +205,14 @@ def select(study: Study, comparison: Comparison, as_one_level: bool = False) -> 
         )
     )
     is_located = matches & ~study.blank & np.isin(parts.fate, [Fate.KEPT, Fate.OUT_OF_RANGE, Fate.OFF_IMAGE])
-    trials = study.trial_labels[["participant", "stimulus"]].assign(cell=cell, end_ms=parts.end_ms)
+    trials = study.trial_labels[["participant", "stimulus"]].assign(
+        cell=cell, start_ms=parts.start_ms, end_ms=parts.end_ms
+    )
     if term.is_slope:
         trials["value"] = study.trials[term.column]
     trials = trials[np.bincount(trial_id, is_located) > 0]
     rest = table[["stimulus"]].iloc[dropped].assign(trial_id=trial_id[dropped], fate=parts.fate[dropped])
-    return Selection(study, comparison, term, fixations, trials, rest, tuple(notes))
+    return Selection(study, comparison, term, fixations, trials, rest, (*notes, *on_events), tuple(on_events))
 
 
 def _notes(study: Study, comparison: Comparison) -> list[str]:

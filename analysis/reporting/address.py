@@ -13,6 +13,7 @@ from analysis._base.setting import settings_of
 from analysis.catalogue import method_at, method_of
 from analysis.method.request import Request, without_defaults
 from analysis.question.comparison import IDENTITY, Comparison
+from analysis.question.events import TRIAL_END
 from analysis.question.term import MOST_LEVELS
 from analysis.study.model import Study
 
@@ -23,6 +24,8 @@ _LIKELY_FACTORS = ("condition", "group")
 # What `by` is where nothing is compared. No column has this name, since theirs are in lower case.
 NOTHING = "Nothing"
 LIMIT_LABELS = {"from_ms": "From (ms)", "to_ms": "To (ms)", "first": "From fixation", "last": "To fixation"}
+# What stands for a window's edge that is the trial's own.
+OPEN_EDGES = {"from_ms": "start", "to_ms": "end"}
 
 
 def as_query(values: Mapping[str, Any]) -> Query:
@@ -106,10 +109,18 @@ def query_of(comparison: Comparison) -> Query:
             **{name: getattr(comparison, name) for name in ("slope", "interaction", "adjust", "item")},
             "aligned": "yes" if comparison.aligned else None,
             "where": [filter_text(*pair) for pair in comparison.where],
-            **dict(zip(("from_ms", "to_ms"), comparison.window_ms or (), strict=False)),
+            "time_from": comparison.time_from,
+            **dict(zip(("from_ms", "to_ms"), _window_texts(comparison), strict=False)),
             **dict(zip(("first", "last"), comparison.fixation_numbers or (), strict=False)),
         }
     )
+
+
+def _window_texts(comparison: Comparison) -> tuple[object, ...]:
+    if comparison.window_ms is None:
+        return ()
+    start_ms, end_ms = comparison.window_ms
+    return OPEN_EDGES["from_ms"] if start_ms is None else start_ms, end_ms
 
 
 def filter_text(column: str, value: str) -> str:
@@ -130,6 +141,7 @@ def comparison_in(query: Query, study: Study) -> Comparison:
     `a` has the levels. With `b`, they are taken together against those.
     """
     slope, interaction, item = (query.get(key, [""])[0] for key in ("slope", "interaction", "item"))
+    time_from = query.get("time_from", [""])[0]
     factor = "" if slope else query.get("by", [*comparable_factors(study), NOTHING])[0]
     if factor == NOTHING:
         factor, interaction = "", ""
@@ -146,12 +158,24 @@ def comparison_in(query: Query, study: Study) -> Comparison:
         for column, _, value in (text.partition("=") for text in query.get("where", []))
     ]
 
-    def ends(first_key: str, last_key: str, lowest: Any) -> Any:
-        first, last = (value_in(query, key, type(lowest), LIMIT_LABELS[key]) for key in (first_key, last_key))
-        return None if first is None and last is None else (lowest if first is None else first, last)
+    def edge(key: str) -> Any:
+        is_open = query.get(key, [""])[0].strip().lower() == OPEN_EDGES.get(key)
+        return (
+            None if is_open else value_in(query, key, float if key in OPEN_EDGES else int, LIMIT_LABELS[key])
+        )
 
-    limits = where, ends("from_ms", "to_ms", 0.0), ends("first", "last", 1)
-    more: dict[str, Any] = {"adjust": query.get("adjust", []), "aligned": "aligned" in query}
+    def ends(first_key: str, last_key: str, lowest: Any) -> Any:
+        if first_key not in query and last_key not in query:
+            return None
+        return edge(first_key) if first_key in query else lowest, edge(last_key)
+
+    usual_start_ms = None if time_from.lower() == TRIAL_END else 0.0
+    limits = where, ends("from_ms", "to_ms", usual_start_ms), ends("first", "last", 1)
+    more: dict[str, Any] = {
+        "adjust": query.get("adjust", []),
+        "aligned": "aligned" in query,
+        "time_from": time_from,
+    }
     return Comparison(
         factor, levels, *limits, against=against, slope=slope, interaction=interaction, item=item, **more
     )

@@ -13,7 +13,7 @@ from dashboard.cli.output import note
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 # Where `add_filters` stores its options.
-FILTERS = ("where", "window_ms", "fixation_numbers")
+FILTERS = ("where", "window_ms", "fixation_numbers", "time_from")
 
 
 def assignment(text: str) -> tuple[str, str]:
@@ -21,6 +21,10 @@ def assignment(text: str) -> tuple[str, str]:
     if not (name and equals):
         raise argparse.ArgumentTypeError(f"'{text}' is not of the form NAME=VALUE")
     return name, value
+
+
+def window_edge(text: str) -> float | None:
+    return None if text.lower() in ("start", "end") else float(text)
 
 
 def add_study(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +41,18 @@ def add_filters(parser: argparse.ArgumentParser) -> None:
         parser, "--where", "FACTOR=VALUE", "keep only these rows; repeat it for more values or factors"
     )
     add = parser.add_argument
-    add("--window-ms", type=float, nargs=2, metavar=("START", "END"), help="cut fixations to this time")
+    add(
+        "--time-from",
+        metavar="COLUMN",
+        help="count time from this column's event in each trial, or with 'end' from the trial's end",
+    )
+    add(
+        "--window-ms",
+        type=window_edge,
+        nargs=2,
+        metavar=("START", "END"),
+        help="cut fixations to this time; the words 'start' and 'end' are the trial's own",
+    )
     add(
         "--fixations",
         dest="fixation_numbers",

@@ -28,7 +28,7 @@ def _table(arguments: argparse.Namespace) -> None:
     study = open_study(arguments.study)
     settings = options.given(arguments, "names", "only", "union", "margin_px", *options.FILTERS)
     rows = table(study, arguments.per, options.rois_from(arguments.rois, study), **settings)
-    note(*study.exclusion_notes)
+    note(*study.exclusion_notes, *rows.attrs.get("notes", ()))
     sys.stdout.write(
         to_csv(data_dictionary(study, arguments.per, list(rows)) if arguments.dictionary else rows)
     )

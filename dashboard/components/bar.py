@@ -10,7 +10,7 @@ from dash import html
 from analysis import GazediffError, Request
 from analysis.interface.addresses import LIMIT_LABELS, NOTHING, filter_text
 from analysis.interface.figures import LEVEL_COLOURS
-from analysis.interface.questions import MOST_LEVELS, covariate_names
+from analysis.interface.questions import MOST_LEVELS, TRIAL_END, covariate_names, event_columns
 from dashboard.components import live
 from dashboard.components.choices import menu, menu_of_changes, several, switches, typed
 from dashboard.components.parts import Children, button, controls, group, marks
@@ -20,7 +20,17 @@ from dashboard.components.settings import setting
 from dashboard.state.catalog import current_catalog
 from dashboard.state.view import View
 
-_MORE_KEYS = ("interaction", "adjust", "item", "aligned", "where", *LIMIT_LABELS, "shuffles", "seed")
+_MORE_KEYS = (
+    "interaction",
+    "adjust",
+    "item",
+    "aligned",
+    "where",
+    "time_from",
+    *LIMIT_LABELS,
+    "shuffles",
+    "seed",
+)
 _UNSET_LIMITS = {"from_ms": "start", "to_ms": "end", "first": "1", "last": "last"}
 # A column with more levels than this is a measurement, not something to pick from a list.
 _MOST_FILTER_LEVELS = 1_000
@@ -202,9 +212,19 @@ def filters_field(view: View, with_factor: bool = False) -> html.Div:
 def limit_fields() -> list[live.Draw]:
     def draw(key: str, view: View) -> html.Label | None:
         applies = view.study.has("onset") or not key.endswith("_ms") or key in view.query
-        return typed(view, LIMIT_LABELS[key], key, _UNSET_LIMITS[key]) if applies else None
+        starts_at_event = key == "from_ms" and view.get("time_from") not in ("", TRIAL_END)
+        unset = "0" if starts_at_event else _UNSET_LIMITS[key]
+        return typed(view, LIMIT_LABELS[key], key, unset) if applies else None
 
-    return [partial(draw, key) for key in LIMIT_LABELS]
+    return [_time_from, *(partial(draw, key) for key in LIMIT_LABELS)]
+
+
+def _time_from(view: View) -> html.Label | None:
+    if not (view.study.has("onset") or view.get("time_from")):
+        return None
+    events = {"": "the picture's onset", TRIAL_END: "the trial's end"}
+    events |= {name: name for name in event_columns(view.study)}
+    return menu("Time from", "time_from", events, view.get("time_from"))
 
 
 def _images(view: View) -> list[str]:
@@ -247,6 +267,7 @@ def _sentence(with_question: bool, view: View) -> html.P:
                 limits.append(f"versions paired by {comparison.item}")
             if limits:
                 parts.append(f"Only: {', '.join(limits)}.")
+            parts += view.selection.event_notes
     if view.get("tab") in ("import", "open"):  # Those are about other data.
         return html.P(className="scope")
     simulated = html.Span("Simulated data", className="simulated") if view.study.simulated else None

@@ -32,11 +32,15 @@ def tidy_table(per: Per) -> Response:
     view = asked_view()
     asked = view.request(MeasuresRequest)
     limits: dict[str, Any] = {
-        name: getattr(asked.comparison, name) for name in ("where", "window_ms", "fixation_numbers")
+        name: getattr(asked.comparison, name)
+        for name in ("where", "window_ms", "fixation_numbers", "time_from")
     }
     rows = table(view.study, per, names=asked.names, union=asked.union, margin_px=asked.margin_px, **limits)
     files = {f"per_{per}.csv": rows, "dictionary.csv": data_dictionary(view.study, per, list(rows))}
-    return _zipped(f"per_{per}.zip", {name: csv_bytes(each) for name, each in files.items()})
+    contents = {name: csv_bytes(each) for name, each in files.items()}
+    if notes := rows.attrs.get("notes"):
+        contents["left_out.txt"] = "\n".join(notes).encode()
+    return _zipped(f"per_{per}.zip", contents)
 
 
 @downloads.get("/download/model")

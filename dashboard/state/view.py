@@ -25,7 +25,7 @@ from analysis.interface.addresses import (
     settings_in,
 )
 from analysis.interface.figures import Look
-from analysis.interface.questions import Design, Selection, design_of, select
+from analysis.interface.questions import Design, OverTime, Selection, design_of, select
 from analysis.interface.studies import Quality
 from dashboard.state.catalog import current_catalog
 
@@ -114,7 +114,8 @@ class View:
 
     @property
     def selection(self) -> Selection:
-        return select(self.study, self.comparison)
+        is_over_time = self.page == "/time"
+        return select(self.study, OverTime.of(self.comparison) if is_over_time else self.comparison)
 
     @cached_property
     def kept_images(self) -> set[str]:

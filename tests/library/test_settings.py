@@ -24,6 +24,7 @@ FUNCTIONS = [
 OWN_DEFAULTS = {("alexnet", "preset"): None, ("false_alarms", "rois"): ()}
 # They make up the comparison or the planted effect.
 NO_SETTINGS = {"study", "report", "effect", "decode", "levels", "where", "window_ms", "fixation_numbers"}
+NO_SETTINGS |= {"time_from"}
 
 
 @pytest.mark.parametrize("kind", KINDS)

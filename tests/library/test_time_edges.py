@@ -11,6 +11,7 @@ from analysis import Comparison, Rectangle, Roi, RoiRequest, heatmaps, roi_sweep
 from analysis.inference.censoring import pseudo_times_ms
 from analysis.methods.measures.waits import restricted_waits
 from analysis.methods.observers.viewings import viewings_of
+from analysis.question.cutting import Timing
 from tests.support import AB, one_pass, study_of, table_of, within
 
 ROIS = [Roi("scene", "left", Rectangle(150, 200, 150, 200))]
@@ -66,8 +67,8 @@ def test_heatmaps_time_courses_and_observers_are_cut_alike():
     assert dwell[:, : dwell.shape[1] // 2].sum() / dwell.sum() == pytest.approx(0.8)
     course = roi_time_course(study, comparison, ROIS, bin_ms=100, shuffles=9)
     assert (course.edges_ms[-1], course.curves[0].tolist()) == (1000, [0, 1, 1, 1, 1])
-    assert viewings_of(study, (), (500, 1000)).each[0].durations_ms.tolist() == [100, 400]
-    assert viewings_of(study, (), None, (1, 1)).each[0].durations_ms.tolist() == [600]
+    assert viewings_of(study, (), Timing((500, 1000))).each[0].durations_ms.tolist() == [100, 400]
+    assert viewings_of(study, (), Timing(None, (1, 1))).each[0].durations_ms.tolist() == [600]
 
 
 def test_a_trial_beside_the_picture_has_no_dwell_time():

@@ -25,6 +25,7 @@ from analysis.methods.maps.result import MapsResult
 from analysis.methods.maps.testing import MapsRequest
 from analysis.methods.roi import wording
 from analysis.methods.roi.result import RoiSweep
+from analysis.question.events import event_called
 from analysis.question.selection import select
 
 # The settings that a map and its test share.
@@ -54,6 +55,17 @@ def tests_of(request: HeatmapsRequest) -> MapsRequest | None:
     return MapsRequest(**{name: getattr(request, name) for name in _MAP_SETTINGS})
 
 
+def _time_drawn(request: HeatmapsRequest) -> str:
+    if not request.window_ms:
+        return ""
+    span = "From {:g} to {:g} ms".format(*request.window_ms).replace("inf ms", "the end")
+    if time_from := request.comparison.time_from:
+        return (
+            f"{span.replace('-inf', 'the start').replace('-', '−')}, counted from {event_called(time_from)}."
+        )
+    return f"{span}."
+
+
 def heatmaps(maps: Heatmaps, look: Look) -> Exhibit:
     asked, name, study = maps.request, maps.image.name, maps.study
     tests = tests_of(asked)
@@ -62,9 +74,7 @@ def heatmaps(maps: Heatmaps, look: Look) -> Exhibit:
     picture, title = picture_url(study, maps.stimulus, grey=look.style != "spotlight"), maps.answer
     details = [
         f"Participant {asked.participant} alone." if asked.participant else "",
-        "From {:g} to {:g} ms.".format(*asked.window_ms).replace("inf ms", "the end")
-        if asked.window_ms
-        else "",
+        _time_drawn(asked),
         "A level has no gaze here, so there is no difference to draw."
         if maps.term.column and maps.difference is None
         else "",

@@ -114,7 +114,8 @@ def time_course(course: TimeCourse, look: Look) -> Exhibit:
     if has_bands(course):
         marks.append("Bands are 95% intervals over participants.")
     if course.shows != "share":
-        marks.append(f"The dashed line is {'chance' if course.shows == 'accuracy' else 'no effect'}.")
+        line = "horizontal line" if course.comparison.time_from else "dashed line"
+        marks.append(f"The {line} is {'chance' if course.shows == 'accuracy' else 'no effect'}.")
     caption = " ".join(marks)
     shown = Shown(course.request.name, time_course_figure(course), shows=course.subject)
     return Exhibit(course.answer, detail, [shown], caption)

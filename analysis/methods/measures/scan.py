@@ -16,7 +16,7 @@ from analysis.study.model import Study
 class Scan:
     study: Study
     trial_id: Ints  # (trials,) rising
-    start_ms: Floats  # (trials,)
+    start_ms: Floats  # (trials,) Times count from the comparison's event, or else from the picture's onset.
     end_ms: Floats  # (trials,)
     trial: Ints  # (fixations,) rising index into the trials
     rows: Ints  # (fixations,) of the study's table
@@ -28,7 +28,7 @@ class Scan:
     @classmethod
     def of(cls, study: Study, comparison: Comparison, trial_id: Ints, left_out: Ints | None = None) -> "Scan":
         """Of these trials, within the comparison's window and range of fixations. `left_out` are rows of the study."""
-        parts = cut(study, comparison.window_ms, comparison.fixation_numbers)
+        parts = cut(study, comparison.timing)
         place = np.full(len(parts.end_ms), -1)
         place[trial_id] = np.arange(len(trial_id))
         is_kept = parts.fate == Fate.KEPT
@@ -39,7 +39,7 @@ class Scan:
         return cls(
             study=study,
             trial_id=trial_id,
-            start_ms=np.full(len(trial_id), max(0, comparison.window_ms[0]) if comparison.window_ms else 0),
+            start_ms=parts.start_ms[trial_id],
             end_ms=parts.end_ms[trial_id],
             trial=place[study.trial_id[rows]],
             rows=rows,

@@ -26,6 +26,7 @@ from analysis.methods.measures.scan import Scan
 from analysis.methods.measures.transitions import entropy_bits, first_steps, transition_counts
 from analysis.question.comparison import IDENTITY, Comparison, Filters, check_names
 from analysis.question.cutting import Fate, FixationNumbers, WindowMs, cut
+from analysis.question.event_words import event_notes, why_nothing_is_left
 from analysis.question.selection import matching
 from analysis.study.model import Study
 from analysis.study.offsets import cross_offsets_deg
@@ -58,12 +59,17 @@ _OTHERS = {
     "fixation": Measure("Number", "", "Its place in the trial, from 1."),
     "x_px": Measure("x", "px", "From the picture's left edge."),
     "y_px": Measure("y", "px", "From the picture's top edge."),
-    "onset_ms": Measure("Onset", "ms", "From the picture's onset, cut to its time and the window."),
+    "onset_ms": Measure(
+        "Onset", "ms", "From the picture's onset or `time_from`, cut to the picture's time and the window."
+    ),
     "duration_ms": Measure("Duration", "ms", "Cut to the picture's time and the window."),
     "on_picture": Measure("On the picture", "", "1 or 0."),
     "from_roi": Measure("From", "", "The earlier fixation's ROI. Beside the picture is 'elsewhere' too."),
     "to_roi": Measure("To", "", "The later fixation's ROI. Where it is the same, the gaze stayed."),
     "transitions": Measure("Transitions", "", "How many times the trial took this step."),
+    "time_from": Measure(
+        "Time from", "", "The event that onsets and latencies count from: a column, or the trial's end."
+    ),
     "simulated": Measure("Simulated", "", "These data are simulated."),
 }
 
@@ -80,6 +86,7 @@ def table(
     where: Filters = (),
     window_ms: WindowMs | None = None,
     fixation_numbers: FixationNumbers | None = None,
+    time_from: str = "",
 ) -> pd.DataFrame:
     """A row for each trial, for each trial and ROI, for each fixation or saccade, or for each trial and pair of ROIs.
 
@@ -87,8 +94,10 @@ def table(
     only: these measures alone, by their columns' names.
     margin_px: grows each ROI by this much, or shrinks it if negative.
     The other parameters are those of `Comparison`. `data_dictionary` explains the columns.
+    With `time_from`, the table's `attrs["notes"]` says how many trials were left out.
     """
-    per, limits = checked("per", per, Per), Comparison(IDENTITY, (), where, window_ms, fixation_numbers)
+    per = checked("per", per, Per)
+    limits = Comparison(IDENTITY, (), where, window_ms, fixation_numbers, time_from=time_from)
     rois = saved_rois(study) if rois is None else checked("rois", rois, tuple[Roi, ...])
     areas = Areas(
         study,
@@ -110,6 +119,9 @@ def table(
         labels = labels.assign(trial=numbers[scan.trial_id[trial]])
     labels = labels.rename(columns={name: f"{name}_label" for name in columns}).reset_index(drop=True)
     whole = labels.assign(**columns)
+    if limits.time_from:
+        whole["time_from"] = limits.time_from
+        whole.attrs["notes"] = event_notes(study, limits.timing, matching(study.fixations, limits.where))
     return whole.assign(simulated=1) if study.simulated else whole
 
 
@@ -151,13 +163,14 @@ def data_dictionary(study: Study, per: Per, columns: Sequence[str]) -> pd.DataFr
 def _scan(study: Study, limits: Comparison) -> Scan:
     """Of the trials in which gaze was located, even if none of it is on the picture or in the window."""
     check_names(study, limits.where)
-    parts = cut(study, limits.window_ms, limits.fixation_numbers)
+    parts = cut(study, limits.timing)
     is_located = ~study.blank & np.isin(parts.fate, [Fate.KEPT, Fate.OUT_OF_RANGE, Fate.OFF_IMAGE])
     trial_id = np.flatnonzero(
         np.bincount(study.trial_id, is_located & matching(study.fixations, limits.where))
     )
     if not len(trial_id):
-        raise GazediffError("No trial with gaze is left for the table.")
+        why = why_nothing_is_left(study, limits.timing, matching(study.fixations, limits.where))
+        raise GazediffError(f"No trial with gaze is left for the table.{why}")
     return Scan.of(study, limits, trial_id)
 
 

@@ -48,6 +48,7 @@ def model(
     where: Filters = (),
     window_ms: WindowMs | None = None,
     fixation_numbers: FixationNumbers | None = None,
+    time_from: str = "",
     scale: Scale = "auto",
     pool_variances: bool = False,
     report: Reporter | None = None,
@@ -59,13 +60,13 @@ def model(
     covariates: columns or measures to adjust for.
     rois, names, union: choose ROIs as in `measures`. With any of them, the outcome is measured in the ROI.
     margin_px: grows each ROI by this much, or shrinks it if negative.
-    where, window_ms, fixation_numbers: filters, as in `Comparison`.
+    where, window_ms, fixation_numbers, time_from: filters, as in `Comparison`.
     scale: "auto" takes the logarithm of a skewed reaction time, and leaves all else plain.
     pool_variances: fit the model that plain lmer fits.
     """
     settings: dict[str, Any] = {"factors": factors, "covariates": covariates, "rois": rois, "names": names}
     return ModelRequest(
-        comparison=Comparison(IDENTITY, (), where, window_ms, fixation_numbers),
+        comparison=Comparison(IDENTITY, (), where, window_ms, fixation_numbers, time_from=time_from),
         outcome=outcome,
         union=union,
         margin_px=margin_px,

@@ -75,6 +75,8 @@ class KeptNetworks:
         self, split: Split, comparison: Comparison, settings: NetworkSettings, seed: int
     ) -> NetworkFit | None:
         """Format 1 named a network by the whole study's fingerprint and its settings' `repr`."""
+        if comparison.time_from:
+            return None
         comparison = replace(comparison, levels=select(self._study, comparison).term.levels, against=())
         names = ("factor", "levels", "where", "window_ms", "fixation_numbers")
         asked = ", ".join(f"{name}={getattr(comparison, name)!r}" for name in names)

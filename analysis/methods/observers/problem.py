@@ -12,6 +12,8 @@ from analysis._base.words import counted, joined
 from analysis.methods.observers.folds import Units
 from analysis.methods.observers.settings import ObserverSettings
 from analysis.methods.observers.viewings import Viewings, viewings_of
+from analysis.question.event_words import event_notes, event_step
+from analysis.question.selection import matching
 from analysis.study.model import Study
 
 Kind = Literal["within", "between"]
@@ -49,12 +51,8 @@ def problem_of(study: Study, settings: ObserverSettings) -> Problem:
             raise GazediffError(
                 f"'{name}' changes within trials, and observers are decoded from whole trials."
             )
-    viewings = viewings_of(
-        study,
-        [*(pair for pair in settings.where if pair[0] != settings.decode or not levels), *levels],
-        settings.window_ms,
-        settings.fixation_numbers,
-    )
+    where = [*(pair for pair in settings.where if pair[0] != settings.decode or not levels), *levels]
+    viewings = viewings_of(study, where, settings.timing)
     if not len(viewings.each):
         raise GazediffError(f"No trial with gaze is left for decoding {settings.describe()}.")
     if len(viewings.each) > MAX_TRIALS:
@@ -62,6 +60,9 @@ def problem_of(study: Study, settings: ObserverSettings) -> Problem:
             f"Decoding observers takes at most {MAX_TRIALS:,} trials. Choose some with a filter."
         )
     notes = study.exclusion_notes
+    if settings.timing.time_from:
+        notes += [event_step(study, settings.timing)]
+        notes += event_notes(study, settings.timing, matching(study.fixations, where))
     if len(viewings.empty):
         names = [f"{row.participant} on {row.stimulus}" for row in viewings.empty.itertuples()]
         notes.append(f"Left out for having no gaze: {counted(len(names), 'trial')} ({joined(names)}).")

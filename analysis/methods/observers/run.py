@@ -25,6 +25,7 @@ def decode_observers(
     where: Mapping[str, str] | Iterable[tuple[str, str]] = (),
     window_ms: WindowMs | None = None,
     fixation_numbers: FixationNumbers | None = None,
+    time_from: str = "",
     search: str = "short",
     features: str = "paper",
     shuffles: int = OBSERVER_SHUFFLES,
@@ -35,7 +36,7 @@ def decode_observers(
 
     decode: "participant", or the factor's name.
     levels: needed only where the factor has more than two.
-    where, window_ms, fixation_numbers: filters, as in `Comparison`.
+    where, window_ms, fixation_numbers, time_from: filters, as in `Comparison`.
     search: "paper" tunes over the paper's whole grid, which takes hours.
     features: "paper" are Lee et al.'s. "order" adds the order and direction of movements, and the order of places.
     The other parameters are those of `compare`.
@@ -45,7 +46,7 @@ def decode_observers(
         raise GazediffError("Levels belong to a factor. To choose participants, filter by 'participant'.")
     if decode != IDENTITY and decode not in study.factors:
         raise GazediffError(f"There is no factor '{decode}'. Decode {listed([IDENTITY, *study.factors])}.")
-    comparison = Comparison(decode, levels, where, window_ms, fixation_numbers)
+    comparison = Comparison(decode, levels, where, window_ms, fixation_numbers, time_from=time_from)
     settings: dict[str, Any] = {
         "decode": decode if decode == IDENTITY else "levels",
         "search": search,
@@ -107,13 +108,6 @@ class ObserversRequest(Request[ObserversResult]):
                 "(the Overview), which answers any question."
             )
         settings = ObserverSettings(
-            asked.factor,
-            levels,
-            asked.where,
-            self.search,
-            self.draws,
-            asked.window_ms,
-            asked.fixation_numbers,
-            self.features,
+            asked.factor, levels, asked.where, self.search, self.draws, asked.timing, self.features
         )
         return validate(problem_of(study, settings), settings, report)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from analysis.inference.shuffles import Shuffles
-from analysis.question.cutting import FixationNumbers, WindowMs
+from analysis.question.cutting import WHOLE_TRIALS, Timing
 
 OBSERVER_SHUFFLES = 2_000
 TREE, LINEAR, RBF = "Decision tree", "Linear SVM", "RBF SVM"
@@ -52,8 +52,7 @@ class ObserverSettings:
     where: tuple[tuple[str, str], ...]
     search: str
     shuffles: Shuffles
-    window_ms: WindowMs | None = None
-    fixation_numbers: FixationNumbers | None = None
+    timing: Timing = WHOLE_TRIALS
     features: FeatureSet = "paper"
 
     @property

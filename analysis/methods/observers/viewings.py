@@ -9,7 +9,7 @@ import pandas as pd
 from analysis._base.arrays import Floats, Ints
 from analysis.methods.gridmaps.grid import cells_of
 from analysis.methods.observers.kept_samples import spans_left_out_ms, trials_left_out, without_spans
-from analysis.question.cutting import Fate, FixationNumbers, WindowMs, cut
+from analysis.question.cutting import WHOLE_TRIALS, Fate, Timing, cut
 from analysis.question.selection import matching
 from analysis.study.events.steps import resampled_path, velocities_deg_s
 from analysis.study.model import Stimulus, Study
@@ -44,10 +44,7 @@ class Viewings:
 
 
 def viewings_of(
-    study: Study,
-    where: Iterable[tuple[str, str]] = (),
-    window_ms: WindowMs | None = None,
-    numbers: FixationNumbers | None = None,
+    study: Study, where: Iterable[tuple[str, str]] = (), timing: Timing = WHOLE_TRIALS
 ) -> Viewings:
     table, samples = study.fixations, study.samples
     if samples:
@@ -56,7 +53,7 @@ def viewings_of(
     else:
         labels = study.trial_labels
         trial = study.trial_id
-    parts = cut(study, window_ms, numbers)
+    parts = cut(study, timing)
     order = np.lexsort([parts.onset_ms, trial])
     order = order[~np.isin(parts.fate[order], [Fate.NOT_SHOWN, Fate.OUT_OF_RANGE, Fate.CLEANED])]
     rows = np.split(order, np.searchsorted(trial[order], np.arange(len(labels))))[1:]
@@ -68,20 +65,25 @@ def viewings_of(
         trial_of_rows(labels, study.recorded_trials)
     ]
 
+    # With an event, a trial counts only if its fixations do.
+    zero_ms = np.full(len(labels), np.nan if timing.time_from else 0.0)
+    is_timed = (trial >= 0) & np.isin(parts.fate, [Fate.KEPT, Fate.OUT_OF_RANGE, Fate.BLANK, Fate.OFF_IMAGE])
+    zero_ms[trial[is_timed]] = parts.zero_ms[study.trial_id[is_timed]]
+
     def trace_of(index: int, samples: Samples) -> Trace:
         values = samples.of_trial(index)
         if index in left_out_ms:
             values = without_spans(values, left_out_ms[index])
-        start_ms, end_ms = window_ms or (0, None)
-        if numbers:
-            onset_ms = parts.onset_ms[rows[index]]
+        start_ms, end_ms = np.add(timing.edges_ms, zero_ms[index])
+        if timing.fixation_numbers:
+            onset_ms = parts.onset_ms[rows[index]] + zero_ms[index]
             start_ms = onset_ms.min(initial=np.inf)
             end_ms = (onset_ms + parts.duration_ms[rows[index]]).max(initial=0)
-        end_ms = np.fmin(np.inf if end_ms is None else end_ms, shown_ms[index])
+        end_ms = np.fmin(end_ms, shown_ms[index])
         time_ms = values[:, 0]
         return Trace.of(values[(time_ms >= max(start_ms, 0)) & (time_ms < end_ms)])
 
-    wanted = np.flatnonzero(matching(labels, where) & ~trials_left_out(study, labels))
+    wanted = np.flatnonzero(matching(labels, where) & ~trials_left_out(study, labels) & ~np.isnan(zero_ms))
     each = np.empty(len(wanted), object)
     for place, (index, name) in enumerate(zip(wanted, labels["stimulus"].iloc[wanted], strict=True)):
         stimulus, own_px = study.stimuli[name], position_px[rows[index]]

@@ -14,11 +14,11 @@ _USUAL_BINS = 20
 
 
 def edges_ms_of(selection: Selection, bin_ms: float | None) -> Floats:
-    """From the window's start for as long as half of the trials last."""
+    """The time within the window in which half of the trials have begun, and half still last."""
     fixations = selection.fixations
-    window_start_ms, window_end_ms = selection.comparison.window_ms or (0.0, None)
-    start_ms, end_ms = max(0.0, window_start_ms), selection.trials["end_ms"].median()
-    if window_end_ms is None and np.isnan(selection.study.shown_ms).all():
+    window_start_ms, window_end_ms = selection.comparison.timing.edges_ms
+    start_ms, end_ms = selection.trials[["start_ms", "end_ms"]].median()
+    if window_end_ms == np.inf and np.isnan(selection.study.shown_ms).all():
         # Where nothing says when the picture went, a trial's last fixation may have outlasted it.
         end_ms = min(end_ms, max(fixations["onset"].max(), selection.trials["end_ms"].quantile(0.1)))
     span_ms = end_ms - start_ms
@@ -33,6 +33,9 @@ def edges_ms_of(selection: Selection, bin_ms: float | None) -> Floats:
         widths_ms = power * np.array([1, 2, 2.5, 5, 10])
         bin_ms = widths_ms[np.abs(np.log(span_ms / widths_ms / _USUAL_BINS)).argmin()]
     require_range("The bin in milliseconds", bin_ms, span_ms / MAX_BINS, span_ms)
+    if start_ms > window_start_ms and start_ms:  # No bin lies across the event.
+        first = round(start_ms / bin_ms)
+        return bin_ms * np.arange(first, max(round(end_ms / bin_ms), first + 1) + 1)
     return start_ms + bin_ms * np.arange(round(span_ms / bin_ms) + 1)
 
 

@@ -10,6 +10,10 @@ from analysis._base.arrays import StoredArray, for_json
 from analysis._base.words import counted, joined
 from analysis.method.tested import Tested
 from analysis.methods.measures.areas import ANY_ROI
+from analysis.question.comparison import OverTime
+from analysis.question.design import Design, design_of
+from analysis.question.events import event_called
+from analysis.question.selection import select
 
 
 @dataclass(frozen=True)
@@ -45,10 +49,12 @@ class TimeCourse(Tested[Any]):
 
     @property
     def particulars(self) -> str:
-        when = joined(
-            list(dict.fromkeys(f"{each.start_ms:,g} to {each.end_ms:,g} ms" for each in self.periods)), 3
-        )
-        return when and f", roughly from {when}"
+        spans = (f"{each.start_ms:,g} to {each.end_ms:,g} ms".replace("-", "−") for each in self.periods)
+        when, time_from = joined(list(dict.fromkeys(spans)), 3), self.comparison.time_from
+        return when and f", roughly from {when}{time_from and f' relative to {event_called(time_from)}'}"
+
+    def design(self) -> Design:
+        return design_of(select(self.study, OverTime.of(self.comparison)), False)
 
     @property
     def table(self) -> pd.DataFrame:

@@ -18,7 +18,7 @@ from analysis.methods.time_course.in_rois import GazeInRois
 from analysis.methods.time_course.on_maps import decoded_in_bins, place_scores
 from analysis.methods.time_course.periods import cluster_test
 from analysis.methods.time_course.result import TimeCourse
-from analysis.question.comparison import Comparison
+from analysis.question.comparison import Comparison, OverTime
 from analysis.question.design import Design, work_out_design
 from analysis.question.selection import Selection, select
 from analysis.study.model import Study
@@ -97,6 +97,9 @@ class CourseRequest(TestRequest[TimeCourse]):
 
     def suits(self, study: Study) -> bool:
         return study.has("onset") and super().suits(study)
+
+    def selection(self, study: Study) -> Selection:
+        return select(study, OverTime.of(self.comparison))
 
     def design(self, selection: Selection) -> Design:
         if self.over == "one":

@@ -24,7 +24,7 @@ _ROUNDS_OF_FITTING = 8
 _CUT = "by cutting each trial to the shortest of itself and one matched trial from each other level"
 _BY_CLOCK = f"Viewing time was held equal {_CUT}, and giving every trial's last fixation the median duration."
 _BY_COUNT = f"The number of fixations was held equal {_CUT}."
-_MATCHED = "Trials were matched on the length expected for their participant and picture (Little, 1988)."
+MATCHED = "Trials were matched on the length expected for their participant and picture (Little, 1988)."
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +50,8 @@ class Lengths:
     def ends_by_clock(self) -> bool:
         """Time is count times pace. Whichever of the two ends a trial is free of the pace, and so varies less."""
         design = self.design
+        if design.selection.comparison.time_from:
+            return True
         is_known = (self.viewing_ms > 0) & (self.counts > 0)
         if not is_known.any():
             return False
@@ -81,13 +83,17 @@ def _counts_vary_less(centred_logs: pd.DataFrame, means: int) -> bool:
 @lru_cache(maxsize=2)
 def lengths_of(design: Design) -> Lengths:
     study, comparison = design.selection.study, design.selection.comparison
-    parts = cut(study, comparison.window_ms, comparison.fixation_numbers)
+    parts = cut(study, comparison.timing)
     trial_of_row = pd.Index(design.trial_id).get_indexer(np.arange(len(parts.end_ms)))[study.trial_id]
     is_used = np.isin(parts.fate, [Fate.KEPT, Fate.OFF_IMAGE]) & (trial_of_row >= 0)
     rows = parts.order[is_used[parts.order]]
     trial = trial_of_row[rows]
+    if comparison.time_from:
+        starts_ms, ends_ms = parts.start_ms[design.trial_id], parts.end_ms[design.trial_id]
+        return Lengths(design, rows, trial, parts.onset_ms[rows] - starts_ms[trial], ends_ms - starts_ms)
     if study.has("onset"):
         start_ms, most_ms = comparison.window_ms or (0, None)
+        start_ms = start_ms or 0
         end_ms = parts.end_ms[design.trial_id]
         end_ms = np.minimum(end_ms + _unseen_ms(design, end_ms, trial), most_ms or np.inf)
         return Lengths(design, rows, trial, parts.onset_ms[rows] - start_ms, end_ms - start_ms)
@@ -116,7 +122,7 @@ def with_equal_lengths(design: Design, by_clock: bool, rng: np.random.Generator)
     shown_ms = draft.shown_ms.copy()
     shown_ms[design.trial_id[lengths.counts > 0]] = np.nan
     draft = replace(draft, shown_ms=shown_ms)
-    return draft.selected_like(design.selection), f"{_BY_CLOCK if by_clock else _BY_COUNT} {_MATCHED}"
+    return draft.selected_like(design.selection), f"{_BY_CLOCK if by_clock else _BY_COUNT} {MATCHED}"
 
 
 def _ended_at(draft: Draft, cut_rows: Ints) -> Draft:
@@ -140,7 +146,7 @@ def _with_usual_ends(draft: Draft, lengths: Lengths, is_cut: Bools) -> Draft:
 
 def _past_the_count(lengths: Lengths, rng: np.random.Generator) -> Bools:
     """(fixations,)"""
-    wanted = _matched(lengths.design, lengths.counts.astype(float), rng)
+    wanted = matched_lengths(lengths.design, lengths.counts.astype(float), rng)
     excess = lengths.place + 1 - wanted[lengths.trial]
     return _beyond(lengths, wanted, excess, np.ones(len(excess)))
 
@@ -151,7 +157,7 @@ def _past_the_time(lengths: Lengths, rng: np.random.Generator) -> Bools:
     is_last = np.diff(trial, append=-1) != 0
     length_ms = np.full(len(design.trials), np.nan)
     length_ms[trial[is_last]] = onset_ms[is_last].clip(min=1)
-    wanted_ms = _matched(design, length_ms, rng)
+    wanted_ms = matched_lengths(design, length_ms, rng)
     since_ms = np.where(lengths.place > 0, onset_ms - np.roll(onset_ms, 1), onset_ms)
     return _beyond(lengths, wanted_ms, onset_ms - wanted_ms[trial], np.nan_to_num(since_ms))
 
@@ -173,7 +179,7 @@ def _most_excess(excess: Floats, size: Floats, total: float) -> float:
     return solved(lambda most: size[excess <= most].sum(), total, 0, size.max(initial=0)) + 1e-6
 
 
-def _matched(design: Design, lengths: Floats, rng: np.random.Generator) -> Floats:
+def matched_lengths(design: Design, lengths: Floats, rng: np.random.Generator) -> Floats:
     """(trials,) each length, cut to the shortest of its partners in all strata. 0 and NaN stay as they are.
 
     A trial's own length must not set its cut, as it would if ranks were matched. Gaze can end a trial, as a search
