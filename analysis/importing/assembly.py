@@ -10,6 +10,7 @@ from analysis._base.progress import Reporter
 from analysis.importing import geometry
 from analysis.importing.design import Design, join_design
 from analysis.importing.edges import OUTSIDE, cut_at_edges
+from analysis.importing.event_times import require_events
 from analysis.importing.geometry_columns import read_geometry_columns, settle_geometry
 from analysis.importing.images import find_images, to_image_px, to_own_pictures
 from analysis.importing.labelling import number_sessions, tidy_names
@@ -88,6 +89,7 @@ def _samples_of(recording: Recording, labels: pd.DataFrame) -> Samples:
 def assemble(recording: Recording, design: Design | None, joins: Study | None, report: Reporter) -> Assembly:
     """`joins` is the study that this will be added to, if any."""
     settings = recording.readings[0].settings
+    require_events(recording, is_addition=joins is not None)
     tidy_names(recording)
     design_accounts = (join_design(recording, design, joins),) if design else ()
     split_remaining(recording)

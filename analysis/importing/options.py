@@ -69,6 +69,7 @@ OPTIONS = _by_argument(
     Option("trial_start", "--trial-start", "Message at a trial's start", "PATTERN"),
     Option("image_onset", "--image-onset", "Message at the picture's onset", "PATTERN"),
     Option("trial_end", "--trial-end", "Message at a trial's end", "PATTERN"),
+    Option("events", "--event", "Messages whose times to keep", "NAME=PATTERN"),
     Option("target", "--target", "The picture's WebGazer target", "SELECTOR"),
     Option("r_object", "--r-object", "The table in an R file", "NAME"),
     Option("detector", "--detector", "Detect fixations in the samples", choices=_as_they_are(DETECTORS)),

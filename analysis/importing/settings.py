@@ -13,10 +13,14 @@ from analysis._base.interface import in_its_words
 from analysis._base.records import adapter_for
 from analysis.importing.name_patterns import name_pattern
 from analysis.importing.options import BEFORE_PICTURE, COORDINATES, EYES, OPTIONS, PLACEMENTS, TIME_UNITS_MS
+from analysis.importing.tables import column_key
+from analysis.study.columns import NUMBER_COLUMNS
 from analysis.study.events.detector import DETECTORS, Detector
 from analysis.study.model import MAX_SIDE_PX
+from analysis.study.viewings import TRIAL_COLUMNS
 
 PATTERNS = ("trial_start", "image_onset", "trial_end")
+_NO_NAMES_OF_EVENTS = (*TRIAL_COLUMNS, *NUMBER_COLUMNS, "session", "time", "end")
 
 _CHOICES: dict[str, Collection[str]] = {
     "coordinates": COORDINATES,
@@ -33,6 +37,7 @@ _ALLOWED = {
     "r_object": "a name",
     "file_names": "a pattern, such as 'rec_{participant}_{stimulus}'",
     "split": "a dictionary from each column to a pattern, such as '{group}_*'",
+    "events": "a dictionary from each new column to its message's pattern, such as {'word': 'TARGET_ONSET'}",
     "detector": f"a Detector, or one of {listed(DETECTORS)}",
     **dict.fromkeys(("size_px", "screen_px"), "(width, height) in whole pixels"),
     **dict.fromkeys(("px_per_degree", "screen_width_cm", "distance_cm"), "a number"),
@@ -66,6 +71,7 @@ class ImportSettings:
     trial_start: str = ""
     image_onset: str = ""
     trial_end: str = ""
+    events: tuple[tuple[str, str], ...] = ()  # (new column, the pattern of the message whose time it keeps)
     before_picture: str = "clip"
     target: str = ""  # the picture's selector among WebGazer's targets
     r_object: str = ""  # the table with the gaze, in an R file that has several
@@ -96,13 +102,23 @@ class ImportSettings:
             name_pattern(self.file_names)
         for _, pattern in self.split:
             name_pattern(pattern)
-        for name in PATTERNS:
+        _check_events(self.events)
+        patterns = {name.replace("_", " "): getattr(self, name) for name in PATTERNS}
+        for name, pattern in (patterns | {f"event '{name}'": each for name, each in self.events}).items():
             try:
-                re.compile(getattr(self, name))
+                re.compile(pattern)
             except re.error as error:
                 raise GazediffError(
-                    f"The pattern for the {name.replace('_', ' ')} is no regular expression: {error}."
+                    f"The pattern for the {name} is no regular expression: {error}."
                 ) from error
+
+
+def _check_events(events: tuple[tuple[str, str], ...]) -> None:
+    names = [column_key(name) for name, _ in events]
+    if not all(names) or not all(pattern for _, pattern in events):
+        raise GazediffError("An event needs a name and its message's pattern, as in word=TARGET_ONSET.")
+    if taken := [name for name in names if names.count(name) > 1 or name in _NO_NAMES_OF_EVENTS]:
+        raise GazediffError(f"The name '{taken[0]}' is taken. Give the event another.")
 
 
 def settings_of(given: Mapping[str, Any]) -> ImportSettings:
@@ -126,7 +142,7 @@ def _checked(name: str, kind: Any, value: Any) -> Any:
     try:
         if isinstance(value, np.ndarray | np.generic):
             value = value.tolist()
-        if name in ("columns", "split"):
+        if name in ("columns", "split", "events"):
             pairs = value.items() if isinstance(value, Mapping) else value or ()
             value = [(role, str(column)) for role, column in pairs]
         elif name == "detector" and isinstance(value, str):

@@ -27,6 +27,7 @@ from analysis.importing.displays import (
     timed_displays,
 )
 from analysis.importing.edges import OUTSIDE
+from analysis.importing.event_times import event_labels, event_names, with_events
 from analysis.importing.eyes import OTHER_EYE, one_eye
 from analysis.importing.pictures import PICTURE_SUFFIXES
 from analysis.importing.recording import Place, Reading, Recording, fixation_table, trial_facts
@@ -121,6 +122,12 @@ def trials_from(
         variables = variable_labels(_variables(own))
         if may_be_named:
             variables |= _named_picture(own, recorded_until_ms, variables)
+        events = event_labels(
+            reading,
+            own,
+            [each.start_ms for each in displays],
+            is_one_trial=len(starts) > 1 or len(displays) == 1,
+        )
         for nth, display in enumerate(displays, 1):
             trial = ids[number]
             if len(displays) > 1:
@@ -128,6 +135,7 @@ def trials_from(
             for picture in main_pictures(reading, display, in_every_display) or [Picture("")]:
                 named = {"stimulus": picture.name} if picture.name else {}
                 own_labels = variables | start.labels | named | display.labels | {"trial": trial}
+                own_labels = with_events(reading, own_labels, events[nth - 1])
                 areas = _areas(own, display, displays)
                 trials.append(Trial(display.start_ms, display.end_ms, own_labels, picture.place, areas=areas))
     if reading.layers:
@@ -337,13 +345,16 @@ def _labels(reading: Reading, trials: Sequence[Trial], of_all: dict[str, str]) -
     kept = [
         name
         for name in labels
-        if name in roles.values() or ((labels[name] != "").any() and not _BOOKKEEPING.match(name))
+        if name in (*roles.values(), *event_names(reading))
+        or ((labels[name] != "").any() and not _BOOKKEEPING.match(name))
     ]
     if "stimulus" not in (*roles, *kept) and (column := picture_column(labels[kept])):
         roles["stimulus"] = column
     names = label_names(kept, roles)
     reading.used |= names
     labels = labels[kept].rename(columns=names)
-    for name in labels.columns.difference(["participant", "stimulus", "trial"], sort=False):
+    for name in labels.columns.difference(
+        ["participant", "stimulus", "trial", *event_names(reading)], sort=False
+    ):
         labels[name] = without_slips(reading, labels[name].astype("category")).astype(object)
     return labels

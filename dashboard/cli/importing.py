@@ -34,6 +34,7 @@ from dashboard.cli import options
 from dashboard.cli.output import note, progress_notes
 from dashboard.state.import_options import settings_from
 
+_REPEATED = ("split", "events")
 _OPTIONS_OF_ADD = [
     each for each in (*OPTIONS.values(), *SWITCHES.values(), COLUMNS) if each.home == ADD_COMMAND
 ]
@@ -55,7 +56,7 @@ def register(commands: options.Commands) -> None:
         add(
             option.flag,
             dest=name,
-            action="append" if name == "split" else "store",
+            action="append" if name in _REPEATED else "store",
             metavar=option.hint or None,
             choices=None if option.hint else list(option.choices),
             help=option.label,
@@ -104,7 +105,7 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _import(arguments: argparse.Namespace) -> None:
-    texts = vars(arguments) | {"split": ";".join(arguments.split or ())}
+    texts = vars(arguments) | {name: ";".join(getattr(arguments, name) or ()) for name in _REPEATED}
     order = SavedImport(tuple(arguments.files), settings_from(texts, arguments.map))
     if arguments.preview:
         sources = find_sources(order.files, order.settings)

@@ -46,6 +46,7 @@ from dashboard.state.view import View
 _HINTS = {
     "WxH": "width x height",
     "PATTERN": "part of it, or a regex",
+    "NAME=PATTERN": "word=TARGET_ON; rt=BUTTON",
     "NAMES": "rec_{participant}_{stimulus}",
     "COLUMN=NAMES": "participant={group}_*",
 }
@@ -65,7 +66,7 @@ def _typed(
 def _option(name: str, kept: dict[str, Any]) -> html.Label:
     option, control_id = OPTIONS[name], {"option": name}
     if not option.choices:
-        size = {"style": {"minWidth": "17rem"}} if "NAMES" in option.hint else {}
+        size = {"style": {"minWidth": "17rem"}} if "NAME" in option.hint else {}
         return _typed(option.label, control_id, _HINTS.get(option.hint), kept, **size)
     labels = dict(option.choices)
     labels = {"": "only if the tracker gives none", **labels} if name == "detector" else labels
@@ -118,7 +119,7 @@ def import_form(kept_as: str) -> html.Div:
             html.Details(
                 [
                     html.Summary("Trials"),
-                    some("trial_start", "image_onset", "trial_end", "before_picture"),
+                    some("trial_start", "image_onset", "trial_end", "events", "before_picture"),
                     *switches.values(),
                 ]
             ),

@@ -64,6 +64,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "TABLE": typed_path,
     "COLUMN=NAMES": _assignments,
     "NAME=COLUMN": _assignments,
+    "NAME=PATTERN": _assignments,
     "WxH": _size,
     "N": _number,
     OPTIONS["placement"].hint: _placement,

@@ -1,5 +1,6 @@
 """PsychoPy's ioHub data store."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from analysis._base.arrays import Bools, Floats
 from analysis.importing.displays import Message
+from analysis.importing.event_times import event_labels, with_events
 from analysis.importing.eyes import LEFT, RIGHT
 from analysis.importing.options import option
 from analysis.importing.recording import Reading, Recording
@@ -131,13 +133,17 @@ def _trials(reading: Reading, data: Any, span_ms: tuple[float, float]) -> list[T
         for row in table[:]
     ]
     listed = [_listed_trial(number, row) for number, row in enumerate(rows, 1)]
-    if any(each.is_timed for each in listed) and not any(
-        getattr(reading.settings, name) for name in PATTERNS
-    ):
-        reading.time_zero.add("the condition variable 'trial_start'")
-        return listed
-    sent = np.sort(data["events/experiment/MessageEvent"][:], order="time")
-    messages = [
-        Message(time_ms := 1_000 * float(each["time"]), _text(each["text"]), time_ms) for each in sent
+    if not any(each.is_timed for each in listed) or any(getattr(reading.settings, name) for name in PATTERNS):
+        return trials_from(reading, [span_ms], _messages(data), bare_pictures=True)
+    reading.time_zero.add("the condition variable 'trial_start'")
+    messages = _messages(data) if reading.settings.events else []
+    events = event_labels(reading, messages, [each.start_ms for each in listed], is_one_trial=False)
+    return [
+        replace(trial, labels=with_events(reading, trial.labels, own))
+        for trial, own in zip(listed, events, strict=True)
     ]
-    return trials_from(reading, [span_ms], messages, bare_pictures=True)
+
+
+def _messages(data: Any) -> list[Message]:
+    sent = np.sort(data["events/experiment/MessageEvent"][:], order="time")
+    return [Message(time_ms := 1_000 * float(each["time"]), _text(each["text"]), time_ms) for each in sent]
