@@ -11,13 +11,14 @@ from analysis.importing.roles import ROLES
 from analysis.importing.sources import Sources, find_sources
 from analysis.importing.text import MAX_FILE_BYTES
 from analysis.importing.timeline import MARKED_TWICE
-from analysis.simulation.demos import DEMOS, demo_folder
+from analysis.simulation.demos import DEMOS, DEMOS_AT_LAUNCH, demo_folder
 
 __all__ = [
     "ADDRESS",
     "ADD_COMMAND",
     "COLUMNS",
     "DEMOS",
+    "DEMOS_AT_LAUNCH",
     "GEOMETRY_ROLES",
     "MARKED_TWICE",
     "MAX_FILE_BYTES",

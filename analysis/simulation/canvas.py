@@ -55,10 +55,13 @@ class Canvas:
         left, top = self._points(x, y)
         self._draw.text((left, top), words, colour, ImageFont.load_default(size * self._scale), "mm")
 
-    def save(self, path: Path) -> Path:
+    def finished(self) -> Image.Image:
         """Marked as simulated, wherever it is shown."""
         with self.at(self.width_px - 72, self.height_px - 22):
             self.box("#22303c", -62, -14, 62, 14, 7)
             self.text("#ffffff", 0, 0, "simulated", 20)
-        self._image.reduce(_OVERSAMPLING).save(path, quality=92)
+        return self._image.reduce(_OVERSAMPLING)
+
+    def save(self, path: Path) -> Path:
+        self.finished().save(path, quality=92)
         return path

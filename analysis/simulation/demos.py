@@ -8,8 +8,11 @@ from filelock import FileLock
 from analysis._base.cache import kept_folder, private_folder
 from analysis.simulation.architecture import save_architecture_demo
 from analysis.simulation.demo import save_demo
+from analysis.simulation.dot_probe import save_dot_probe_demo
 
-DEMOS = {"sounds": save_demo, "architecture": save_architecture_demo}
+DEMOS = {"sounds": save_demo, "architecture": save_architecture_demo, "dot_probe": save_dot_probe_demo}
+# The dashboard makes these at its first launch. The third has hundreds of pictures, and waits to be asked for.
+DEMOS_AT_LAUNCH = ("sounds", "architecture")
 
 
 def demo_folder(name: str) -> Path:

@@ -15,7 +15,7 @@ import waitress
 from flask import Flask
 
 from analysis import CompareRequest, GazediffError
-from analysis.interface.importing import DEMOS, MAX_FILE_BYTES, demo_folder
+from analysis.interface.importing import DEMOS_AT_LAUNCH, MAX_FILE_BYTES, demo_folder
 from analysis.interface.words import require_range
 from dashboard.jobs.watcher import end_watchers
 from dashboard.server.app import create_app
@@ -29,7 +29,7 @@ USUAL_PORT = 8050
 
 
 def serve(study: Path | None, port: int | None, open_browser: bool, note: Callable[..., None]) -> None:
-    catalog = Catalog([study] if study else map(demo_folder, DEMOS), shows_demos=not study)
+    catalog = Catalog([study] if study else map(demo_folder, DEMOS_AT_LAUNCH), shows_demos=not study)
     if study:  # Refused here, a damaged demo would bar the way to the user's other studies.
         catalog.open(catalog.first_key)
     use_standard_file_types()
