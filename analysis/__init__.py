@@ -59,6 +59,7 @@ from analysis.study.glance import at_a_glance
 from analysis.study.known_pictures import accept_pictures
 from analysis.study.model import Stimulus, Study
 from analysis.study.quality import quality_of
+from analysis.study.rois.filling import empty_slots, fill_slots, remove_rois
 from analysis.study.rois.saved import copied_to, save_rois, saved_rois
 from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Roi
 from analysis.study.roles import roles_of, set_role
@@ -133,8 +134,10 @@ __all__ = [
     "decode_observers",
     "decoding_time_course",
     "difference_maps",
+    "empty_slots",
     "exclude",
     "false_alarms",
+    "fill_slots",
     "grid_maps",
     "heatmaps",
     "import_study",
@@ -149,6 +152,7 @@ __all__ = [
     "quality_of",
     "read_rois",
     "redo_addition",
+    "remove_rois",
     "roi_sweep",
     "roi_time_course",
     "roles_of",

@@ -10,7 +10,7 @@ gazediff.RoiEdits = class {
   }
 
   static isSame(first, second) {
-    const text = entry => entry && entry.name + gazediff.geometry.pathOf(entry);
+    const text = entry => entry && entry.name + gazediff.geometry.pathOf(entry) + JSON.stringify([entry.where, entry.contents]);
     return text(first) === text(second);
   }
 

@@ -24,7 +24,7 @@ gazediff.RoiImport = class {
       if (!response.ok) throw new Error(`The upload of ${file.name} failed: ${response.statusText}.`);
       this.upload = await response.json();
     }
-    this.drawForm(await gazediff.post("rois/columns", this.upload));
+    this.drawForm(await gazediff.post("rois/columns", {...this.upload, search: `?study=${this.toolbar.editor.setup.study}`}));
     return this.read();
   }
 

@@ -4,15 +4,21 @@ from analysis.importing.roi_files import RoiFile, rois_to_csv, table_columns
 from analysis.importing.roi_files.choices import ALLOWED
 from analysis.importing.roi_files.formats import may_be_table
 from analysis.importing.roi_files.options import COLUMNS, OPTIONS
+from analysis.study.rois.displays import trial_columns
 from analysis.study.rois.entries import entry_of, roi_from, rois_to_json
-from analysis.study.rois.names import region_key, spelt_alike
-from analysis.study.rois.saved import RoiEdit, check_rois, edit_rois
+from analysis.study.rois.filling import slot_notes
+from analysis.study.rois.names import name_key, replaced_by
+from analysis.study.rois.saved import RoiEdit, check_rois, edit_rois, roi_names
 from analysis.study.rois.shape_changes import ShapeChange, edit_of
+from analysis.study.rois.shapes import EVERY_IMAGE
+from analysis.study.rois.slots import Contents
 
 __all__ = [
     "ALLOWED",
     "COLUMNS",
+    "EVERY_IMAGE",
     "OPTIONS",
+    "Contents",
     "RoiEdit",
     "RoiFile",
     "ShapeChange",
@@ -21,10 +27,13 @@ __all__ = [
     "edit_rois",
     "entry_of",
     "may_be_table",
-    "region_key",
+    "name_key",
+    "replaced_by",
     "roi_from",
+    "roi_names",
     "rois_to_csv",
     "rois_to_json",
-    "spelt_alike",
+    "slot_notes",
     "table_columns",
+    "trial_columns",
 ]

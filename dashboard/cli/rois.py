@@ -4,8 +4,20 @@ import argparse
 import sys
 from pathlib import Path
 
-from analysis import GazediffError, Roi, Study, copied_to, open_study, read_rois, save_rois, saved_rois
-from analysis.interface.rois import ALLOWED, rois_to_csv, rois_to_json
+from analysis import (
+    GazediffError,
+    Roi,
+    Study,
+    copied_to,
+    empty_slots,
+    fill_slots,
+    open_study,
+    read_rois,
+    remove_rois,
+    save_rois,
+    saved_rois,
+)
+from analysis.interface.rois import ALLOWED, rois_to_csv, rois_to_json, slot_notes
 from analysis.interface.words import counted
 from dashboard.cli import options
 from dashboard.cli.output import note, progress_notes
@@ -23,8 +35,22 @@ def register(commands: options.Commands) -> None:
     parser.add_argument("--stimulus", metavar="NAME", help="the image of a file that names none; '*' is all")
     _add_choices(parser)
     parser.add_argument("--template", metavar="NAME", help="copy this image's ROIs to all the others")
+    _add_slots(parser)
+    parser.add_argument("--remove", action="append", metavar="NAME", help="delete every shape of this name")
     parser.add_argument("--json", action="store_true", help="print them as JSON")
     parser.set_defaults(run=_rois)
+
+
+def _add_slots(parser: argparse.ArgumentParser) -> None:
+    options.add_assignments(
+        parser,
+        "--fill",
+        "NAME=COLUMN",
+        "a shape and the column that says what is in it, or a role and the column that names its shape",
+    )
+    add = parser.add_argument
+    add("--otherwise", default="", metavar="ROLE", help="what is in a slot that has none of those roles")
+    add("--empty", action="append", metavar="NAME", help="measure this slot under its own name again")
 
 
 def _add_choices(parser: argparse.ArgumentParser) -> None:
@@ -62,6 +88,8 @@ def _added(arguments: argparse.Namespace, study: Study) -> tuple[Roi, ...]:
 
 def _rois(arguments: argparse.Namespace) -> None:
     study = open_study(arguments.study)
+    if len(dict(arguments.fill)) < len(arguments.fill):
+        raise GazediffError("--fill gives a name twice. Keep one.")
     rois = _added(arguments, study) if arguments.add else ()
     if arguments.template:
         name = study.stimulus(arguments.template).name
@@ -72,5 +100,12 @@ def _rois(arguments: argparse.Namespace) -> None:
     if rois:
         edit = save_rois(study, rois)
         note(f"Added {counted(len(edit.added), 'shape')}, and replaced {len(edit.removed)}.")
-    if arguments.json or not rois:
+    if arguments.remove:
+        note(f"Removed {counted(len(remove_rois(study, arguments.remove).removed), 'shape')}.")
+    if arguments.empty:
+        note(f"Emptied {counted(len(empty_slots(study, arguments.empty).added), 'shape')}.")
+    if arguments.fill or arguments.otherwise:
+        fill_slots(study, dict(arguments.fill), arguments.otherwise)
+        note(*slot_notes(study))
+    if arguments.json or not (rois or arguments.remove or arguments.empty or arguments.fill):
         sys.stdout.write((rois_to_json if arguments.json else rois_to_csv)(saved_rois(study)))

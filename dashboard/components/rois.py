@@ -3,7 +3,7 @@
 from typing import Any
 
 from analysis import MeasuresRequest, saved_rois
-from analysis.interface.rois import spelt_alike
+from analysis.interface import rois
 from analysis.interface.words import natural_order
 from dashboard.components.choices import menu_of_changes
 from dashboard.components.settings import setting
@@ -14,13 +14,13 @@ margin_field = setting(MeasuresRequest, "margin_px", applies=lambda view: saved_
 
 
 def roi_names(view: View) -> list[str]:
-    return sorted({roi.name for roi in spelt_alike(saved_rois(view.study))}, key=natural_order)
+    return sorted(rois.roi_names(view.study), key=natural_order)
 
 
 def lapsed_rois(view: View) -> dict[str, Any]:
     """Names whose last shape was deleted or renamed."""
     chosen = view.query.get("roi", [])
-    kept = [name for name in chosen if name in {roi.name for roi in saved_rois(view.study)}]
+    kept = [name for name in chosen if name in roi_names(view)]
     return {} if kept == chosen else {"roi": kept, "focus": None}
 
 

@@ -12,7 +12,7 @@ from analysis.interface.figures import Figure, exhibit_of
 from analysis.interface.figures import roi as figures
 from analysis.interface.methods import MEASURES
 from analysis.interface.questions import MOST_LEVELS
-from analysis.interface.rois import COLUMNS, OPTIONS, entry_of
+from analysis.interface.rois import COLUMNS, OPTIONS
 from dashboard.components import live
 from dashboard.components.choices import menu
 from dashboard.components.figures import download_buttons
@@ -22,7 +22,9 @@ from dashboard.components.parts import Children, answer, caption, controls, pane
 from dashboard.components.results import NoResultYetError, how_tested, result_of
 from dashboard.components.rois import lapsed_rois, name_field
 from dashboard.components.settings import setting
+from dashboard.components.slots import slots_section
 from dashboard.components.tables import result_tables
+from dashboard.state.roi_entries import entries_on
 from dashboard.state.view import View, once
 
 _SECOND_FACTORS = {"stimulus": "image", "roi": "ROI"}
@@ -40,7 +42,7 @@ def _sweep(view: View) -> RoiSweep:
 def _editor_setup(view: View) -> html.Div:
     read_at = time.time()  # Before the reading, so that it never passes for newer than a save.
     stimulus, rois = view.stimulus, saved_rois(view.study)
-    usual = Counter(roi.name for roi in rois).most_common(1)
+    usual = Counter(roi.name for roi in rois if roi.is_plain).most_common(1)
     picture = figures.picture_settings(view.study, stimulus)
     return widget(
         "editor",
@@ -49,7 +51,7 @@ def _editor_setup(view: View) -> html.Div:
         stimulus=stimulus.name,
         images=list(view.study.stimuli),
         picture=picture | {"label": f"ROIs and fixations on {stimulus.name}"},
-        entries=[entry_of(roi) for roi in rois if roi.stimulus == stimulus.name],
+        entries=entries_on(rois, [stimulus.name])[stimulus.name],
         newName=view.get("roi") or (usual[0][0] if usual else "ROI"),
         importLabels={each.argument: each.label for each in (*OPTIONS.values(), COLUMNS)},
         readAt=read_at,
@@ -173,6 +175,7 @@ _LAYOUT = [
         ],
         className="roi-page",
     ),
+    live.control(slots_section),
     live.tables(lambda view: [result_tables(view, _sweep(view), "Each margin"), how_tested(_sweep(view))]),
 ]
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from analysis import GazediffError, Study, read_rois
-from analysis.interface.rois import RoiFile, may_be_table, table_columns
+from analysis.interface.rois import RoiFile, may_be_table, table_columns, trial_columns
 from analysis.interface.storage import private_folder
 from analysis.interface.words import Interface, worded_for
 from dashboard.state.uploads import uploaded_path
@@ -30,11 +30,15 @@ def read_upload(study: Study, posted: dict[str, Any]) -> RoiFile:
         )
 
 
-def columns_to_map(posted: dict[str, Any]) -> dict[str, list[str]]:
+def columns_to_map(study: Study, posted: dict[str, Any]) -> dict[str, list[str]]:
     """If the upload is a table, its columns and the roles that they can have."""
     path = uploaded_path(posted["batch"], posted["name"])
     header = table_columns.opened(path, {}).header if may_be_table(path) else []
     return {
         "columns": [name for name in header if name][:_MOST_COLUMNS],
-        "roles": [*table_columns.ROLES, *(f"{axis}{number}" for number in range(1, 5) for axis in "xy")],
+        "roles": [
+            *table_columns.ROLES,
+            *(f"{axis}{number}" for number in range(1, 5) for axis in "xy"),
+            *(table_columns.WHERE + name for name in trial_columns(study)),
+        ],
     }

@@ -13,7 +13,6 @@ from analysis import (
     Stimulus,
     Study,
     quality_of,
-    saved_rois,
 )
 from analysis.interface.addresses import (
     NOTHING,
@@ -26,6 +25,7 @@ from analysis.interface.addresses import (
 )
 from analysis.interface.figures import Look
 from analysis.interface.questions import Design, OverTime, Selection, design_of, select
+from analysis.interface.rois import roi_names
 from analysis.interface.studies import Quality
 from dashboard.state.catalog import current_catalog
 
@@ -92,9 +92,7 @@ class View:
 
     def request(self, kind: type[Asked], **given: Any) -> Asked:
         """An ROI's name in the address lapses when its last shape is deleted or renamed."""
-        names = (
-            {roi.name for roi in saved_rois(self.study)} if self.query.keys() & {"roi", "versus"} else set()
-        )
+        names = set(roi_names(self.study)) if self.query.keys() & {"roi", "versus"} else set()
         query = self.at(
             **{key: [name for name in self.query.get(key, []) if name in names] for key in ("roi", "versus")}
         ).query

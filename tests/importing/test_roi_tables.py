@@ -85,7 +85,7 @@ def test_a_size_that_contradicts_the_edges_is_refused_until_one_is_chosen(read):
     assert read(text, columns={"width": "width"})[0].shape == Rectangle(220, 160, 120, 60)
 
 
-@pytest.mark.parametrize("column", ["TRIAL_INDEX", "participant", "frame", "Time [ms]"])
+@pytest.mark.parametrize("column", ["TRIAL_INDEX", "subject", "frame", "Time [ms]"])
 def test_an_roi_that_differs_between_trials_or_moments_is_not_their_union(read, column):
     eyes = [f"park,eyes,{left},10,{left + 20},30,{number}" for number in (1, 2) for left in (10, 50)]
     car = [f"park,car,{50 * number},10,300,30,{number}" for number in (1, 2)]

@@ -28,7 +28,7 @@ def read(upload, **choices):
 def test_a_tables_columns_are_offered_and_mapped():
     upload, path = upload_named("rois.csv")
     path.write_text("aoi,links,top,right,bottom\nboat,100,100,300,200")
-    assert columns_to_map(upload)["columns"] == ["aoi", "links", "top", "right", "bottom"]
+    assert columns_to_map(TWO_IMAGES, upload)["columns"] == ["aoi", "links", "top", "right", "bottom"]
     with pytest.raises(GazediffError, match="“left” under Columns"):
         read(upload)
     with pytest.raises(GazediffError, match="same role"):
@@ -42,7 +42,7 @@ def test_a_folder_of_masks_is_refused_in_the_forms_words():
     upload, path = upload_named("masks")
     path.mkdir()
     Image.fromarray(~box(100, 100, 300, 200)).save(path / "seg harbour.png")
-    assert columns_to_map(upload)["columns"] == []
+    assert columns_to_map(TWO_IMAGES, upload)["columns"] == []
     with pytest.raises(GazediffError, match="“Mask background” set to “white”"):
         read(upload)
     file = read(upload, background="white", file_names="* {stimulus}")

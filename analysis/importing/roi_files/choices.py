@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from analysis._base.errors import GazediffError, listed
+from analysis.study.model import Study
 
 Coordinates = Literal["image", "screen"]
 Background = Literal["black", "white"]
@@ -20,6 +21,7 @@ class Choices:
     coordinates: Coordinates | None = None
     background: Background | None = None
     ignore_times: bool = False
+    study: Study | None = None  # whose trials' columns a table may have
 
     def __post_init__(self) -> None:
         for name, allowed in ALLOWED.items():

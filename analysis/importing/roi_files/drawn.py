@@ -27,6 +27,8 @@ class Drawn:
     shape: Shape | str  # or why it can be no ROI, as in "is a point"
     frame: Frame = "image"
     shown_ms: Period = ALWAYS
+    where: tuple[tuple[str, str], ...] = ()  # this and the next are those of `Roi`
+    contents: str = ""
 
 
 Found = Iterator[Drawn | str]  # Text is a note for the user.

@@ -88,4 +88,7 @@ def _from_json(text: str, source: str) -> Found:
     for tool in (labelme, coco, pro_lab, via):
         if isinstance(content, dict) and tool.recognises(content):
             return tool.read(content, source)
-    return (Drawn(source, roi.stimulus, roi.name, roi.shape) for roi in rois_from_json(text, source))
+    return (
+        Drawn(source, roi.stimulus, roi.name, roi.shape, where=roi.where, contents=roi.contents)
+        for roi in rois_from_json(text, source)
+    )

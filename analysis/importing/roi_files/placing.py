@@ -17,7 +17,7 @@ from analysis.importing.roi_files.options import option
 from analysis.importing.roi_files.timing import for_whole_trials, trial_lengths_ms
 from analysis.study.model import Stimulus, Study
 from analysis.study.rois.region import MAX_POLYGON_POINTS, NoAreaError, check_roi
-from analysis.study.rois.shapes import Roi
+from analysis.study.rois.shapes import EVERY_IMAGE, Roi
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def placed(
     rois, kept, left_out, changed = [], set(), {}, defaultdict(list)
     for each in drawn:
         try:
-            roi, change = _checked(each, study.stimulus(str(each.image)), choices.coordinates)
+            roi, change = _checked(each, _picture(study, str(each.image)), choices.coordinates)
         except _LeftOutError as error:
             left_out[f"{each.place}: {error}"] = each
         except GazediffError as error:
@@ -74,6 +74,15 @@ def placed(
         is_part = (each.place, each.image, each.name) in kept
         notes.append(f"{message} {'That is one part, which' if is_part else 'It'} is left out.")
     return RoiFile(tuple(dict.fromkeys(rois)), tuple(notes))
+
+
+def _picture(study: Study, name: str) -> Stimulus:
+    """A shape is left on every image only where the pictures are alike, so that any stands for all."""
+    return (
+        replace(next(iter(study.stimuli.values())), name=name)
+        if name == EVERY_IMAGE
+        else study.stimulus(name)
+    )
 
 
 def _lacking_images(
@@ -106,7 +115,7 @@ def _require_known_frame(drawn: list[Drawn], study: Study, source: str) -> None:
     for each in drawn:
         if isinstance(each.shape, str):
             continue
-        if each.frame == "either" and not fills_screen(study.stimulus(str(each.image))):
+        if each.frame == "either" and not fills_screen(_picture(study, str(each.image))):
             raise GazediffError(
                 f"{source} does not say whether it counts the screen's pixels or those of '{each.image}', which "
                 f"did not fill the screen pixel for pixel. {cure}"
@@ -114,7 +123,7 @@ def _require_known_frame(drawn: list[Drawn], study: Study, source: str) -> None:
         if each.frame == "unsaid":
             unsaid[str(each.image)].append(each.shape)
     for image, shapes in unsaid.items():
-        if seem_on_screen(shapes, study.stimulus(image)):
+        if seem_on_screen(shapes, _picture(study, image)):
             raise GazediffError(
                 f"{source}: the shapes on '{image}' reach off the picture, but would fit it as screen pixels. {cure}"
             )
@@ -123,14 +132,15 @@ def _require_known_frame(drawn: list[Drawn], study: Study, source: str) -> None:
 def _numbered_names(drawn: list[Drawn]) -> dict[str, str]:
     """For the place of each shape without a label, a name that is new to its image."""
     taken = {(each.image, each.name) for each in drawn}
-    counts = Counter[str | None]()
+    counts = Counter[object]()
     given = {}
     for each in drawn:
         if each.name is None and not isinstance(each.shape, str) and each.place not in given:
-            counts[each.image] += 1
-            while (each.image, f"ROI {counts[each.image]}") in taken:
-                counts[each.image] += 1
-            given[each.place] = f"ROI {counts[each.image]}"
+            trials = each.image, each.where
+            counts[trials] += 1
+            while (each.image, f"ROI {counts[trials]}") in taken:
+                counts[trials] += 1
+            given[each.place] = f"ROI {counts[trials]}"
     return given
 
 
@@ -143,7 +153,7 @@ def _checked(drawn: Drawn, stimulus: Stimulus, said: Coordinates | None) -> tupl
     shape, change = on_image(drawn.shape, frame, stimulus, may_be_screen=said is None)
     # Names that look alike are one ROI.
     name = unicodedata.normalize("NFC", drawn.name or "").replace("\xa0", " ")
-    roi = Roi(stimulus.name, name, shape)
+    roi = Roi(stimulus.name, name, shape, drawn.where, drawn.contents)
     # Where the pixels are known, a shape may simply lie beside the picture. Elsewhere it puts them all in doubt.
     is_known = isinstance(frame, tuple) or (frame == "screen" and stimulus.on_screen_px)
     try:

@@ -15,12 +15,12 @@ from analysis.importing.roi_files.formats import MAX_ROI_FILE_BYTES, found_in
 from analysis.importing.roi_files.images import Images
 from analysis.importing.roi_files.options import option
 from analysis.importing.roi_files.placing import RoiFile, placed
+from analysis.importing.roi_files.trial_columns import account_of_trials, in_the_studys_words, on_their_images
 from analysis.importing.text import unpacked
 from analysis.study.model import Study
-from analysis.study.rois.names import region_key, spelt_alike
+from analysis.study.rois.names import region_key, replaced_by, spelt_alike
 from analysis.study.rois.saved import copied_to, saved_rois
-
-EVERY_IMAGE = "*"
+from analysis.study.rois.shapes import EVERY_IMAGE
 
 
 def read_rois(
@@ -40,7 +40,8 @@ def read_rois(
 
     path: a table, gazediff's JSON, LabelMe, VIA, COCO, a mask, or the AOIs of Data Viewer, Pro Lab, Tobii Studio
         or BeGaze; any gzipped. Or a folder of masks, or of such files.
-    study: gives the images' names, their sizes, and their places on the screen.
+    study: gives the images' names, their sizes, and their places on the screen. A table's row that has columns of
+        its trials, beside or in place of the image, holds on the trials that match.
     stimulus: the image of a file that names none, or that names just one, which the study lacks. '*', here or
         as an image's name in the file, copies the shapes to every image.
     fallback: the image of a file that names none and is not named after one.
@@ -50,7 +51,7 @@ def read_rois(
     background: the colour outside a mask's ROIs, "black" or "white".
     ignore_times: count an AOI that is shown for part of a trial for all of it.
     """
-    choices = Choices(dict(columns or {}), file_names, coordinates, background, ignore_times)
+    choices = Choices(dict(columns or {}), file_names, coordinates, background, ignore_times, study)
     path, images = Path(path).absolute(), Images(study.stimuli)
     if stimulus and stimulus != EVERY_IMAGE:
         stimulus = study.stimulus(images.find(stimulus) or stimulus).name
@@ -70,7 +71,9 @@ def read_rois(
     if not drawn:
         raise GazediffError(" ".join([f"{source} holds no ROI.", *notes[:1]]))
 
-    if stimulus == EVERY_IMAGE:
+    if any(each.where or each.contents for each in drawn):
+        read = _by_trial(drawn, stimulus or namesake or EVERY_IMAGE, study, source, choices)
+    elif stimulus == EVERY_IMAGE:
         read = _on_every_image(drawn, namesake, study, source, choices)
     elif any(each.image == EVERY_IMAGE for each in drawn):
         read = _template_with_exceptions(drawn, namesake, study, source, choices)
@@ -93,6 +96,21 @@ def read_rois(
             notes.append(f"{source} names its own images, so '{stimulus}' does not take their place.")
         read = placed(drawn, homes, study, source, choices)
     return _in_one_spelling(RoiFile(read.rois, (*notes, *read.notes)), study, source)
+
+
+def _by_trial(drawn: list[Drawn], usual_image: str, study: Study, source: str, choices: Choices) -> RoiFile:
+    drawn, notes = in_the_studys_words(drawn, study, source)
+    homes = Images(study.stimuli).matched(
+        {each.image or EVERY_IMAGE for each in drawn} - {EVERY_IMAGE}, source
+    )
+    drawn = [replace(each, image=homes.get(each.image, each.image) or usual_image) for each in drawn]
+    if not (drawn := on_their_images(drawn, study)):
+        raise GazediffError(f"{source}: no trial has the values of any of its rows.")
+    known: dict[str | None, str] = {name: name for name in (*study.stimuli, EVERY_IMAGE)}
+    if not any(each.image in known for each in drawn):
+        known = {}
+    file = placed(drawn, known, study, source, choices)
+    return RoiFile(file.rois, (*notes, *file.notes, account_of_trials(file, study, source)))
 
 
 def _on_every_image(
@@ -134,8 +152,8 @@ def _template_with_exceptions(
 
 def _in_one_spelling(file: RoiFile, study: Study, source: str) -> RoiFile:
     """That of the saved ROIs which the file does not replace, or else the file's first."""
-    replaced = {region_key(roi) for roi in file}
-    rois = spelt_alike(file, [roi for roi in saved_rois(study) if region_key(roi) not in replaced])
+    is_replaced = replaced_by(file)
+    rois = spelt_alike(file, [roi for roi in saved_rois(study) if not is_replaced(roi)])
     changes = {old.name: new.name for old, new in zip(file, rois, strict=True) if old.name != new.name}
     if not changes:
         return file

@@ -20,16 +20,19 @@ from analysis.importing.roi_files.table_columns import (
     NUMBERS,
     TEXTS,
     TIMES,
+    WHERE,
     columns_of,
     corner_roles,
+    header_for,
     is_in_seconds,
     occasions_in,
     opened,
 )
+from analysis.importing.roi_files.trial_columns import refuse_slips, with_trial_columns
 from analysis.importing.tables import squeezed
 from analysis.study.csv_text import to_csv
 from analysis.study.rois.entries import BOX_NUMBERS
-from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Roi, Shape
+from analysis.study.rois.shapes import EVERY_IMAGE, Ellipse, Polygon, Rectangle, Roi, Shape
 
 _OWN_COLUMNS = ("stimulus", "roi", "shape", *BOX_NUMBERS, "angle_deg", "points")
 _KINDS: dict[str, type[Shape]] = {
@@ -65,6 +68,12 @@ def not_recognised(path: Path, choices: Choices) -> GazediffError:
 def read(path: Path, choices: Choices) -> Found:
     file = opened(path, choices.columns)
     all_cells, columns = file.read(), columns_of(file, choices.columns)
+    # Data Viewer's reports have IA_LEFT and so on, and all of each trial's variables, which choose nothing.
+    is_report = squeezed(columns.get("left", "")) == "ialeft"
+    if choices.study and not is_report:
+        columns = with_trial_columns(all_cells, columns, choices.study)
+        refuse_slips(all_cells, columns, choices.study, path.name)
+    of_trials = [role for role in columns if role.startswith(WHERE)]
     times = [columns[role] for role in TIMES if role in columns]
     if choices.ignore_times:
         columns = {role: name for role, name in columns.items() if role not in TIMES}
@@ -73,26 +82,31 @@ def read(path: Path, choices: Choices) -> Found:
         yield f"{path.name}: column {listed(unused, most=20)} is not used."
     # Reports repeat each area for every trial.
     cells = all_cells[list(columns.values())].drop_duplicates()
-    numbers = parse_numbers(cells[[name for role, name in columns.items() if role not in TEXTS]], path.name)
+    of_numbers = [name for role, name in columns.items() if role not in TEXTS and role not in of_trials]
+    numbers = parse_numbers(cells[of_numbers], path.name)
     table = cells.assign(**numbers).set_axis(list(columns), axis="columns")
     _require_pixels(table, columns, path.name)
-    # Data Viewer's reports have IA_LEFT and so on.
-    is_report = squeezed(columns.get("left", "")) == "ialeft"
     occasions = occasions_in(unused) + times[:1]
     differs_with = _changing(all_cells, columns, occasions, is_report)
     usual: Frame = "screen" if is_report else "image" if "rx" in columns else "unsaid"
     for line, cells_of_row in table.to_dict("index").items():
         place = f"{path.name}, line {line}"
         row = {role: value for role, value in cells_of_row.items() if not pd.isna(value)}
+        where = tuple((role.removeprefix(WHERE), row[role]) for role in of_trials if row[role])
+        if row.get("stimulus") == "" and where:
+            row["stimulus"] = EVERY_IMAGE
         if row.get("stimulus") == "":
             raise GazediffError(f"{place} names no image. Fill in '{columns['stimulus']}' in every row.")
         image, name, shape = row.get("stimulus"), row.get("roi"), _shape(row, place)
         if line in differs_with:
             # One note is enough for all of its rows.
-            place, shape = path.name, f"changes with '{differs_with[line]}', which an ROI cannot"
+            place, shape = path.name, f"changes with '{differs_with[line]}'"
+            if differs_with[line] not in times:
+                shape += f". If that is a column of the trials, say which with {as_role(WHERE + 'NAME')}"
             if image is None:
                 shape += f". If the rows are of several images, name that column with {as_role('stimulus')}"
-        yield Drawn(place, image, name, shape, _frame(row, place) or usual, _shown_ms(row, columns))
+        frame, contents = _frame(row, place) or usual, row.get("slot_contents", "")
+        yield Drawn(place, image, name, shape, frame, _shown_ms(row, columns), where, contents)
 
 
 def _changing(
@@ -104,7 +118,8 @@ def _changing(
         names = [columns[role] for role in roles if role in columns]
         return cells.groupby(names).ngroup() if names else pd.Series(0, cells.index)
 
-    image, roi = numbered(["stimulus"]), numbered(["stimulus", "roi"])
+    trials = ["stimulus", *(role for role in columns if role.startswith(WHERE))]
+    image, roi = numbered(trials), numbered([*trials, "roi"])
     shape = numbered(role for role in columns if role not in TIMES)
     changing: dict[int, str] = {}
     for name in occasions:
@@ -218,7 +233,9 @@ def rois_to_csv(rois: Sequence[Roi]) -> str:
     for roi in rois:
         numbers = asdict(roi.shape)
         points = " ".join(str(value) for point in numbers.pop("points", ()) for value in point)
-        rows.append(
-            numbers | {"stimulus": roi.stimulus, "roi": roi.name, "shape": roi.shape.kind, "points": points}
-        )
-    return to_csv(pd.DataFrame(rows, columns=_OWN_COLUMNS))
+        own = {"stimulus": roi.stimulus, "roi": roi.name, "shape": roi.shape.kind, "points": points}
+        where = {header_for(column): value for column, value in roi.where}
+        rows.append(numbers | own | where | {"slot_contents": roi.contents})
+    more = list(dict.fromkeys(header_for(column) for roi in rois for column, _ in roi.where))
+    more += ["slot_contents"] if any(roi.contents for roi in rois) else []
+    return to_csv(pd.DataFrame(rows, columns=[*_OWN_COLUMNS, *more]).fillna(dict.fromkeys(more, "")))

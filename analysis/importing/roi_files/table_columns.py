@@ -9,6 +9,7 @@ from analysis.importing.tables import Table, column_key, squeezed
 from analysis.study.rois.entries import BOX_NUMBERS
 from analysis.study.rois.shapes import Ellipse, Rectangle
 
+WHERE = "where:"  # before a column of the trials, as a role or in a header
 EDGES = ("left", "top", "right", "bottom")
 _AREA = "aoi|roi|ia|region|area|object"
 _PICTURE = "stimulus|stimuli|stim|image|img|picture|pic|media|scene"
@@ -33,6 +34,7 @@ TEXTS = {
     "shape": (f"({_AREA})?shape(type)?",),
     "points": ("points|vertices|polygon",),
     "coordinates": ("coordinates",),
+    "slot_contents": ("slotcontents?",),
 }
 NUMBERS = {
     "left": "left|leftx|xleft|xmin|minx|xstart|startx|xfrom|(top|upper)leftx|x(top|upper)left|xtl|tlx",
@@ -111,10 +113,12 @@ def columns_of(table: Table, mapped: Mapped) -> dict[str, str]:
 def _role(given: str) -> str:
     role = given.strip().lower()
     role = _OTHER_NAMES.get(role, role)
+    if role.startswith(WHERE):
+        return WHERE + column_key(role.removeprefix(WHERE))
     if role not in ROLES and not re.fullmatch(_NUMBERED, role):
         raise GazediffError(
             f"A table of ROIs has no role '{given[:40]}'. The roles are {listed(ROLES, len(ROLES))}, and x1, y1, "
-            "x2 and so on."
+            f"x2 and so on. {WHERE}NAME is the trials' column of that name."
         )
     return role
 
@@ -133,7 +137,7 @@ def _is_position(role: str) -> bool:
 
 def _guessed(header: Iterable[str]) -> dict[str, str]:
     names = {squeezed(name): name for name in header}
-    columns = {}
+    columns = {_role(name): name for name in names.values() if name.startswith(WHERE)}
     for role, patterns in ROLES.items():
         if fitting := [name for pattern in patterns for name in names if re.fullmatch(pattern, name)]:
             columns[role] = names[fitting[0]]
@@ -143,6 +147,12 @@ def _guessed(header: Iterable[str]) -> dict[str, str]:
     return columns | {
         role: names[name] for role, name in zip(roles, corners, strict=True) if role not in columns
     }
+
+
+def header_for(trial_column: str) -> str:
+    """Its own name, unless that would be read as a role."""
+    is_taken = re.fullmatch("|".join(_KNOWN), squeezed(trial_column)) or trial_column.startswith(WHERE)
+    return WHERE + trial_column if is_taken else trial_column
 
 
 def corner_roles(roles: Iterable[str]) -> list[str]:

@@ -11,7 +11,7 @@ from analysis._base.errors import listed
 from analysis.importing.roi_files.drawn import ALWAYS, Drawn, Period
 from analysis.importing.roi_files.options import option
 from analysis.study.model import Study
-from analysis.study.rois.shapes import Shape
+from analysis.study.rois.shapes import EVERY_IMAGE, Shape
 from analysis.study.viewings import group_ids, viewing_columns
 
 MOVES = "moves or changes its shape, which an ROI cannot"
@@ -55,7 +55,8 @@ def trial_lengths_ms(study: Study) -> dict[str, float]:
         trial = group_ids(fixations, viewing_columns(fixations))
         lasted_ms = lasted_ms.fillna(durations_ms.groupby(trial).cumsum() - durations_ms)
     longest_ms = lasted_ms.groupby(fixations["stimulus"], observed=True).max().dropna()
-    return {str(image): length_ms for image, length_ms in longest_ms.items()}
+    of_all = {EVERY_IMAGE: longest_ms.max()} if len(longest_ms) else {}
+    return {str(image): length_ms for image, length_ms in longest_ms.items()} | of_all
 
 
 def for_whole_trials(
@@ -65,7 +66,7 @@ def for_whole_trials(
     alike = defaultdict(list)
     latest_ms = defaultdict[str | None, float](float)  # Where the gaze has no times, the file's own must do.
     for each in drawn:
-        alike[each.image, each.name or each.place, each.shape].append(each)
+        alike[each.image, each.name or each.place, each.shape, each.where].append(each)
         latest_ms[each.image] = max([latest_ms[each.image], *filter(math.isfinite, each.shown_ms)])
 
     timed, unchecked = [], []

@@ -35,6 +35,12 @@ class Contents:
     def __str__(self) -> str:
         return self.column or "; ".join(filter(None, [*map("=".join, self.roles), self.otherwise]))
 
+    def describe(self) -> str:
+        if self.column:
+            return f"What '{self.column}' names."
+        roles = [f"'{role}' if '{column}' names the slot" for role, column in self.roles]
+        return ", ".join(roles) + (f", and otherwise '{self.otherwise}'." if self.otherwise else ".")
+
     @property
     def columns(self) -> tuple[str, ...]:
         return (self.column,) if self.column else tuple(dict.fromkeys(column for _, column in self.roles))
