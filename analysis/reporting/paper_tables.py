@@ -38,7 +38,7 @@ _STATISTICS: Formats = {
     **dict.fromkeys(("df", "df1", "df2"), lambda df: f"{round(df, 1):g}"),
     "partial_eta_squared": proportion,
 }
-_NOT_PRINTED = ["verdict", "standard_error", "standard_error_of_log"]
+_NOT_PRINTED = ["verdict", "standard_error", "standard_error_of_log", "median_person"]
 
 
 @dataclass(frozen=True)

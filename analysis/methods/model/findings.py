@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from analysis._base.arrays import Floats
 from analysis._base.words import ALPHA
@@ -58,6 +59,9 @@ class Mean:
     pictures: int
     trials: int
     reached: float | None
+    median_person: (
+        float | None
+    )  # of the participants' own plain means, on the outcome's scale. None for a wait.
 
 
 @dataclass(frozen=True)
@@ -148,7 +152,9 @@ def means_of(fit: Fit, rows: Rows, is_share: bool) -> tuple[Mean, ...]:
             reached = None if rows.reached is None else float(rows.reached[own].mean())
             if is_share and size.ci and 0 <= size.value <= 1:
                 size = replace(size, ci=(max(size.ci[0], 0), min(size.ci[1], 1)))
-            means.append(Mean(levels, size, people, pictures, trials, reached))
+            own_means = pd.Series(rows.values[own]).groupby(rows.participant.values[own]).mean()
+            median = float(own_means.median()) if people and rows.reached is None else None
+            means.append(Mean(levels, size, people, pictures, trials, reached, median))
     return tuple(means)
 
 

@@ -169,6 +169,7 @@ class ModelResult(Result["ModelRequest"]):
             "mean": self.shown(mean.size.value),
             **self._ends(mean.size),
             **self._error(mean.size),
+            "median_person": mean.median_person,
             "people": mean.people,
             "pictures": mean.pictures,
             "trials": mean.trials,
