@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis._base.arrays import Bools, Floats, Ints
+from analysis.methods.measures.saccades import Steps, direction_of
 from analysis.methods.measures.scan import Scan
-from analysis.methods.measures.transitions import direct_steps
 from analysis.study.viewings import first_rows
 
 # No saccade to a picture ends sooner. Trackers often date the fixation on the cross some tens of ms after the onset.
@@ -61,13 +61,11 @@ class FirstSaccades:
     @classmethod
     def of(cls, scan: Scan) -> "FirstSaccades":
         first_look = first_of(scan, new_looks(scan))
-        is_recorded = values_at(direct_steps(scan), first_look) == 1
+        is_recorded = np.isin(first_look, Steps.of(scan).end, kind="table")
         start, end = np.where(is_recorded, [first_look - 1, first_look], -1)
         rightward_px, downward_px = (values_at(scan.position_px, end) - values_at(scan.position_px, start)).T
         return cls(values_at(scan.onset_ms + scan.duration_ms, start), rightward_px, -downward_px)
 
     @property
     def direction_deg(self) -> Floats:
-        """0 is rightward and 90 upward."""
-        has_moved = np.hypot(self.rightward_px, self.upward_px) > 0
-        return np.where(has_moved, np.degrees(np.arctan2(self.upward_px, self.rightward_px)) % 360, np.nan)
+        return direction_of(self.rightward_px, self.upward_px)

@@ -81,10 +81,8 @@ class Steps:
 
     @property
     def direction_deg(self) -> Floats:
-        """0 is rightwards and 90 upwards. NaN where the gaze did not move."""
-        right_px, down_px = self._shift_px
-        angle_deg = np.degrees(np.arctan2(-down_px, right_px)).round(9) % 360
-        return np.where((right_px == 0) & (down_px == 0), np.nan, angle_deg)
+        rightward_px, downward_px = self._shift_px
+        return direction_of(rightward_px, -downward_px)
 
     def columns(self) -> dict[str, object]:
         """For the table."""
@@ -101,6 +99,12 @@ class Steps:
             "direction_deg": self.direction_deg.round(4) % 360,
             "on_picture": self.on_picture.astype(int),
         }
+
+
+def direction_of(rightward_px: Floats, upward_px: Floats) -> Floats:
+    """In degrees: 0 is rightwards and 90 upwards. NaN where the gaze did not move."""
+    angle_deg = np.degrees(np.arctan2(upward_px, rightward_px)).round(9) % 360
+    return np.where((rightward_px == 0) & (upward_px == 0), np.nan, angle_deg)
 
 
 def amplitude_column(study: Study) -> str:
