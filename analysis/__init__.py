@@ -13,6 +13,7 @@ from analysis.importing.roi_files import read_rois
 from analysis.importing.settings import ImportSettings
 from analysis.method.request import Request
 from analysis.method.result import Result
+from analysis.methods.arrivals import Arrivals, ArrivalsRequest, arrivals
 from analysis.methods.decoding.compare import CompareRequest, compare
 from analysis.methods.decoding.published import BootstrapSettings
 from analysis.methods.decoding.result import DecodingResult, ImageResult
@@ -69,6 +70,8 @@ __all__ = [
     "PRESETS",
     "AlarmsRequest",
     "AlexNetRequest",
+    "Arrivals",
+    "ArrivalsRequest",
     "Augmentation",
     "BootstrapSettings",
     "Cleaning",
@@ -125,6 +128,7 @@ __all__ = [
     "accept_pictures",
     "add_participants",
     "alexnet",
+    "arrivals",
     "at_a_glance",
     "clean",
     "cleaning_counts",

@@ -10,6 +10,7 @@ from analysis.figures.exhibit import Exhibit, Look, table_exhibit
 from analysis.figures.exhibits import answers, curves, model, places, ways
 from analysis.method.request import Request
 from analysis.method.result import Result
+from analysis.methods.arrivals import ArrivalsRequest
 from analysis.methods.decoding.compare import CompareRequest
 from analysis.methods.gridmaps.testing import GridRequest
 from analysis.methods.heatmaps import HeatmapsRequest
@@ -67,6 +68,7 @@ METHODS = [
     Method(ScanpathsRequest, {"/scanpaths": ways.scanpaths}),
     Method(CourseRequest, {"/time": ways.time_course}),
     Method(RoiCourseRequest, {"/time": ways.time_course}),
+    Method(ArrivalsRequest, {"/arrivals": curves.arrivals}),
     Method(SaccadesRequest, {"/saccades": curves.saccades}),
     Method(GridRequest, {"/groups": places.group_maps}),
     Method(ObserversRequest, {"/observers": answers.observer_decoding}),

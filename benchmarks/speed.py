@@ -82,6 +82,8 @@ OWN_ROWS: dict[str, Callable[[Side], Used]] = {
     "`compare`, two trials a level, whole": _command("compare", "repeats"),
     "`compare`, two groups, large": _command("compare", "groups"),
     "`table --per roi`, large, 5 ROIs an image": _command("table", "five-rois", "--per", "roi"),
+    "`table --per saccade`, large, 5 ROIs an image": _command("table", "five-rois", "--per", "saccade"),
+    **{f"`{each}`, large, 5 ROIs an image": _command(each, "five-rois") for each in ("saccades", "arrivals")},
     **{f"`{each}`, large": _command(each, "large") for each in ("measures", "scanpaths", "timecourse")},
     **{
         f"`{command}`, a tenth of the {what}": _command(command, f"fewer-{what}")

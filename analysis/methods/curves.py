@@ -1,6 +1,7 @@
 """Curves that describe each level: every participant has their own, and all of them weigh equally."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from typing import Annotated, Any
 
 import numpy as np
@@ -37,6 +38,12 @@ class Curves:
     high: StoredArray
     median: StoredArray
     people: StoredArray
+
+    @classmethod
+    def stacked(cls, several: Sequence["Curves"]) -> "Curves":
+        """Curves with the same `x`, as the cells of one."""
+        names = [each.name for each in fields(cls)][1:]
+        return cls(several[0].x, *(np.vstack([getattr(each, name) for each in several]) for name in names))
 
     def table(self, term: Term, x_name: str, mean_name: str) -> pd.DataFrame:
         """A row for each level and point that has a value."""
@@ -100,15 +107,19 @@ def even_edges(values: Floats, most_steps: int) -> Floats:
 
 
 def by_level(term: Term, texts: list[str | None], sizes: Floats) -> str:
-    """As in 'is 3° with a and 4° with b'. Of many cells it gives the range. None is a cell without a value."""
-    cells = [cell for cell, text in enumerate(texts) if text]
+    """As in 'is 3° with a and 4° with b'. None is a cell without a value."""
     if not term.column:
         return f"is {texts[0]}"
-    named = {cell: f"{texts[cell]} with {term.called(term.cells[cell])}" for cell in cells}
-    if len(cells) <= 3:
-        return f"is {joined(list(named.values()))}"
-    ranked = sorted(cells, key=lambda cell: sizes[cell])
-    return f"ranges from {named[ranked[0]]} to {named[ranked[-1]]}"
+    cells = [cell for cell, text in enumerate(texts) if text]
+    return in_words([f"{texts[cell]} with {term.called(term.cells[cell])}" for cell in cells], sizes[cells])
+
+
+def in_words(texts: list[str], sizes: Floats) -> str:
+    """All of a few texts, or those of the least and the greatest size."""
+    if len(texts) <= 3:
+        return f"is {joined(texts)}"
+    least, *_, greatest = np.argsort(sizes, kind="stable")
+    return f"ranges from {texts[least]} to {texts[greatest]}"
 
 
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:

@@ -71,9 +71,7 @@ class Saccades(Result["SaccadesRequest"]):
         sideways = (
             f"The share that go further sideways than up or down {by_level(self.term, texts, shares)}. "
         )
-        return (
-            f"{sideways * any(texts)}This describes {counted(sum(self.counts), 'saccade')}, and is no test."
-        )
+        return f"{sideways * any(texts)}This describes {counted(sum(self.counts), 'saccade')}. Nothing is tested."
 
     @property
     def table(self) -> pd.DataFrame:

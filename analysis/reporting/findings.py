@@ -13,6 +13,7 @@ from analysis.catalogue import exhibit_of, method_of
 from analysis.figures.exhibit import Exhibit, Look
 from analysis.method.request import Request
 from analysis.method.result import Result
+from analysis.methods.arrivals import Arrivals
 from analysis.methods.decoding.compare import CompareRequest
 from analysis.methods.decoding.result import DecodingResult
 from analysis.methods.heatmaps import Heatmaps
@@ -30,6 +31,7 @@ from analysis.study.model import Study
 
 # Images get figures of their own in the order of their p, up to this many.
 MOST_IMAGES = 12
+_MOST_ROIS = 4  # with curves of arrival of their own
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +115,8 @@ class Findings:
             views.insert(0, (method.page, Look(show="all")))  # The transitions, which are what is tested.
         if isinstance(result, Saccades):
             views.append((method.page, Look(show="all")))  # By fixation number.
+        if isinstance(result, Arrivals) and not result.sets_rois_side_by_side:
+            views = [(method.page, Look(area=each.roi)) for each in result.areas[:_MOST_ROIS]]
         of_all = [exhibit_of(result, look, page) for page, look in views if page != method.for_each_image]
         if not method.for_each_image or not getattr(result, "has_accuracy", True):
             return of_all, []

@@ -11,6 +11,7 @@ from analysis.catalogue import METHODS
 from analysis.checking.false_alarms import AlarmsRequest
 from analysis.checking.power import PowerRequest
 from analysis.method.request import Request
+from analysis.methods.arrivals import ArrivalsRequest
 from analysis.methods.heatmaps import HeatmapsRequest
 from analysis.methods.saccades import SaccadesRequest
 from analysis.methods.summary import SummaryRequest
@@ -39,7 +40,8 @@ class _Saved:
 def is_test(request: Request[Any]) -> bool:
     """The others describe the data, or check the design."""
     return not isinstance(
-        request, SummaryRequest | HeatmapsRequest | SaccadesRequest | AlarmsRequest | PowerRequest
+        request,
+        SummaryRequest | HeatmapsRequest | ArrivalsRequest | SaccadesRequest | AlarmsRequest | PowerRequest,
     )
 
 

@@ -40,6 +40,7 @@ def register(commands: options.Commands) -> None:
         analysis.RoiCourseRequest,
         run=_time_course,
     )
+    command("arrivals", "describe how soon gaze arrives in each ROI", analysis.ArrivalsRequest)
     command("saccades", "describe saccades' directions and amplitudes", analysis.SaccadesRequest)
     command("gridmap", "decode groups from each image's grid of dwell times", analysis.GridRequest)
 

@@ -44,6 +44,7 @@ _DESCRIBING_PAGES = {
     "/model": "Model",
     "/scanpaths": "Scanpaths",
     "/time": "Time course",
+    "/arrivals": "First looks",
     "/saccades": "Saccades",
 }
 

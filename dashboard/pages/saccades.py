@@ -20,7 +20,7 @@ add_page(
             ),
         ),
         question="How and when?",
-        place=5,
+        place=6,
         terms=("Saccade",),
         with_image=False,
     )

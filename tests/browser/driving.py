@@ -20,6 +20,7 @@ PAGES = [
     "/model",
     "/scanpaths",
     "/time",
+    "/arrivals",
     "/saccades",
 ]
 PAGES += ["/observers", "/data", "/check", "/jobs", "/export"]
