@@ -21,7 +21,7 @@ class OnMeasures(OnRois[Answer]):
     only: Annotated[
         tuple[str, ...],
         Setting(
-            "only this measure", flag="--measure", value_name="NAME", label="Test only", unset="All measures"
+            "only this measure", flag="--measure", value_name="NAME", label="Test only", unset="The standard measures"
         ),
     ] = ()
     versus: Annotated[
