@@ -318,3 +318,11 @@ def test_a_table_can_have_only_the_measures_that_are_named(tmp_path, gazediff):
     ]
     with pytest.raises(GazediffError, match="per trial has no measure 'first_look'"):
         table(study, "trial", only=["first_look"])
+
+
+def test_after_an_event_the_first_look_is_the_first_fixation_that_begins_after_it():
+    rows = pd.DataFrame(TRIAL, columns=["x", "y", "onset", "duration"])
+    study = study_of(rows.assign(participant="P1", stimulus="scene", word_ms=400))
+    after = {"time_from": "word_ms", "window_ms": (0, None)}
+    assert by_roi(study, ["first_look", *ARRIVAL], **after)["right"] == [1, 1, 300, 1, 450]
+    assert whole(study, ["first_saccade_latency_ms", "first_roi"], **after) == [250, "right"]

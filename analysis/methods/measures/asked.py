@@ -21,7 +21,11 @@ class OnMeasures(OnRois[Answer]):
     only: Annotated[
         tuple[str, ...],
         Setting(
-            "only this measure", flag="--measure", value_name="NAME", label="Test only", unset="The standard measures"
+            "only this measure",
+            flag="--measure",
+            value_name="NAME",
+            label="Test only",
+            unset="The standard measures",
         ),
     ] = ()
     versus: Annotated[

@@ -101,9 +101,12 @@ class Region:
         return self._mask[row, column]
 
     def holds(self, position_px: Floats) -> Bools:
-        if self._margin_px:
-            return self.entry_margins_px(position_px, abs(self._margin_px)) <= self._margin_px
-        return self._holds(np.floor(position_px).astype(int) - self._origin_px)
+        if not self._margin_px:
+            return self._holds(np.floor(position_px).astype(int) - self._origin_px)
+        (low_px, high_px), reach_px = self.bounds_px, abs(self._margin_px)
+        is_held = ((position_px >= low_px - reach_px) & (position_px <= high_px + reach_px)).all(axis=1)
+        is_held[is_held] = self.entry_margins_px(position_px[is_held], reach_px) <= self._margin_px
+        return is_held
 
     @cached_property
     def greatest_depth_px(self) -> float:
