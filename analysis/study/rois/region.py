@@ -104,8 +104,9 @@ class Region:
         if not self._margin_px:
             return self._holds(np.floor(position_px).astype(int) - self._origin_px)
         (low_px, high_px), reach_px = self.bounds_px, abs(self._margin_px)
-        is_held = ((position_px >= low_px - reach_px) & (position_px <= high_px + reach_px)).all(axis=1)
-        is_held[is_held] = self.entry_margins_px(position_px[is_held], reach_px) <= self._margin_px
+        is_near = ((position_px >= low_px - reach_px) & (position_px <= high_px + reach_px)).all(axis=1)
+        is_held = np.zeros(len(position_px), bool)
+        is_held[is_near] = self.entry_margins_px(position_px[is_near], reach_px) <= self._margin_px
         return is_held
 
     @cached_property
