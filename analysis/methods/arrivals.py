@@ -224,8 +224,10 @@ def _numbers(number: Floats) -> Ints:
 def _times_ms(time_ms: Floats, start_ms: Floats, end_ms: Floats) -> Floats:
     """From the trials' start to where nearly all arrivals are past or, without any, nearly all trials."""
     shown_ms = end_ms if np.isnan(time_ms).all() else time_ms
-    first_ms = np.floor(np.nanmin(start_ms))
-    return first_ms + even_edges(shown_ms[~np.isnan(shown_ms)] - first_ms, _MOST_TIMES)
+    shown_ms, first_ms = shown_ms[~np.isnan(shown_ms)], np.nanmin(start_ms)
+    if first_ms < np.nanmax(start_ms):  # Counted back from an event, one long trial would stretch the axis.
+        first_ms = 100 * (np.quantile(shown_ms, 1 - SHARE_ON_AXIS, method="lower") // 100)
+    return first_ms + even_edges(shown_ms - first_ms, _MOST_TIMES)
 
 
 def _arrived_by(cells: Cells, trial: Ints, wait: Floats, points: Floats | Ints) -> Curves:

@@ -88,6 +88,15 @@ def test_a_margin_and_a_window_change_what_arrives():
     assert late.area().by_time.x[0] == 250
 
 
+def test_counted_back_from_the_end_the_axis_begins_with_the_arrivals():
+    study = study_with(("P1", "a", "." * 50 + "T."), ("P1", "a", ".T"))
+    by_time = curve(
+        arrivals(study, Comparison(time_from="end"), [TARGET]), "by time", "time_ms", "all trials"
+    )
+    assert by_time.index[0] == -400
+    assert list(by_time[[-385, -380, -185, -180]]) == [0, 0.5, 0.5, 1]
+
+
 def test_without_times_the_first_fixation_does_not_count_and_there_is_one_curve():
     untimed = replace(STUDY, fixations=STUDY.fixations.drop(columns=["onset", "duration"]))
     result = arrivals(untimed, AB, [TARGET])

@@ -100,7 +100,7 @@ def arrivals(result: Arrivals, look: Look) -> Exhibit:
     lines = [
         _key(term, by_fixation),
         NOT_ARRIVED,
-        "The fixation under way at the start does not count. The axes cover at least 99% of all arrivals.",
+        "The fixation under way at the start does not count. The axes end once 99% of all arrivals are past.",
     ]
     if result.sets_rois_side_by_side and len(areas) < len(result.areas):
         lines.append(f"The {len(areas)} of {len(result.areas)} ROIs on the most trials are shown.")
