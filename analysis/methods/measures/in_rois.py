@@ -162,7 +162,7 @@ def visits(gaze: InRois) -> Floats:
     Measure(
         "Time to first fixation",
         "ms",
-        "From the picture's onset. Blank if never reached.",
+        "From the picture's onset, or the event that time counts from. Blank if never reached.",
         needs="onset",
         is_wait=True,
         is_standard=True,

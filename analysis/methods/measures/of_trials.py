@@ -166,11 +166,11 @@ def lost_share(scan: Scan) -> Floats:
 
 @trial_measure(
     Measure(
-        "Viewing time", "ms", "Until the picture went, or else until the last fixation ended.", needs="onset"
+        "Viewing time", "ms", "Until the picture went, or else until the last fixation ended. With an event, the time within the window.", needs="onset"
     )
 )
 def viewing_ms(scan: Scan) -> Floats:
-    return scan.end_ms
+    return scan.end_ms - scan.start_ms if scan.time_from else scan.end_ms
 
 
 @trial_measure(

@@ -24,6 +24,7 @@ class Scan:
     onset_ms: Floats
     duration_ms: Floats
     on_picture: Bools
+    time_from: str = ""
 
     @classmethod
     def of(cls, study: Study, comparison: Comparison, trial_id: Ints, left_out: Ints | None = None) -> "Scan":
@@ -47,6 +48,7 @@ class Scan:
             onset_ms=parts.onset_ms[rows],
             duration_ms=parts.duration_ms[rows],
             on_picture=is_kept[rows],
+            time_from=comparison.time_from,
         )
 
     @classmethod
@@ -73,6 +75,7 @@ class Scan:
             onset_ms=self.onset_ms[own],
             duration_ms=self.duration_ms[own],
             on_picture=self.on_picture[own],
+            time_from=self.time_from,
         )
 
     @cached_property

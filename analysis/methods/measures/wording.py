@@ -10,6 +10,7 @@ from analysis.method import sentences
 from analysis.methods.measures.areas import ANY_ROI, ELSEWHERE
 from analysis.methods.measures.sizes import caveats_of, in_apa_style, size_of
 from analysis.methods.measures.waits import WAITS_STEP
+from analysis.question.events import event_called
 
 if TYPE_CHECKING:
     from analysis.methods.measures.measure import Measure
@@ -42,11 +43,14 @@ def details(result: Measures) -> list[str]:
 
 def impossible_means(result: Measures) -> list[str]:
     """No measure is negative, and no share is over 1. A linear model does not know that."""
+    # But a latency is negative before its event.
+    looks_back = bool(result.comparison.time_from) and result.comparison.timing.edges_ms[0] < 0
     beyond = [
         f"{name_of(result, each.key)} with {result.term.called(cell)}"
         for each in result.findings
         for cell, mean in zip(result.term.cells, each.means, strict=True)
         if mean is not None and not each.key.versus and not result.definition(each.key).can_be(mean)
+        if not (looks_back and result.definition(each.key).needs == "onset")
     ]
     why = "The model extrapolates to the average participant, image and covariate"
     return [f"{why}, and so gives an impossible mean for {joined(beyond, 12)}."] if beyond else []
@@ -66,6 +70,8 @@ def _wait(result: Measures, wait: Wait) -> str:
     if len(shares) > 4:
         shares = [f"{min(wait.arrived):.0%} to {max(wait.arrived):.0%} of a level's trials"]
     limit = f"{wait.limit:,.0f} ms" if wait.key.measure.endswith("_ms") else f"{wait.limit:g} fixations"
+    if result.comparison.time_from and wait.key.measure.endswith("_ms"):
+        limit = f"{limit.replace('-', '−')} from {event_called(result.comparison.time_from)}"
     arrived = "" if wait.key.versus else f"; the ROI was reached in {joined(shares)}"
     plain = [
         f"{result.definition(wait.key).amount(mean)} with {cell}"
