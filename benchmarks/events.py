@@ -134,7 +134,9 @@ def main() -> None:
         if any(word in name for word in arguments.words):
             print_rates(name, rates(experiment.alarms, arguments.studies))
     if any(word in "Open" for word in arguments.words):
-        print_rates("Open window", rates(replace(_RESPONSE, window_ms=(None, 0)).unqualified, arguments.studies))
+        print_rates(
+            "Open window", rates(replace(_RESPONSE, window_ms=(None, 0)).unqualified, arguments.studies)
+        )
     if any(word in "Planted" for word in arguments.words):
         periods_ms = np.array(over_seeds(PLANTED.period_ms, range(arguments.studies)))
         middle_ms = periods_ms.mean(axis=1)

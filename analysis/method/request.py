@@ -17,6 +17,7 @@ from analysis.inference.shuffles import DEFAULT_SHUFFLES, MAX_SHUFFLES, Shuffles
 from analysis.method.result import Result
 from analysis.method.store import Store, key_of
 from analysis.question.comparison import Comparison
+from analysis.question.event_words import event_step
 from analysis.question.spelling import spelt_one_way
 from analysis.study.model import Study
 
@@ -78,7 +79,7 @@ class Request(Generic[Answer]):
 
     def preparation(self, study: Study) -> list[str]:
         """Sentences on what a setting that several methods share did, for the methods text and the account."""
-        return []
+        return [event_step(study, self.comparison.time_from)] if self.comparison.time_from else []
 
     def compute(self, study: Study, report: Reporter) -> Answer:
         raise NotImplementedError

@@ -13,7 +13,6 @@ from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Test, family_of
 from analysis.inference.whom import Statistic, Whom, ranked
 from analysis.question.design import Design
-from analysis.question.event_words import event_step
 from analysis.question.term import Term
 
 Name = TypeVar("Name")
@@ -137,15 +136,13 @@ class Run:
         design, selection = self.design, self.design.selection
         tested = design.trials[design.is_tested]
         used = int(selection.fixations["trial_id"].isin(tested.index).sum())
-        timing = selection.comparison.timing
-        clock = [event_step(selection.study, timing)] if timing.time_from else []
         account = {
             "term": design.term,
             "kind": design.kind,
             "people": tested["participant"].nunique(),
             "images": len(design.rows),
             "shuffles": self.shuffles,
-            "steps": tuple(dict.fromkeys(clock + self._steps)),
+            "steps": tuple(dict.fromkeys(self._steps)),
             "families": tuple(dict.fromkeys(self._families)),
             "fixations": selection.counts().of_which_tested(used),
             "not_tested": design.not_tested,

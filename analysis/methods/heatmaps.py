@@ -77,7 +77,8 @@ class Heatmaps(Result["HeatmapsRequest"]):
             if self.request.participant
             else "with people weighted equally"
         )
-        return f"Heatmaps show {self.unit}, smoothed by a Gaussian (σ = {width}), {who}."
+        shown = f"Heatmaps show {self.unit}, smoothed by a Gaussian (σ = {width}), {who}."
+        return " ".join([shown, *self.preparation])
 
 
 def heatmaps(

@@ -112,7 +112,7 @@ class Saccades(Result["SaccadesRequest"]):
         return (
             "A saccade was the straight step between two successive fixations on the picture, with no lost or "
             f"left-out fixation between them{gap}. It took the number of the fixation that it left. Directions were "
-            f"counted in {SECTORS} sectors.{durations} {OVER_PEOPLE}"
+            f"counted in {SECTORS} sectors.{durations} {' '.join([*self.preparation, OVER_PEOPLE])}"
         )
 
 

@@ -12,20 +12,16 @@ from analysis.study.model import Study
 _MOST_LEVELS_NAMED = 4
 
 
-def event_step(study: Study, timing: Timing) -> str:
+def event_step(study: Study, time_from: str) -> str:
     """For a methods text."""
-    event = event_called(timing.time_from)
-    if timing.time_from != TRIAL_END:
+    event = event_called(time_from)
+    if time_from != TRIAL_END:
         event = f"each trial's {event}"
     elif (is_unknown := np.isnan(study.shown_ms)).all():
         event += ", taken as that of its last fixation"
     else:
         event += ", when its picture went" + " or else its last fixation ended" * bool(is_unknown.any())
-    if timing.keeps_short_trials:
-        rule = "Time before a trial began or after it ended counted as missing."
-    else:
-        rule = "A trial counted only if it lasted through the window."
-    return f"Time was counted from {event}, and fixations were cut at the window's edges. {rule}"
+    return f"Time was counted from {event}, and fixations were cut at the window's edges."
 
 
 def event_notes(
@@ -66,7 +62,9 @@ def why_nothing_is_left(study: Study, timing: Timing, is_wanted: Bools) -> str:
     if not len(trials):
         return f" None of these trials has both gaze and {event_called(timing.time_from)}."
     start_ms, end_ms = (round(np.median(each[trials])) for each in (whole.start_ms, whole.end_ms))
+    span = f"{start_ms:,} to {end_ms:,} ms".replace("-", "−")
+    rule = "" if timing.keeps_short_trials else " A trial counts only if it lasts through the window."
     return (
-        f" A typical trial runs from {start_ms:,} to {end_ms:,} ms, counted from {event_called(timing.time_from)}. "
-        "Choose a window within that: times before the event are negative."
+        f"{rule} A typical trial runs from {span}, counted from {event_called(timing.time_from)}, "
+        "so choose a window within that."
     )

@@ -64,6 +64,15 @@ def test_a_window_around_an_event(event, window_ms, dwell_ms, fixations, latency
     np.testing.assert_equal(found, [dwell_ms, fixations, latency_ms])
 
 
+def test_first_looks_saccades_and_viewing_time_count_from_the_event():
+    study = with_events(1_000, 500)
+    rows = table(study, time_from="word")
+    assert rows["viewing_ms"].tolist() == [1_000, 1_500]
+    assert rows["first_saccade_latency_ms"].tolist() == [200, 300]
+    assert in_roi(study)["first_look"].tolist() == [0, 1]
+    assert table(study, time_from="word", window_ms=(-400, 100))["viewing_ms"].tolist() == [500, 500]
+
+
 def test_the_times_before_and_after_add_up_and_each_trial_has_its_own_event():
     study = with_events(150, 1_000, "1300,5")
     before, after = (in_roi(study, window_ms)["dwell_ms"].tolist() for window_ms in ((None, 0), None))
@@ -97,7 +106,7 @@ def test_trials_without_the_event_or_too_short_for_the_window_are_left_out_and_c
     counts = selection.counts()
     assert (counts.no_event, counts.short_trial, counts.emptied_trials) == (10, 15, 0)
     assert "t6" not in in_roi(study)["trial"].tolist()
-    with pytest.raises(GazediffError, match="typical trial runs from -1,600 to 400 ms, counted from ‘word’"):
+    with pytest.raises(GazediffError, match="typical trial runs from −1,600 to 400 ms, counted from ‘word’"):
         in_roi(study, (0, 5_000))
 
 
@@ -156,6 +165,7 @@ def test_a_time_course_takes_each_bin_from_the_trials_that_were_running():
     assert course.curves.tolist() == [[0, 0, 1, 0, 0], [0, 0, 1, 1, 1]]
     assert "roughly from 0 to 400 ms relative to ‘word’" in course.answer
     assert "Time was counted from each trial's ‘word’" in course.methods()
+    assert "counted as missing" in course.methods()
     assert "Left out for having no ‘word’: 7 of 35 trials (7 with a and 0 with b)." in course.notes
     assert "Time from ‘word’ (ms)" in str(time_course_figure(course)["layout"]["xaxis"])
 

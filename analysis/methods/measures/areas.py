@@ -68,11 +68,12 @@ class OnRois(Request[Answer]):
 
     def preparation(self, study: Study) -> list[str]:
         if not (self.margin_px and self.chosen(study)):
-            return []
+            return super().preparation(study)
         size = f"{abs(self.margin_px):g} px"
         if study.px_per_degree:
             size += f" ({abs(self.margin_px) / study.px_per_degree:.2f}°)"
-        return [f"Each ROI was {'grown' if self.margin_px > 0 else 'shrunk'} by a margin of {size}."]
+        margin = f"Each ROI was {'grown' if self.margin_px > 0 else 'shrunk'} by a margin of {size}."
+        return [*super().preparation(study), margin]
 
     def areas(self, study: Study) -> "Areas":
         """Each name apart where an image has several. Otherwise an image's one ROI counts, whatever its name.

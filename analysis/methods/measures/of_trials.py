@@ -166,7 +166,10 @@ def lost_share(scan: Scan) -> Floats:
 
 @trial_measure(
     Measure(
-        "Viewing time", "ms", "Until the picture went, or else until the last fixation ended. With an event, the time within the window.", needs="onset"
+        "Viewing time",
+        "ms",
+        "Until the picture went, or else until the last fixation ended. With an event, the time within the window.",
+        needs="onset",
     )
 )
 def viewing_ms(scan: Scan) -> Floats:

@@ -12,7 +12,7 @@ from analysis._base.words import counted, joined
 from analysis.methods.observers.folds import Units
 from analysis.methods.observers.settings import ObserverSettings
 from analysis.methods.observers.viewings import Viewings, viewings_of
-from analysis.question.event_words import event_notes, event_step
+from analysis.question.event_words import event_notes
 from analysis.question.selection import matching
 from analysis.study.model import Study
 
@@ -60,9 +60,7 @@ def problem_of(study: Study, settings: ObserverSettings) -> Problem:
             f"Decoding observers takes at most {MAX_TRIALS:,} trials. Choose some with a filter."
         )
     notes = study.exclusion_notes
-    if settings.timing.time_from:
-        notes += [event_step(study, settings.timing)]
-        notes += event_notes(study, settings.timing, matching(study.fixations, where))
+    notes += event_notes(study, settings.timing, matching(study.fixations, where))
     if len(viewings.empty):
         names = [f"{row.participant} on {row.stimulus}" for row in viewings.empty.itertuples()]
         notes.append(f"Left out for having no gaze: {counted(len(names), 'trial')} ({joined(names)}).")

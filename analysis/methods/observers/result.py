@@ -146,7 +146,7 @@ class ObserversResult(Result[Any]):
     def methods(self) -> str:
         return (
             f"We decoded {self.comparison.describe()} from eye-movement features (after Lee et al., 2019). "
-            + " ".join([*wording.procedure(self), *self.notes])
+            + " ".join([*self.preparation, *wording.procedure(self), *self.notes])
         )
 
     def numbers(self) -> dict[str, Any]:

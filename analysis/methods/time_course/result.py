@@ -76,12 +76,13 @@ class TimeCourse(Tested[Any]):
     @property
     def description(self) -> str:
         what = "each image's fixation map (σ = 2°)" if self.roi is None else "the share of gaze in each ROI"
+        missing = " Time before a trial began or after it ended counted as missing."
         return (
             f"We followed {what} over {counted(len(self.edges_ms) - 1, 'bin')} "
             f"of {self.edges_ms[1] - self.edges_ms[0]:g} "
             "ms, for as long as half of the trials lasted, and tested it by cluster mass (Maris & "
             "Oostenveld, 2007). A cluster shows that there is an effect, not when it begins or ends."
-        )
+        ) + (missing if self.comparison.time_from else "")
 
     def numbers(self) -> dict[str, Any]:
         return {
