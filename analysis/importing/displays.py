@@ -26,6 +26,7 @@ _END = (
 _FILM = r"(?!var\s)[\w .-]+\.(avi|mp4|wmv|mov|mpe?g|mkv)$"  # takes the picture's place
 _BLANK = re.compile(rf"(?i)(!V\s+CLEAR\s+\d|blank_?screen\b|{_FILM})")
 IMAGE_LOAD = re.compile(r"!V\s+IMGLOAD\s+(FILL|CENTER|TOP_LEFT)\s+(.+?)((?:\s+-?\d+(?:\.\d*)?){0,4})$")
+VARIABLE = re.compile(r"(?:!V\s+TRIAL_VAR|var)\s+(\S+)\s*(.*)")
 _SUFFIXES = "|".join(suffix[1:] for suffix in PICTURE_SUFFIXES)
 _BARE_PICTURE = re.compile(rf"(?i)(?:[^\s=]+|[\w .-]+)\.(?:{_SUFFIXES})$")
 NAMED_PICTURE = re.compile(rf"(?i){_SHOWN}[_ ]?(?:name|file)?[\s:=]+(?P<name>[^:=]+\.(?:{_SUFFIXES}))$")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from analysis._base.errors import GazediffError
-from analysis.importing.displays import Message
+from analysis.importing.displays import VARIABLE, Message
 from analysis.importing.options import option
 from analysis.importing.recording import Reading, Recording
 from analysis.importing.tables import column_key
@@ -22,6 +22,8 @@ def event_labels(
 
     is_one_trial: the messages are a single trial's, so one that is sent once holds for all of its pictures.
     """
+    # A variable is logged after the fact, and may well be named like the event.
+    messages = [each for each in messages if not VARIABLE.match(each.text)]
     labels: list[dict[str, str]] = [{} for _ in onsets_ms]
     for name, (_, pattern) in zip(event_names(reading), reading.settings.events, strict=True):
         reading.obeyed.add(f"event {name}")

@@ -16,6 +16,7 @@ from analysis._base.words import joined
 from analysis.importing.displays import (
     IMAGE_LOAD,
     NAMED_PICTURE,
+    VARIABLE,
     Display,
     Message,
     Picture,
@@ -44,7 +45,6 @@ _STARTS = (
     r"(?i)^trial_?id\b[\s:=]*(?P<trial>\S*)(?!.*\bEND$)",
     r"(?i)^(start_trial|trial_?start)\b[\s:=]*(?P<trial>\S*)",
 )
-_VARIABLE = re.compile(r"(?:!V\s+TRIAL_VAR|var)\s+(\S+)\s*(.*)")
 _AREA = re.compile(r"!V\s+IAREA\s+(?!FILE)(.*)")
 # OpenSesame logs every variable that it has.
 _BOOKKEEPING = re.compile(r"(time|count|response_time|response)_|_")
@@ -156,9 +156,7 @@ def _require_patterns(reading: Reading, messages: Sequence[Message]) -> None:
 
 def _variables(messages: Sequence[Message]) -> dict[str, str]:
     return {
-        column_key(each[1]): each[2].strip()
-        for message in messages
-        if (each := _VARIABLE.match(message.text))
+        column_key(each[1]): each[2].strip() for message in messages if (each := VARIABLE.match(message.text))
     }
 
 
@@ -232,7 +230,7 @@ def _starts(
 
 def _block_starts(blocks: Sequence[Span], messages: Sequence[Message]) -> list[_Start]:
     """A trial for each recording. Variables follow its end, unless this script sends them before each start."""
-    sent_ms = [each.sent_ms for each in messages if _VARIABLE.match(each.text) or IMAGE_LOAD.match(each.text)]
+    sent_ms = [each.sent_ms for each in messages if VARIABLE.match(each.text) or IMAGE_LOAD.match(each.text)]
     if sent_ms and sent_ms[0] < blocks[0][0] and sent_ms[-1] <= blocks[-1][1]:
         bounds_ms = [math.nextafter(end_ms, math.inf) for _, end_ms in blocks[:-1]]
     else:

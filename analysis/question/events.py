@@ -50,6 +50,8 @@ def events_of(study: Study, time_from: str, length_ms: Floats) -> Events:
         return Events(values)
     code = _code_for_none(values)
     time_ms = np.where(values == code, np.nan, values) * (unit_ms or 1)
+    if unit_ms in (None, 1):
+        _refuse_thousands(study, time_from)
     if unit_ms is None:
         _refuse_seconds(time_from, time_ms, length_ms)
     _refuse_other_clock(study, time_from, time_ms, length_ms)
@@ -94,6 +96,17 @@ def _code_for_none(values: Floats) -> float | None:
     gap, usual_gap = distinct[1] - distinct[0], np.median(np.diff(distinct))
     is_apart = gap > max(_LEAST_GAP_IN_MEDIANS * np.median(distinct), usual_gap)
     return float(distinct[0]) if is_apart else None
+
+
+def _refuse_thousands(study: Study, name: str) -> None:
+    """Beside 850, a time of 1,250 would be read as a millisecond and a quarter."""
+    texts = pd.Series(study.levels(name), dtype=str)
+    marked = texts[texts.str.contains(r"\d[.,]\d")]
+    if len(marked) and marked.str.fullmatch(r"-?[1-9]\d?[.,]\d{3}").all() and len(marked) < len(texts):
+        raise GazediffError(
+            f"In '{name}', '{marked.iloc[0]}' may hold a decimal mark or a thousands separator. Save the column "
+            "without the latter, and import again."
+        )
 
 
 def _refuse_seconds(name: str, time_ms: Floats, length_ms: Floats) -> None:

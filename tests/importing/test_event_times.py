@@ -26,7 +26,7 @@ def recording(*trials):
 def test_times_count_from_the_picture_and_a_trial_without_the_message_has_none(load):
     text = recording(
         [(500, "WORD cat"), (900, "KEY f")],
-        [(1_200, "KEY j")],  # after the recording has stopped
+        [(1_100, "!V TRIAL_VAR KEY j"), (1_200, "KEY j")],  # after the recording has stopped
         [(40, "WORD early")],
         [(420, "20 WORD sent 20 ms late"), (800, "WORD again")],
     )
@@ -80,5 +80,5 @@ def test_what_is_refused(load, events, message):
 
 
 def test_a_table_without_messages_is_refused(load):
-    with pytest.raises(GazediffError, match="do not come from messages, so --event .* cannot time 'word'"):
+    with pytest.raises(GazediffError, match=r"do not come from messages, so --event .* cannot time 'word'"):
         load({"p.csv": "participant,stimulus,x,y\nP1,a,5,5"}, events={"word": "WORD"}, size_px=(600, 400))

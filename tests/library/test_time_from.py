@@ -126,6 +126,7 @@ def test_a_code_for_no_response_is_no_time_but_a_delay_of_0_is(code):
         ((0.5, 1.25), "does not look like milliseconds.*'word_s'"),
         ((1, 2), "does not look like milliseconds"),
         ((812_500, 816_000), "not on the trial's own clock: its median is 814,250 ms"),
+        ((850, "1,250"), "'1,250' may hold a decimal mark or a thousands separator"),
         ((500, "late"), "it holds 'late'"),
     ],
 )
