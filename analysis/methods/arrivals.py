@@ -80,7 +80,9 @@ class Arrivals(Result["ArrivalsRequest"]):
 
     @property
     def detail(self) -> str:
-        return "Only trials that have the ROI count. The rest of them end without a new fixation in it. Nothing is tested."
+        return (
+            "Of the trials that have the ROI, the rest end without a new fixation in it. Nothing is tested."
+        )
 
     @property
     def table(self) -> pd.DataFrame:
