@@ -27,7 +27,7 @@ def result_table(page: str) -> Response:
     return Response(table_bytes(rows, view.study), mimetype="text/csv")
 
 
-@downloads.get("/download/per/<any(trial, roi, fixation, saccade, transition):per>")
+@downloads.get("/download/per/<any(trial, roi, fixation, saccade, transition, participant):per>")
 def tidy_table(per: Per) -> Response:
     view = asked_view()
     asked = view.request(MeasuresRequest)

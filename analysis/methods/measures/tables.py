@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from analysis._base.arrays import Ints
 from analysis._base.checked import checked
 from analysis._base.errors import GazediffError, listed
 from analysis.methods.measures.areas import Areas, MarginPx, Membership
@@ -21,6 +20,13 @@ from analysis.methods.measures.definitions import (
 from analysis.methods.measures.in_rois import InRois
 from analysis.methods.measures.looks import FirstSaccades, first_of, last_of, new_looks
 from analysis.methods.measures.of_trials import of_trials
+from analysis.methods.measures.participants import (
+    Built,
+    column_means,
+    columns_of_people,
+    participant_columns,
+    participant_means,
+)
 from analysis.methods.measures.saccades import SACCADE_COLUMNS, Steps
 from analysis.methods.measures.scan import Scan
 from analysis.methods.measures.transitions import entropy_bits, first_steps, transition_counts
@@ -34,7 +40,7 @@ from analysis.study.rois.saved import chosen_rois, saved_rois
 from analysis.study.rois.shapes import Roi
 from analysis.study.viewings import first_rows
 
-Per = Literal["trial", "roi", "fixation", "saccade", "transition"]
+Per = Literal["trial", "roi", "fixation", "saccade", "transition", "participant"]
 _OTHERS = {
     "roi": Measure(
         "ROI", "", "Its name. 'elsewhere' is the rest of the picture. A fixation in two has the smaller."
@@ -90,6 +96,7 @@ def table(
 ) -> pd.DataFrame:
     """A row for each trial, for each trial and ROI, for each fixation or saccade, or for each trial and pair of ROIs.
 
+    With "participant", a row has that person's columns and their mean of each measure, as in `dwell_ms.face`.
     rois: by default the study's own. names: only ROIs of these names. union: take each image's ROIs together.
     only: these measures alone, by their columns' names.
     margin_px: grows each ROI by this much, or shrinks it if negative.
@@ -109,12 +116,15 @@ def table(
     scan = _scan(study, limits)
     trial, columns = _BUILDERS[per](scan, Membership(scan, areas))
     if only := checked("only", only, tuple[str, ...]):
+        columns |= column_means(scan, only) if per == "participant" else {}
         columns = _only(columns, only, study, per)
     if per == "fixation":
         labels = study.fixations.select_dtypes("category").iloc[scan.rows]
+    elif per == "participant":
+        labels = study.trial_labels[["participant", *columns_of_people(study)]].iloc[scan.trial_id[trial]]
     else:
         labels = study.trial_labels[list(study.trials)].iloc[scan.trial_id[trial]]
-    if not study.has("trial"):  # So that each trial can be told from the next.
+    if not study.has("trial") and per != "participant":  # So that each trial can be told from the next.
         numbers = study.trial_labels.groupby("participant", observed=True).cumcount().to_numpy() + 1
         labels = labels.assign(trial=numbers[scan.trial_id[trial]])
     labels = labels.rename(columns={name: f"{name}_label" for name in columns}).reset_index(drop=True)
@@ -143,6 +153,7 @@ def data_dictionary(study: Study, per: Per, columns: Sequence[str]) -> pd.DataFr
         roi_measures(study) if per == "roi" else trial_measures(study) if per == "trial" else {}
     )
     known |= SACCADE_COLUMNS if per == "saccade" else {}
+    known |= participant_columns(study, columns, known) if per == "participant" else {}
     rows = []
     for name in columns:
         if measure := known.get(name):
@@ -172,9 +183,6 @@ def _scan(study: Study, limits: Comparison) -> Scan:
         why = why_nothing_is_left(study, limits.timing, matching(study.fixations, limits.where))
         raise GazediffError(f"No trial with gaze is left for the table.{why}")
     return Scan.of(study, limits, trial_id)
-
-
-Built = tuple[Ints, dict[str, object]]  # each row's trial, and the columns
 
 
 def _typed(columns: dict[str, np.ndarray], measures: dict[str, Measure]) -> dict[str, object]:
@@ -264,10 +272,16 @@ def _per_transition(scan: Scan, members: Membership) -> Built:
     }
 
 
+def _per_participant(scan: Scan, members: Membership) -> Built:
+    in_rois = _per_roi(scan, members) if len(members.names) > 1 else None
+    return participant_means(scan, _per_trial(scan, members), in_rois)
+
+
 _BUILDERS = {
     "trial": _per_trial,
     "roi": _per_roi,
     "fixation": _per_fixation,
     "saccade": _per_saccade,
     "transition": _per_transition,
+    "participant": _per_participant,
 }
