@@ -20,6 +20,8 @@ from analysis.methods.decoding.result import DecodingResult, ImageResult
 from analysis.methods.gridmaps.result import GridResult
 from analysis.methods.gridmaps.testing import GridRequest, grid_maps
 from analysis.methods.heatmaps import Heatmaps, HeatmapsRequest, heatmaps
+from analysis.methods.individuals.request import IndividualsRequest, individuals
+from analysis.methods.individuals.result import Individuals
 from analysis.methods.maps.result import MapsResult
 from analysis.methods.maps.testing import MapsRequest, difference_maps
 from analysis.methods.measures.result import Measures
@@ -92,6 +94,8 @@ __all__ = [
     "Hotspot",
     "ImageResult",
     "ImportSettings",
+    "Individuals",
+    "IndividualsRequest",
     "MapsRequest",
     "MapsResult",
     "Measures",
@@ -146,6 +150,7 @@ __all__ = [
     "heatmaps",
     "import_study",
     "include_again",
+    "individuals",
     "mark_planned",
     "measures",
     "model",

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 from analysis.checking.false_alarms import AlarmsRequest
 from analysis.checking.power import PowerRequest
 from analysis.figures.exhibit import Exhibit, Look, table_exhibit
-from analysis.figures.exhibits import answers, curves, model, places, ways
+from analysis.figures.exhibits import answers, curves, individuals, model, places, ways
 from analysis.method.request import Request
 from analysis.method.result import Result
 from analysis.methods.arrivals import ArrivalsRequest
 from analysis.methods.decoding.compare import CompareRequest
 from analysis.methods.gridmaps.testing import GridRequest
 from analysis.methods.heatmaps import HeatmapsRequest
+from analysis.methods.individuals.request import IndividualsRequest
 from analysis.methods.maps.testing import MapsRequest
 from analysis.methods.measures.testing import MeasuresRequest
 from analysis.methods.model.request import ModelRequest
@@ -72,6 +73,7 @@ METHODS = [
     Method(SaccadesRequest, {"/saccades": curves.saccades}),
     Method(GridRequest, {"/groups": places.group_maps}),
     Method(ObserversRequest, {"/observers": answers.observer_decoding}),
+    Method(IndividualsRequest, {"/individuals": individuals.individuals}),
     Method(AlarmsRequest, {"/check": answers.false_alarms}),
     Method(PowerRequest, {"/check": answers.power}, "check"),
 ]

@@ -29,6 +29,10 @@ REFERENCES = {
         "(2023 edition). Behavior Research Methods, 56(5), 4351–4357. "
         "https://doi.org/10.3758/s13428-023-02187-1"
     ),
+    "Feldt, 1965": (
+        "Feldt, L. S. (1965). The approximate sampling distribution of Kuder-Richardson reliability "
+        "coefficient twenty. Psychometrika, 30(3), 357–370."
+    ),
     "Greenhouse & Geisser, 1959": (
         "Greenhouse, S. W., & Geisser, S. (1959). On methods in the analysis of profile data. "
         "Psychometrika, 24(2), 95–112."
@@ -85,6 +89,11 @@ REFERENCES = {
     "Mundlak, 1978": (
         "Mundlak, Y. (1978). On the pooling of time series and cross section data. Econometrica, 46(1), "
         "69–85."
+    ),
+    "Parsons et al., 2019": (
+        "Parsons, S., Kruijt, A.-W., & Fox, E. (2019). Psychological science needs a standard practice of "
+        "reporting the reliability of cognitive-behavioral measurements. Advances in Methods and Practices in "
+        "Psychological Science, 2(4), 378–395."
     ),
     "Pipper et al., 2012": (
         "Pipper, C. B., Ritz, C., & Bisgaard, H. (2012). A versatile method for confirmatory evaluation of "

@@ -32,6 +32,7 @@ class Look:
     ] = "levels"
     area: str | None = None  # the ROI with the strongest evidence
     focus: int | None = None  # of the measures; by default the strongest
+    trait: str | None = None  # that a score is plotted against; by default the strongest
     participant: Annotated[
         str | None, Setting("whose scanpaths; by default some of everyone's", key="who")
     ] = None

@@ -6,6 +6,7 @@ from analysis.method.tested import Tested
 from analysis.methods.decoding.sizes import place_of, size_at
 from analysis.methods.decoding.wording import published_disagreements
 from analysis.methods.gridmaps.testing import GRID_SIDES
+from analysis.methods.individuals.request import scorable
 from analysis.methods.measures.definitions import ROI_MEASURES, roi_measures, trial_measures
 from analysis.methods.measures.tables import Per
 from analysis.methods.measures.wording import name_of
@@ -44,6 +45,7 @@ __all__ = [
     "place_of",
     "published_disagreements",
     "roi_measures",
+    "scorable",
     "size_at",
     "spot_at",
     "trial_measures",

@@ -10,6 +10,7 @@ import pandas as pd
 from analysis._base.words import as_texts, capitalised, proportion
 from analysis.method.result import Result
 from analysis.method.tested import Tested
+from analysis.methods.individuals.result import Individuals
 from analysis.methods.measures.result import Measures
 from analysis.methods.measures.wording import impossible_means
 from analysis.methods.model.result import ModelResult
@@ -32,7 +33,7 @@ _HEADINGS = {
     "cohens_f": "f",
     "sd": "SD",
     "partial_eta_squared": "ηp²",
-} | {symbol: symbol for symbol in ("p", "t", "df", "df1", "df2")}
+} | {symbol: symbol for symbol in ("p", "r", "t", "df", "df1", "df2")}
 _STATISTICS: Formats = {
     **dict.fromkeys(("cohens_d", "cohens_f", "F", "t"), "{:.2f}".format),
     **dict.fromkeys(("df", "df1", "df2"), lambda df: f"{round(df, 1):g}"),
@@ -50,7 +51,29 @@ class PaperTable:
 
 def tables_for_text(result: Result[Any]) -> list[PaperTable]:
     """Those with sizes. A table of p-values alone would only repeat the sentences."""
+    if isinstance(result, Individuals):
+        return _of_individuals(result)
     return _of_a_model(result) if isinstance(result, ModelResult) else _of_means(result)
+
+
+def _of_individuals(result: Individuals) -> list[PaperTable]:
+    sizes: Formats = dict.fromkeys(("reliability", "r", "ci_low", "ci_high"), proportion)
+    names = [capitalised(each.name) for each in result.scores]
+    rows = result.table.assign(score=names, grade=result.table["verdict"])
+    rows = rows[["score", "reliability", "ci_low", "ci_high", "people", "pictures", "grade"]]
+    tables = [
+        PaperTable("reliabilities", _printed(rows, [], sizes), "Images are those of the median participant.")
+    ]
+    if result.correlations:
+        rows = result.more_tables["correlations"].assign(
+            score=[names[each.score] for each in result.strongest]
+        )
+        best = rows[["score", "trait", "r", "ci_low", "ci_high", "people", "p_adjusted", "reliability"]].head(
+            12
+        )
+        note = f"These are the {len(best)} strongest of {len(rows)}." if len(best) < len(rows) else ""
+        tables.append(PaperTable("correlations", _printed(best, [], sizes), note))
+    return tables
 
 
 def _of_means(result: Result[Any]) -> list[PaperTable]:

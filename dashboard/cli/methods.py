@@ -44,6 +44,12 @@ def register(commands: options.Commands) -> None:
     command("saccades", "describe saccades' directions and amplitudes", analysis.SaccadesRequest)
     command("gridmap", "decode groups from each image's grid of dwell times", analysis.GridRequest)
 
+    parser = commands.add_parser(
+        "individuals", help="each measure's reliability, and its correlation with traits"
+    )
+    options.add_comparison(parser, analysis.IndividualsRequest, is_required=False)
+    parser.set_defaults(run=_individuals)
+
     checks = analysis.AlarmsRequest, analysis.PowerRequest
     add = command("check", "count false alarms on these data, and simulate power", *checks, run=_check)
     add("--only", choices=["alarms", "power"])
@@ -126,6 +132,17 @@ def _check(arguments: argparse.Namespace) -> None:
         note(f"There is no estimate of power. {error}")
     content = dict.fromkeys(["false_alarms", "splits", "power", "detectable_size"])
     _show(arguments, *results, content=content | results[-1].as_json() | results[0].as_json())
+
+
+def _individuals(arguments: argparse.Namespace) -> None:
+    """The people's own scores are too wide to read, and come with --json."""
+    result = _result(analysis.IndividualsRequest, arguments)
+    if arguments.json:
+        _show(arguments, result)
+        return
+    mark_if_asked(arguments, result.request)
+    note(*result.account)
+    print_result(result, {name: each for name, each in result.more_tables.items() if name != "people"})
 
 
 def _observers(arguments: argparse.Namespace) -> None:

@@ -24,12 +24,13 @@ def print_json(content: dict[str, Any]) -> None:
     print(json.dumps(content, indent=1, allow_nan=False))
 
 
-def print_result(result: Result[Any]) -> None:
+def print_result(result: Result[Any], more: dict[str, pd.DataFrame] | None = None) -> None:
+    """`more` follow its main table. By default they are its other tables that are short."""
     if sys.stdout.isatty():
         print("\x1b[K", end="")  # Clears the progress bar.
     print(f"{result.lead} {result.detail}".strip())
     short = {name: table for name, table in result.more_tables.items() if 1 < len(table) <= _MOST_EXTRA_ROWS}
-    for name, table in {"": result.table, **short}.items():
+    for name, table in {"": result.table, **(short if more is None else more)}.items():
         print(
             f"\n{capitalised(name)}".rstrip(), pd.DataFrame(as_texts(table)).to_string(index=False), sep="\n"
         )

@@ -24,6 +24,12 @@ def lapsed_rois(view: View) -> dict[str, Any]:
     return {} if kept == chosen else {"roi": kept, "focus": None}
 
 
+def comparable_rois(view: View) -> list[str]:
+    """Those that can stand as the others' baseline. There are none where the ROIs are taken as one."""
+    names = view.request(MeasuresRequest, names=(), versus=()).areas(view.study).names
+    return names if len(names) > 1 else []
+
+
 def name_field(view: View) -> Any:
     names = roi_names(view)
     if len(names) < 2:

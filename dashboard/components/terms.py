@@ -26,6 +26,8 @@ _TERMS = {
     "Partial η²": "The share of the variance, other effects aside, that an effect explains.",
     "SVM": "A support vector machine, a classifier. RBF is its curved form.",
     "Top five": "How often the right person is among the classifier's five best guesses.",
+    "Reliability": "How far people's scores would keep their order with other pictures, from 0 to 1.",
+    "Trait": "A column of numbers that differs between people and never within one, such as age.",
     "Fold": "One round of training on part of the data and testing on the rest.",
     "False alarm": "A significant result where there is no effect. 5% is expected.",
     "Power": "How often a study of this size would find an effect that is really there.",

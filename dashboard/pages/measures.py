@@ -12,7 +12,7 @@ from dashboard.components.choices import link_with, menu
 from dashboard.components.frame import Page, add_page
 from dashboard.components.parts import caption, controls, section
 from dashboard.components.results import method_layout, result_of
-from dashboard.components.rois import lapsed_rois, margin_field, name_field
+from dashboard.components.rois import comparable_rois, lapsed_rois, margin_field, name_field
 from dashboard.components.settings import setting
 from dashboard.state.view import View, once
 
@@ -45,15 +45,9 @@ def _known_measures(view: View) -> dict[str, str]:
     return {name: each.label for name, each in known.items()}
 
 
-def _comparable_rois(view: View) -> list[str]:
-    """Those that can stand as the others' baseline. There are none where the ROIs are taken as one."""
-    names = view.request(MeasuresRequest, names=(), versus=()).areas(view.study).names
-    return names if len(names) > 1 else []
-
-
 def _lapsed(view: View) -> dict[str, Any]:
     changes = lapsed_rois(view)
-    for key, offered in (("only", _known_measures), ("versus", _comparable_rois)):
+    for key, offered in (("only", _known_measures), ("versus", comparable_rois)):
         if (chosen := view.query.get(key)) and (
             kept := [each for each in chosen if each in offered(view)]
         ) != chosen:
@@ -86,8 +80,8 @@ add_page(
                 setting(
                     MeasuresRequest,
                     "versus",
-                    choices=_comparable_rois,
-                    applies=_comparable_rois,
+                    choices=comparable_rois,
+                    applies=comparable_rois,
                     clears=["focus"],
                 ),
             ),

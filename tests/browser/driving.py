@@ -23,7 +23,7 @@ PAGES = [
     "/arrivals",
     "/saccades",
 ]
-PAGES += ["/observers", "/data", "/check", "/jobs", "/export"]
+PAGES += ["/observers", "/individuals", "/data", "/check", "/jobs", "/export"]
 _IS_SETTLED = """() => document.querySelector("#body h1")
     && (location.search.includes("study=") || document.querySelector(".problem"))
     && !document.querySelector("[data-dash-is-loading='true'], .pending, .job .running, .save-state.saving")

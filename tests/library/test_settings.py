@@ -20,8 +20,9 @@ FUNCTIONS = [
     for kind in KINDS
     if function.__module__ == kind.__module__ and kind.__name__ in function.__code__.co_names
 ]
-# What the manual promises of these two, where the request leaves it to the study or the machine.
+# What the manual promises of these, where the request leaves it to the study or the machine.
 OWN_DEFAULTS = {("alexnet", "preset"): None, ("false_alarms", "rois"): ()}
+OWN_DEFAULTS |= {("individuals", "comparison"): None}
 # They make up the comparison or the planted effect.
 NO_SETTINGS = {"study", "report", "effect", "decode", "levels", "where", "window_ms", "fixation_numbers"}
 NO_SETTINGS |= {"time_from"}

@@ -1,0 +1,1 @@
+"""How people differ from each other: the reliability of their scores, and correlations with their traits."""
