@@ -17,6 +17,10 @@ from analysis.methods.arrivals import Arrivals, ArrivalsRequest, arrivals
 from analysis.methods.decoding.compare import CompareRequest, compare
 from analysis.methods.decoding.published import BootstrapSettings
 from analysis.methods.decoding.result import DecodingResult, ImageResult
+from analysis.methods.describing.means import MeansRequest, means
+from analysis.methods.describing.over_time import RoiShares, RoiSharesRequest, roi_shares
+from analysis.methods.describing.paths import Paths, PathsRequest, paths
+from analysis.methods.describing.result import Means
 from analysis.methods.gridmaps.result import GridResult
 from analysis.methods.gridmaps.testing import GridRequest, grid_maps
 from analysis.methods.heatmaps import Heatmaps, HeatmapsRequest, heatmaps
@@ -98,6 +102,8 @@ __all__ = [
     "IndividualsRequest",
     "MapsRequest",
     "MapsResult",
+    "Means",
+    "MeansRequest",
     "Measures",
     "MeasuresRequest",
     "ModelRequest",
@@ -105,6 +111,8 @@ __all__ = [
     "NetworkSettings",
     "ObserversRequest",
     "ObserversResult",
+    "Paths",
+    "PathsRequest",
     "PlantedEffect",
     "Polygon",
     "Power",
@@ -115,6 +123,8 @@ __all__ = [
     "Roi",
     "RoiCourseRequest",
     "RoiRequest",
+    "RoiShares",
+    "RoiSharesRequest",
     "RoiSweep",
     "Saccades",
     "SaccadesRequest",
@@ -152,16 +162,19 @@ __all__ = [
     "include_again",
     "individuals",
     "mark_planned",
+    "means",
     "measures",
     "model",
     "on_cluster",
     "open_study",
+    "paths",
     "planned_test",
     "power",
     "quality_of",
     "read_rois",
     "redo_addition",
     "remove_rois",
+    "roi_shares",
     "roi_sweep",
     "roi_time_course",
     "roles_of",

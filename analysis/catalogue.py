@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, Any
 from analysis.checking.false_alarms import AlarmsRequest
 from analysis.checking.power import PowerRequest
 from analysis.figures.exhibit import Exhibit, Look, table_exhibit
-from analysis.figures.exhibits import answers, curves, individuals, model, places, ways
+from analysis.figures.exhibits import answers, curves, described, individuals, model, places, ways
 from analysis.method.request import Request
 from analysis.method.result import Result
 from analysis.methods.arrivals import ArrivalsRequest
 from analysis.methods.decoding.compare import CompareRequest
+from analysis.methods.describing.means import MeansRequest
+from analysis.methods.describing.over_time import RoiSharesRequest
+from analysis.methods.describing.paths import PathsRequest
 from analysis.methods.gridmaps.testing import GridRequest
 from analysis.methods.heatmaps import HeatmapsRequest
 from analysis.methods.individuals.request import IndividualsRequest
@@ -61,12 +64,15 @@ METHODS = [
     Method(SummaryRequest, {"/data": table_exhibit}),
     Method(CompareRequest, _DECODING_PAGES | {"/": answers.overview}, for_each_image="/classification"),
     Method(AlexNetRequest, _DECODING_PAGES, "decoder", for_each_image="/classification"),
+    Method(MeansRequest, {"/measures": described.means, "/": described.means}),
     Method(HeatmapsRequest, {"/heatmaps": places.heatmaps}),
     Method(MapsRequest, {"/heatmaps": places.tested_maps}, for_each_image="/heatmaps"),
     Method(MeasuresRequest, {"/measures": ways.measures}),
     Method(ModelRequest, {"/model": model.model}),
     Method(RoiRequest, {"/roi": places.roi_sensitivity}),
     Method(ScanpathsRequest, {"/scanpaths": ways.scanpaths}),
+    Method(PathsRequest, {"/scanpaths": described.paths}),
+    Method(RoiSharesRequest, {"/time": described.roi_shares}),
     Method(CourseRequest, {"/time": ways.time_course}),
     Method(RoiCourseRequest, {"/time": ways.time_course}),
     Method(ArrivalsRequest, {"/arrivals": curves.arrivals}),

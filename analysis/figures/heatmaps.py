@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from analysis._base.arrays import Floats
+from analysis._base.words import image_called
 from analysis.figures.exhibit import Look
 from analysis.figures.outlines import level_lines, line_trace, mask_outline
 from analysis.figures.overlays import (
@@ -29,14 +30,16 @@ def heatmaps_figure(maps: Heatmaps, picture: str, look: Look, tests: ImageMaps |
     term, stimulus = maps.term, maps.stimulus
     top = float(max(each.max() for each in maps.maps)) or 1
     panels: list[Panel | None] = []
-    for cell, (name, colour) in enumerate(zip(term.cells, colours_of(term), strict=True)):
+    titles = term.cells if term.column else [image_called(maps.image.name)]
+    for cell, (name, colour) in enumerate(zip(titles, colours_of(term), strict=True)):
         values, traces = maps.maps[cell], _marks(maps.image, cell, colour, look.marks)
         if look.style == "contours":
             panels.append(Panel(name, None, [*_contours(values / top, stimulus, colour), *traces], colour))
         else:
             overlay = density_overlay if look.style == "colour" else spotlight_overlay
             panels.append(Panel(name, overlay(values, top), traces, colour))
-    bars = [ColourBar(DENSITY_COLOURS, (0, top), maps.unit, (0.08, 0.42))] if look.style == "colour" else []
+    span = (0.08, 0.42) if term.column else (0.25, 0.75)
+    bars = [ColourBar(DENSITY_COLOURS, (0, top), maps.unit, span)] if look.style == "colour" else []
     if maps.difference is not None:
         widest, colours = float(np.abs(maps.difference).max()) or 1, effect_colours(term)
         overlay_url = (difference_overlay if term.is_signed else density_overlay)(

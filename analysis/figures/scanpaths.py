@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Floats, Ints, for_json
+from analysis._base.words import image_called
 from analysis.figures.panels import Backdrop, Panel, panels_figure
 from analysis.figures.picture_urls import picture_url
 from analysis.figures.theme import Figure, Trace, as_text, colours_of, dots, lines, readable_text
@@ -59,11 +60,16 @@ def scanpaths_figure(design: Design, rows: Ints, canvas: Stimulus) -> Paths:
         source = picture_url(study, stimulus, grey=True)
         backdrop = Backdrop(source, 0, 0, zoom * stimulus.width_px, zoom * stimulus.height_px)
         title = f"{term.cells[cell]}: {name}" if has_others else term.cells[cell]
+        title = title if term.column else image_called(name)
         panels.append(Panel(title, None, traces, colour, backdrop))
     picture = picture_url(study, canvas, grey=True)
     figure = panels_figure(canvas, picture, panels or [Panel("No trial", None)], [], 1)
     parts = [f"the first {first} fixations"] if first and lengths.max() > first else []
-    parts += [f"up to {most} trials a level"] if most and groups.size().max() > most else []
+    parts += (
+        [f"up to {most} trials{' a level' * bool(term.column)}"]
+        if most and groups.size().max() > most
+        else []
+    )
     return Paths(figure, f"Only {' of '.join(parts)} are drawn." if parts else "")
 
 

@@ -27,6 +27,8 @@ _HEADINGS = {
     "p_model": "Model's p alone",
     "p_valid": "p at this margin",
     "p_flipped": "p by shuffles",
+    "p_chance": "Adjusted p, beyond chance",
+    "chance_by_others": "Chance by other pictures",
     "smallest_p": "Least p possible",
     "ci_low": "95% CI from",
     "ci_high": "to",

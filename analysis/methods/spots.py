@@ -44,7 +44,11 @@ class Spot:
 def spot_at(design: Design, image: ImageData, x_px: float, y_px: float) -> Spot:
     """With the plain 95% interval, as of a place that was chosen beforehand."""
     place_px = np.array([x_px, y_px])
-    return _spot(_only(design, image), image, place_px, _shares(image, place_px[None])[:, 0])
+    design, shares = _only(design, image), _shares(image, place_px[None])[:, 0]
+    if design.term.column:
+        return _spot(design, image, place_px, shares)
+    where = image.name, image.stimulus.name, x_px, y_px, RADIUS_DEG * image.degree_px
+    return Spot(*where, _means(design, image, shares, as_in_effect=False), np.nan, (np.nan, np.nan))
 
 
 def strongest_spot(design: Design, name: str, alpha: float = ALPHA) -> Spot:

@@ -57,7 +57,9 @@ class Captions:
             for letter, shown in zip(letters, exhibit.figures, strict=True)
             if shown.shows
         ]
-        if exhibit.title != section.result.answer:  # It speaks of one image, which the text does not.
+        only_names_image = isinstance(section.result, Heatmaps) and not section.result.comparison.has_term
+        # Another title speaks of one image, which the text does not.
+        if exhibit.title != section.result.answer and not only_names_image:
             lines.append(exhibit.title)
         if exhibit.detail and isinstance(section.result, Heatmaps):  # Whose gaze, and when.
             lines.append(exhibit.detail)

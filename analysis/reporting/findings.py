@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +16,8 @@ from analysis.method.result import Result
 from analysis.methods.arrivals import Arrivals
 from analysis.methods.decoding.compare import CompareRequest
 from analysis.methods.decoding.result import DecodingResult
+from analysis.methods.describing.paths import Paths
+from analysis.methods.describing.result import Means
 from analysis.methods.heatmaps import Heatmaps
 from analysis.methods.saccades import Saccades
 from analysis.methods.scanpaths.result import Scanpaths
@@ -73,10 +75,18 @@ class Findings:
         return first if self.planned in (None, first.result.request) else None
 
     @property
+    def only_describes(self) -> bool:
+        """It opens with means, of which none is tested."""
+        first = self.tests[0].result
+        return isinstance(first, Means) and not (first.tested or self.planned)
+
+    @property
     def subtitle(self) -> str:
         first = self.tests[0]
         if isinstance(first.result, DecodingResult) and not self.planned:
             question = f"The question: whether {first.result.term.claim()}."
+        elif not first.result.comparison.column and not self.planned:
+            question = "The gaze as it is, without a comparison of conditions."
         else:
             question = f"The {'planned' if self.planned and self.primary else 'first'} test: {first.heading}."
         return "\n".join([question, scope_of(self.study, self.comparison), *self.omissions])
@@ -100,8 +110,8 @@ class Findings:
 
     def _exhibits(self, result: Result[Any]) -> tuple[list[Exhibit], list[Exhibit]]:
         """Those of all images, and those of single ones."""
-        if isinstance(result, Heatmaps):  # It is here for its pin's view alone.
-            return [], []
+        if isinstance(result, Heatmaps):
+            return [], self._heatmaps(result)
         method = method_of(result.request)
         best = self.best_images(result) if hasattr(result, "by_p") else []
         views = [(method.page, Look(next(iter(best), None)))]
@@ -111,8 +121,8 @@ class Findings:
                 ("/", Look()),
                 *([(method.page, Look())] if getattr(result, "has_accuracy", False) else []),
             ]
-        if isinstance(result, Scanpaths):
-            views.insert(0, (method.page, Look(show="all")))  # The transitions, which are what is tested.
+        if isinstance(result, Scanpaths | Paths):
+            views.insert(0, (method.page, Look(show="all")))  # The transitions, which the text is about.
         if isinstance(result, Saccades):
             views.append((method.page, Look(show="all")))  # By fixation number.
         if isinstance(result, Arrivals) and not result.sets_rois_side_by_side:
@@ -121,6 +131,13 @@ class Findings:
         if not method.for_each_image or not getattr(result, "has_accuracy", True):
             return of_all, []
         return of_all, [exhibit_of(result, Look(name), method.for_each_image) for name in best]
+
+    def _heatmaps(self, maps: Heatmaps) -> list[Exhibit]:
+        """Of the first few images, where no map test draws them. Any other is here for its pin's view alone."""
+        if maps.comparison.has_term or maps.request.stimulus:
+            return []
+        names = maps.design().trials["stimulus"].sort_values().unique()[: 1 if maps.comparison.aligned else 4]
+        return [exhibit_of(replace(maps.request, stimulus=name).run(self.study), Look()) for name in names]
 
     def _pinned(self, result: Result[Any]) -> list[Exhibit]:
         exhibits = []

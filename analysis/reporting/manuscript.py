@@ -43,6 +43,8 @@ def _abstract(findings: Findings) -> str:
     lines = [f"The data are {'simulated ' if study.simulated else ''}fixations of {people} on {images}."]
     if primary is None:
         lines.append("The planned test has no result.")
+    elif findings.only_describes:
+        lines.append(primary.result.answer)
     else:
         lines += [f"{'Planned' if findings.planned else 'Primary'} test:", *_in_short(primary.result)]
     secondary = {each.heading: each.result for each in findings.tests if each is not primary}

@@ -11,6 +11,7 @@ from analysis._base.words import counted, joined
 from analysis.method.request import Request
 from analysis.method.sentences import not_tested
 from analysis.method.tested import Tested
+from analysis.methods.heatmaps import Heatmaps
 from analysis.methods.summary import to_add
 from analysis.question.covariates import title_of
 from analysis.question.selection import NO_DEGREES, select
@@ -29,7 +30,9 @@ def add_method(document: Document, findings: Findings) -> None:
         heading = next(headings, None)
         document.add(Heading(heading, 2) if heading else None, Paragraph(text))
     document.add(Heading("Statistical analysis", 2), Paragraph(_plan(findings)))
-    if any(isinstance(each, Tested) for each in findings.results):
+    if not findings.comparison.has_term:
+        document.add(Paragraph(_description(findings)))
+    elif any(isinstance(each, Tested) for each in findings.results):
         document.add(Paragraph(_question(findings)))
     for sections, texts in _by_owners(findings.analyses).items():
         run_in = _names(sections, findings.analyses)
@@ -61,8 +64,19 @@ def _by_owners(sections: Sequence[Section]) -> dict[tuple[Section, ...], list[st
 def _paragraphs(section: Section) -> list[str]:
     result = section.result
     texts = [*result.methods().split("\n\n"), *result.notes, *not_tested(result.not_tested)]
-    texts.append(result.fixations.describe() if result.fixations.kept else "")
+    # Heatmaps that stand for several images have the count of the first alone.
+    is_of_several = isinstance(result, Heatmaps) and not (
+        result.comparison.has_term or result.request.stimulus
+    )
+    texts.append(result.fixations.describe() if result.fixations.kept and not is_of_several else "")
     return [text for text in texts if text not in ("", NO_DEGREES)]  # The apparatus has that one.
+
+
+def _description(findings: Findings) -> str:
+    limits = findings.comparison.limits
+    only = f" Only these data counted: {joined(limits, len(limits))}." if limits else ""
+    together = ", with the levels of every factor taken together" if findings.study.factors else ""
+    return f"We described the gaze as it is{together}.{only}"
 
 
 def _question(findings: Findings) -> str:
@@ -91,6 +105,8 @@ def _plan(findings: Findings) -> str:
     primary, secondary = findings.primary, len(findings.tests) - bool(findings.primary)
     if primary is None:
         lines = ["The planned test has no result, so there is no primary test."]
+    elif findings.only_describes:
+        lines = ["No test was marked as planned."]
     elif findings.planned:
         lines = [
             f"The primary test, ‘{primary.heading}’, was planned {to_add('when, and where it was registered')}."

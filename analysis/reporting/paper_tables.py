@@ -10,6 +10,7 @@ import pandas as pd
 from analysis._base.words import as_texts, capitalised, proportion
 from analysis.method.result import Result
 from analysis.method.tested import Tested
+from analysis.methods.describing.result import Means
 from analysis.methods.individuals.result import Individuals
 from analysis.methods.measures.result import Measures
 from analysis.methods.measures.wording import impossible_means
@@ -29,6 +30,7 @@ _HEADINGS = {
     "p_adjusted": "Adjusted p",
     "p_population": "Adjusted p",
     "p_pictures": "Adjusted p, images random",
+    "p_chance": "Adjusted p, beyond chance",
     "cohens_d": "d",
     "cohens_f": "f",
     "sd": "SD",
@@ -51,6 +53,8 @@ class PaperTable:
 
 def tables_for_text(result: Result[Any]) -> list[PaperTable]:
     """Those with sizes. A table of p-values alone would only repeat the sentences."""
+    if isinstance(result, Means):
+        return _of_a_description(result)
     if isinstance(result, Individuals):
         return _of_individuals(result)
     return _of_a_model(result) if isinstance(result, ModelResult) else _of_means(result)
@@ -73,6 +77,26 @@ def _of_individuals(result: Individuals) -> list[PaperTable]:
         )
         note = f"These are the {len(best)} strongest of {len(rows)}." if len(best) < len(rows) else ""
         tables.append(PaperTable("correlations", _printed(best, [], sizes), note))
+    return tables
+
+
+def _of_a_description(result: Means) -> list[PaperTable]:
+    model = "Means are the mixed model's."
+    chance = "Chances are plain means over the trials, and a mean is beyond chance only if it is beyond each."
+    parts = (
+        ("means in each ROI", [each for each in result.means if each.baselines], f"{model} {chance}"),
+        (
+            "differences between ROIs",
+            list(result.pairs),
+            f"Each is of the trials that have its ROIs. {chance}",
+        ),
+        ("means of whole trials", [each for each in result.means if not each.key.roi], model),
+    )
+    order = {group[0].key.measure: place for place, group in reversed(list(enumerate(result.groups)))}
+    tables = []
+    for title, means, note in parts:
+        rows = [result.for_a_paper(each) for each in sorted(means, key=lambda each: order[each.key.measure])]
+        tables += [PaperTable(title, _printed(pd.DataFrame(rows), []), note)] if rows else []
     return tables
 
 

@@ -12,6 +12,8 @@ from analysis.checking.false_alarms import AlarmsRequest
 from analysis.checking.power import PowerRequest
 from analysis.method.request import Request
 from analysis.methods.arrivals import ArrivalsRequest
+from analysis.methods.describing.over_time import RoiSharesRequest
+from analysis.methods.describing.paths import PathsRequest
 from analysis.methods.heatmaps import HeatmapsRequest
 from analysis.methods.saccades import SaccadesRequest
 from analysis.methods.summary import SummaryRequest
@@ -41,7 +43,14 @@ def is_test(request: Request[Any]) -> bool:
     """The others describe the data, or check the design."""
     return not isinstance(
         request,
-        SummaryRequest | HeatmapsRequest | ArrivalsRequest | SaccadesRequest | AlarmsRequest | PowerRequest,
+        SummaryRequest
+        | HeatmapsRequest
+        | PathsRequest
+        | RoiSharesRequest
+        | ArrivalsRequest
+        | SaccadesRequest
+        | AlarmsRequest
+        | PowerRequest,
     )
 
 

@@ -24,7 +24,8 @@ def add_results(document: Document, findings: Findings, captions: Captions) -> N
     document.add(Heading("Results", 1))
     primary = findings.primary
     if primary:
-        document.add(Heading(f"{'Planned' if findings.planned else 'Primary'} test: {primary.heading}", 2))
+        role = "" if findings.only_describes else f"{'Planned' if findings.planned else 'Primary'} test: "
+        document.add(Heading(role + primary.heading, 2))
         _add_analysis(document, primary, captions)
     _add_overview(document, findings, tests)
     if findings.omissions:

@@ -16,11 +16,22 @@ from dashboard.cli.plan import mark_if_asked
 
 
 def register(commands: options.Commands) -> None:
-    def command(name: str, purpose: str, *kinds: Any, run: Callable[..., None] | None = None) -> Any:
-        """Its flags are the comparison's, and those that the requests declare."""
+    def command(
+        name: str, purpose: str, *kinds: Any, run: Callable[..., None] | None = None, describes: Any = None
+    ) -> Any:
+        """Its flags are the comparison's, and those that the requests declare. Without a term, it `describes`."""
+
+        def answer(arguments: argparse.Namespace) -> None:
+            if describes and not (arguments.by or arguments.slope):
+                _show(arguments, _result(describes, arguments))
+            elif run:
+                run(arguments)
+            else:
+                _show(arguments, _result(kinds[0], arguments))
+
         parser = commands.add_parser(name, help=purpose)
-        parser.set_defaults(run=run or (lambda arguments: _show(arguments, _result(kinds[0], arguments))))
-        options.add_comparison(parser, *kinds, is_required=kinds[0].takes_term == "always")
+        parser.set_defaults(run=answer)
+        options.add_comparison(parser, *kinds, is_required=kinds[0].takes_term == "always" and not describes)
         return parser.add_argument
 
     command("compare", "test whether gaze differs, how, and on which images", analysis.CompareRequest)
@@ -32,13 +43,24 @@ def register(commands: options.Commands) -> None:
     )
     command("maps", "pixel-wise and cluster tests of the difference maps", analysis.MapsRequest)
     command("roi", "test ROIs, eroded and dilated by a range of margins", analysis.RoiRequest)
-    command("measures", "test the standard measures of trials and of each ROI", analysis.MeasuresRequest)
-    command("scanpaths", "test transitions between ROIs, their entropy, and order", analysis.ScanpathsRequest)
+    command(
+        "measures",
+        "test the measures of trials and of each ROI or, without a term, give their means",
+        analysis.MeasuresRequest,
+        describes=analysis.MeansRequest,
+    )
+    command(
+        "scanpaths",
+        "test transitions between ROIs, their entropy, and order",
+        analysis.ScanpathsRequest,
+        describes=analysis.PathsRequest,
+    )
     command(
         "timecourse",
         "decoding and the ROI's share over the trial",
         analysis.RoiCourseRequest,
         run=_time_course,
+        describes=analysis.RoiSharesRequest,
     )
     command("arrivals", "describe how soon gaze arrives in each ROI", analysis.ArrivalsRequest)
     command("saccades", "describe saccades' directions and amplitudes", analysis.SaccadesRequest)

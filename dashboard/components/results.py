@@ -60,7 +60,11 @@ class NoResultYetError(GazediffError):
 def no_comparison(view: View, what: str = "This page") -> NoResultYetError:
     """For what has no meaning without a term."""
     why = "none is chosen under “Compare”" if view.factors else "this study has no factor with two levels"
-    links = [link_with(name, page, {}, className="btn") for page, name in _DESCRIBING_PAGES.items()]
+    links = [
+        link_with(name, page, {}, className="btn")
+        for page, name in _DESCRIBING_PAGES.items()
+        if page != view.page
+    ]
     return NoResultYetError(
         f"{what} needs a comparison, and {why}.",
         caption("These pages describe the gaze as it is:"),

@@ -22,6 +22,7 @@ _TERMS = {
     "Blur": "The width of the smoothing around each fixation.",
     "Cluster": "Neighbouring places or moments that differ in one direction, tested as a whole.",
     "ROI": "A region of interest: a shape that you draw on a picture.",
+    "Chance": "What an ROI would get from its size alone, or from where the same people look on other pictures.",
     "Margin": "How far the ROI is shrunk (eroded) or grown (dilated) on every side.",
     "Partial η²": "The share of the variance, other effects aside, that an effect explains.",
     "SVM": "A support vector machine, a classifier. RBF is its curved form.",

@@ -178,8 +178,6 @@ def last_report(view: View) -> Children:
 
 
 def _report(view: View) -> Children:
-    if not view.factors:
-        return []
     holds = (
         "It holds the planned test first, the current results and the pins. It runs every quick method, and starts "
         "no training. Every figure and table also downloads from its own page."

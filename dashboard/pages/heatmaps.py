@@ -48,8 +48,11 @@ def _counts(view: View) -> Children:
         f"{cell}: {counted(people, 'participant')}"
         for cell, people in zip(maps.term.cells, maps.participants, strict=True)
     )
+    what = "what each level did"
+    if not view.has_term:
+        what, counts = "how much gaze fell", counted(maps.participants[0], "participant")
     return [
-        caption(f"Click a place to see what each level did there. {counts}. {maps.fixations.describe()}"),
+        caption(f"Click a place to see {what} there. {counts}. {maps.fixations.describe()}"),
         *(result_soon(view, tests)[1] if tests else []),
     ]
 
@@ -104,7 +107,7 @@ def _spot_words(view: View) -> html.P | None:
     maps = _maps(view)
     design = maps.design()
     means = "; ".join(
-        f"{cell} {_SHARE.amount(mean)}"
+        f"{cell} {_SHARE.amount(mean)}" if view.has_term else _SHARE.amount(mean)
         for cell, mean in zip(maps.term.cells, spot.means, strict=True)
         if math.isfinite(mean)
     )

@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import html
 
-from analysis import Measures, MeasuresRequest, saved_rois
+from analysis import Means, MeansRequest, Measures, MeasuresRequest, saved_rois
 from analysis.interface.methods import name_of, roi_measures, trial_measures
 from analysis.interface.words import capitalised
 from dashboard.components import live
@@ -26,12 +26,17 @@ _TABLES = {
 
 
 @once
-def _measures(view: View) -> Measures:
+def _measures(view: View) -> Measures | Means:
+    if not view.has_term:
+        return result_of(view, view.request(MeansRequest))
     return result_of(view, view.request(MeasuresRequest))
 
 
 def _plot(view: View) -> html.Label:
     result = _measures(view)
+    if isinstance(result, Means):
+        groups = {str(index or ""): name for index, name in enumerate(result.group_names)}
+        return menu("Plot", "focus", groups, view.get("focus"), "wide")
     names = {
         str(index): capitalised(name_of(result, each.key).removeprefix("the "))
         for index, each in enumerate(result.findings)
@@ -96,7 +101,7 @@ add_page(
         ],
         question="How and when?",
         place=1,
-        terms=("Adjusted p", "ROI", "Restricted mean", "Partial η²"),
+        terms=("Adjusted p", "ROI", "Chance", "Restricted mean", "Partial η²"),
         with_image=False,
         lapsed=_lapsed,
     )

@@ -1,11 +1,12 @@
 """The study's abstract: one answer, its size, and every method's finding."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from dash import html
 
-from analysis import CompareRequest, DecodingResult, GazediffError, Request, planned_test
+from analysis import CompareRequest, DecodingResult, GazediffError, Means, MeansRequest, Request, planned_test
 from analysis.interface.figures import METHODS, Look, Shown, exhibit_of, overview
 from analysis.interface.methods import Tested
 from analysis.interface.reports import current_requests, disagreement, identity_of, is_test, name_of
@@ -13,6 +14,7 @@ from analysis.interface.studies import describe_study
 from analysis.interface.words import unbroken
 from dashboard.components import live
 from dashboard.components.choices import link_with
+from dashboard.components.description import first_maps, other_descriptions
 from dashboard.components.figures import figures_of, graph
 from dashboard.components.frame import Page, add_page
 from dashboard.components.gallery import gallery_fields, image_gallery
@@ -79,9 +81,10 @@ def _headline(sentence: str, detail: str, is_secondary: bool) -> Any:
 
 @once
 def _planned_request(view: View) -> Request[Any] | None:
-    """Unless it is the overall test, which the page shows anyway."""
+    """Unless it is the overall test or, without a term, the means, which the page shows anyway."""
     study, request = view.study, planned_test(view.study)
-    is_other = request and identity_of(request, study) != identity_of(view.request(CompareRequest), study)
+    main: Any = CompareRequest if view.has_term else MeansRequest
+    is_other = request and identity_of(request, study) != identity_of(view.request(main), study)
     return request if is_other else None
 
 
@@ -193,6 +196,35 @@ def _details(view: View, result: DecodingResult) -> Children:
     return [result_tables(view, result, "Each image's numbers"), how_tested(result)]
 
 
+def _means(view: View) -> Children:
+    means: Means = result_of(view, view.request(MeansRequest))
+    exhibit = exhibit_of(means, Look())
+    opening = (
+        section("The means (secondary)", html.P(unbroken(f"{exhibit.title} {exhibit.detail}")))
+        if _planned_request(view)
+        else answer(exhibit.title, exhibit.detail)
+    )
+    return [opening, panel(figures_of(exhibit), caption(exhibit.caption))]
+
+
+_DESCRIBED = [live.result(_means), live.result(first_maps), live.result(other_descriptions)]
+_COMPARED = [
+    live.result(_answer),
+    live.result(_of_overall(_sizes)),
+    live.result(_of_overall(_in_words)),
+    live.result(_findings),
+    section("Where gaze falls, image by image", controls(*gallery_fields()), live.result(_gallery)),
+    live.tables(_of_overall(_details)),
+]
+
+
+def _body(view: View) -> Children:
+    with suppress(GazediffError, OSError):  # The answer says what is wrong.
+        if not view.has_term:
+            return _DESCRIBED
+    return _COMPARED
+
+
 add_page(
     Page(
         "/",
@@ -200,12 +232,7 @@ add_page(
         [
             live.control(_welcome),
             live.result(_planned),
-            live.result(_answer),
-            live.result(_of_overall(_sizes)),
-            live.result(_of_overall(_in_words)),
-            live.result(_findings),
-            section("Where gaze falls, image by image", controls(*gallery_fields()), live.result(_gallery)),
-            live.tables(_of_overall(_details)),
+            live.layout(_body),
             live.tables(lambda view: folded("The study", bullets(describe_study(view.study)))),
         ],
         question="What is the answer?",

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from analysis import ScanpathsRequest
+from analysis import PathsRequest, ScanpathsRequest
 from analysis.interface.figures import trial_choices, viewer_choices
 from dashboard.components.choices import menu, toggle
 from dashboard.components.frame import Page, add_page
@@ -13,6 +13,15 @@ from dashboard.components.settings import setting
 from dashboard.state.view import View
 
 _SHOWN = {"one": "Paths", "all": "Transitions"}
+
+
+def _result(view: View) -> Any:
+    kind: Any = ScanpathsRequest if view.has_term else PathsRequest
+    return result_of(view, view.request(kind))
+
+
+def _counts_stays(view: View) -> object:
+    return view.has_term and (not _shows_paths(view) or view.get("stays"))
 
 
 def _shows_paths(view: View) -> bool:
@@ -49,16 +58,14 @@ add_page(
         "/scanpaths",
         "Scanpaths",
         method_layout(
-            lambda view: result_of(view, view.request(ScanpathsRequest)),
-            "The three tests",
+            _result,
+            "The numbers",
             lambda view: toggle("Show", "show", _SHOWN, "one" if _shows_paths(view) else "all"),
             name_field,
             margin_field,
             _who,
             _trial,
-            setting(
-                ScanpathsRequest, "stays", applies=lambda view: not _shows_paths(view) or view.get("stays")
-            ),
+            setting(ScanpathsRequest, "stays", applies=_counts_stays),
             lambda view: button("▶ Replay", id="replay") if _shows_paths(view) else None,
         ),
         question="How and when?",

@@ -2,10 +2,18 @@
 
 from typing import Any
 
-from analysis import CourseRequest, GazediffError, RoiCourseRequest, TimeCourse, saved_rois
+from analysis import (
+    CourseRequest,
+    GazediffError,
+    RoiCourseRequest,
+    RoiShares,
+    RoiSharesRequest,
+    TimeCourse,
+    saved_rois,
+)
 from dashboard.components.choices import toggle
 from dashboard.components.frame import Page, add_page
-from dashboard.components.results import NoResultYetError, method_layout, result_of
+from dashboard.components.results import NoResultYetError, method_layout, no_comparison, result_of
 from dashboard.components.rois import lapsed_rois, margin_field, name_field
 from dashboard.components.settings import setting
 from dashboard.state.view import View
@@ -21,16 +29,28 @@ def _has_times(view: View) -> bool:
     return view.study.has("onset")
 
 
-def _course(view: View) -> TimeCourse:
+def _course(view: View) -> TimeCourse | RoiShares:
     if not _has_times(view):
         raise NoResultYetError(
             "This study has no time course: its fixations were imported without their onsets."
         )
-    return result_of(view, view.request(_kind(view)))
+    if view.has_term:
+        return result_of(view, view.request(_kind(view)))
+    if not saved_rois(view.study):
+        raise no_comparison(view, "Without ROIs to follow, a time course")
+    return result_of(view, view.request(RoiSharesRequest))
+
+
+def _compares_times(view: View) -> bool:
+    return _has_times(view) and view.has_term
+
+
+def _follows_rois(view: View) -> bool:
+    return _kind(view) is RoiCourseRequest if view.has_term else _has_times(view)
 
 
 def _follow(view: View) -> Any:
-    has_choice = _has_times(view) and saved_rois(view.study)
+    has_choice = _compares_times(view) and saved_rois(view.study)
     return toggle("Follow", "method", _FOLLOWED, _kind(view).name) if has_choice else None
 
 
@@ -59,9 +79,9 @@ add_page(
             _course,
             "Each bin",
             _follow,
-            setting(CourseRequest, "over", choices=_overs, applies=_has_times),
-            lambda view: name_field(view) if _kind(view) is RoiCourseRequest else None,
-            lambda view: margin_field(view) if _kind(view) is RoiCourseRequest else None,
+            setting(CourseRequest, "over", choices=_overs, applies=_compares_times),
+            lambda view: name_field(view) if _follows_rois(view) else None,
+            lambda view: margin_field(view) if _follows_rois(view) else None,
             setting(CourseRequest, "bin_ms", applies=_has_times),
         ),
         question="How and when?",

@@ -1,6 +1,7 @@
 """Exhibits of how and when gaze differs."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -16,12 +17,14 @@ from analysis.figures.sizes import measures_figure
 from analysis.figures.theme import colours_of
 from analysis.figures.time_course import has_bands, time_course_figure
 from analysis.figures.trials import chosen_trials, trial_names
+from analysis.method.result import Result
 from analysis.methods.measures import wording
 from analysis.methods.measures.definitions import ENTROPY
 from analysis.methods.measures.result import Measures
 from analysis.methods.measures.sizes import size_of
 from analysis.methods.scanpaths.result import Scanpaths
 from analysis.methods.time_course.result import TimeCourse
+from analysis.question.design import Design
 
 _MOST_ROWS_OF_TWO_LINES = 8
 
@@ -61,7 +64,11 @@ def measures(result: Measures, look: Look) -> Exhibit:
 def scanpaths(result: Scanpaths, look: Look) -> Exhibit:
     if look.show != "one":
         return _transitions(result)
-    stimulus, design = look.image(result.study), result.design()
+    return paths_exhibit(result, result.design(), look)
+
+
+def paths_exhibit(result: Result[Any], design: Design, look: Look) -> Exhibit:
+    stimulus = look.image(result.study)
     rows = chosen_trials(design, look)
     paths = scanpaths_figure(design, rows, stimulus)
     pictures = joined(list(design.trials["stimulus"].iloc[rows].unique()) or [stimulus.name])

@@ -30,6 +30,10 @@ class Measure:
         return self.is_amount and self.unit == "%"
 
     @property
+    def is_yes_or_no(self) -> bool:
+        return self.is_whole and self.unit == "%"
+
+    @property
     def title(self) -> str:
         return f"{self.label} ({self.unit})" if self.unit else self.label
 

@@ -24,7 +24,11 @@ from analysis.question.selection import Selection, select
 from analysis.study.model import Study
 from analysis.study.rois.shapes import Roi
 
-_LEAST_SHARE_OF_TRIALS = 0.25
+LEAST_SHARE_OF_TRIALS = 0.25
+BinMs = Annotated[
+    float | None,
+    Setting("a bin's width (default: about a twentieth of the trial)", label="Bin (ms)", unset="auto"),
+]
 
 
 def roi_time_course(
@@ -69,10 +73,7 @@ def decoding_time_course(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class CourseRequest(TestRequest[TimeCourse]):
-    bin_ms: Annotated[
-        float | None,
-        Setting("a bin's width (default: about a twentieth of the trial)", label="Bin (ms)", unset="auto"),
-    ] = None
+    bin_ms: BinMs = None
     # Commands and functions choose an image with the comparison's filters.
     over: Annotated[
         Literal["all", "one"],
@@ -117,7 +118,7 @@ class CourseRequest(TestRequest[TimeCourse]):
         curve, can_decode = most_general(z)[0], run.whole.can_decode
         if run.in_full:
             accuracy, has_gaze = decoded_in_bins(run.whole, edges_ms, run.report)
-            curve = np.where(has_gaze < _LEAST_SHARE_OF_TRIALS, np.nan, accuracy if can_decode else curve)
+            curve = np.where(has_gaze < LEAST_SHARE_OF_TRIALS, np.nan, accuracy if can_decode else curve)
         return run.result(
             TimeCourse,
             clusters.headline,
@@ -150,6 +151,6 @@ class RoiCourseRequest(CourseRequest, OnRois[TimeCourse]):
             edges_ms=tuple(edges_ms.tolist()),
             shows="share",
             roi=areas.names[clusters.strongest],
-            curves=np.where(gaze.share_of_trials < _LEAST_SHARE_OF_TRIALS, np.nan, shares),
+            curves=np.where(gaze.share_of_trials < LEAST_SHARE_OF_TRIALS, np.nan, shares),
             half_widths=half_widths,
         )

@@ -1,0 +1,142 @@
+"""What an ROI would get by chance, for any measure: the same measure, of scanpaths that cannot have followed it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis._base.arrays import Bools, Floats, Ints, group_rows, group_sums
+from analysis.methods.measures.areas import Areas, Membership
+from analysis.methods.measures.definitions import ROI_MEASURES
+from analysis.methods.measures.in_rois import InRois
+from analysis.methods.measures.scan import Scan, ratio
+from analysis.methods.measures.waits import restricted_waits, watched_until
+
+# Fewer scanpaths a trial only make its chance noisier, which the test allows for.
+_MOST_PATHS, _FEWEST_PATHS, _MOST_FIXATIONS = 20, 2, 1_000_000
+# An ROI whose namesakes on other pictures hold this share of the same fixations lies in one place on them all.
+_SAME_PLACE = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Chance:
+    """Arrays are (trials, ROIs), and NaN where a trial lacks the ROI or has no such chance."""
+
+    values: dict[str, Floats]  # by measure
+    reached: Floats  # how likely the trial is to reach the ROI at all
+
+
+def paths_a_trial(scan: Scan) -> int:
+    return int(np.clip(_MOST_FIXATIONS // max(len(scan.trial), 1), _FEWEST_PATHS, _MOST_PATHS))
+
+
+class Chances:
+    """Of a scan's trials. `limits` has, for each measure that is a wait, the limit of its restricted mean."""
+
+    def __init__(
+        self, scan: Scan, areas: Areas, measures: Sequence[str], limits: Mapping[str, float]
+    ) -> None:
+        self._scan, self._areas, self._measures, self._limits = scan, areas, measures, limits
+        self._members = Membership(scan, areas)
+        self._hosts = np.flatnonzero(self._members.area[:, 0] >= 0)
+        self.reached = self._by_roi(InRois(scan, self._members.is_inside).measure("reached"))
+
+    def by_area(self, rng: np.random.Generator) -> Chance:
+        """If no place drew gaze: each scanpath is shifted at random, and what leaves at one edge enters at the other.
+
+        Every fixation is then equally likely anywhere, while timing and order stay. For an amount, such as dwell time,
+        the mean over all shifts is known exactly: the trial's whole amount times the ROI's share of the area.
+        """
+        scan, host = self._scan, np.repeat(self._hosts, paths_a_trial(self._scan))
+        copies = scan.only(host)
+        size_px = scan.study.sizes_px[copies.picture][copies.trial]
+        shifted_px = (copies.position_px + rng.random((len(host), 2))[copies.trial] * size_px) % size_px
+        moved = replace(
+            copies, position_px=np.where(copies.on_picture[:, None], shifted_px, copies.position_px)
+        )
+        amounts = [name for name in self._measures if ROI_MEASURES[name].is_amount]
+        others = [name for name in self._measures if name not in amounts]
+        chance = self._measured(copies, Membership(moved, self._areas), host, others)
+        whole, shares = InRois(scan, scan.on_picture[:, None]), self._by_roi(self._members.area_shares)
+        return replace(
+            chance, values=chance.values | {name: whole.measure(name) * shares for name in amounts}
+        )
+
+    def by_other_pictures(self, rng: np.random.Generator) -> Chance:
+        """If gaze followed habit alone: the same person's scanpaths from other pictures are laid over this one.
+
+        Pictures without the ROI lend their scanpaths too. An ROI that lies in one place on all pictures has no such
+        chance, since the other pictures' gaze has followed it as well.
+        """
+        scan = self._scan
+        host, donor = self._hosts_and_donors(rng)
+        lent = scan.only(donor)
+        sizes_px = scan.study.sizes_px[scan.picture]
+        zoom = (sizes_px[host] / sizes_px[donor])[lent.trial]
+        # Only the ROIs are the host's. All else that a measure reads is the lender's own.
+        laid = replace(lent, trial_id=scan.trial_id[host], position_px=lent.position_px * zoom)
+        members = Membership(laid, self._areas)
+        chance = self._measured(lent, members, host, self._measures)
+        at_home = scan.places_of(donor)[0]
+        for code in range(len(self._areas.names)):
+            has_roi = (members.area == code).any(axis=1)[laid.trial]
+            here, there = _inside(laid, members, code), _inside(scan, self._members, code)[at_home] & has_roi
+            if (here & there).sum() >= _SAME_PLACE * (here | there).sum() > 0:
+                for values in (chance.reached, *chance.values.values()):
+                    values[:, code] = np.nan
+        return chance
+
+    def _hosts_and_donors(self, rng: np.random.Generator) -> tuple[Ints, Ints]:
+        """Pairs of one person's trials. These stand in a random ring, so that each lends as often as it borrows.
+
+        Where ROIs vary by trial, one image can stand for many displays, and so any other trial lends.
+        """
+        scan, pairs = self._scan, []
+        person = scan.study.trial_labels["participant"].cat.codes.to_numpy()[scan.trial_id]
+        for trials in group_rows(person).values():
+            ring, steps = rng.permutation(trials), np.arange(1, min(len(trials), paths_a_trial(scan) + 1))
+            ahead = (np.arange(len(ring))[:, None] + steps) % len(ring)
+            pairs.append([np.repeat(ring, len(steps)), ring[ahead].ravel()])
+        host, donor = np.hstack(pairs)
+        is_other = self._areas.vary_by_trial | (scan.picture[host] != scan.picture[donor])
+        is_used = is_other & np.isin(host, self._hosts)
+        return host[is_used], donor[is_used]
+
+    def _measured(self, paths: Scan, members: Membership, host: Ints, measures: Sequence[str]) -> Chance:
+        """The mean over each host's scanpaths. These are the trials of `paths`, and `members` says where they fell."""
+        gaze = InRois(paths, members.is_inside, members)
+
+        def of_hosts(name: str) -> Floats:
+            if not len(host):
+                return np.full(self.reached.shape, np.nan)
+            values = gaze.measure(name)
+            if name in self._limits:
+                values = self._restricted(paths, members, name, values)
+            is_known, trials = ~np.isnan(values), len(self._scan.trial_id)
+            parts = np.where(is_known, values, 0), is_known.astype(float)
+            return self._by_roi(ratio(*(group_sums(each, host, groups=trials) for each in parts)))
+
+        return Chance({name: of_hosts(name) for name in measures}, of_hosts("reached"))
+
+    def _restricted(self, paths: Scan, members: Membership, name: str, waits: Floats) -> Floats:
+        until, values = watched_until(paths, name), np.full(waits.shape, np.nan)
+        for code in range(len(self._areas.names)):
+            trial, slot = np.nonzero(members.area == code)
+            if len(trial):
+                values[trial, slot] = restricted_waits(
+                    waits[trial, slot], until[trial], 0 * trial, name, self._limits[name]
+                )[0]
+        return values
+
+    def _by_roi(self, by_slot: Floats) -> Floats:
+        """(trials, ROIs) from (trials, slots), of which the last is elsewhere."""
+        area = self._members.area[:, :-1]
+        trial, slot = np.nonzero(area >= 0)
+        values = np.full((len(area), len(self._areas.names)), np.nan)
+        values[trial, area[trial, slot]] = by_slot[trial, slot]
+        return values
+
+
+def _inside(scan: Scan, members: Membership, code: int) -> Bools:
+    """(fixations,) those in this ROI."""
+    return (members.is_inside & (members.area == code)[scan.trial]).any(axis=1)
