@@ -12,6 +12,7 @@ from analysis._base.arrays import Floats, Ints, share
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Reporter
 from analysis._base.setting import Setting
+from analysis._base.words import image_called
 from analysis.inference.contrast import Contrast
 from analysis.inference.gaussians import Blobs
 from analysis.method.request import Request
@@ -58,7 +59,8 @@ class Heatmaps(Result["HeatmapsRequest"]):
     def answer(self) -> str:
         whose = f"the gaze of {self.request.participant}" if self.request.participant else "gaze"
         by = " and ".join(filter(None, [self.term.column, self.term.other]))
-        return f"Where {whose} fell on {self.image.name}{by and f', by {by}'}."
+        where = f"{self.image.name}, by {by}" if by else image_called(self.image.name)
+        return f"Where {whose} fell on {where}."
 
     @property
     def table(self) -> pd.DataFrame:

@@ -74,7 +74,8 @@ def _show(view: View) -> html.Div | None:
 
 def _marks(view: View) -> html.Div:
     chosen = view.query.get("marks", Look.marks)
-    return switches("Marks", "marks", ("Tests", "Fixations", "Scanpaths"), chosen, none="none")
+    offered = ["Tests"] * view.has_term + ["Fixations", "Scanpaths"]
+    return switches("Marks", "marks", offered, [each for each in chosen if each in offered], none="none")
 
 
 def _viewers(view: View) -> list[str]:

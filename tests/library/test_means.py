@@ -18,6 +18,10 @@ from analysis import (
     save_study,
     table,
 )
+from analysis._base.progress import silent
+from analysis.reporting.findings import findings_of
+from analysis.reporting.manuscript import manuscript
+from analysis.reporting.report import usual_comparison
 from benchmarks.chance import SCENARIOS, Scenario, simulated
 from tests.support import most_alarms, study_of
 
@@ -137,3 +141,17 @@ def test_commands_describe_a_study_without_a_term(gazediff, tmp_path):
     assert first["ci"][0] < first["mean"] < first["ci"][1]
     assert "peaks at" in gazediff("timecourse", folder)
     assert "commonest step" in gazediff("scanpaths", folder)
+
+
+def test_a_report_without_a_term_leads_with_the_means_and_names_no_test_that_it_lacks():
+    study, rois = simulated(Scenario(planted=0.2), seed=0)
+    assert usual_comparison(study, None) == ALL
+    tested = findings_of(study, ALL, silent, rois=tuple(rois))
+    assert not tested.omissions
+    assert {"Means", "Heatmaps", "Scanpaths", "ROIs over time"} <= {each.heading for each in tested.sections}
+    text = manuscript(tested).as_text()
+    assert "Primary test: The share of fixations is above chance in ‘b’" in text
+    assert "Chance by other pictures" in text
+    bare = manuscript(findings_of(study, ALL, silent)).as_text()
+    assert "The number of fixations is on average" in bare
+    assert not any(words in bare for words in ("Primary test", "Chance by", "Holm, 1979"))
