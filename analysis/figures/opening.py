@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from analysis.method.tested import Tested
-from analysis.question.comparison import Comparison
+from analysis.question.comparison import Comparison, filter_text
 from analysis.question.term import Term
 
 Changes = dict[str, str | list[str] | None]
@@ -31,8 +31,7 @@ def opens_follow_up(comparison: Comparison, term: Term) -> Changes:
     if term.within:
         others = [each for each in comparison.where if each[0] != comparison.interaction]
         filters = [*others, (comparison.interaction, term.within)]
-        texts = [f"{column.replace('%', '%25').replace('=', '%3D')}={value}" for column, value in filters]
-        changes |= {"interaction": None, "where": texts}
+        changes |= {"interaction": None, "where": [filter_text(*each) for each in filters]}
     return changes
 
 

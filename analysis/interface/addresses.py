@@ -2,6 +2,7 @@
 
 from analysis._base.checked import field_types
 from analysis._base.setting import settings_of
+from analysis.question.comparison import filter_text
 from analysis.reporting.address import (
     LIMIT_LABELS,
     NOTHING,
@@ -10,7 +11,6 @@ from analysis.reporting.address import (
     as_query,
     comparable_factors,
     comparison_in,
-    filter_text,
     request_at,
     settings_in,
     types_in,

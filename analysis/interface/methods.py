@@ -9,7 +9,7 @@ from analysis.methods.gridmaps.testing import GRID_SIDES
 from analysis.methods.individuals.request import scorable
 from analysis.methods.measures.definitions import ROI_MEASURES, roi_measures, trial_measures
 from analysis.methods.measures.tables import Per
-from analysis.methods.measures.wording import name_of
+from analysis.methods.measures.wording import label_of
 from analysis.methods.model.outcomes import ROI, outcome_names
 from analysis.methods.model.r_code import DATA_FILE, SCRIPT_FILE
 from analysis.methods.model.request import NO_FACTOR
@@ -40,7 +40,7 @@ __all__ = [
     "binned_scanpath",
     "diagnosis",
     "factor_names",
-    "name_of",
+    "label_of",
     "outcome_names",
     "place_of",
     "published_disagreements",

@@ -229,3 +229,8 @@ def check_names(study: Study, named: Sequence[tuple[str, str]]) -> None:
                 f"'{column}' has levels that differ only in letter case: {listed(twins)}. "
                 "Spell them alike, or further apart, and import again."
             )
+
+
+def filter_text(column: str, value: str) -> str:
+    """A filter as an address holds it."""
+    return f"{column.replace('%', '%25').replace('=', '%3D')}={value}"

@@ -12,7 +12,7 @@ from analysis._base.errors import GazediffError, RefusedValueError
 from analysis._base.setting import settings_of
 from analysis.catalogue import method_at, method_of
 from analysis.method.request import Request, without_defaults
-from analysis.question.comparison import IDENTITY, Comparison
+from analysis.question.comparison import IDENTITY, Comparison, filter_text
 from analysis.question.events import TRIAL_END
 from analysis.question.term import MOST_LEVELS
 from analysis.study.model import Study
@@ -121,10 +121,6 @@ def _window_texts(comparison: Comparison) -> tuple[object, ...]:
         return ()
     start_ms, end_ms = comparison.window_ms
     return OPEN_EDGES["from_ms"] if start_ms is None else start_ms, end_ms
-
-
-def filter_text(column: str, value: str) -> str:
-    return f"{column.replace('%', '%25').replace('=', '%3D')}={value}"
 
 
 def comparable_factors(study: Study) -> list[str]:

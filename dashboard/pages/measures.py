@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from analysis import Means, MeansRequest, Measures, MeasuresRequest, saved_rois
-from analysis.interface.methods import name_of, roi_measures, trial_measures
+from analysis.interface.methods import label_of, roi_measures, trial_measures
 from analysis.interface.words import capitalised
 from dashboard.components import live
 from dashboard.components.choices import link_with, menu
@@ -38,8 +38,7 @@ def _plot(view: View) -> html.Label:
         groups = {str(index or ""): name for index, name in enumerate(result.group_names)}
         return menu("Plot", "focus", groups, view.get("focus"), "wide")
     names = {
-        str(index): capitalised(name_of(result, each.key).removeprefix("the "))
-        for index, each in enumerate(result.findings)
+        str(index): capitalised(label_of(result, each.key)) for index, each in enumerate(result.findings)
     }
     return menu("Plot", "focus", {"": "The strongest"} | names, view.get("focus"), "wide")
 

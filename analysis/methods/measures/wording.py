@@ -19,13 +19,17 @@ if TYPE_CHECKING:
 _MOST_IN_TEXT = 6
 
 
-def name_of(result: Measures, key: Key) -> str:
+def label_of(result: Measures, key: Key) -> str:
     label = result.definition(key).label.lower()
     if key.area is None:
-        return f"the {label}"
+        return label
     if key.roi in ELSEWHERE:
-        return f"the {label} outside the ROIs"
-    return f"the {label} in the ROI" if key.area == ANY_ROI else f"the {label} in ‘{key.area}’"
+        return f"{label} outside the ROIs"
+    return f"{label} in the ROI" if key.area == ANY_ROI else f"{label} in ‘{key.area}’"
+
+
+def name_of(result: Measures, key: Key) -> str:
+    return f"the {label_of(result, key)}"
 
 
 def details(result: Measures) -> list[str]:
