@@ -62,7 +62,7 @@ class Places:
         size_px = np.array([image.stimulus.width_px, image.stimulus.height_px])
         self.waves = waves_on(image, finest_deg)
         x, y = (np.pi * image.position_px / size_px).T.astype(np.float32)
-        self._across, self._down = _cosines(x, self.waves.across.max()), _cosines(y, self.waves.down.max())
+        self._across, self._down = cosines(x, self.waves.across.max()), cosines(y, self.waves.down.max())
 
     def sums(self, weights: Floats) -> Floats:
         """(trials, waves) of each trial's fixations, weighted."""
@@ -103,7 +103,7 @@ class Places:
         )
 
 
-def _cosines(angle: Floats, highest: int) -> Floats:
+def cosines(angle: Floats, highest: int) -> Floats:
     waves = np.float32(np.sqrt(2)) * np.cos(angle[:, None] * np.arange(highest + 1, dtype=np.float32))
     waves[:, 0] = 1
     return waves
