@@ -68,7 +68,9 @@ def _answer(view: View) -> Children:
     return [_headline(result.answer, " ".join(result.sizes[:1]), is_secondary)]
 
 
-def _in_words(_view: View, result: DecodingResult) -> html.Section:
+def _in_words(_view: View, result: DecodingResult) -> html.Section | None:
+    if list(result.sizes) == [result.detail]:  # It stands under the headline already.
+        return None
     more_sizes = bullets(result.sizes[1:]) if result.sizes[1:] else None
     return section("The overall test in words", html.P(unbroken(result.detail)), more_sizes)
 
