@@ -71,7 +71,7 @@ def accuracy_figure(images: Sequence[Any], chance: float, opens: Sequence[Change
     return figure(
         traces,
         xaxis=axis(
-            f"Accuracy, 95% CI (dashed: chance, {chance:.0%})",
+            f"Accuracy, 95% CI<br>(dashed: chance, {chance:.0%})",
             tickformat=".0%",
             range=[float(min(ends)) - 0.03, float(max(ends)) + 0.03],
         ),

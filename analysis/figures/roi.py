@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from analysis._base.arrays import for_json
-from analysis._base.words import ALPHA, cut_short
+from analysis._base.words import ALPHA, cut_short, unbroken
 from analysis.figures.outlines import line_trace, margin_outlines, svg_path
 from analysis.figures.panels import Panel, panels_figure
 from analysis.figures.people import people_axes, places_of
@@ -40,7 +40,7 @@ from analysis.study.rois.region import Region
 
 _MOST_DOTS = 3_000
 # The width of the levels' names side by side, beyond which they are slanted.
-_MOST_UPRIGHT_CHARS = 20
+_MOST_UPRIGHT_CHARS = 16  # What fits under the plot on a screen of 1280 px.
 OUTLINES_KEY = "The dashed outline is the ROI as drawn, and the yellow one the ROI at this margin."
 
 
@@ -137,7 +137,7 @@ def slider_settings(sweep: RoiSweep, area: AreaSweep, step: int) -> dict[str, An
         {
             "x": x[index],
             "margin": f"Margin {wording.margin(sweep, margin_px)}",
-            "sentence": sentence_at(sweep, area, index),
+            "sentence": unbroken(sentence_at(sweep, area, index)),
             "eroded": wording.eroded_at(sweep, area, index),
             "anova": [wording.anova_row(area, each, index) for each in area.anova.effects],
             "effect": for_json(effect[index]),
