@@ -18,7 +18,7 @@ def means(result: Means, look: Look) -> Exhibit:
     groups = result.groups
     index = min(max(look.focus or 0, 0), len(groups) - 1)
     group, name = groups[index], groups[index][0].key.measure
-    label = result.definition(group[0].key).label.lower()
+    label = result.definition(group[0].key).called
     own = wording.ranked(each for each in group if not each.key.versus)
     own = [each for each in own if each.baselines] or own  # The rest of the picture is in the table.
     pairs = wording.ranked(each for each in group if each.key.versus)

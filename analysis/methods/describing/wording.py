@@ -26,7 +26,7 @@ def called(roi: str | None) -> str:
 
 
 def _label(result: Means, mean: Mean) -> str:
-    return f"the {result.definition(mean.key).label.lower()}"
+    return f"the {result.definition(mean.key).called}"
 
 
 def verdict_of(mean: Mean) -> str | None:

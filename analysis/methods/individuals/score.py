@@ -55,7 +55,7 @@ class Score:
     def name(self) -> str:
         """As in 'dwell time in ‘face’'."""
         area = self.key.area and (" in the ROI" if self.key.area == ANY_ROI else f" in ‘{self.key.area}’")
-        label = self.measure.label[:1].lower() + self.measure.label[1:]
+        label = self.measure.called
         return f"{label}{area or ''}{f' ({self.contrast})' if self.levels else ''}"
 
     @property

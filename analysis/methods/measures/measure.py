@@ -19,6 +19,8 @@ class Measure:
     is_amount: bool = False  # what an ROI does not get lies elsewhere, so that is tested too
     is_of_some_trials: bool = False  # many have none, such as those that never reach the ROI
     needs_layout: bool = False  # the ROI's area, or the other ROIs, which a sweep of one ROI's margins lacks
+    is_signed: bool = False  # it can be negative
+    is_on_request: bool = False  # takes time, so a table has it only when it is named
 
     @property
     def scale(self) -> int:
@@ -38,11 +40,16 @@ class Measure:
         return f"{self.label} ({self.unit})" if self.unit else self.label
 
     @property
+    def called(self) -> str:
+        """The label inside a sentence. An abbreviation and a user's names keep their capitals."""
+        return self.label if self.label[1:2].isupper() else self.label[:1].lower() + self.label[1:]
+
+    @property
     def in_words(self) -> str:
         return f"{self.label}: {self.rule[:1].lower()}{self.rule[1:]}"
 
     def can_be(self, value: float) -> bool:
-        return value >= 0 and (self.unit != "%" or round(value, 9) <= 1)
+        return self.is_signed or (value >= 0 and (self.unit != "%" or round(value, 9) <= 1))
 
     def _form(self, value: float) -> str:
         size = abs(value * self.scale)

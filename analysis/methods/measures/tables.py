@@ -114,8 +114,9 @@ def table(
     if checked("union", union, bool):
         areas = areas.together()
     scan = _scan(study, limits)
-    trial, columns = _BUILDERS[per](scan, Membership(scan, areas))
-    if only := checked("only", only, tuple[str, ...]):
+    only = checked("only", only, tuple[str, ...])
+    trial, columns = _BUILDERS[per](scan, Membership(scan, areas), only)
+    if only:
         columns |= column_means(scan, only) if per == "participant" else {}
         columns = _only(columns, only, study, per)
     if per == "fixation":
@@ -141,7 +142,8 @@ def _only(columns: dict[str, object], only: Sequence[str], study: Study, per: Pe
         name: name.partition(".")[0] for name in columns
     }  # A person's `dwell_ms.face` is of `dwell_ms`.
     if unknown := [name for name in only if name not in {*measure_of.values(), *study.trials}]:
-        known = listed(dict.fromkeys(measure_of.values()), 40)
+        offered = trial_measures(study) if per in ("trial", "participant") else ()
+        known = listed(dict.fromkeys([*measure_of.values(), *offered]), 60)
         raise GazediffError(f"The table per {per} has no measure {listed(unknown)}. It has {known}.")
     kept = {"roi", "fixation", "saccade", "from_roi", "to_roi", *only}
     return {name: values for name, values in columns.items() if measure_of[name] in kept}
@@ -192,8 +194,9 @@ def _typed(columns: dict[str, np.ndarray], measures: dict[str, Measure]) -> dict
     }
 
 
-def _per_trial(scan: Scan, members: Membership) -> Built:
-    columns = of_trials(scan)
+def _per_trial(scan: Scan, members: Membership, named: Sequence[str]) -> Built:
+    usual = [name for name, each in trial_measures(scan.study).items() if not each.is_on_request]
+    columns = of_trials(scan, [*usual, *named])
     if (offsets_deg := cross_offsets_deg(study := scan.study)) is not None:
         own = offsets_deg[study.trial_row[first_rows(study.trial_id)][scan.trial_id]]
         columns |= {"cross_offset_x_deg": own[:, 0], "cross_offset_y_deg": own[:, 1]}
@@ -222,7 +225,7 @@ def _rois_looked_at(scan: Scan, members: Membership) -> dict[str, object]:
     return {name: pd.Categorical.from_codes(codes[own], members.names) for name, own in places.items()}
 
 
-def _per_roi(scan: Scan, members: Membership) -> Built:
+def _per_roi(scan: Scan, members: Membership, named: Sequence[str]) -> Built:
     trial, slot = np.nonzero(members.area >= 0)
     measured, known = InRois(scan, members.is_inside, members), roi_measures(scan.study)
     columns = {
@@ -233,7 +236,7 @@ def _per_roi(scan: Scan, members: Membership) -> Built:
     return trial, {"roi": roi, **_typed(columns, ROI_MEASURES)}
 
 
-def _per_fixation(scan: Scan, members: Membership) -> Built:
+def _per_fixation(scan: Scan, members: Membership, named: Sequence[str]) -> Built:
     columns: dict[str, object] = {
         "fixation": np.arange(len(scan.trial)) - scan.starts[scan.trial] + 1,
         "x_px": scan.position_px[:, 0],
@@ -249,7 +252,7 @@ def _per_fixation(scan: Scan, members: Membership) -> Built:
     return scan.trial, columns
 
 
-def _per_saccade(scan: Scan, members: Membership) -> Built:
+def _per_saccade(scan: Scan, members: Membership, named: Sequence[str]) -> Built:
     steps = Steps.of(scan)
     columns = steps.columns()
     if len(members.names) > 1:
@@ -258,7 +261,7 @@ def _per_saccade(scan: Scan, members: Membership) -> Built:
     return steps.trial, columns
 
 
-def _per_transition(scan: Scan, members: Membership) -> Built:
+def _per_transition(scan: Scan, members: Membership, named: Sequence[str]) -> Built:
     exists = members.area >= 0
     counts = transition_counts(scan, members.slot, exists.shape[1], scan.follows)
     trial, start, end = np.nonzero(exists[:, :, None] & exists[:, None, :])
@@ -272,9 +275,9 @@ def _per_transition(scan: Scan, members: Membership) -> Built:
     }
 
 
-def _per_participant(scan: Scan, members: Membership) -> Built:
-    in_rois = _per_roi(scan, members) if len(members.names) > 1 else None
-    return participant_means(scan, _per_trial(scan, members), in_rois)
+def _per_participant(scan: Scan, members: Membership, named: Sequence[str]) -> Built:
+    in_rois = _per_roi(scan, members, named) if len(members.names) > 1 else None
+    return participant_means(scan, _per_trial(scan, members, named), in_rois)
 
 
 _BUILDERS = {

@@ -20,7 +20,7 @@ _MOST_IN_TEXT = 6
 
 
 def label_of(result: Measures, key: Key) -> str:
-    label = result.definition(key).label.lower()
+    label = result.definition(key).called
     if key.area is None:
         return label
     if key.roi in ELSEWHERE:
@@ -154,8 +154,8 @@ def method_text(result: Measures) -> str:
 
 
 def what_was_measured(definition: Callable[[Key], Measure], keys: Sequence[Key]) -> list[str]:
-    whole = [definition(key).label.lower() for key in keys if not key.roi]
-    in_rois = list(dict.fromkeys(definition(key).label.lower() for key in keys if key.roi))
+    whole = [definition(key).called for key in keys if not key.roi]
+    in_rois = list(dict.fromkeys(definition(key).called for key in keys if key.roi))
     lines = [f"For each trial we measured: {joined(whole, 20)}."] if whole else []
     if in_rois:
         names = list(dict.fromkeys(f"‘{key.roi}’" for key in keys if key.roi and key.roi not in ELSEWHERE))

@@ -21,7 +21,7 @@ def subject_of(result: ModelResult) -> str:
     measure = result.measure
     if not measure.rule:  # One of the study's own columns.
         return f"the share of trials with {measure.label}" if result.has_labels else f"mean {measure.label}"
-    name = f"the {measure.label.lower()}"
+    name = f"the {measure.called}"
     if len(result.rois) != 1:
         return name
     return f"{name} in the ROI" if result.rois[0] == ANY_ROI else f"{name} in ‘{result.rois[0]}’"
