@@ -11,6 +11,8 @@ from analysis._base.arrays import Bools, Floats, Ints, share, stretches
 from analysis.question.design import ALL_PICTURES, Design
 from analysis.study.model import Stimulus
 
+_FIXATIONS_A_BATCH = 50_000
+
 
 @dataclass(frozen=True, eq=False)
 class ImageData:
@@ -63,6 +65,14 @@ def images_of(design: Design) -> Iterator[ImageData]:
     """One at a time, since all at once would copy the whole study."""
     canvas = canvas_of(design) if design.has_one_map else None
     return (_image(design, name, rows, canvas) for name, rows in design.rows.items())
+
+
+def batches_of(design: Design) -> Iterator[tuple[ImageData, Ints]]:
+    """The tested trials, many at a time whatever their pictures, each batch with its rows of the design."""
+    tested = np.flatnonzero(design.is_tested)
+    for rows in np.array_split(tested, 1 + len(design.selection.fixations) // _FIXATIONS_A_BATCH):
+        if len(rows):
+            yield _image(design, ALL_PICTURES, rows, None), rows
 
 
 def one_map_of(design: Design) -> ImageData:

@@ -13,8 +13,9 @@ from analysis.method.run import Run
 from analysis.methods.features.ratios import trial_values
 from analysis.methods.measures.areas import Areas
 from analysis.methods.time_course.bins import gaze_in_bins
+from analysis.methods.time_course.pooling import scopes_of_strata, strata_of
 from analysis.question.design import Design
-from analysis.question.images import ImageData, images_of
+from analysis.question.images import ImageData, batches_of
 
 
 class GazeInRois:
@@ -26,11 +27,11 @@ class GazeInRois:
         self._inside = np.full(
             (len(areas.names), *self._totals.shape), np.nan
         )  # NaN on trials without the area
-        for image, rows in zip(images_of(design), design.rows.values(), strict=True):
+        for image, rows in batches_of(design):
             self._add(image, rows, areas, gaze_in_bins(image, edges_ms))
 
     def _add(self, image: ImageData, rows: Ints, areas: Areas, gaze: Floats) -> None:
-        """An item's versions each have their own ROIs, in their own pixels."""
+        """Each trial has its own ROIs, in its own picture's pixels."""
         self._totals[rows] = group_sums(gaze, image.trial)
         position_px = image.fixations[["x", "y"]].to_numpy()
         for display, own in areas.displays_in(image.trial_id[image.trial]):
@@ -42,7 +43,7 @@ class GazeInRois:
     def _shares(self, inside: Floats) -> Values:
         """Of one area's (trials, bins), such that they can be shuffled trial by trial."""
         shares = np.full(inside.shape, np.nan)
-        for rows in self._design.rows.values():
+        for rows in strata_of(self._design).values():
             with_area = rows[~np.isnan(inside[rows, 0])]
             if len(with_area):
                 person = np.unique(self._design.by_people.unit[with_area], return_inverse=True)[1]
@@ -51,7 +52,7 @@ class GazeInRois:
 
     def scores(self, run: Run) -> list[dict[Whom, Floats]]:
         """For each area, (arrangements, bins) z."""
-        scopes, scale = run.scopes(), cluster_scale(self._design.by_people.term.shape[1])
+        scopes, scale = scopes_of_strata(run), cluster_scale(self._design.by_people.term.shape[1])
 
         def in_bins(scope: Scope, shares: Values) -> Floats:
             bins = shuffled_scores(scope, shares, run.report)

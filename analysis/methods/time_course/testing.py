@@ -17,9 +17,10 @@ from analysis.methods.time_course.bins import edges_ms_of
 from analysis.methods.time_course.in_rois import GazeInRois
 from analysis.methods.time_course.on_maps import decoded_in_bins, place_scores
 from analysis.methods.time_course.periods import cluster_test
+from analysis.methods.time_course.pooling import with_every_display
 from analysis.methods.time_course.result import TimeCourse
 from analysis.question.comparison import Comparison, OverTime
-from analysis.question.design import Design, work_out_design
+from analysis.question.design import Design, design_of, work_out_design
 from analysis.question.selection import Selection, select
 from analysis.study.model import Study
 from analysis.study.rois.shapes import Roi
@@ -103,12 +104,15 @@ class CourseRequest(TestRequest[TimeCourse]):
         return select(study, OverTime.of(self.comparison))
 
     def design(self, selection: Selection) -> Design:
+        return work_out_design(self._timed(selection))
+
+    def _timed(self, selection: Selection) -> Selection:
         if self.over == "one":
             study, comparison = selection.study, selection.comparison
             others = [pair for pair in comparison.where if pair[0] != "stimulus"]
             own = "stimulus", self.stimulus or next(iter(study.stimuli))
             selection = select(study, replace(comparison, where=(*others, own)))
-        return work_out_design(selection.timed("onset", "A time course"))
+        return selection.timed("onset", "A time course")
 
     def tested(self, run: Run) -> TimeCourse:
         edges_ms = edges_ms_of(run.whole.selection, self.bin_ms)
@@ -135,7 +139,9 @@ class RoiCourseRequest(CourseRequest, OnRois[TimeCourse]):
     title = "Time course in the ROI"
 
     def design(self, selection: Selection) -> Design:
-        return self.areas(selection.study).where_any(super().design(selection), "It has no ROI.")
+        areas, design = self.areas(selection.study), design_of(self._timed(selection), False)
+        with_rois = areas.where_any(replace(design, takes_all=True), "It has no ROI.")
+        return with_every_display(replace(with_rois, takes_all=False), areas.vary_by_trial)
 
     def tested(self, run: Run) -> TimeCourse:
         areas = self.areas(run.design.selection.study)
