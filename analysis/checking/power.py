@@ -25,6 +25,7 @@ from analysis.question.images import ImageData, image_named
 from analysis.question.selection import select
 from analysis.study.model import Study
 from analysis.study.rois.saved import saved_rois
+from analysis.study.rois.shapes import EVERY_IMAGE
 
 DEFAULT_RUNS = 200
 # All runs of a design share one set, so a small one's luck would move the whole curve.
@@ -223,7 +224,11 @@ class PowerRequest(Request[Power]):
     def effect(self, study: Study) -> PlantedEffect:
         stimulus = study.stimulus(self.stimulus or next(iter(study.stimuli)))
         sides_px = np.array([stimulus.width_px, stimulus.height_px])
-        own = [roi.shape.corners.mean(axis=0) for roi in saved_rois(study) if roi.stimulus == stimulus.name]
+        own = [
+            roi.shape.corners.mean(axis=0)
+            for roi in saved_rois(study)
+            if roi.stimulus in (stimulus.name, EVERY_IMAGE)
+        ]
         usual_x, usual_y = (own[0].clip(0, sides_px) if own else sides_px / 3).round()
         x_px = usual_x if self.x_px is None else self.x_px
         y_px = usual_y if self.y_px is None else self.y_px

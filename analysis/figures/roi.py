@@ -34,6 +34,7 @@ from analysis.methods.measures.definitions import Measure
 from analysis.methods.roi import wording
 from analysis.methods.roi.result import AreaSweep, RoiSweep
 from analysis.methods.roi.settings import paper_margin_px
+from analysis.question.cutting import Fate
 from analysis.question.selection import Selection, select
 from analysis.study.model import Stimulus, Study
 from analysis.study.rois.region import Region
@@ -193,9 +194,9 @@ def _plot_area(layout: dict[str, Any]) -> dict[str, Any]:
     return {"inset": " ".join(f"{layout['margin'][side]}px" for side in "trbl"), "axes": axes}
 
 
-def slider_caption(area: AreaSweep) -> str:
+def slider_caption(sweep: RoiSweep, area: AreaSweep) -> str:
     return (
-        f"{area.anova.description} {OUTLINES_KEY} Dots: participants. Band: 95% interval. "
+        f"{area.anova.description} {outlines_key(sweep)} Dots: participants. Band: 95% interval. "
         "Choosing the margin that works is a multiple test. Report the p above, or a margin fixed in advance."
     )
 
@@ -209,11 +210,24 @@ def paper_switch(sweep: RoiSweep, area: AreaSweep) -> dict[str, Any] | None:
     return {"steps": [sweep.margins_px.index(each) for each in (smaller_px, 0)], "text": text}
 
 
+def as_shown(sweep: RoiSweep, area: AreaSweep, picture: str) -> tuple[Selection, Region | None]:
+    """An ROI that moves between a picture's trials is drawn in its commonest place, with those trials' gaze."""
+    selection = select(sweep.study, sweep.comparison)
+    region, trials = sweep.request.areas(sweep.study).usual_on(picture, area.name)
+    return selection.only(selection.fixations["trial_id"].isin(trials).to_numpy(), Fate.UNMATCHED), region
+
+
+def outlines_key(sweep: RoiSweep) -> str:
+    if not sweep.request.areas(sweep.study).vary_by_trial:
+        return OUTLINES_KEY
+    return f"{OUTLINES_KEY} The picture has the ROI in its commonest place on this image, with those trials' gaze."
+
+
 def slider_picture(sweep: RoiSweep, area: AreaSweep, name: str) -> dict[str, Any]:
     study, stimulus = sweep.study, sweep.study.stimuli[name]
-    region = sweep.request.areas(study).region(name, area.name)
+    selection, region = as_shown(sweep, area, name)
     return {
-        "overlay": picture_overlay(select(study, sweep.comparison), stimulus, region, sweep.margins_px),
+        "overlay": picture_overlay(selection, stimulus, region, sweep.margins_px),
         "picture": picture_settings(study, stimulus),
     }
 

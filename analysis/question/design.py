@@ -27,6 +27,7 @@ ALL_PICTURES = "all pictures"
 FEWEST_WITH_PICTURES = 8
 FEWEST_IN_GROUP, _FEWEST_FOR_SLOPE = 2, 4
 _ROUNDING = 1e-6
+_MANY_IMAGES = 30
 
 
 @dataclass(frozen=True)
@@ -391,6 +392,11 @@ def testable(design: Design) -> Design:
 def nothing_to_test(not_tested: Iterable[NotTested]) -> GazediffError:
     reasons = [f"'{each.stimulus}': {each.reason}" for each in not_tested]
     rest = f" Nor can the other {len(reasons) - 3}." if len(reasons) > 3 else ""
-    if any("in level '" in each for each in reasons):
+    if len(reasons) > _MANY_IMAGES:
+        rest += (
+            " This method compares the levels picture by picture, so each needs several viewers. Measures, the model "
+            "and an ROI's time course do not, and pictures that share a layout can be taken as aligned."
+        )
+    elif any("in level '" in each for each in reasons):
         rest += " If a level is rare, compare the others alone."
     return GazediffError(f"No image can be tested. {' '.join(reasons[:3])}{rest}")

@@ -137,7 +137,14 @@ def _alexnet(arguments: argparse.Namespace) -> None:
 def _time_course(arguments: argparse.Namespace) -> None:
     has_rois = _request(analysis.RoiCourseRequest, arguments).suits(arguments.study) or arguments.names
     roi = _result(analysis.RoiCourseRequest, arguments) if has_rois else None
-    decoding = _result(analysis.CourseRequest, arguments)
+    try:
+        decoding = _result(analysis.CourseRequest, arguments)
+    except GazediffError as error:
+        if roi is None:
+            raise
+        note(f"There is no time course of the whole map. {error}")
+        _show(arguments, roi, content=roi.as_json() | {"decoding": None, "roi": roi.as_json()})
+        return
     content = decoding.as_json() | {"decoding": decoding.as_json(), "roi": roi and roi.as_json()}
     _show(arguments, decoding, *filter(None, [roi]), content=content)
 

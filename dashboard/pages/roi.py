@@ -170,7 +170,11 @@ _LAYOUT = [
             panel(
                 html.Div(_CONTROLS, className="roi-above"),
                 margin_panel(live.result(_figures)),
-                live.result(lambda view: caption(figures.slider_caption(_sweep(view).area(view.look.area)))),
+                live.result(
+                    lambda view: caption(
+                        figures.slider_caption(_sweep(view), _sweep(view).area(view.look.area))
+                    )
+                ),
             ),
         ],
         className="roi-page",

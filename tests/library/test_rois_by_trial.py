@@ -98,6 +98,11 @@ def test_a_slip_is_refused_by_name(roi, message):
         table(STUDY, "roi", [*BY_SIDE, roi])
 
 
+def test_a_union_has_an_images_own_rois_and_those_of_every_image():
+    rows = table(STUDY, "roi", [Roi("*", "face", LEFT), Roi("pair", "cup", RIGHT)], union=True)
+    assert rows["dwell_ms"][rows["roi"] == "ROI"].tolist() == [300, 300, 100, 100]
+
+
 def test_the_trials_of_an_roi_enter_the_key_of_a_result():
     request = MeasuresRequest(comparison=Comparison("side"), rois=tuple(BY_SIDE[:1]))
     other = replace(request, rois=(replace(BY_SIDE[0], where={"side": "right"}),))

@@ -26,7 +26,6 @@ from analysis.methods.maps.testing import MapsRequest
 from analysis.methods.roi import wording
 from analysis.methods.roi.result import RoiSweep
 from analysis.question.events import event_called
-from analysis.question.selection import select
 
 # The settings that a map and its test share.
 _MAP_SETTINGS = ("comparison", "shuffles", "seed", "weighting", "sigma_deg")
@@ -136,11 +135,9 @@ def classification(result: DecodingResult, look: Look) -> Exhibit:
 def roi_sensitivity(sweep: RoiSweep, look: Look) -> Exhibit:
     study, area, index = sweep.study, sweep.area(look.area), look.margin_index(sweep.margins_px)
     stimulus, margin_px = study.stimulus(look.stimulus or next(iter(area.depths_px))), sweep.margins_px[index]
-    region = sweep.request.areas(study).region(stimulus.name, area.name)
+    selection, region = roi.as_shown(sweep, area, stimulus.name)
     picture = picture_url(study, stimulus, grey=True)
-    fixations = roi.picture_at(
-        select(study, sweep.comparison), stimulus, area.name, region, margin_px, picture
-    )
+    fixations = roi.picture_at(selection, stimulus, area.name, region, margin_px, picture)
     measure = roi.measure_in(sweep.measure, area.name)
     means = people_figure(area.findings[index], measure, area.by_person[:, :, index], area.participants)
     called = roi.called(area.name)
@@ -154,7 +151,8 @@ def roi_sensitivity(sweep: RoiSweep, look: Look) -> Exhibit:
         return roi.slider_settings(sweep, area, index) | roi.slider_picture(sweep, area, stimulus.name)
 
     caption = (
-        f"The margin is {wording.margin(sweep, margin_px)}. {roi.OUTLINES_KEY} Fixations have their level's colour. "
+        f"The margin is {wording.margin(sweep, margin_px)}. {roi.outlines_key(sweep)} "
+        "Fixations have their level's colour. "
         "Bars and the band are 95% intervals, and the curve's p is not corrected over margins. "
         f"{capitalised(wording.over_images(area))}: {roi.sentence_at(sweep, area, index)}"
     )

@@ -1,9 +1,10 @@
 """Named ROIs as the areas that are measured, and the requests that take them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
@@ -118,10 +119,17 @@ class Areas:
         """One area a picture. A lone name is kept."""
         if len(self.names) < 2:
             return self
-        return Areas(self._study, [replace(each, name=ANY_ROI) for each in self._rois], self.margin_px)
+        union = copy(self)
+        union.names, union.most_at_once, union.elsewhere = [ANY_ROI], 1, ELSEWHERE[0]
+        union.displays = [
+            Display(each.stimulus, {ANY_ROI: list(chain(*each.shapes.values()))}) for each in self.displays
+        ]
+        return union
 
     def commonest(self, most: int) -> "Areas":
         """The names that the most pictures have."""
+        if len(self.names) <= most:
+            return self
         names = sorted(self.names, key=lambda name: -len(self.pictures_with(name)))[:most]
         return Areas(self._study, [each for each in self._rois if each.name in names], self.margin_px)
 
@@ -144,6 +152,18 @@ class Areas:
     def regions(self, picture: str) -> Mapping[str, Region]:
         """Those that all of the picture's trials have, and in one place."""
         return self.regions_in(self._fixed_on(picture))
+
+    def usual_on(self, picture: str, name: str) -> tuple[Region | None, Ints]:
+        """Where it most often lies on this picture, and the trials on which it does. Without it, all trials."""
+        trials = self._trials_of.get(picture, np.zeros(0, int))
+        by_place: dict[tuple[Shape, ...], list[int]] = {}
+        for display, rows in self.displays_in(trials):
+            if name in display.shapes:
+                by_place.setdefault(tuple(display.shapes[name]), []).extend(trials[rows])
+        if not by_place:
+            return None, trials
+        usual = np.array(max(by_place.values(), key=len))
+        return self.region_in(self.displays[self.display[usual[0]]], name), usual
 
     def _fixed_on(self, picture: str) -> Display:
         own = np.unique(self.display[self._trials_of.get(picture, [])])

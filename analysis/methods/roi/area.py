@@ -18,7 +18,7 @@ from analysis.inference.whom import Statistic, Whom
 from analysis.method.finding import Finding
 from analysis.methods.roi.measuring import Measured
 from analysis.methods.roi.result import AreaSweep, ImageRoi
-from analysis.methods.roi.table import Anova, anova_across, has_anova
+from analysis.methods.roi.table import Anova, anova_across, has_anova, is_sparse
 
 
 def image_statistics(measured: Measured, scopes: Mapping[Whom, Scope]) -> dict[str, Statistic]:
@@ -81,7 +81,7 @@ def _anova(measured: Measured, findings: Sequence[Finding], shuffles: Shuffles) 
     """By image or by the interaction's other factor, and the term's own row. Without such a table, the model's row."""
     term = measured.design.term
     own = INTERACTION if term.other else FIRST
-    if has_anova(measured):
+    if has_anova(measured) and (term.other or not is_sparse(measured.design)):
         anova = anova_across(measured, term.other or "stimulus", shuffles)
         if main := next((each for each in anova.effects if each.term == own), None):
             return anova, main

@@ -13,6 +13,8 @@ from analysis.inference.shuffles import Shuffles
 from analysis.methods.roi.measuring import Measured
 from analysis.question.design import Design
 
+_MOST_SPARSE_IMAGES, _LEAST_FILLED = 500, 0.25
+
 
 @dataclass(frozen=True, eq=False)
 class Anova:
@@ -36,6 +38,13 @@ def has_anova(measured: Measured) -> bool:
     if not is_of_plain_levels(measured.design) or is_missing.all():
         return False
     return bool((is_missing.any(axis=1) == is_missing.all(axis=1)).all())
+
+
+def is_sparse(design: Design) -> bool:
+    """Whether a table of people by images would be vast and nearly empty, as with random pairs of pictures."""
+    images = len(design.all_rows)
+    filled = len(design.trials[["participant", "image"]].drop_duplicates()) / (images * design.people)
+    return images > _MOST_SPARSE_IMAGES and filled < _LEAST_FILLED
 
 
 def anova_across(measured: Measured, across: str, shuffles: Shuffles) -> Anova:

@@ -1,6 +1,5 @@
 """A time course over displays that too few people saw for a test of each, as with random pairs of pictures."""
 
-
 import numpy as np
 
 from analysis._base.arrays import Ints
