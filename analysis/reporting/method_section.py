@@ -106,7 +106,8 @@ def _plan(findings: Findings) -> str:
     if primary is None:
         lines = ["The planned test has no result, so there is no primary test."]
     elif findings.only_describes:
-        lines = ["No test was marked as planned."]
+        others = ["Each test is corrected only within itself."] if secondary else []
+        return " ".join(["No test was marked as planned.", *others, *_other_runs(findings)])
     elif findings.planned:
         lines = [
             f"The primary test, ‘{primary.heading}’, was planned {to_add('when, and where it was registered')}."

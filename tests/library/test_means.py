@@ -154,4 +154,4 @@ def test_a_report_without_a_term_leads_with_the_means_and_names_no_test_that_it_
     assert "Chance by other pictures" in text
     bare = manuscript(findings_of(study, ALL, silent)).as_text()
     assert "The number of fixations is on average" in bare
-    assert not any(words in bare for words in ("Primary test", "Chance by", "Holm, 1979"))
+    assert not any(words in bare for words in ("Primary test", "secondary", "Chance by"))
