@@ -1,6 +1,6 @@
 """Trials' fixations in viewing order, with those beside the picture, which end a visit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from analysis.question.comparison import Comparison
 from analysis.question.cutting import Fate, cut
 from analysis.question.design import Design
 from analysis.study.model import Study
+from analysis.study.rois.shapes import Roi
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,10 @@ class Scan:
     onset_ms: Floats
     duration_ms: Floats
     on_picture: Bools
-    time_from: str = ""
+    # What was asked, for the measures that look beyond their own trial.
+    comparison: Comparison
+    factors: tuple[str, ...] = ()  # a model's, in place of the comparison's term
+    rois: tuple[Roi, ...] | None = None  # in place of the study's
 
     @classmethod
     def of(cls, study: Study, comparison: Comparison, trial_id: Ints, left_out: Ints | None = None) -> "Scan":
@@ -48,7 +52,7 @@ class Scan:
             onset_ms=parts.onset_ms[rows],
             duration_ms=parts.duration_ms[rows],
             on_picture=is_kept[rows],
-            time_from=comparison.time_from,
+            comparison=comparison,
         )
 
     @classmethod
@@ -64,8 +68,8 @@ class Scan:
     def only(self, trials: Ints) -> "Scan":
         """These trials, by their rising places."""
         own, trial = self.places_of(trials)
-        return Scan(
-            study=self.study,
+        return replace(
+            self,
             trial_id=self.trial_id[trials],
             start_ms=self.start_ms[trials],
             end_ms=self.end_ms[trials],
@@ -75,13 +79,21 @@ class Scan:
             onset_ms=self.onset_ms[own],
             duration_ms=self.duration_ms[own],
             on_picture=self.on_picture[own],
-            time_from=self.time_from,
         )
+
+    @property
+    def time_from(self) -> str:
+        return self.comparison.time_from
 
     @cached_property
     def picture(self) -> Ints:
         """(trials,) codes of the `stimulus` column."""
         return self.study.trial_labels["stimulus"].cat.codes.to_numpy()[self.trial_id]
+
+    @cached_property
+    def person(self) -> Ints:
+        """(trials,) codes of the `participant` column."""
+        return self.study.trial_labels["participant"].cat.codes.to_numpy()[self.trial_id]
 
     @cached_property
     def counts(self) -> Ints:
