@@ -2,11 +2,15 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from scipy.ndimage import gaussian_filter
 
 from analysis import Comparison, study_from_table
 from analysis.methods.measures.scan import Scan
+from analysis.methods.similarity.kinds import KINDS, pair_scores
 from analysis.methods.similarity.maps import unit_maps
+from analysis.methods.similarity.references import Reference
+from analysis.methods.similarity.scores import scores
 
 SIZE_PX = 300, 200
 
@@ -49,3 +53,85 @@ def test_maps_correlate_as_maps_drawn_pixel_by_pixel_do():
     paths = [on_pixels(random_path(rng, count)) for count in (1, 5, 12, 30, 60)]
     maps = unit_maps(whole_scan(study_of({trial(f"p{n}", "a"): path for n, path in enumerate(paths)})))
     np.testing.assert_allclose(maps @ maps.T, np.corrcoef([drawn_map(each) for each in paths]), atol=0.002)
+
+
+def as_records(path):
+    return np.rec.fromarrays(path.T, names="start_x,start_y,duration")
+
+
+def test_multimatch_agrees_with_multimatch_gaze():
+    multimatch_gaze = pytest.importorskip("multimatch_gaze")
+    rng = np.random.default_rng(1)
+    paths = [random_path(rng, count) for count in (2, 3, 3, 4, 7, 8, 15, 26)]
+    scan = whole_scan(study_of({trial(f"p{n}", "a"): path for n, path in enumerate(paths)}))
+    first, second = np.nonzero(~np.eye(len(paths), dtype=bool))
+    ours = [pair_scores(scan, first, second, kind) for kind in KINDS if kind.startswith("multimatch")]
+    theirs = [
+        multimatch_gaze.docomparison(as_records(paths[i]), as_records(paths[j]), list(SIZE_PX))
+        for i, j in zip(first, second, strict=True)
+    ]
+    np.testing.assert_allclose(np.transpose(ours), theirs, atol=1e-8)
+
+
+def test_multimatch_by_hand():
+    """On a diagonal of 500, the saccades (100, 0) and (0, 100) meet (100, 0) and (0, -50), 30 px lower."""
+    paths = {
+        trial("p1", "a"): [(100, 100, 200), (200, 100, 400), (200, 200, 100)],
+        trial("p2", "a"): [(100, 130, 100), (200, 130, 400), (200, 80, 900)],
+    }
+    scan = whole_scan(study_of(paths, (400, 300)))
+    found = [pair_scores(scan, [0], [1], kind)[0] for kind in KINDS if kind.startswith("multimatch")]
+    assert found == pytest.approx([1 - 75 / 1_000, 1 - 0.5, 1 - 25 / 500, 1 - 30 / 500, 1 - 0.25])
+
+
+def spelled(word):
+    """A letter is a cell of the grid, whose cells are 60 by 40 px."""
+    cells = [divmod(ord(letter) - ord("a"), 5) for letter in word]
+    return [(60 * column + 30, 40 * row + 20, 200) for row, column in cells]
+
+
+def test_alignment_on_the_grid_by_hand():
+    words = ["kitten", "sitting", "k", "kitten"]
+    scan = whole_scan(study_of({trial(f"p{n}", "a"): spelled(word) for n, word in enumerate(words)}))
+    found = pair_scores(scan, [0, 1, 0, 1, 0], [1, 0, 2, 2, 3], "alignment")
+    assert found == pytest.approx([1 - 3 / 7, 1 - 3 / 7, 1 / 6, 0, 1])
+
+
+def revisits(rng, people=3, pictures=4):
+    """Two viewings at study and one at test."""
+    return {
+        trial(f"p{person}", f"s{picture}", trial=number, phase=phase, group="AAB"[person % 3]): on_pixels(
+            random_path(rng, rng.integers(3, 9))
+        )
+        for person in range(people)
+        for picture in range(pictures)
+        for number, phase in enumerate(["study", "study", "test"])
+    }
+
+
+def test_similarity_to_own_gaze_by_plain_loops():
+    paths = revisits(np.random.default_rng(2))
+    scan, arrays = whole_scan(study_of(paths)), np.array(list(paths.values()), object).reshape(3, 4, 3)
+    own = Reference("phase", "study", is_own=True)
+    by_maps, by_length = scores(scan, own), scores(scan, own, "multimatch_length")
+    studied = [drawn_map(np.vstack(each[:2])) for each in arrays[1]]
+    z = np.arctanh(np.corrcoef(drawn_map(arrays[1, 2, 2]), studied)[0, 1:])
+    tested = 12 + 2 * 3 + 2
+    assert by_maps.matched[tested] == pytest.approx(z[2], abs=0.002)
+    assert by_maps.mismatched[tested] == pytest.approx(z[[0, 1, 3]].mean(), abs=0.002)
+    pairs = pair_scores(scan, [tested] * 12, range(12, 24), "multimatch_length").reshape(4, 3)[:, :2]
+    assert by_length.net[tested] == pytest.approx(pairs[2].mean() - pairs[[0, 1, 3]].mean())
+    assert np.array_equal(np.isnan(by_maps.net), scan.study.trials["phase"] == "study")
+
+
+@pytest.mark.parametrize("kind", ["similarity", "multimatch_position", "alignment"])
+def test_similarity_to_others_leaves_the_person_out_and_weighs_levels_equally(kind):
+    study = study_of(revisits(np.random.default_rng(3), people=6))
+    scan, is_of_maps = Scan.of(study, Comparison("group"), np.arange(72)), kind == "similarity"
+    pairs = pair_scores(scan, [0] * 72, range(72), kind).reshape(6, 4, 3)
+    pairs = np.tanh(pairs) if is_of_maps else pairs
+    by_level = np.array([pairs[people].mean(axis=(0, 2)) for people in ([1, 3, 4], [2, 5])])
+    by_level = np.arctanh(by_level) if is_of_maps else by_level
+    net = by_level[:, 0] - by_level[:, 1:].mean(axis=1)
+    assert scores(scan, kind=kind).net[0] == pytest.approx(net.mean(), abs=1e-6)
+    assert scores(scan, Reference("group", "B"), kind).net[0] == pytest.approx(net[1], abs=1e-6)

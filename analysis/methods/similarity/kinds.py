@@ -1,0 +1,78 @@
+"""The kinds of similarity, and their scores for any pairs of trials."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from analysis._base.arrays import Floats, Ints
+from analysis.methods.measures.scan import Scan
+from analysis.methods.similarity.alignment import GRID_SIDE, alignment
+from analysis.methods.similarity.maps import fisher_z, unit_maps
+from analysis.methods.similarity.multimatch import DIMENSIONS, FEWEST_FIXATIONS, multimatch
+from analysis.methods.similarity.paths import Paths
+
+Method = Literal["maps", "multimatch", "alignment"]
+
+
+@dataclass(frozen=True)
+class Kind:
+    label: str
+    rule: str
+    method: Method
+    column: int = 0  # among the scores that its method gives together
+    needs: str = "x"
+
+    @property
+    def fewest_fixations(self) -> int:
+        return FEWEST_FIXATIONS if self.method == "multimatch" else 1
+
+
+DEFAULT_KIND = "similarity"
+# By the word that starts a measure's name.
+KINDS = {
+    DEFAULT_KIND: Kind(
+        "Map similarity",
+        "Fisher's z of the correlation between fixation maps, weighted by any durations and smoothed by a Gaussian "
+        "of 1° or, where degrees are unknown, of a thirtieth of the longer side",
+        "maps",
+    ),
+    **{
+        f"multimatch_{name}": Kind(
+            f"Scanpath similarity in {'shape' if name == 'vector' else name}",
+            f"The {name} dimension of MultiMatch (Dewhurst et al., 2012), without simplification, for scanpaths of "
+            f"at least {FEWEST_FIXATIONS} fixations",
+            "multimatch",
+            column,
+            needs="duration" if name == "duration" else "x",
+        )
+        for column, name in enumerate(DIMENSIONS)
+    },
+    "alignment": Kind(
+        "String similarity",
+        "One less the edit distance between scanpaths as a share of the longer, with fixations coded by the scored "
+        f"trial's ROIs or, in a study without ROIs, by a {GRID_SIDE} × {GRID_SIDE} grid",
+        "alignment",
+    ),
+}
+
+
+def pair_scores(scan: Scan, first: Ints, second: Ints, kind: str = DEFAULT_KIND) -> Floats:
+    """(pairs,) the plain similarity of the scan's trials at the places `first` with those at `second`.
+
+    kind: a key of `KINDS`. No baseline is taken. NaN where a trial has too few fixations.
+    """
+    first, second = np.asarray(first, int), np.asarray(second, int)
+    if KINDS[kind].method != "maps":
+        return ordered_scores(KINDS[kind].method, scan, first, scan, second)[:, KINDS[kind].column]
+    used, (one, other) = np.unique([first, second], return_inverse=True)
+    maps = unit_maps(scan.only(used))
+    has_gaze = maps.any(axis=1)
+    return np.where(has_gaze[one] & has_gaze[other], fisher_z(np.vecdot(maps[one], maps[other])), np.nan)
+
+
+def ordered_scores(method: Method, one: Scan, first: Ints, other: Scan, second: Ints) -> Floats:
+    """(pairs, the method's scores) of a method that minds the fixations' order."""
+    if method == "alignment":
+        return alignment(one, first, other, second)[:, None]
+    return multimatch(Paths.of(one), first, Paths.of(other), second)
