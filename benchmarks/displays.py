@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -63,9 +64,9 @@ def speed() -> None:
         own_layouts = _timed("Reading 20,000 shapes", lambda: analysis.read_rois(path, study))
     for name, rois in {"Two slots": ROIS, "A layout for each trial": tuple(own_layouts)}.items():
         works: dict[str, Callable[[], Any]] = {
-            "table": lambda rois=rois: analysis.table(study, "roi", rois),
-            "measures": lambda rois=rois: analysis.measures(study, groups, rois, only=["dwell_ms"]),
-            "time course": lambda rois=rois: analysis.roi_time_course(study, groups, rois),
+            "table": partial(analysis.table, study, "roi", rois),
+            "measures": partial(analysis.measures, study, groups, rois, only=["dwell_ms"]),
+            "time course": partial(analysis.roi_time_course, study, groups, rois),
         }
         for method, work in works.items():
             _timed(f"{name}, {method}", work)

@@ -40,7 +40,11 @@ def remove(click: Click, name: str) -> None:
 
 def slots_section(view: View) -> html.Section | None:
     study, rois = view.study, saved_rois(view.study)
-    columns = [name for name in trial_columns(study) if name not in ("participant", "trial")]
+    columns = [
+        name
+        for name in trial_columns(study)
+        if name != "trial" and study.columns[name].belongs_to != "participant"
+    ]
     slots = sorted({roi.name for roi in rois if not roi.where}, key=natural_order)
     rows = [*_slot_rows(rois), *_table_rows(rois)]
     if not rows and not (slots and columns):

@@ -167,7 +167,7 @@ def _bounds_px(corners_px: Floats) -> tuple[Ints, Ints]:
     return np.floor(corners_px.min(axis=0)).astype(int) - 1, np.ceil(corners_px.max(axis=0)).astype(int) + 1
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=200_000)  # Every trial of a search study may have shapes of its own.
 def check_roi(roi: Roi, stimulus: Stimulus) -> None:
     """Refuse a shape that could hold no fixation, or that cannot be in this picture's pixels."""
     shape, side_px = roi.shape, stimulus.longer_side_px
