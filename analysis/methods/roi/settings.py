@@ -7,7 +7,8 @@ from analysis.study.model import Study
 
 _SHORT_NAMES = {"fixation_share": "share", "dwell_ms": "dwell", "time_to_first_ms": "first"}
 # From the sweep's names to those of the tables' columns.
-COLUMNS = {_SHORT_NAMES.get(name, name): name for name, each in ROI_MEASURES.items() if not each.needs_layout}
+_SWEPT = [name for name, each in ROI_MEASURES.items() if not each.needs_layout]
+COLUMNS = {_SHORT_NAMES.get(name, name): name for name in (*_SHORT_NAMES, *_SWEPT)}
 MEASURES = {short: ROI_MEASURES[name] for short, name in COLUMNS.items()}
 if TYPE_CHECKING:
     MeasureName = str
