@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from analysis import Means, MeansRequest, Measures, MeasuresRequest, saved_rois
-from analysis.interface.methods import label_of, roi_measures, trial_measures
+from analysis.interface.methods import label_of, measurable_columns, roi_measures, trial_measures
 from analysis.interface.words import capitalised
 from dashboard.components import live
 from dashboard.components.choices import link_with, menu
@@ -46,7 +46,9 @@ def _plot(view: View) -> html.Label:
 def _known_measures(view: View) -> dict[str, str]:
     study = view.study
     known = {**(roi_measures(study) if saved_rois(study) else {}), **trial_measures(study)}
-    return {name: each.label for name, each in known.items()}
+    return {name: each.label for name, each in known.items()} | {
+        name: name for name in measurable_columns(study)
+    }
 
 
 def _lapsed(view: View) -> dict[str, Any]:

@@ -345,3 +345,21 @@ def test_a_means_interval_stops_at_zero_in_the_figure_as_in_the_table():
     bars = [(each["y"][0], each["error_y"]) for each in traces if "error_y" in each]
     drawn = [(mean - bar["arrayminus"][0], mean + bar["array"][0]) for mean, bar in bars]
     assert np.ravel(drawn) == pytest.approx(100 * np.ravel(finding.mean_cis), abs=1e-3)
+
+
+@pytest.mark.parametrize("name", ["score", "coverage", "reached"])
+def test_a_column_of_the_trials_is_a_measure_even_under_a_rarer_measures_name(name):
+    rows = table_of(within(8, 2))
+    trial = rows.groupby(["participant", "condition", "trial"]).ngroup()
+    noise = np.random.default_rng(0).normal(size=trial.max() + 1).round(2)
+    rows[name] = noise[trial] - 3 * (rows["condition"] == AB.levels[0])
+    study = study_of(rows)
+    means = rows.groupby("condition")[name].mean()[list(AB.levels)].tolist()
+    (found,) = measures(study, AB, [CORNER], only=[name], shuffles=199).findings
+    assert (found.key, list(found.means)) == (Key(name), pytest.approx(means))
+    assert found.p < 0.05
+    assert model(study, name, ["condition"]).more_tables["means"]["mean"].tolist() == pytest.approx(means)
+    for per in ("trial", "roi"):
+        assert table(study, per, [CORNER])[name].astype(float).mean() == pytest.approx(np.mean(means))
+    with pytest.raises(GazediffError, match="is what is compared"):
+        measures(study, AB, only=["condition"])

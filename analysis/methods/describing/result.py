@@ -12,7 +12,8 @@ from analysis._base.words import ALPHA, capitalised
 from analysis.method.result import Result
 from analysis.methods.describing import wording
 from analysis.methods.describing.estimates import Estimate
-from analysis.methods.measures.definitions import ROI_MEASURES, Measure, trial_measures
+from analysis.methods.measures.definitions import Measure
+from analysis.methods.measures.own_columns import definition_of
 from analysis.methods.measures.result import Key, Wait
 
 _USUAL_MEASURE = "fixation_share"
@@ -111,7 +112,7 @@ class Means(Result[Any]):
     others: str  # what lent them: "pictures", or "trials" where ROIs vary by trial
 
     def definition(self, key: Key) -> Measure:
-        return (ROI_MEASURES if key.roi else trial_measures(self.study))[key.measure]
+        return definition_of(self.study, key.measure, bool(key.roi))
 
     @property
     def tested(self) -> list[Mean]:

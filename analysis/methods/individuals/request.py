@@ -20,12 +20,11 @@ from analysis.methods.individuals.result import Individuals
 from analysis.methods.individuals.score import Score
 from analysis.methods.individuals.scoring import Scorer
 from analysis.methods.measures.asked import OnMeasures
-from analysis.methods.measures.definitions import ROI_MEASURES, trial_measures
 from analysis.methods.measures.measure import Measure
+from analysis.methods.measures.own_columns import definition_of, own_columns
 from analysis.methods.measures.participants import columns_of_people
 from analysis.methods.measures.result import Key
-from analysis.methods.measures.scan import Scan
-from analysis.methods.model.outcomes import of_whole_trials, outcome_names, own_columns
+from analysis.methods.model.outcomes import outcome_names
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, design_of
 from analysis.question.selection import select
@@ -181,21 +180,20 @@ class IndividualsRequest(OnMeasures[Individuals]):
     def _columns(self, design: Design) -> dict[Key, tuple[Measure, Floats]]:
         """(trials,) values of each measure."""
         study = design.selection.study
-        own = [name for name in self.only if name in own_columns(study) and name in scorable(study)]
-        columns = {}
-        if (measures := tuple(name for name in self.only if name not in own)) or not own:
-            areas = self.areas(study)
-            measured, _ = replace(self, only=measures).columns(design, areas, self.versus)
-            self.require_differences(measured)
-            for key in (each for each in measured if each.roi != areas.elsewhere):
-                columns[key] = (
-                    (ROI_MEASURES if key.roi else trial_measures(study))[key.measure],
-                    measured[key],
-                )
-        for name in own:
-            outcome = of_whole_trials(Scan.of_design(design), name)
-            columns[Key(name)] = outcome.measure, outcome.values
-        return columns
+        if traits := [
+            name for name in self.only if name in own_columns(study) and name not in scorable(study)
+        ]:
+            raise GazediffError(
+                f"{listed(traits)} is no number that varies within people, so it gives no score."
+            )
+        areas = self.areas(study)
+        measured, _ = self.columns(design, areas, self.versus)
+        self.require_differences(measured)
+        return {
+            key: (definition_of(study, key.measure, bool(key.roi)), values)
+            for key, values in measured.items()
+            if key.roi != areas.elsewhere
+        }
 
 
 def scorable(study: Study) -> dict[str, str]:

@@ -11,6 +11,7 @@ from analysis.method.request import Answer
 from analysis.methods.measures.areas import Areas, OnRois
 from analysis.methods.measures.columns import measured_columns
 from analysis.methods.measures.definitions import refuse_angles, roi_measures, standard_names, trial_measures
+from analysis.methods.measures.own_columns import measurable_columns
 from analysis.methods.measures.result import Key, Wait
 from analysis.question.design import Design
 from analysis.study.model import Study
@@ -42,6 +43,8 @@ class OnMeasures(OnRois[Answer]):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        # Columns are imported in lower case. A level or a map after a colon keeps its own.
+        object.__setattr__(self, "only", tuple(name if ":" in name else name.lower() for name in self.only))
         if self.names:
             object.__setattr__(self, "names", tuple(dict.fromkeys(self.names + self.versus)))
 
@@ -50,7 +53,12 @@ class OnMeasures(OnRois[Answer]):
     ) -> tuple[dict[Key, Floats], list[Wait]]:
         """As `measured_columns` gives them. Refuses a measure or an ROI that the study lacks."""
         study = design.selection.study
-        known = trial_measures(study) | roi_measures(study)
+        known = [*(trial_measures(study) | roi_measures(study)), *measurable_columns(study)]
+        asked = design.selection.comparison
+        if both := [
+            name for name in self.only if name in (asked.column, asked.interaction) and name in known
+        ]:
+            raise GazediffError(f"{listed(both)} is what is compared, so it cannot be the measure too.")
         if unknown := [name for name in self.only if name not in known]:
             refuse_angles(unknown)
             raise GazediffError(f"This study has no measure {listed(unknown)}. It has {listed(known, 40)}.")
@@ -80,4 +88,4 @@ class OnMeasures(OnRois[Answer]):
 def _rules(study: Study, names: Iterable[str]) -> list[str]:
     """Those of the less familiar measures, which say what a trial needs."""
     known = roi_measures(study) | trial_measures(study)
-    return [known[name].in_words for name in names if not known[name].is_standard]
+    return [known[name].in_words for name in names if name in known and not known[name].is_standard]

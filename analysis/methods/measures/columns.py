@@ -7,9 +7,10 @@ import pandas as pd
 
 from analysis._base.arrays import Floats
 from analysis.methods.measures.areas import Areas, Membership
-from analysis.methods.measures.definitions import ROI_MEASURES
+from analysis.methods.measures.definitions import ROI_MEASURES, roi_measures
 from analysis.methods.measures.in_rois import InRois
 from analysis.methods.measures.of_trials import of_trials
+from analysis.methods.measures.own_columns import column_as_measure, measurable_columns
 from analysis.methods.measures.result import Key, Wait
 from analysis.methods.measures.scan import Scan
 from analysis.methods.measures.waits import limit_of, restricted_waits, watched_until
@@ -22,12 +23,14 @@ def measured_columns(
     """(trials,) values of each wanted measure that any trial has, and what is known of those that are waits."""
     scan = Scan.of_design(design)
     columns = {Key(name): values for name, values in of_trials(scan, wanted).items() if values.any()}
+    for name in filter(wanted.__contains__, measurable_columns(study := scan.study)):
+        columns[Key(name)] = column_as_measure(study, name)[1][scan.trial_id]
     waits: list[Wait] = []
     if areas.names:
         members = Membership(scan, areas)
         measured = InRois(scan, members.is_inside, members)
         by_measure = {}
-        for name in filter(wanted.__contains__, ROI_MEASURES):
+        for name in filter(wanted.__contains__, roi_measures(study)):
             by_roi = _by_roi(members, measured.measure(name), with_elsewhere=ROI_MEASURES[name].is_amount)
             if ROI_MEASURES[name].is_wait:
                 by_roi, restricted = _restricted(design, scan, members, name, by_roi, bool(versus))

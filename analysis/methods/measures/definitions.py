@@ -29,7 +29,11 @@ ENTROPY = Measure(
 
 
 def roi_measures(study: Study) -> dict[str, Measure]:
-    return {name: each for name, each in ROI_MEASURES.items() if study.has(each.needs)}
+    return {
+        name: each
+        for name, each in ROI_MEASURES.items()
+        if study.has(each.needs) and not each.yields_to(name, study)
+    }
 
 
 def standard_names(study: Study) -> list[str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from analysis._base.words import signed
+from analysis.study.model import Study
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,10 @@ class Measure:
     @property
     def in_words(self) -> str:
         return f"{self.label}: {self.rule[:1].lower()}{self.rule[1:]}"
+
+    def yields_to(self, name: str, study: Study) -> bool:
+        """To the study's own column of its name, so that a new measure never changes what a name meant."""
+        return not self.is_standard and name in study.trials
 
     def can_be(self, value: float) -> bool:
         return self.is_signed or (value >= 0 and (self.unit != "%" or round(value, 9) <= 1))

@@ -40,7 +40,8 @@ def trial_measure(measure: Measure) -> Callable[[OfTrials], OfTrials]:
 
 
 def _offered(study: Study) -> Offer:
-    return {name: each for offer in OFFERS for name, each in offer(study).items()}
+    offers = {name: each for offer in OFFERS for name, each in offer(study).items()}
+    return {name: each for name, each in offers.items() if not each[0].yields_to(name, study)}
 
 
 def trial_measures(study: Study) -> dict[str, Measure]:

@@ -7,8 +7,8 @@ import pandas as pd
 from analysis._base.arrays import Ints
 from analysis.methods.measures.definitions import DIRECTION, roi_measures, trial_measures
 from analysis.methods.measures.measure import Measure
+from analysis.methods.measures.own_columns import column_as_measure, own_columns
 from analysis.methods.measures.scan import Scan
-from analysis.methods.model.outcomes import of_whole_trials, own_columns
 from analysis.study.model import Study
 
 Built = tuple[Ints, dict[str, object]]  # each row's trial, and the columns
@@ -40,7 +40,7 @@ def participant_means(scan: Scan, of_trials: Built, in_rois: Built | None) -> Bu
 def column_means(scan: Scan, names: Iterable[str]) -> dict[str, object]:
     """Each person's mean of those that are columns of the trials, such as accuracy."""
     own = {*own_columns(scan.study)} - {*columns_of_people(scan.study)}
-    values = {name: of_whole_trials(scan, name).values for name in names if name in own}
+    values = {name: column_as_measure(scan.study, name)[1][scan.trial_id] for name in names if name in own}
     return participant_means(scan, (scan.trial_id, dict(values)), None)[1] if values else {}
 
 

@@ -15,7 +15,8 @@ from analysis.method.finding import Finding
 from analysis.method.tested import Tested
 from analysis.methods.measures import wording
 from analysis.methods.measures.areas import ELSEWHERE
-from analysis.methods.measures.definitions import ROI_MEASURES, Measure, trial_measures
+from analysis.methods.measures.definitions import Measure
+from analysis.methods.measures.own_columns import definition_of
 from analysis.methods.measures.sizes import size_of
 
 # About as many rows as fit on a paper's page.
@@ -80,7 +81,7 @@ class Measures(Tested[Any]):
         return [(each.key, each.limit) for each in self.waits]
 
     def definition(self, key: Key) -> Measure:
-        return (ROI_MEASURES if key.roi else trial_measures(self.study))[key.measure]
+        return definition_of(self.study, key.measure, bool(key.roi))
 
     @cached_property
     def ranked(self) -> list[MeasureFinding]:

@@ -230,7 +230,8 @@ def _per_roi(scan: Scan, members: Membership, named: Sequence[str]) -> Built:
     measured, known = InRois(scan, members.is_inside, members), roi_measures(scan.study)
     columns = {
         name: measured.measure(name)[trial, slot] if name in known else np.full(len(trial), np.nan)
-        for name in ROI_MEASURES
+        for name, each in ROI_MEASURES.items()
+        if not each.yields_to(name, scan.study)
     }
     roi = pd.Categorical.from_codes(members.area[trial, slot], members.names)
     return trial, {"roi": roi, **_typed(columns, ROI_MEASURES)}

@@ -167,4 +167,11 @@ def what_was_measured(definition: Callable[[Key], Measure], keys: Sequence[Key])
         lines.append("Dwell time is the sum of fixation durations.")
     if measured & {"visits", "first_run_ms"}:
         lines.append("A visit ends with any fixation outside.")
-    return [*lines, *(each.in_words for each in dict.fromkeys(map(definition, keys)) if not each.is_standard)]
+    return [
+        *lines,
+        *(
+            each.in_words
+            for each in dict.fromkeys(map(definition, keys))
+            if each.rule and not each.is_standard
+        ),
+    ]

@@ -11,14 +11,13 @@ from analysis.methods.measures.areas import Areas, Membership
 from analysis.methods.measures.definitions import Measure, refuse_angles, roi_measures, trial_measures
 from analysis.methods.measures.in_rois import InRois
 from analysis.methods.measures.of_trials import of_trials
+from analysis.methods.measures.own_columns import column_as_measure, measurable_columns, own_columns
 from analysis.methods.measures.scan import Scan
 from analysis.methods.measures.waits import watched_until
 from analysis.study.model import Study
 
 ROI = "roi"
 _LATENCY = re.compile(r"(?<![a-z])(rts?|latency|(reaction|response|search|decision)[ _.]?time)(?![a-z])")
-# Of two labels, one of these counts as 1. Otherwise the later one does.
-_YES = ("yes", "y", "true", "correct", "right", "hit", "found", "remembered", "success")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,17 +39,10 @@ class Outcome:
 def outcome_names(study: Study) -> dict[str, str]:
     """Everything that can be modelled, with its label."""
     measures = roi_measures(study) | trial_measures(study)
-    columns = [
-        name for name in own_columns(study) if study.columns[name].is_number or len(study.levels(name)) == 2
-    ]
     standard_first = sorted(measures, key=lambda name: not measures[name].is_standard)
-    return {name: measures[name].label for name in standard_first} | {name: name for name in columns}
-
-
-def own_columns(study: Study) -> list[str]:
-    """The trials' columns. A measure goes before a column of its name."""
-    taken = {"participant", "stimulus", "trial", *trial_measures(study), *roi_measures(study)}
-    return [name for name in study.trials if name not in taken]
+    return {name: measures[name].label for name in standard_first} | {
+        name: name for name in measurable_columns(study)
+    }
 
 
 def is_latency(study: Study, name: str) -> bool:
@@ -63,24 +55,10 @@ def of_whole_trials(scan: Scan, name: str) -> Outcome:
         values = of_trials(scan, [name])[name]
         return Outcome(trial_measures(study)[name], values, trial, 0 * trial)
     if name in own_columns(study):
-        measure, values = _column(study, name)
+        measure, values = column_as_measure(study, name)
         return Outcome(measure, values[scan.trial_id], trial, 0 * trial)
     refuse_angles([name])
     raise GazediffError(f"There is no outcome '{name}'. This study has {listed(outcome_names(study), 60)}.")
-
-
-def _column(study: Study, name: str) -> tuple[Measure, Floats]:
-    column = study.trials[name]
-    if study.columns[name].is_number:
-        unit = "%" if set(column.dropna()) <= {0, 1} else "ms" if name.endswith("_ms") else ""
-        return Measure(name, unit, ""), column.to_numpy(float)
-    levels = study.levels(name)
-    if len(levels) != 2:
-        raise GazediffError(
-            f"An outcome is a number, or a column with two values. '{name}' has {listed(levels)}."
-        )
-    yes = next((level for level in levels if level.lower() in _YES), levels[1])
-    return Measure(f"{name} = {yes}", "%", ""), np.where(column == "", np.nan, column == yes)
 
 
 def of_rois(scan: Scan, name: str, areas: Areas, is_factor: bool) -> Outcome:
