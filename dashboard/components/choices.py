@@ -97,7 +97,7 @@ def typed(
     """Applies on Enter, or when it is left. Numbers are text too, since a field for numbers hides what is mistyped."""
     start = rule.get("start", {})
     box = dbc.Input(
-        id={"typed": key},
+        id=live.movable_id("typed", key),
         value=(view if next(iter(start), "") in view.query else view.at(**start)).get(key),
         inputmode="decimal" if is_number else None,
         placeholder=placeholder,
@@ -114,7 +114,7 @@ def slider(
 ) -> html.Label:
     """Applies when it is let go. Its label's number is a part of its own, so that no drag is cut off."""
     control = dbc.Input(
-        id={"typed": key},
+        id=live.movable_id("typed", key),
         type="range",
         value=view.get(key, str(default)),
         min=low,

@@ -77,9 +77,9 @@ callback(
 
 @callback(
     output={
-        "bars": Output({"job-bar": ALL}, "value"),
-        "texts": Output({"job-text": ALL}, "children"),
-        "curves": Output({"job-curves": ALL}, "figure"),
+        "bars": Output({"job-bar": ALL, "in": ALL}, "value"),
+        "texts": Output({"job-text": ALL, "in": ALL}, "children"),
+        "curves": Output({"job-curves": ALL, "in": ALL}, "figure"),
         "summary": Output("jobs-text", "children"),
         "kind": Output("jobs-link", "className"),
         "known": Output("jobs-known", "data"),
@@ -87,7 +87,7 @@ callback(
         "to_watch": Output("to-watch", "data"),
     },
     inputs={
-        "cards": Input({"job": ALL}, "data-milestone"),
+        "cards": Input({"job": ALL, "in": ALL}, "data-milestone"),
         "server": Input("server-news", "data"),
         "unwatched": Input("unwatched", "data"),
         "_news": Input("job-news", "data"),

@@ -8,6 +8,7 @@ from dash import dcc, html
 from analysis.interface.addresses import settings_of
 from analysis.interface.figures import key_of, learning_curve_figure
 from analysis.interface.words import counted, duration
+from dashboard.components import live
 from dashboard.components.actions import Click, action, action_button
 from dashboard.components.figures import GRAPH_CONFIG
 from dashboard.components.parts import caption, link_button, marks
@@ -72,7 +73,7 @@ def job_card(view: View, job: Job, start: html.Button | None = None) -> html.Div
     head = html.Div([html.Span(label, className=f"state {kind}"), names, way_on], className="head")
     return html.Div(
         [head, caption(lapse.reason) if lapse else None, *body],
-        id={"job": job.id},
+        id=live.movable_id("job", job.id),
         className="panel job",
         **marks(milestone=milestone_of(job)),
     )
@@ -101,7 +102,7 @@ def _result_link(view: View, task: Task) -> html.A:
 def _progress(view: View, job: Job) -> list[Any]:
     holder = holder_of_device(job)
     curves = dcc.Graph(
-        id={"job-curves": job.id},
+        id=live.movable_id("job-curves", job.id),
         figure=learning_curve_figure((), ()),
         config=GRAPH_CONFIG,
         responsive=True,
@@ -109,8 +110,8 @@ def _progress(view: View, job: Job) -> list[Any]:
         style={"height": "13rem"},
     )
     return [
-        html.Div(dbc.Progress(id={"job-bar": job.id}, value=0), **{"aria-hidden": "true"}),  # type: ignore[arg-type]
-        html.P(id={"job-text": job.id}, className="caption progress-text"),
+        html.Div(dbc.Progress(id=live.movable_id("job-bar", job.id), value=0), **{"aria-hidden": "true"}),  # type: ignore[arg-type]
+        html.P(id=live.movable_id("job-text", job.id), className="caption progress-text"),
         _whose(view, holder) if holder else None,
         curves if job.status.progress.curve else None,
     ]

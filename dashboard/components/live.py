@@ -49,6 +49,14 @@ def layout(draw: Draw) -> Any:
     return Part(draw, "results", is_layout=True)
 
 
+def movable_id(kind: str, name: Any) -> dict[str, Any]:
+    """For a component that gets updates, and may be drawn in another part, or in two. Its part's name is filled in.
+
+    Dash can no longer update an id that two parts have held at once, if only for a moment.
+    """
+    return {kind: name, "in": ""}
+
+
 @dataclass(frozen=True)
 class _Drawn:
     content: Any
@@ -82,7 +90,7 @@ class Drawing:
                 return
             is_same = all(_alike(value, values.get(key)) for key, value in drawn.values.items())
             if is_due and not (is_same and drawn.digest == digests[name]):
-                yield name, (self._filled(drawn, ("controls", stage)), drawn.digest)
+                yield name, (self._filled(drawn, name, ("controls", stage)), drawn.digest)
                 return
             for inner in drawn.parts:
                 yield from within(*inner)
@@ -101,18 +109,18 @@ class Drawing:
     def _holder(self, part: Part, name: str, stage: Stage, due: tuple[Stage, ...]) -> Any:
         drawn = self._drawn(part, name, stage) if stage in due else None
         return html.Div(
-            self._filled(drawn, due) if drawn else None,
+            self._filled(drawn, name, due) if drawn else None,
             id={"part": name, "stage": stage},
             className=f"part {'layout' if part.is_layout else part.stage}-part",
             **{"data-digest": drawn.digest if drawn else ""},  # type: ignore[arg-type]
         ).to_plotly_json()
 
-    def _filled(self, drawn: _Drawn, due: tuple[Stage, ...]) -> Any:
+    def _filled(self, drawn: _Drawn, name: str, due: tuple[Stage, ...]) -> Any:
         holders = iter([self._holder(*inner, due) for inner in drawn.parts])
         return to_jsonable_python(
             drawn.content,
             inf_nan_mode="null",
-            fallback=lambda piece: next(holders) if isinstance(piece, Part) else _plain(piece),
+            fallback=lambda piece: next(holders) if isinstance(piece, Part) else _placed(piece, name),
         )
 
     def _drawn(self, part: Part, name: str, stage: Stage) -> _Drawn | None:
@@ -148,6 +156,13 @@ class Drawing:
 
 def _plain(piece: Any) -> Any:
     return piece.to_plotly_json() if isinstance(piece, Component) else piece.tolist()
+
+
+def _placed(piece: Any, part_name: str) -> Any:
+    plain = _plain(piece)
+    if isinstance(own_id := getattr(piece, "id", None), dict) and "in" in own_id:
+        plain["props"]["id"] = own_id | {"in": part_name}
+    return plain
 
 
 def _alike(wanted: Any, shown: Any) -> bool:

@@ -69,3 +69,10 @@ def test_a_control_is_sent_only_a_value_that_it_does_not_hold_and_a_typed_field_
 def test_a_refusal_shows_once_and_leaves_the_controls():
     assert changes("n=0", "n=x", "results") == {"number": "Refused: No number.", "parity": None}
     assert changes("n=0", "n=x", "controls") == {}
+
+
+def test_a_component_that_two_parts_draw_has_another_id_in_each():
+    card = live.result(lambda _: html.P(id=live.movable_id("job", "a")))
+    drawn = drawing("").whole(live.layout(lambda _: [card, card]), "page")
+    ids = [part["props"]["children"]["props"]["id"] for part in drawn["props"]["children"]]
+    assert ids == [{"job": "a", "in": "page 0"}, {"job": "a", "in": "page 1"}]
