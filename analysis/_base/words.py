@@ -77,7 +77,10 @@ def natural_order(name: str) -> tuple[list[str], str]:
 
 def as_texts(table: Any) -> dict[str, list[str]]:
     """A DataFrame's columns as people read them. Those without any value are left out."""
-    like = {"ci_low": "accuracy", "ci_high": "accuracy"} if "accuracy" in table else {}
+    has_accuracies = (
+        "accuracy" in table and table["accuracy"].dtype.kind == "f"
+    )  # and not a factor of that name
+    like = {"ci_low": "accuracy", "ci_high": "accuracy"} if has_accuracies else {}
     filled = table.dropna(axis="columns", how="all") if len(table) else table
     return {
         name: [_cell_text(like.get(name, name), each) for each in values.tolist()]
