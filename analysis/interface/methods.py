@@ -7,7 +7,7 @@ from analysis.methods.decoding.sizes import place_of, size_at
 from analysis.methods.decoding.wording import published_disagreements
 from analysis.methods.gridmaps.testing import GRID_SIDES
 from analysis.methods.individuals.request import scorable
-from analysis.methods.measures.definitions import ROI_MEASURES, roi_measures, trial_measures
+from analysis.methods.measures.definitions import ROI_MEASURES, listed_names, roi_measures, trial_measures
 from analysis.methods.measures.own_columns import measurable_columns
 from analysis.methods.measures.tables import Per
 from analysis.methods.measures.wording import label_of
@@ -42,6 +42,7 @@ __all__ = [
     "diagnosis",
     "factor_names",
     "label_of",
+    "listed_names",
     "measurable_columns",
     "outcome_names",
     "place_of",

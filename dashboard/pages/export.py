@@ -5,7 +5,7 @@ from pathlib import Path
 from dash import Input, Output, State, callback, html
 
 from analysis import CompareRequest, GazediffError, MeasuresRequest, ModelRequest, planned_test
-from analysis.interface.methods import outcome_names
+from analysis.interface.methods import listed_names, outcome_names
 from analysis.interface.reports import Pin, file_stem, name_of, pins_of
 from analysis.interface.words import counted, joined
 from dashboard.components import live
@@ -122,7 +122,10 @@ def _subject(view: View) -> Children:
 
 
 def _lead(view: View) -> html.Label:
-    outcomes = {"": "No model"} | outcome_names(view.study)
+    labels = outcome_names(view.study)
+    outcomes = {"": "No model"} | {
+        name: labels[name] for name in listed_names(view.study, labels, [view.get("lead")])
+    }
     return menu("Lead with a model of", "lead", outcomes, view.get("lead"), "wide")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from analysis import Individuals, IndividualsRequest, saved_rois
-from analysis.interface.methods import roi_measures, scorable, trial_measures
+from analysis.interface.methods import listed_names, roi_measures, scorable, trial_measures
 from analysis.interface.words import capitalised
 from dashboard.components import live
 from dashboard.components.choices import link_with, menu
@@ -36,7 +36,9 @@ def _plot(view: View) -> list[html.Label | None]:
 def _measures(view: View) -> dict[str, str]:
     study = view.study
     lacking = set() if saved_rois(study) else roi_measures(study).keys() - trial_measures(study).keys()
-    return {name: label for name, label in scorable(study).items() if name not in lacking}
+    labels = scorable(study)
+    shown = listed_names(study, labels, view.query.get("scored", []))
+    return {name: labels[name] for name in shown if name not in lacking}
 
 
 def _traits(view: View) -> list[str]:

@@ -5,7 +5,13 @@ from typing import Any
 from dash import html
 
 from analysis import Means, MeansRequest, Measures, MeasuresRequest, saved_rois
-from analysis.interface.methods import label_of, measurable_columns, roi_measures, trial_measures
+from analysis.interface.methods import (
+    label_of,
+    listed_names,
+    measurable_columns,
+    roi_measures,
+    trial_measures,
+)
 from analysis.interface.words import capitalised
 from dashboard.components import live
 from dashboard.components.choices import link_with, menu
@@ -46,9 +52,8 @@ def _plot(view: View) -> html.Label:
 def _known_measures(view: View) -> dict[str, str]:
     study = view.study
     known = {**(roi_measures(study) if saved_rois(study) else {}), **trial_measures(study)}
-    return {name: each.label for name, each in known.items()} | {
-        name: name for name in measurable_columns(study)
-    }
+    shown = listed_names(study, known, view.query.get("only", []))
+    return {name: known[name].label for name in shown} | {name: name for name in measurable_columns(study)}
 
 
 def _lapsed(view: View) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from analysis.interface.methods import (
     NO_FACTOR,
     ROI,
     factor_names,
+    listed_names,
     outcome_names,
     roi_measures,
     trial_measures,
@@ -63,10 +64,10 @@ def _is_in_rois(view: View) -> bool:
 
 
 def _outcome(view: View) -> html.Label:
-    study = view.study
+    study, labels = view.study, outcome_names(view.study)
     outcomes = {
-        name: label
-        for name, label in outcome_names(study).items()
+        name: labels[name]
+        for name in listed_names(study, labels, [_terms(view).measure])
         if saved_rois(study) or name not in roi_measures(study) or name in trial_measures(study)
     }
     return menu("Outcome", "outcome", outcomes, _terms(view).measure, "wide")
@@ -103,7 +104,8 @@ def _factors(view: View) -> html.Div:
 def _covariates(view: View) -> html.Div:
     request = _terms(view)
     names = dict.fromkeys((*covariate_names(view.study), *trial_measures(view.study)))
-    spare = [name for name in names if name not in (request.measure, *request.crossed)]
+    shown = listed_names(view.study, names, request.covariates)
+    spare = [name for name in shown if name not in (request.measure, *request.crossed)]
     return several("Covariates", "covariates", spare, request.covariates, start=_from_the_question(view))
 
 

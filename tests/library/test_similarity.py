@@ -1,12 +1,24 @@
 """Similarity scores against cases worked by hand, and against independent programs."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.ndimage import gaussian_filter
 
-from analysis import Comparison, study_from_table
+from analysis import (
+    Comparison,
+    GazediffError,
+    ModelRequest,
+    Rectangle,
+    Roi,
+    Stimulus,
+    study_from_table,
+    table,
+)
 from analysis.methods.measures.scan import Scan
+from analysis.methods.similarity.baseline import OtherPictures
 from analysis.methods.similarity.kinds import KINDS, pair_scores
 from analysis.methods.similarity.maps import unit_maps
 from analysis.methods.similarity.references import Reference
@@ -135,3 +147,100 @@ def test_similarity_to_others_leaves_the_person_out_and_weighs_levels_equally(ki
     net = by_level[:, 0] - by_level[:, 1:].mean(axis=1)
     assert scores(scan, kind=kind).net[0] == pytest.approx(net.mean(), abs=1e-6)
     assert scores(scan, Reference("group", "B"), kind).net[0] == pytest.approx(net[1], abs=1e-6)
+
+
+def test_recurrence_by_hand():
+    """In a b a b b c, the pairs 1-3, 2-4, 2-5 and 4-5 recur. 1-3 and 2-4 make a diagonal, and 2-4 and 2-5 a row."""
+    paths = {
+        trial("p1", "a"): spelled("agaggy"),
+        trial("p2", "a"): spelled("ag"),
+        trial("p3", "a"): spelled("a"),
+    }
+    names = ["recurrence", "recurrence_determinism", "recurrence_laminarity", "recurrence_centre"]
+    found = table(study_of(paths), only=names)[names].to_numpy()
+    expected = [[8 / 30, 2 / 4, 2 / 8, (2 + 2 + 3 + 1) / 20], [0, *[np.nan] * 3], [np.nan] * 4]
+    np.testing.assert_allclose(found, expected, atol=1e-8)
+
+
+def test_alignment_spells_another_pictures_scanpath_with_this_pictures_rois():
+    left, right = (50, 100, 200), (250, 100, 200)
+    looks = {"a": ([left, left], [left, right]), "b": ([right, right], [right, right])}
+    study = study_of(
+        {
+            trial("p1", picture, trial=number, phase=phase): own[number]
+            for picture, own in looks.items()
+            for number, phase in enumerate(["study", "test"])
+        }
+    )
+    rois = [Roi("a", "face", Rectangle(0, 0, 100, 200)), Roi("b", "face", Rectangle(0, 0, 299, 200))]
+    names = ["matched_alignment_to:phase=study", "mismatched_alignment_to:phase=study"]
+    found = table(study, rois=rois, only=names, where={"phase": "test"})
+    assert found[names].to_numpy().tolist() == [[0.5, 0.5], [1, 1]]
+
+
+@pytest.mark.parametrize(
+    ("name", "where"),
+    [
+        ("similarity_to:phase=study", {"phase": "test", "stimulus": "s1"}),
+        ("alignment_to:phase=study", {"phase": "test", "participant": "p1"}),
+        ("similarity_to_others", {"participant": "p1", "stimulus": "s1"}),
+        ("similarity_to:group=B", {"group": "A"}),
+        ("multimatch_vector_to_others:phase=study", {"phase": "test"}),
+    ],
+)
+def test_filters_do_not_remove_the_reference(name, where):
+    study = study_of(revisits(np.random.default_rng(4), people=6))
+    whole = table(study, only=[name])
+    expected = whole[(whole[list(where)] == pd.Series(where)).all(axis=1)][name]
+    assert expected.notna().all()
+    np.testing.assert_allclose(table(study, only=[name], where=where)[name], expected, atol=1e-6)
+
+
+def test_the_baseline_keeps_to_pictures_of_like_size():
+    study = study_of({trial("p1", name): spelled("a") for name in "abcd"})
+    sizes = {"a": (300, 200), "b": (310, 205), "c": (200, 300), "d": (220, 400)}
+    study = replace(study, stimuli={name: Stimulus(name, *size) for name, size in sizes.items()})
+    pool, is_used = OtherPictures(study).of(np.arange(4), np.arange(4))
+    assert [pool[row].tolist() for row in is_used] == [[1], [0], [3], [2]]
+
+
+def test_a_limited_baseline_uses_every_picture_equally_often():
+    study = study_of({trial("p1", f"s{number}"): spelled("a") for number in range(12)})
+    _, is_used = OtherPictures(study).of(np.arange(12), np.arange(12), most=3)
+    assert {*is_used.sum(axis=0), *is_used.sum(axis=1)} == {3}
+
+
+def test_scores_are_blank_without_gaze_a_reference_or_another_picture():
+    paths = revisits(np.random.default_rng(5), people=2, pictures=3)
+    paths = {
+        key: path
+        for key, path in paths.items()
+        if dict(key)["participant"] == "p0" or "s0" in dict(key).values()
+    }
+    paths[trial("p0", "s1", trial=2, phase="test", group="A")] = [(-50, 20, 100)]
+    names = [f"{kind}_to:phase=study" for kind in ("similarity", "multimatch_length", "alignment")]
+    found = table(study_of(paths), only=names, where={"phase": "test"})
+    assert found[names].notna().to_numpy().tolist() == [[each] * 3 for each in (True, False, True, False)]
+    alone = study_of(revisits(np.random.default_rng(5), people=1))
+    names = [name.replace(":phase=study", "_others") for name in names]
+    assert table(alone, only=names)[names].isna().all(axis=None)
+
+
+def test_a_level_without_a_second_viewing_is_refused_with_the_way_out():
+    study = study_of(revisits(np.random.default_rng(6)))
+    with pytest.raises(GazediffError, match=r"have that level themselves.*similarity_to_others:phase=study"):
+        table(study, only=["similarity_to:phase=study"], where={"phase": "study"})
+    with pytest.raises(GazediffError, match=r"no measure.*It has.*similarity_to:phase=study"):
+        table(study, only=["similarity_to:phase=studied"])
+
+
+def test_names_keep_a_levels_capitals_and_dots_and_stay_out_of_the_usual_table():
+    paths = revisits(np.random.default_rng(7), people=6)
+    study = study_of({(*key[:-1], ("group", dict(key)["group"] + ".1")): path for key, path in paths.items()})
+    name = "similarity_to_others:group=B.1"
+    assert table(study, "participant", only=[name])[name].notna().all()
+    assert (
+        "group = B.1"
+        in ModelRequest(outcome=name, factors=("phase",), comparison=Comparison()).run(study).answer
+    )
+    assert not [each for each in table(study) if "similarity" in each or "recurrence" in each]

@@ -23,6 +23,7 @@ from analysis.methods.measures.asked import OnMeasures
 from analysis.methods.measures.definitions import ROI_MEASURES
 from analysis.methods.measures.result import Key, Wait
 from analysis.methods.measures.scan import Scan
+from analysis.methods.similarity.sharing import SHARING_STEP, as_tested, shares_its_reference
 from analysis.question.comparison import Comparison
 from analysis.question.design import design_of
 from analysis.question.selection import select
@@ -74,17 +75,17 @@ class MeansRequest(OnMeasures[Means]):
 
     def compute(self, study: Study, report: Reporter) -> Means:
         design, areas = design_of(select(study, self.comparison), True), self.areas(study)
+        scan, models = Scan.of_design(design, areas), MeanModels(design)
         # With every ROI as a `versus`, waits get one limit, and no difference is taken yet.
-        columns, waits = self.columns(design, areas, areas.names)
+        columns, waits = self.columns(design, areas, areas.names, scan)
         pairs, notes = self._pairs(columns, areas)
-        scan, models = Scan.of_design(design), MeanModels(design)
         report(Progress("Finding chance"))
         against = _AgainstChance(scan, areas, columns, waits, self.draws.generator("chance"), models)
         columns |= pairs
         found = []
         for done, (key, values) in enumerate(columns.items()):
             report(Progress("Fitting the models", done, len(columns)))
-            own = models.estimate(values)
+            own = models.estimate(as_tested(design, scan, key.measure, values))
             if not key.versus:
                 own = replace(own, ci=bounded(own.value, own.ci, bounds_of(values)))
             found.append(Mean(key=key, estimate=own, **against.baselines(key, values)))
@@ -96,7 +97,10 @@ class MeansRequest(OnMeasures[Means]):
             participants=tuple(people),
             values=own_means[:, 0],
             waits=tuple(each for each in waits if each.key in columns),
-            steps=tuple(models.steps),
+            steps=(
+                *[SHARING_STEP] * any(shares_its_reference(scan, key.measure) for key in columns),
+                *models.steps,
+            ),
             paths=paths_a_trial(scan),
             others="trials" if areas.vary_by_trial else "pictures",
             fixations=design.selection.counts(),

@@ -10,9 +10,16 @@ from analysis._base.setting import Setting
 from analysis.method.request import Answer
 from analysis.methods.measures.areas import Areas, OnRois
 from analysis.methods.measures.columns import measured_columns
-from analysis.methods.measures.definitions import refuse_angles, roi_measures, standard_names, trial_measures
+from analysis.methods.measures.definitions import (
+    listed_names,
+    refuse_angles,
+    roi_measures,
+    standard_names,
+    trial_measures,
+)
 from analysis.methods.measures.own_columns import measurable_columns
 from analysis.methods.measures.result import Key, Wait
+from analysis.methods.measures.scan import Scan
 from analysis.question.design import Design
 from analysis.study.model import Study
 
@@ -49,7 +56,7 @@ class OnMeasures(OnRois[Answer]):
             object.__setattr__(self, "names", tuple(dict.fromkeys(self.names + self.versus)))
 
     def columns(
-        self, design: Design, areas: Areas, versus: Sequence[str]
+        self, design: Design, areas: Areas, versus: Sequence[str], scan: Scan | None = None
     ) -> tuple[dict[Key, Floats], list[Wait]]:
         """As `measured_columns` gives them. Refuses a measure or an ROI that the study lacks."""
         study = design.selection.study
@@ -61,12 +68,13 @@ class OnMeasures(OnRois[Answer]):
             raise GazediffError(f"{listed(both)} is what is compared, so it cannot be the measure too.")
         if unknown := [name for name in self.only if name not in known]:
             refuse_angles(unknown)
-            raise GazediffError(f"This study has no measure {listed(unknown)}. It has {listed(known, 40)}.")
+            names = listed(listed_names(study, known), 60)
+            raise GazediffError(f"This study has no measure {listed(unknown)}. It has {names}.")
         if unknown := [name for name in self.versus if name not in areas.names]:
             raise GazediffError(
                 f"To compare ROIs, an image needs several. No image has {listed(unknown)} beside another."
             )
-        columns, waits = measured_columns(design, areas, self.only or standard_names(study), versus)
+        columns, waits = measured_columns(design, areas, self.only or standard_names(study), versus, scan)
         if not columns:
             raise GazediffError(" ".join(["No trial has any of these measures.", *_rules(study, self.only)]))
         return columns, waits

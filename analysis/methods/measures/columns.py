@@ -18,10 +18,10 @@ from analysis.question.design import Design
 
 
 def measured_columns(
-    design: Design, areas: Areas, wanted: Sequence[str], versus: Sequence[str]
+    design: Design, areas: Areas, wanted: Sequence[str], versus: Sequence[str], scan: Scan | None = None
 ) -> tuple[dict[Key, Floats], list[Wait]]:
     """(trials,) values of each wanted measure that any trial has, and what is known of those that are waits."""
-    scan = Scan.of_design(design)
+    scan = scan or Scan.of_design(design, areas)
     columns = {Key(name): values for name, values in of_trials(scan, wanted).items() if values.any()}
     for name in filter(wanted.__contains__, measurable_columns(study := scan.study)):
         columns[Key(name)] = column_as_measure(study, name)[1][scan.trial_id]

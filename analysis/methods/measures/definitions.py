@@ -5,7 +5,7 @@ from collections.abc import Collection
 from analysis._base.errors import GazediffError
 from analysis.methods.measures.in_rois import ROI_MEASURES
 from analysis.methods.measures.measure import Measure
-from analysis.methods.measures.of_trials import trial_measures
+from analysis.methods.measures.of_trials import listed_names, trial_measures
 from analysis.study.model import Study
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "ENTROPY",
     "ROI_MEASURES",
     "Measure",
+    "listed_names",
     "refuse_angles",
     "roi_measures",
     "standard_names",

@@ -22,6 +22,8 @@ class Measure:
     needs_layout: bool = False  # the ROI's area, or the other ROIs, which a sweep of one ROI's margins lacks
     is_signed: bool = False  # it can be negative
     is_on_request: bool = False  # takes time, so a table has it only when it is named
+    is_listed: bool = True  # in menus and messages. The many variants of a measure are not.
+    reads_rois: bool = False  # though it is of the whole trial
 
     @property
     def scale(self) -> int:

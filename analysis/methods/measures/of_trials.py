@@ -1,6 +1,6 @@
 """What is measured in a whole trial. Each measure is one function, which gives (trials,), NaN for none."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from analysis.methods.measures.discs import covered_shares
 from analysis.methods.measures.looks import FirstSaccades
 from analysis.methods.measures.measure import Measure
 from analysis.methods.measures.scan import Scan, ratio
+from analysis.methods.similarity.offers import similarity_measures
 from analysis.question.covariates import lost_in_trials
 from analysis.study.model import Study
 
@@ -46,6 +47,12 @@ def _offered(study: Study) -> Offer:
 
 def trial_measures(study: Study) -> dict[str, Measure]:
     return {name: measure for name, (measure, _) in _offered(study).items()}
+
+
+def listed_names(study: Study, names: Iterable[str], chosen: Collection[str] = ()) -> list[str]:
+    """Those of the names that a menu or a message shows. A variant is there only once it is chosen."""
+    known = trial_measures(study)
+    return [name for name in names if name in chosen or name not in known or known[name].is_listed]
 
 
 def of_trials(scan: Scan, names: Collection[str] | None = None) -> dict[str, Floats]:
@@ -231,3 +238,6 @@ def coverage(scan: Scan) -> Floats:
     degree_px = pd.Series(study.degrees_px)[study.trial_labels["stimulus"].cat.categories].to_numpy(float)
     size_px, radius_px = study.sizes_px[scan.picture], degree_px[scan.picture]
     return covered_shares(scan.position_px[is_on], scan.trial[is_on], size_px, radius_px)
+
+
+OFFERS.append(similarity_measures)

@@ -44,12 +44,18 @@ def column_means(scan: Scan, names: Iterable[str]) -> dict[str, object]:
     return participant_means(scan, (scan.trial_id, dict(values)), None)[1] if values else {}
 
 
+def measure_and_roi(column: str) -> tuple[str, str]:
+    """A person's `dwell_ms.face` is of `dwell_ms`. A dot after a colon belongs to a user's name, such as a level."""
+    measure, _, roi = column.partition(".")
+    return (column, "") if ":" in measure else (measure, roi)
+
+
 def participant_columns(study: Study, names: Iterable[str], others: dict[str, Measure]) -> dict[str, Measure]:
     """What these columns of that table mean."""
     known = {"trials": Measure("Trials", "", "How many the participant has.")}
     of_trials, in_rois = others | trial_measures(study), roi_measures(study)
     for name in names:
-        stem, _, roi = name.partition(".")
+        stem, roi = measure_and_roi(name)
         if stem not in ("simulated", "time_from") and (measure := (in_rois if roi else of_trials).get(stem)):
             label = f"{measure.label} in '{roi}'" if roi else measure.label
             rule = f"The participant's mean over the trials that have it. In a trial: {measure.rule}"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from analysis.question.comparison import Comparison
 from analysis.question.cutting import Fate, cut
 from analysis.question.design import Design
 from analysis.study.model import Study
-from analysis.study.rois.shapes import Roi
+
+if TYPE_CHECKING:
+    from analysis.methods.measures.areas import Areas
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +31,7 @@ class Scan:
     # What was asked, for the measures that look beyond their own trial.
     comparison: Comparison
     factors: tuple[str, ...] = ()  # a model's, in place of the comparison's term
-    rois: tuple[Roi, ...] | None = None  # in place of the study's
+    areas: "Areas | None" = None  # in place of the study's ROIs
 
     @classmethod
     def of(cls, study: Study, comparison: Comparison, trial_id: Ints, left_out: Ints | None = None) -> "Scan":
@@ -56,10 +59,10 @@ class Scan:
         )
 
     @classmethod
-    def of_design(cls, design: Design) -> "Scan":
+    def of_design(cls, design: Design, areas: "Areas | None" = None) -> "Scan":
         study, dropped = design.selection.study, design.selection.dropped
         unmatched = study.fixations.index.get_indexer(dropped.index[dropped["fate"] == Fate.UNMATCHED])
-        return cls.of(study, design.selection.comparison, design.trial_id, unmatched)
+        return replace(cls.of(study, design.selection.comparison, design.trial_id, unmatched), areas=areas)
 
     def places_of(self, trials: Ints) -> tuple[Ints, Ints]:
         """These trials' fixations, and which of them each belongs to."""

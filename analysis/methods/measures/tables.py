@@ -1,6 +1,7 @@
 """Tidy tables of trials, ROIs, fixations, saccades and transitions, for R, JASP or a spreadsheet."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -14,6 +15,7 @@ from analysis.methods.measures.definitions import (
     ENTROPY,
     ROI_MEASURES,
     Measure,
+    listed_names,
     roi_measures,
     trial_measures,
 )
@@ -24,6 +26,7 @@ from analysis.methods.measures.participants import (
     Built,
     column_means,
     columns_of_people,
+    measure_and_roi,
     participant_columns,
     participant_means,
 )
@@ -113,7 +116,7 @@ def table(
     )
     if checked("union", union, bool):
         areas = areas.together()
-    scan = _scan(study, limits)
+    scan = replace(_scan(study, limits), areas=areas)
     only = checked("only", only, tuple[str, ...])
     trial, columns = _BUILDERS[per](scan, Membership(scan, areas), only)
     if only:
@@ -138,11 +141,9 @@ def table(
 
 def _only(columns: dict[str, object], only: Sequence[str], study: Study, per: Per) -> dict[str, object]:
     """What tells one row from another stays. A column of the trials is there anyway."""
-    measure_of = {
-        name: name.partition(".")[0] for name in columns
-    }  # A person's `dwell_ms.face` is of `dwell_ms`.
+    measure_of = {name: measure_and_roi(name)[0] for name in columns}
     if unknown := [name for name in only if name not in {*measure_of.values(), *study.trials}]:
-        offered = trial_measures(study) if per in ("trial", "participant") else ()
+        offered = listed_names(study, trial_measures(study)) if per in ("trial", "participant") else ()
         known = listed(dict.fromkeys([*measure_of.values(), *offered]), 60)
         raise GazediffError(f"The table per {per} has no measure {listed(unknown)}. It has {known}.")
     kept = {"roi", "fixation", "saccade", "from_roi", "to_roi", *only}

@@ -19,6 +19,8 @@ from analysis.method.numbers import Numbers
 from analysis.method.run import Run
 from analysis.methods.measures.asked import OnMeasures
 from analysis.methods.measures.result import Key, MeasureFinding, Measures, Preference
+from analysis.methods.measures.scan import Scan
+from analysis.methods.similarity.sharing import SHARING_STEP, as_tested, shares_its_reference
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, design_of, with_every_picture
 from analysis.question.selection import Selection
@@ -65,10 +67,14 @@ class MeasuresRequest(OnMeasures[Measures], TestRequest[Measures]):
 
     def tested(self, run: Run) -> Measures:
         design = run.design
-        columns, waits = self.columns(design, self.areas(design.selection.study), self.versus)
+        areas = self.areas(design.selection.study)
+        scan = Scan.of_design(design, areas)
+        columns, waits = self.columns(design, areas, self.versus, scan)
         self.require_differences(columns)
         keys, values = list(columns), np.column_stack(list(columns.values()))
-        numbers = Numbers(run, values, shuffles_trials=design.people < FEWEST_PEOPLE)
+        tested = np.column_stack([as_tested(design, scan, key.measure, columns[key]) for key in keys])
+        run.record(*[SHARING_STEP] * any(shares_its_reference(scan, key.measure) for key in keys))
+        numbers = Numbers(run, tested, shuffles_trials=design.people < FEWEST_PEOPLE)
         findings = numbers.findings("measures")
         follow_ups, behind_them = numbers.followed_up()
         compared = [column for column in findings if keys[column].versus and run.in_full]

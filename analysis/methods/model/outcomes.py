@@ -8,7 +8,13 @@ import numpy as np
 from analysis._base.arrays import Floats, Ints
 from analysis._base.errors import GazediffError, listed
 from analysis.methods.measures.areas import Areas, Membership
-from analysis.methods.measures.definitions import Measure, refuse_angles, roi_measures, trial_measures
+from analysis.methods.measures.definitions import (
+    Measure,
+    listed_names,
+    refuse_angles,
+    roi_measures,
+    trial_measures,
+)
 from analysis.methods.measures.in_rois import InRois
 from analysis.methods.measures.of_trials import of_trials
 from analysis.methods.measures.own_columns import column_as_measure, measurable_columns, own_columns
@@ -58,7 +64,8 @@ def of_whole_trials(scan: Scan, name: str) -> Outcome:
         measure, values = column_as_measure(study, name)
         return Outcome(measure, values[scan.trial_id], trial, 0 * trial)
     refuse_angles([name])
-    raise GazediffError(f"There is no outcome '{name}'. This study has {listed(outcome_names(study), 60)}.")
+    known = listed(listed_names(study, outcome_names(study)), 60)
+    raise GazediffError(f"There is no outcome '{name}'. This study has {known}.")
 
 
 def of_rois(scan: Scan, name: str, areas: Areas, is_factor: bool) -> Outcome:

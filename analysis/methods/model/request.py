@@ -122,14 +122,16 @@ class ModelRequest(OnRois[ModelResult]):
     def __post_init__(self) -> None:
         super().__post_init__()
         asked = self.comparison
-        factors, covariates = ([name.lower() for name in names] for names in (self.factors, self.covariates))
+        factors, covariates = (
+            [_in_lower_case(name) for name in names] for names in (self.factors, self.covariates)
+        )
         if not factors:
             factors = [name for name in (asked.factor, asked.interaction) if name not in ("", IDENTITY)]
             covariates += [name for name in (asked.slope, *asked.adjust) if name and name not in covariates]
         levels = [(asked.factor, level) for level in asked.levels + asked.against if asked.factor in factors]
         vars(self).update(
             comparison=replace(asked.filters_only, where=(*asked.where, *levels)),
-            outcome=self.outcome.lower(),
+            outcome=_in_lower_case(self.outcome),
             factors=tuple(factors) or (NO_FACTOR,),
             covariates=tuple(covariates),
             shuffles=DEFAULT_SHUFFLES,
@@ -157,12 +159,17 @@ class ModelRequest(OnRois[ModelResult]):
             is_asked or self.measure not in trial_measures(study)
         )
 
+    def reads_rois(self, study: Study) -> bool:
+        known = trial_measures(study)
+        names = (name for name in (self.measure, *self.covariates) if name in known)
+        return self.is_in_rois(study) or any(known[name].reads_rois for name in names)
+
     def completed(self, study: Study) -> Self:
-        return super().completed(study) if self.is_in_rois(study) else replace(self, rois=None, margin_px=0)
+        return super().completed(study) if self.reads_rois(study) else replace(self, rois=None, margin_px=0)
 
     def chosen(self, study: Study) -> tuple[Roi, ...]:
         if not self.is_in_rois(study):
-            return ()
+            return super().chosen(study) if self.reads_rois(study) else ()
         return chosen_rois(study, saved_rois(study) if self.rois is None else self.rois, self.names)
 
     def areas(self, study: Study) -> Areas:
@@ -215,7 +222,7 @@ class ModelRequest(OnRois[ModelResult]):
             residuals=residuals_of(fit, values),
             is_of_people_in_general=design.people_are_random and has_enough_people(rows),
             pictures_are_random=design.pictures_are_random,
-            steps=tuple(design.steps),
+            steps=(*rows.steps, *design.steps),
             script=script_for(fit, rows, self.measure, is_logged),
         )
 
@@ -230,3 +237,9 @@ class ModelRequest(OnRois[ModelResult]):
             cell = codes_of(len(rows.values), *(factor.values for factor in rows.factors))
             return logs_are_less_skewed(rows.values, cell)
         return self.scale == "log"
+
+
+def _in_lower_case(name: str) -> str:
+    """As columns and measures are named. A level in a measure's name keeps its capitals."""
+    measure, sign, level = name.partition("=")
+    return measure.lower() + sign + level

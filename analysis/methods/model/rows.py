@@ -1,6 +1,6 @@
 """The rows that a model is fitted to, with an account of those that it leaves out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,10 +12,11 @@ from analysis._base.words import counted
 from analysis.inference.mixed import Predictor
 from analysis.inference.mixed.predictors import codes_of, some_row_of
 from analysis.inference.verdicts import FEWEST_IN_CELL, FEWEST_PEOPLE
-from analysis.methods.measures.definitions import Measure, trial_measures
+from analysis.methods.measures.definitions import Measure, listed_names, trial_measures
 from analysis.methods.measures.scan import Scan
 from analysis.methods.measures.waits import restricted_waits
 from analysis.methods.model.outcomes import ROI, Outcome, of_rois, of_whole_trials
+from analysis.methods.similarity.sharing import SHARING_STEP, pseudo_observations, shares_its_reference
 from analysis.question.covariates import MOST_LABELS, covariate, covariate_names
 from analysis.question.selection import FixationCounts, select
 from analysis.question.term import MOST_LEVELS
@@ -44,6 +45,7 @@ class Rows:
     limit: float | None
     fixations: FixationCounts
     notes: tuple[str, ...]
+    steps: tuple[str, ...]
 
 
 def rows_of(study: Study, request: "ModelRequest") -> Rows:
@@ -52,6 +54,9 @@ def rows_of(study: Study, request: "ModelRequest") -> Rows:
     if request.measure not in study.trials:  # A response is known even where tracking failed.
         selection = selection.of_viewers()
     scan = Scan.of(study, request.comparison, selection.trials.index.to_numpy())
+    scan = replace(
+        scan, factors=request.crossed, areas=request.areas(study) if request.reads_rois(study) else None
+    )
     notes = list(selection.notes)
     if request.is_in_rois(study):
         areas = request.areas(study)
@@ -65,7 +70,7 @@ def rows_of(study: Study, request: "ModelRequest") -> Rows:
             raise GazediffError(
                 f"'{request.measure}' belongs to the whole trial, so '{ROI}' cannot be a factor."
             )
-        if request.names or request.union:
+        if (request.names or request.union) and not request.reads_rois(study):
             notes.append(f"'{request.measure}' belongs to the whole trial, so the ROIs play no part.")
 
     trial_id = scan.trial_id[outcome.trial]
@@ -91,6 +96,15 @@ def rows_of(study: Study, request: "ModelRequest") -> Rows:
     if outcome.until is not None:
         reached, cell = ~np.isnan(values), codes_of(len(values), *(factor.values for factor in factors))
         values, limit = restricted_waits(values, outcome.until[is_kept], cell, request.measure)
+    # A covariate alone is not swayed by the shared reference as levels and the mean are.
+    if is_shared := shares_its_reference(scan, request.measure) and bool(factors or not covariates):
+        cells = np.zeros(len(is_kept), int)
+        cells[is_kept] = codes_of(len(values), *(factor.values for factor in factors))
+        held = [columns[name] for name in request.covariates]
+        values = pseudo_observations(
+            scan, request.measure, np.where(is_kept, outcome.values, np.nan), cells, held
+        )
+        values = values[is_kept]
     used = int(selection.fixations["trial_id"].isin(trial_id).sum())
     return Rows(
         measure=outcome.measure,
@@ -105,6 +119,7 @@ def rows_of(study: Study, request: "ModelRequest") -> Rows:
         limit=limit,
         fixations=selection.counts().of_which_tested(used),
         notes=tuple(notes),
+        steps=(SHARING_STEP,) * is_shared,
     )
 
 
@@ -144,7 +159,7 @@ def _covariate(scan: Scan, name: str) -> pd.Series:
     if name in trial_measures(study):
         return pd.Series(of_whole_trials(scan, name).values)
     if name != "trial" and name not in covariate_names(study):
-        known = [*covariate_names(study), *trial_measures(study)]
+        known = [*covariate_names(study), *listed_names(study, trial_measures(study))]
         raise GazediffError(f"There is no covariate '{name}'. Use {listed(known, 30)}.")
     return covariate(study, name).iloc[scan.trial_id]
 

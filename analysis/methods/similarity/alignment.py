@@ -19,7 +19,7 @@ def alignment(one: Scan, first: Ints, other: Scan, second: Ints) -> Floats:
     Both are spelled with the ROIs of the first's trial, so that a scanpath from another picture meets the same
     areas. Where the study has no ROIs, a grid serves. NaN where the first has no ROI, or either no fixation.
     """
-    areas = Areas(one.study, saved_rois(one.study) if one.rois is None else one.rois)
+    areas = one.areas or Areas(one.study, saved_rois(one.study))
     scores, pairs = np.full(len(first), np.nan), np.arange(len(first))
     if areas.names:
         pairs = np.flatnonzero(areas.display[one.trial_id[first]] >= 0)

@@ -8,7 +8,7 @@ import numpy as np
 from analysis._base.arrays import Floats, Ints
 from analysis.methods.measures.scan import Scan
 from analysis.methods.similarity.alignment import GRID_SIDE, alignment
-from analysis.methods.similarity.maps import fisher_z, unit_maps
+from analysis.methods.similarity.maps import SIGMA_DEG, fisher_z, unit_maps
 from analysis.methods.similarity.multimatch import DIMENSIONS, FEWEST_FIXATIONS, multimatch
 from analysis.methods.similarity.paths import Paths
 
@@ -22,21 +22,25 @@ class Kind:
     method: Method
     column: int = 0  # among the scores that its method gives together
     needs: str = "x"
+    sigma_deg: float = SIGMA_DEG  # of maps
 
     @property
     def fewest_fixations(self) -> int:
         return FEWEST_FIXATIONS if self.method == "multimatch" else 1
 
 
+def _of_maps(label: str, sigma_deg: float) -> Kind:
+    rule = (
+        "The correlation between fixation maps, as Fisher's z. Maps were weighted by any durations, and smoothed by a "
+        f"Gaussian with σ = {sigma_deg:g}°, where a thirtieth of the longer side stands for an unknown degree"
+    )
+    return Kind(label, rule, "maps", sigma_deg=sigma_deg)
+
+
 DEFAULT_KIND = "similarity"
 # By the word that starts a measure's name.
 KINDS = {
-    DEFAULT_KIND: Kind(
-        "Map similarity",
-        "Fisher's z of the correlation between fixation maps, weighted by any durations and smoothed by a Gaussian "
-        "of 1° or, where degrees are unknown, of a thirtieth of the longer side",
-        "maps",
-    ),
+    DEFAULT_KIND: _of_maps("Map similarity", SIGMA_DEG),
     **{
         f"multimatch_{name}": Kind(
             f"Scanpath similarity in {'shape' if name == 'vector' else name}",
@@ -54,6 +58,7 @@ KINDS = {
         f"trial's ROIs or, in a study without ROIs, by a {GRID_SIDE} × {GRID_SIDE} grid",
         "alignment",
     ),
+    **{f"similarity_{sigma}deg": _of_maps(f"Map similarity at {sigma}°", sigma) for sigma in (2, 3, 4)},
 }
 
 
@@ -66,8 +71,8 @@ def pair_scores(scan: Scan, first: Ints, second: Ints, kind: str = DEFAULT_KIND)
     if KINDS[kind].method != "maps":
         return ordered_scores(KINDS[kind].method, scan, first, scan, second)[:, KINDS[kind].column]
     used, (one, other) = np.unique([first, second], return_inverse=True)
-    maps = unit_maps(scan.only(used))
-    has_gaze = maps.any(axis=1)
+    maps = unit_maps(scan.only(used), KINDS[kind].sigma_deg)
+    has_gaze = np.vecdot(maps, maps) > 0
     return np.where(has_gaze[one] & has_gaze[other], fisher_z(np.vecdot(maps[one], maps[other])), np.nan)
 
 

@@ -60,6 +60,6 @@ def _median_size_deg(study: Study) -> list[float]:
 def _weights(scan: Scan) -> Floats:
     """A fixation without a duration gets its trial's mean, or else the mean of all."""
     known_ms = np.where(scan.on_picture & (scan.duration_ms > 0), scan.duration_ms, np.nan)
-    usual_ms = 1 if np.isnan(known_ms).all() else np.nanmean(known_ms)
+    usual_ms = 1.0 if np.isnan(known_ms).all() else float(np.nanmean(known_ms))
     stand_in_ms = np.nan_to_num(scan.mean(known_ms), nan=usual_ms)[scan.trial]
     return np.where(np.isnan(known_ms), stand_in_ms, known_ms) * scan.on_picture

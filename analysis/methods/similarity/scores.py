@@ -1,7 +1,7 @@
 """Each trial's similarity to a reference: on its own picture, on other pictures, and the difference."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,10 +10,13 @@ from analysis._base.errors import GazediffError
 from analysis.methods.measures.scan import Scan, ratio
 from analysis.methods.similarity.kinds import DEFAULT_KIND, KINDS, Method
 from analysis.methods.similarity.maps import gaze_maps, unit_maps
-from analysis.methods.similarity.multimatch import FEWEST_FIXATIONS
+from analysis.methods.similarity.multimatch import DIMENSIONS, FEWEST_FIXATIONS
 from analysis.methods.similarity.references import OTHERS, Crowd, Reference
 from analysis.methods.similarity.scoring import Side, against_others, against_own, pictures_seen
 from analysis.question.comparison import Comparison
+
+# (own scores or those as a reference, matched or mismatched, trials, the method's scores), while their scan lives.
+_KNOWN: WeakKeyDictionary[Scan, dict[tuple[Reference, Method, float], Floats]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,46 +25,46 @@ class Scores:
 
     matched: Floats
     mismatched: Floats
-    # What a trial adds to an estimate by being others' reference, on the scale of its own score.
-    as_reference: Floats
 
     @property
     def net(self) -> Floats:
         return self.matched - self.mismatched
 
 
-def scores(scan: Scan, reference: Reference = OTHERS, kind: str = DEFAULT_KIND) -> Scores:
+def scores(
+    scan: Scan, reference: Reference = OTHERS, kind: str = DEFAULT_KIND, as_reference: bool = False
+) -> Scores:
     """Of each of the scan's trials. The reference trials come from the study, so the scan need not have them.
 
     kind: a key of `KINDS`.
+    as_reference: gives instead what each trial adds to an estimate by being the others' reference.
     """
-    return Scores(*_scored(scan, reference, KINDS[kind].method)[:, :, KINDS[kind].column])
-
-
-@lru_cache(maxsize=2)
-def _scored(scan: Scan, reference: Reference, method: Method) -> Floats:
-    """(the fields of `Scores`, trials, the method's scores)"""
-    return (_to_own if reference.is_own else _to_others)(scan, reference, method)
+    known, asked = _KNOWN.setdefault(scan, {}), (reference, KINDS[kind].method, KINDS[kind].sigma_deg)
+    if asked not in known:
+        known[asked] = (_to_own if reference.is_own else _to_others)(scan, *asked)
+    return Scores(*known[asked][int(as_reference), :, :, KINDS[kind].column])
 
 
 def _has_enough(scan: Scan, method: Method) -> Bools:
     return scan.total(scan.on_picture) >= (FEWEST_FIXATIONS if method == "multimatch" else 1)
 
 
-def _to_own(scan: Scan, reference: Reference, method: Method) -> Floats:
+def _to_own(scan: Scan, reference: Reference, method: Method, sigma_deg: float) -> Floats:
     """The reference viewings count whole, since a window is chosen for the trials that are scored."""
     is_at_level = reference.is_at_level(scan.study)
     viewed = Scan.of(scan.study, Comparison(), np.flatnonzero(is_at_level))
     _require_a_second_viewing(scan, viewed, reference)
     trials = np.flatnonzero(_has_enough(scan, method) & ~is_at_level[scan.trial_id])
-    own_maps, viewed_maps = (unit_maps(scan), gaze_maps(viewed)) if method == "maps" else (None, None)
+    own_maps, viewed_maps = (
+        (unit_maps(scan, sigma_deg), gaze_maps(viewed, sigma_deg)) if method == "maps" else (None, None)
+    )
     both = against_own(
         method,
         Side(scan, trials, own_maps),
         Side(viewed, np.flatnonzero(_has_enough(viewed, method)), viewed_maps),
     )
-    found = np.full((3, len(scan.trial_id), both.shape[2]), np.nan)
-    found[:2, trials], found[2] = np.where(np.isnan(both).any(axis=0), np.nan, both), 0
+    found = np.full((2, 2, len(scan.trial_id), both.shape[2]), np.nan)
+    found[0][:, trials], found[1] = np.where(np.isnan(both).any(axis=0), np.nan, both), 0
     return found
 
 
@@ -78,42 +81,46 @@ def _require_a_second_viewing(scan: Scan, viewed: Scan, reference: Reference) ->
         )
 
 
-def _to_others(scan: Scan, reference: Reference, method: Method) -> Floats:
+def _to_others(scan: Scan, reference: Reference, method: Method, sigma_deg: float) -> Floats:
     crowd = Crowd.of(scan, reference)
     trial_id = np.union1d(np.flatnonzero(crowd.level >= 0), scan.trial_id)
-    everyone = replace(Scan.of(scan.study, scan.comparison, trial_id), rois=scan.rois)
-    has_enough, maps = _has_enough(everyone, method), unit_maps(everyone) if method == "maps" else None
+    everyone = replace(Scan.of(scan.study, scan.comparison, trial_id), areas=scan.areas)
+    has_enough, maps = (
+        _has_enough(everyone, method),
+        unit_maps(everyone, sigma_deg) if method == "maps" else None,
+    )
     place = np.searchsorted(trial_id, scan.trial_id)
     trials = np.flatnonzero(has_enough[place])
     scored, seen, level = Side(everyone, place[trials], maps), pictures_seen(everyone), crowd.level[trial_id]
     levels, first, sizes = np.unique(np.where(has_enough, level, -1), return_index=True, return_counts=True)
     levels, example, sizes = levels[levels >= 0], trial_id[first][levels >= 0], sizes[levels >= 0]
     if not len(levels):
-        return np.full((3, len(scan.trial_id), 1 + max(each.column for each in KINDS.values())), np.nan)
+        return np.full((2, 2, len(scan.trial_id), len(DIMENSIONS)), np.nan)
     sides = (Side(everyone, np.flatnonzero(has_enough & (level == each)), maps) for each in levels)
     # (2, levels, trials, the method's scores)
     by_level = np.stack([against_others(method, scored, side, seen) for side in sides], axis=1)
-    net = by_level[0] - by_level[1]
-    is_used = ~np.isnan(net) & crowd.is_reference[example, None, None]
+    by_level = np.where(np.isnan(by_level).any(axis=0), np.nan, by_level)
+    is_used = ~np.isnan(by_level[0]) & crowd.is_reference[example, None, None]
     used = is_used.sum(axis=0)
-    found = np.full((3, len(scan.trial_id), net.shape[2]), np.nan)
-    found[:2, trials] = ratio(np.where(is_used, by_level, 0).sum(axis=1), used)
+    found = np.full((2, 2, len(scan.trial_id), used.shape[1]), np.nan)
+    found[0][:, trials] = ratio(np.where(is_used, by_level, 0).sum(axis=1), used)
     own_level = np.searchsorted(levels, level[scored.trials])
     is_in_crowd = crowd.is_reference[scan.trial_id[trials], None]
-    found[2, trials] = ratio(_pull(net, crowd.cell[example], sizes, own_level) * is_in_crowd, used)
+    pulls = np.array([_pull(part, crowd.cell[example], sizes, own_level) for part in by_level])
+    found[1][:, trials] = ratio(pulls * is_in_crowd, used)
     return found
 
 
-def _pull(net: Floats, cell: Ints, sizes: Ints, own_level: Ints) -> Floats:
+def _pull(by_level: Floats, cell: Ints, sizes: Ints, own_level: Ints) -> Floats:
     """(trials, scores) how much more a trial raises its own cell's scores than the other cells', as their reference.
 
     Similarity is mutual, so that is its similarity to its own cell less that to the others. It counts the more, the
     smaller the share of its cell that its level is.
-    net: (levels, trials, scores). cell, sizes: (levels,). own_level: (trials,).
+    by_level: (levels, trials, scores). cell, sizes: (levels,). own_level: (trials,).
     """
     is_in = np.unique(cell[cell >= 0])[:, None] == cell
     shares = is_in * sizes / (is_in @ sizes)[:, None]  # (cells, levels)
-    to_cells = np.tensordot(shares, np.nan_to_num(net), 1)
+    to_cells = np.tensordot(shares, np.nan_to_num(by_level), 1)
     own_cell = is_in.argmax(axis=0)[own_level]
     to_own = to_cells[own_cell, np.arange(len(own_level))]
     to_others = (to_cells.sum(axis=0) - to_own) / max(1, len(to_cells) - 1)

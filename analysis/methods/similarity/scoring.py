@@ -91,15 +91,12 @@ def against_others(method: Method, scored: Side, reference: Side, seen: dict[int
 
         def of_the_rest(person: int, shown: Ints) -> Floats:
             sums, counts = totals[shown], viewers[shown]
-            if len(
-                own := np.compress(
-                    np.isin(picture[of_person.get(person, [])], shown), of_person.get(person, [])
-                )
-            ):
+            own = of_person.get(person, np.zeros(0, int))
+            if len(own := own[np.isin(picture[own], shown)]):
                 places, place = np.unique(np.searchsorted(shown, picture[own]), return_inverse=True)
                 sums[places] -= group_means(reference.maps_of(own), place)
                 counts[places] -= 1
-            return sums / counts[:, None].astype(np.float32)
+            return np.divide(sums, counts[:, None], dtype=np.float32)
 
         return _by_maps(scored, available, of_the_rest)
     order, own_rank = np.argsort(key, kind="stable"), rank[scored.person]
