@@ -30,6 +30,7 @@ class Scenario:
     hot_share: float = 0  # of the fixations go to a spot that each picture has somewhere
     planted: float = 0  # of the fixations go to 'b'
     lacking: float = 0  # of the pictures have no 'b'
+    longer: float = 1  # the trials of pictures with 'b' have this many times the others' fixations
     people: int = 12
     pictures: int = 16
 
@@ -41,6 +42,8 @@ SCENARIOS = {
     "centre bias, one layout": Scenario(jitter_px=0),
     "centre bias, stray hot spots, ROI often absent": Scenario(hot_share=0.3, lacking=0.4),
     "centre bias, 6 people and 4 pictures": Scenario((22, 22), people=6, pictures=4),
+    "centre bias, pictures with the ROI viewed longer": Scenario((14, 22), lacking=0.5, longer=2),
+    "centre bias, pictures with the ROI viewed shorter": Scenario((14, 22), lacking=0.5, longer=0.5),
     "planted: 5% of fixations": Scenario(planted=0.05),
 }
 
@@ -50,7 +53,8 @@ def simulated(scenario: Scenario, seed: int) -> tuple[Study, list[Roi]]:
     rng, people, pictures = np.random.default_rng(seed), scenario.people, scenario.pictures
     centres_px = np.array([[100, 75], [166, 75]]) + rng.uniform(-1, 1, (pictures, 2, 2)) * scenario.jitter_px
     has_b = rng.random(pictures) >= scenario.lacking
-    trial = np.repeat(np.arange(people * pictures), rng.integers(7, 14, people * pictures))
+    counts = rng.integers(7, 14, people * pictures) * np.tile(np.where(has_b, scenario.longer, 1), people)
+    trial = np.repeat(np.arange(people * pictures), counts.astype(int))
     (person, picture), count = np.divmod(trial, pictures), len(trial)
     position_px = rng.random((count, 2)) * SIZE_PX
     if scenario.has_centre_bias:

@@ -92,6 +92,16 @@ def test_size_and_place_alone_are_no_preference(name):
     assert results[0].answer.startswith("The share of fixations is not shown to differ from chance")
 
 
+def test_pictures_that_are_viewed_longer_give_their_roi_no_preference():
+    study, rois = simulated(Scenario((14, 30), lacking=0.5, longer=3, people=20, pictures=24), seed=0)
+    result = means(study, ALL, rois, only=["reached", "fixations", "dwell_ms", "visits"])
+    assert not any(each.is_beyond_chance for each in result.tested)
+    for each in by_measure(result, "b").values():
+        assert each.by_others.chance == pytest.approx(each.estimate.value, rel=0.15)
+    assert "adjusted to the trial's own length" in result.methods()
+    assert "own length" not in means(study_of(BY_HAND), ALL, ROIS).methods()
+
+
 def test_one_layout_cannot_tell_content_from_place():
     study, rois = simulated(SCENARIOS["centre bias, one layout"], seed=0)
     result = means(study, ALL, rois, only=["fixation_share"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from analysis.methods.measures.waits import restricted_waits, watched_until
 _MOST_PATHS, _FEWEST_PATHS, _MOST_FIXATIONS = 20, 2, 1_000_000
 # An ROI whose namesakes on other pictures hold this share of the same fixations lies in one place on them all.
 _SAME_PLACE = 0.9
+# Fewer lenders than this do not show how a measure grows with a trial's length.
+_FEWEST_LENDERS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,7 @@ class Chance:
 
     values: dict[str, Floats]  # by measure
     reached: Floats  # how likely the trial is to reach the ROI at all
+    allows_for_length: bool = False  # some values were adjusted to their trial's own length
 
 
 def paths_a_trial(scan: Scan) -> int:
@@ -76,7 +80,7 @@ class Chances:
         # Only the ROIs are the host's. All else that a measure reads is the lender's own.
         laid = replace(lent, trial_id=scan.trial_id[host], position_px=lent.position_px * zoom)
         members = Membership(laid, self._areas)
-        chance = self._measured(lent, members, host, self._measures)
+        chance = self._measured(lent, members, host, self._measures, donor)
         at_home = scan.places_of(donor)[0]
         for code in range(len(self._areas.names)):
             has_roi = (members.area == code).any(axis=1)[laid.trial]
@@ -102,21 +106,58 @@ class Chances:
         is_used = is_other & np.isin(host, self._hosts)
         return host[is_used], donor[is_used]
 
-    def _measured(self, paths: Scan, members: Membership, host: Ints, measures: Sequence[str]) -> Chance:
-        """The mean over each host's scanpaths. These are the trials of `paths`, and `members` says where they fell."""
-        gaze = InRois(paths, members.is_inside, members)
+    def _measured(
+        self, paths: Scan, members: Membership, host: Ints, measures: Sequence[str], donor: Ints | None = None
+    ) -> Chance:
+        """The mean over each host's scanpaths. These are the trials of `paths`, and `members` says where they fell.
 
-        def of_hosts(name: str) -> Floats:
-            if not len(host):
-                return np.full(self.reached.shape, np.nan)
-            values = gaze.measure(name)
-            if name in self._limits:
-                values = self._restricted(paths, members, name, values)
+        donor: the trials that lent them, if they are not the hosts' own.
+        """
+        if not len(host):
+            blanks = {name: np.full(self.reached.shape, np.nan) for name in measures}
+            return Chance(blanks, np.full(self.reached.shape, np.nan))
+        gaze, by_measure, allows_for_length = InRois(paths, members.is_inside, members), {}, False
+
+        def of_hosts(values: Floats) -> Floats:
             is_known, trials = ~np.isnan(values), len(self._scan.trial_id)
             parts = np.where(is_known, values, 0), is_known.astype(float)
             return self._by_roi(ratio(*(group_sums(each, host, groups=trials) for each in parts)))
 
-        return Chance({name: of_hosts(name) for name in measures}, of_hosts("reached"))
+        for name in measures:
+            values = gaze.measure(name)
+            if name in self._limits:  # A restricted mean allows for length already.
+                values = self._restricted(paths, members, name, values)
+            elif donor is not None:
+                change = self._for_length(values, members, host, donor)
+                values, allows_for_length = values + change, allows_for_length or bool(change.any())
+            by_measure[name] = of_hosts(values)
+        return Chance(by_measure, of_hosts(gaze.measure("reached")), allows_for_length)
+
+    @cached_property
+    def _lengths(self) -> Floats:
+        """(trials, 3) Amounts grow in step with the fixations and their time, and other measures level off."""
+        scan = self._scan
+        return np.column_stack([scan.counts, np.log1p(scan.counts), scan.total(np.nan_to_num(scan.duration_ms))])
+
+    def _for_length(self, values: Floats, members: Membership, host: Ints, donor: Ints) -> Floats:
+        """(scanpaths, slots) what each lent value would gain if its scanpath were as long as its host.
+
+        Without this, an ROI would beat chance merely because its pictures were viewed for longer. The slopes are those
+        among one host's lenders, none of which can have followed the ROI.
+        """
+        change = np.zeros(values.shape)
+        for code in range(len(self._areas.names)):
+            path, slot = np.nonzero((members.area == code) & ~np.isnan(values))
+            if len(np.unique(donor[path])) < _FEWEST_LENDERS:
+                continue
+            lengths = self._lengths[donor[path]]
+            _, own, count = np.unique(host[path], return_inverse=True, return_counts=True)
+            centred = lengths - (group_sums(lengths, own, groups=len(count)) / count[:, None])[own]
+            # Rounding must not pass for a difference in length.
+            centred[np.abs(centred) < 1e-6] = 0
+            slopes = np.linalg.lstsq(centred, values[path, slot], rcond=1e-9)[0]
+            change[path, slot] = (self._lengths[host[path]] - lengths) @ slopes
+        return change
 
     def _restricted(self, paths: Scan, members: Membership, name: str, waits: Floats) -> Floats:
         until, values = watched_until(paths, name), np.full(waits.shape, np.nan)

@@ -103,6 +103,7 @@ class MeansRequest(OnMeasures[Means]):
             ),
             paths=paths_a_trial(scan),
             others="trials" if areas.vary_by_trial else "pictures",
+            allows_for_length=against.allows_for_length,
             fixations=design.selection.counts(),
             notes=(*design.selection.notes, *notes),
         )
@@ -141,6 +142,10 @@ class _AgainstChance:
             chances = Chances(scan, areas, measures, {each.key.measure: each.limit for each in waits})
             self._chances = {"by_area": chances.by_area(rng), "by_others": chances.by_other_pictures(rng)}
             self._reached = chances.reached
+
+    @property
+    def allows_for_length(self) -> bool:
+        return any(each.allows_for_length for each in self._chances.values())
 
     def baselines(self, key: Key, values: Floats) -> dict[str, Any]:
         """By their names in a `Mean`. Whole trials and the rest of the picture have none."""

@@ -110,6 +110,7 @@ class Means(Result[Any]):
     steps: tuple[str, ...]  # of the model
     paths: int  # the most scanpaths that a trial's chance was taken from
     others: str  # what lent them: "pictures", or "trials" where ROIs vary by trial
+    allows_for_length: bool  # the chance by others was adjusted to each trial's own length
 
     def definition(self, key: Key) -> Measure:
         return definition_of(self.study, key.measure, bool(key.roi))

@@ -218,6 +218,12 @@ def _chance_steps(result: Means) -> list[str]:
             f"for up to {result.paths} of the same participant's scanpaths from other {result.others}, scaled to the "
             "picture."
         )
+        if result.allows_for_length:
+            but = ", except for restricted means" * bool(result.waits)
+            lines.append(
+                "Where enough scanpaths were lent, it was adjusted to the trial's own length by linear regression "
+                f"among them, on the number of fixations, its logarithm and any summed durations{but}."
+            )
     if result.pairs:
         lines.append(
             "ROIs were compared by each trial's difference between them, on the trials that have both."
