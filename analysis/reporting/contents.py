@@ -9,7 +9,9 @@ from analysis._base.checked import field_types
 from analysis._base.errors import GazediffError
 from analysis.catalogue import METHODS
 from analysis.method.request import Request
+from analysis.methods.describing.means import MeansRequest
 from analysis.methods.measures.areas import OnRois
+from analysis.methods.measures.testing import MeasuresRequest
 from analysis.methods.model.request import ModelRequest
 from analysis.question.comparison import Comparison
 from analysis.question.spelling import spelt_one_way
@@ -41,6 +43,9 @@ def contents_of(
         with suppress(GazediffError):  # The Export page says why.
             pinned.append(pin.request(study))
     chosen, runs, earlier = list(leading), [], []
+    if not leading and columns_of_roles(study, settings):
+        # Maps know places and not roles, so the overall test would miss a bias towards what changes its place.
+        chosen += current_requests(MeasuresRequest, study, comparison, settings)
     for method in METHODS:
         kind = method.request
         runs += kind.run_before(study)
@@ -59,6 +64,16 @@ def contents_of(
         [each for each in earlier if is_test(each) and is_about(each, comparison, study)],
         len({_question(each.comparison, study) for each in rest if not is_about(each, comparison, study)}),
     )
+
+
+def columns_of_roles(study: Study, settings: Mapping[str, Any]) -> list[str]:
+    """The trials' columns with which the report's ROIs vary."""
+    given = {name: settings[name] for name in settings.keys() & {"rois", "names"}}
+    try:
+        rois = MeansRequest(comparison=Comparison(), **given).chosen(study)
+    except GazediffError:  # The methods that use them will say why.
+        return []
+    return list(dict.fromkeys(name for each in rois for name, _ in each.where))
 
 
 def current_requests(

@@ -11,11 +11,13 @@ from analysis._base.words import counted, joined
 from analysis.method.request import Request
 from analysis.method.sentences import not_tested
 from analysis.method.tested import Tested
+from analysis.methods.decoding.result import DecodingResult
 from analysis.methods.heatmaps import Heatmaps
 from analysis.methods.summary import to_add
 from analysis.question.covariates import title_of
 from analysis.question.selection import NO_DEGREES, select
 from analysis.reporting.abstract import plain_title
+from analysis.reporting.contents import columns_of_roles
 from analysis.reporting.document import Document, Heading, Paragraph
 from analysis.reporting.findings import Findings, Section
 
@@ -34,6 +36,8 @@ def add_method(document: Document, findings: Findings) -> None:
         document.add(Paragraph(_description(findings)))
     elif any(isinstance(each, Tested) for each in findings.results):
         document.add(Paragraph(_question(findings)))
+    if columns := columns_of_roles(findings.study, findings.settings):
+        document.add(Paragraph(_roles(columns, findings)))
     for sections, texts in _by_owners(findings.analyses).items():
         run_in = _names(sections, findings.analyses)
         document.add(*(Paragraph(text, "" if index else run_in) for index, text in enumerate(texts)))
@@ -70,6 +74,12 @@ def _paragraphs(section: Section) -> list[str]:
     )
     texts.append(result.fixations.describe() if result.fixations.kept and not is_of_several else "")
     return [text for text in texts if text not in ("", NO_DEGREES)]  # The apparatus has that one.
+
+
+def _roles(columns: Sequence[str], findings: Findings) -> str:
+    has_maps = any(isinstance(each, DecodingResult) for each in findings.results)
+    maps = " The overall test and the maps take no ROIs, so a preference for what changes its place can cancel in them."
+    return f"The ROIs varied from trial to trial with {joined(list(columns), 12)}.{maps * has_maps}"
 
 
 def _description(findings: Findings) -> str:

@@ -16,6 +16,7 @@ from analysis import (
     study_from_table,
     write_report,
 )
+from analysis.reporting.contents import contents_of
 from analysis.simulation import dot_probe
 from analysis.simulation.dot_probe import BIAS_MS, HEIGHT_PX, ROIS, WIDTH_PX, dot_probe_table
 from analysis.study.columns import typed_table
@@ -84,4 +85,18 @@ def test_the_demo_goes_from_its_import_to_a_report(tmp_path, monkeypatch):
     study = dot_probe.save_dot_probe_demo(tmp_path / "demo")
     report = write_report(study, GROUPS, tmp_path / "report", shuffles=99)
     assert "picture by picture" in " ".join(report.omissions)
+    text = (tmp_path / "report/methods_and_results.txt").read_text(encoding="utf-8")
+    assert "We treat ‘Measures’ as the primary test" in text
+    assert "The ROIs varied from trial to trial with threat_side." in text
     assert {"threat", "neutral"} <= set(pd.read_csv(tmp_path / "report/tables/measures.csv")["roi"])
+
+
+def test_the_measures_lead_a_report_whose_rois_vary_by_trial():
+    study, rois = imported(dot_probe_table(12, 12, faces=2)), tuple(ROIS)
+
+    def first(leading=(), **settings):
+        return contents_of(study, GROUPS, leading, settings, False).requests[0]
+
+    assert first(rois=rois).name == "measures"
+    assert first().name != "measures"
+    assert first([CompareRequest(comparison=GROUPS)], rois=rois) == CompareRequest(comparison=GROUPS)

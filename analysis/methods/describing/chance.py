@@ -137,7 +137,9 @@ class Chances:
     def _lengths(self) -> Floats:
         """(trials, 3) Amounts grow in step with the fixations and their time, and other measures level off."""
         scan = self._scan
-        return np.column_stack([scan.counts, np.log1p(scan.counts), scan.total(np.nan_to_num(scan.duration_ms))])
+        return np.column_stack(
+            [scan.counts, np.log1p(scan.counts), scan.total(np.nan_to_num(scan.duration_ms))]
+        )
 
     def _for_length(self, values: Floats, members: Membership, host: Ints, donor: Ints) -> Floats:
         """(scanpaths, slots) what each lent value would gain if its scanpath were as long as its host.
