@@ -11,6 +11,7 @@ from analysis._base.words import as_texts, capitalised, proportion
 from analysis.method.result import Result
 from analysis.method.tested import Tested
 from analysis.methods.describing.result import Means
+from analysis.methods.describing.wording import limits_of
 from analysis.methods.individuals.result import Individuals
 from analysis.methods.measures.result import Measures
 from analysis.methods.measures.wording import impossible_means
@@ -83,6 +84,8 @@ def _of_individuals(result: Individuals) -> list[PaperTable]:
 def _of_a_description(result: Means) -> list[PaperTable]:
     model = "Means are the mixed model's."
     chance = "Chances are plain means over the trials, and a mean is beyond chance only if it is beyond each."
+    if limits := " or ".join(limits_of(result).values()):
+        chance += f" Waits are restricted means, up to {limits}."
     parts = (
         ("means in each ROI", [each for each in result.means if each.baselines], f"{model} {chance}"),
         (

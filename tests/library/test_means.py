@@ -21,6 +21,7 @@ from analysis import (
 from analysis._base.progress import silent
 from analysis.reporting.findings import findings_of
 from analysis.reporting.manuscript import manuscript
+from analysis.reporting.paper_tables import tables_for_text
 from analysis.reporting.report import usual_comparison
 from benchmarks.chance import SCENARIOS, Scenario, simulated
 from tests.support import most_alarms, study_of
@@ -54,6 +55,15 @@ def test_chances_equal_a_case_worked_by_hand():
     assert share.by_others.chance == pytest.approx((1 + 1 + 1 + 0) / 16)
     assert (wait.estimate.value, wait.by_others.chance) == pytest.approx((450, (0 + 900 + 0 + 1200) / 4))
     assert share.row["verdict"] == "Too little to test"
+
+
+def test_the_limit_of_a_restricted_mean_is_stated_with_its_event():
+    study = study_of(BY_HAND)
+    result = means(study, ALL, ROIS)
+    assert "up to 1,200 ms or 4 fixations for all ROIs" in result.methods()
+    assert tables_for_text(result)[0].note.endswith("up to 1,200 ms or 4 fixations.")
+    late = means(study, Comparison(time_from="end", window_ms=(-900, -300)), ROIS, only=["time_to_first_ms"])
+    assert "up to −300 ms from the trial's end." in late.detail
 
 
 def test_a_lent_scanpath_keeps_its_own_start_and_is_scaled_to_the_picture():

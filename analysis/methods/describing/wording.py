@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from analysis._base.words import capitalised, counted, joined, p_equals
 from analysis.methods.measures.areas import ANY_ROI
+from analysis.methods.measures.waits import limit_in_words, waits_step
 from analysis.methods.measures.wording import what_was_measured
 
 if TYPE_CHECKING:
@@ -14,11 +15,6 @@ if TYPE_CHECKING:
     from analysis.methods.describing.result import Mean, Means
 
 _MOST_NAMED = 4
-_WAITS_STEP = (
-    "Some trials never reach an ROI, so waits for it are restricted means: the area under its survival curve "
-    "(Kaplan & Meier, 1958), up to one limit for all ROIs. Each trial entered as its pseudo-observation (Andersen & "
-    "Pohar Perme, 2010)."
-)
 
 
 def called(roi: str | None) -> str:
@@ -145,6 +141,14 @@ def _reach(estimates: Sequence[Estimate]) -> str:
     return f"{people}, on {'pictures like these' if has_pictures else 'these pictures only'}"
 
 
+def limits_of(result: Means) -> dict[str, str]:
+    """In words, for each measure that is a wait. All ROIs share it."""
+    time_from = result.comparison.time_from
+    return {
+        each.key.measure: limit_in_words(each.key.measure, each.limit, time_from) for each in result.waits
+    }
+
+
 def details_of(result: Means, group: Sequence[Mean], most_rois: int = 2, most_pairs: int = 1) -> list[str]:
     """The numbers behind a measure's answer."""
     rois, own = _rois(group), group[0].estimate
@@ -160,9 +164,8 @@ def details_of(result: Means, group: Sequence[Mean], most_rois: int = 2, most_pa
     shown = rois[:most_rois]
     pairs = _pairs(group)[:most_pairs]
     lines += [*(_of_roi(result, each) for each in shown), *(_of_pair(result, each) for each in pairs)]
-    if limits := [each.limit for each in result.waits if each.key.measure == group[0].key.measure]:
-        unit = "ms" if result.definition(group[0].key).unit == "ms" else "fixations"
-        lines.append(f"These are restricted means, up to {limits[0]:,.0f} {unit}.")
+    if limit := limits_of(result).get(group[0].key.measure):
+        lines.append(f"These are restricted means, up to {limit}.")
     if found := [test for each in group if each.is_beyond_chance for test in each.tests if test]:
         reach = _reach(found)
         is_even = all(_reach([each]) == reach for each in found)
@@ -194,7 +197,9 @@ def results_text(result: Means) -> str:
 
 def method_text(result: Means) -> str:
     measured = what_was_measured(result.definition, [each.key for each in result.means])
-    lines = [*measured, *result.preparation, *[_WAITS_STEP] * bool(result.waits), *result.steps]
+    limits = " or ".join(limits_of(result).values())
+    waits = [waits_step(False, f"{limits} for all ROIs")] if limits else []
+    lines = [*measured, *result.preparation, *waits, *result.steps]
     return "\n\n".join(filter(None, [" ".join(lines), " ".join(_chance_steps(result))]))
 
 

@@ -6,7 +6,7 @@ from analysis._base.words import ALPHA, capitalised, counted, joined, p_equals, 
 from analysis.inference.correlation import Correlation
 from analysis.inference.reliability import Reliability
 from analysis.methods.individuals.score import GOOD, POOR, Grade, Score
-from analysis.methods.measures.waits import WAITS_STEP
+from analysis.methods.measures.waits import waits_step
 from analysis.methods.measures.wording import what_was_measured
 
 if TYPE_CHECKING:
@@ -158,4 +158,4 @@ def methods(result: "Individuals") -> str:
             f"{result.request.shuffles:,} shuffles of each trait{within} (Westfall & Young, 1993)."
         )
     has_waits = any(each.measure.is_wait for each in result.scores)
-    return "\n\n".join([" ".join(lines), *[WAITS_STEP] * has_waits])
+    return "\n\n".join([" ".join(lines), *[waits_step(result.comparison.has_term)] * has_waits])

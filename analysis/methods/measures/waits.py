@@ -5,12 +5,26 @@ import numpy as np
 from analysis._base.arrays import Floats, Ints, group_rows
 from analysis.inference.censoring import pseudo_times_ms, shared_limit_ms
 from analysis.methods.measures.scan import Scan
+from analysis.question.events import event_called
 
-WAITS_STEP = (
-    "Some trials never reach an ROI, so waits for it are restricted means: the area under each level's own survival "
-    "curve (Kaplan & Meier, 1958), up to a limit for which every level was watched. Each trial entered as its "
-    "pseudo-observation (Andersen & Pohar Perme, 2010)."
-)
+
+def waits_step(has_levels: bool = True, limits: str = "") -> str:
+    """For a methods text. `limits` says up to where, if that is known."""
+    curve = "each level's own survival curve" if has_levels else "its survival curve"
+    usual = (
+        "a limit for which every level was watched" if has_levels else "a limit that the trials' lengths set"
+    )
+    return (
+        f"Some trials never reach an ROI, so waits for it are restricted means: the area under {curve} (Kaplan & "
+        f"Meier, 1958), up to {limits or usual}. Each trial entered as its pseudo-observation (Andersen & Pohar "
+        "Perme, 2010)."
+    )
+
+
+def limit_in_words(measure: str, limit: float, time_from: str) -> str:
+    if not measure.endswith("_ms"):
+        return f"{limit:g} fixation{'s' * (limit != 1)}"
+    return f"{limit:,.0f} ms".replace("-", "−") + (f" from {event_called(time_from)}" if time_from else "")
 
 
 def watched_until(scan: Scan, measure: str) -> Floats:

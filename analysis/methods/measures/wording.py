@@ -9,8 +9,7 @@ from analysis._base.words import capitalised, counted, joined, p_equals
 from analysis.method import sentences
 from analysis.methods.measures.areas import ANY_ROI, ELSEWHERE
 from analysis.methods.measures.sizes import caveats_of, in_apa_style, size_of
-from analysis.methods.measures.waits import WAITS_STEP
-from analysis.question.events import event_called
+from analysis.methods.measures.waits import limit_in_words, waits_step
 
 if TYPE_CHECKING:
     from analysis.methods.measures.measure import Measure
@@ -73,9 +72,7 @@ def _wait(result: Measures, wait: Wait) -> str:
     ]
     if len(shares) > 4:
         shares = [f"{min(wait.arrived):.0%} to {max(wait.arrived):.0%} of a level's trials"]
-    limit = f"{wait.limit:,.0f} ms" if wait.key.measure.endswith("_ms") else f"{wait.limit:g} fixations"
-    if result.comparison.time_from and wait.key.measure.endswith("_ms"):
-        limit = f"{limit.replace('-', '−')} from {event_called(result.comparison.time_from)}"
+    limit = limit_in_words(wait.key.measure, wait.limit, result.comparison.time_from)
     arrived = "" if wait.key.versus else f"; the ROI was reached in {joined(shares)}"
     plain = [
         f"{result.definition(wait.key).amount(mean)} with {cell}"
@@ -150,7 +147,7 @@ def _follow_up(result: Measures, finding: MeasureFinding) -> str:
 
 def method_text(result: Measures) -> str:
     lines = what_was_measured(result.definition, [each.key for each in result.findings])
-    return " ".join([*lines, WAITS_STEP] if result.waits else lines)
+    return " ".join([*lines, waits_step()] if result.waits else lines)
 
 
 def what_was_measured(definition: Callable[[Key], Measure], keys: Sequence[Key]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from analysis._base.words import ALPHA, capitalised, counted, joined, p_equals
 from analysis.methods.measures.areas import ANY_ROI
-from analysis.methods.measures.waits import WAITS_STEP
+from analysis.methods.measures.waits import waits_step
 from analysis.methods.model.findings import Contrast, Effect, Mean, Size, Tested
 
 if TYPE_CHECKING:
@@ -240,7 +240,7 @@ def method_text(result: ModelResult) -> str:
     if result.is_logged:
         lines.append("Its means are therefore geometric means, and their contrasts are ratios.")
     if result.limit is not None:
-        lines.append(WAITS_STEP)
+        lines.append(waits_step(bool(result.request.crossed)))
     if result.is_exact:
         return " ".join([*lines, _EXACT])
     return " ".join([*lines, *result.steps, *_tests_in_words(result)])

@@ -21,7 +21,7 @@ from analysis.inference.anova import Effect
 from analysis.method import sentences
 from analysis.methods.measures.areas import ANY_ROI
 from analysis.methods.measures.sizes import caveats_of, in_apa_style, size_of
-from analysis.methods.measures.waits import WAITS_STEP
+from analysis.methods.measures.waits import waits_step
 from analysis.methods.roi.settings import paper_margin_px
 
 if TYPE_CHECKING:
@@ -204,7 +204,7 @@ def method_text(sweep: RoiSweep) -> str:
         f"To see whether the ROIs' size mattered (Prosser et al., 2026), we took the {sweep.measure.label.lower()} "
         f"with each ROI eroded and dilated by a Euclidean disk, at {counted(len(margins_px), 'margin')} from "
         f"{margin(sweep, min(margins_px))} to {margin(sweep, max(margins_px))}.",
-        WAITS_STEP if area.limit is not None else "",
+        waits_step() if area.limit is not None else "",
         *_anova_steps(sweep),
         "Each image's ROI was also tested alone, as drawn."
         if any(each.stimuli for each in sweep.areas)
