@@ -80,9 +80,14 @@ class Arrivals(Result["ArrivalsRequest"]):
 
     @property
     def detail(self) -> str:
-        return (
-            "Of the trials that have the ROI, the rest end without a new fixation in it. Nothing is tested."
+        asked = self.comparison
+        is_cut = asked.window_ms or asked.time_from or asked.fixation_numbers
+        rest = (
+            "have no new fixation in it in the part that was analysed"
+            if is_cut
+            else "end without a new fixation in it"
         )
+        return f"Of the trials that have the ROI, the rest {rest}. Nothing is tested."
 
     @property
     def table(self) -> pd.DataFrame:

@@ -37,7 +37,7 @@ SECTORS = 16
 _MOST_BINS = 40
 # A fixation number is shown while this share of a level's trials has it.
 _LEAST_SHARE_OF_TRIALS = 0.1
-NUMBERS_SHOWN = "A fixation number is shown if a tenth of the level's trials have it."
+NUMBERS_SHOWN = "A fixation number is shown if a tenth of its curve's trials have it."
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

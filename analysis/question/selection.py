@@ -59,7 +59,7 @@ class FixationCounts:
             "outside the time window or fixation range": self.out_of_range,
             "without timing": self.untimed,
             "to match the groups": self.unmatched,
-            "in trials that the test does not use": self.untested,
+            "in trials that it does not use": self.untested,
         }
         left_out = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count)
         emptied = (

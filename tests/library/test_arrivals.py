@@ -86,6 +86,7 @@ def test_a_margin_and_a_window_change_what_arrives():
     late = arrivals(STUDY, replace(AB, window_ms=(250, 590)), [TARGET])
     assert list(curve(late, "by fixation", "fixation")) == pytest.approx([0, (0 + 1 + 1 / 2) / 3])
     assert late.area().by_time.x[0] == 250
+    assert "no new fixation in it in the part that was analysed" in late.detail
 
 
 def test_counted_back_from_the_end_the_axis_begins_with_the_arrivals():

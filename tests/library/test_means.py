@@ -137,6 +137,8 @@ def test_steps_and_time_equal_a_case_worked_by_hand():
     steps = paths(study, ALL, ROIS)
     assert steps.states == ("it", "elsewhere")
     assert steps.shares == pytest.approx(np.array([[3, 0], [2, 1]]) / 6)
+    assert "step into or out of an ROI is from ‘elsewhere’ to ‘it’, with 33.3%" in steps.answer
+    assert "66.7% of the steps stay within one ROI, or outside them all" in steps.detail
     both = [*ROIS, Roi("one", "other", Rectangle(*RIGHT, 50, 100))]
     course = roi_shares(study, ALL, both, bin_ms=300)
     assert course.shares == pytest.approx(np.array([[0, 0.5, 1, 1], [1, 0, 0, 0]]))

@@ -44,14 +44,16 @@ class Paths(Result["PathsRequest"]):
         if not moves.any():
             return f"No scanpath steps between {self._states}."
         start, end = np.unravel_index(moves.argmax(), moves.shape)
+        kind = "into or out of an ROI" if self.has_rois else f"between {self._states}"
         return (
-            f"The commonest step between {self._states} is from ‘{self.states[start]}’ to ‘{self.states[end]}’, "
+            f"The commonest step {kind} is from ‘{self.states[start]}’ to ‘{self.states[end]}’, "
             f"with {moves.max():.1%} of all steps."
         )
 
     @property
     def detail(self) -> str:
-        stays = f" {np.trace(self.shares):.1%} of the steps stay within one." * (
+        where = "one ROI, or outside them all" if self.has_rois else "one ninth"
+        stays = f" {np.trace(self.shares):.1%} of the steps stay within {where}." * (
             not np.isnan(self.shares).any()
         )
         whose = " with an ROI" * self.has_rois

@@ -125,7 +125,8 @@ def _of_pair(result: Means, pair: Mean) -> str:
     interval = (
         " (95% CI {} to {})".format(*(measure.change(end, with_unit=False) for end in ends)) if ends else ""
     )
-    where = f"On the {counted(own.pictures, 'picture')} with both, " if len(pair.key.versus) == 1 else ""
+    both = "On the trials" if result.others == "trials" else f"On the {counted(own.pictures, 'picture')}"
+    where = f"{both} with both, " if len(pair.key.versus) == 1 else ""
     return capitalised(
         "{}{} less {} is ".format(where, *_sides(pair))
         + f"{measure.change(sign * own.value)}{interval}, where chance is {_chances(result, pair, sign)}; "

@@ -108,7 +108,7 @@ def _on_correlations(result: "Individuals") -> list[str]:
             f"That score is mostly error ({_numbers(lead.reliability)}), so take the correlation with care."
         )
     else:
-        lines.append(f"{on_reliability(lead, 'That score')}, so its small r says little.")
+        lines.append(f"{on_reliability(lead, 'That score')}, so its r says little.")
     if count > 1 and passing:
         lines.append(
             f"Of {count} correlations, corrected together, {passing} {'pass' if passing > 1 else 'passes'}."

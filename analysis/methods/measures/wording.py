@@ -37,7 +37,7 @@ def details(result: Measures) -> list[str]:
     if others := [name_of(result, each.key) for each in found[1:]]:
         lines.append(
             f"Of {counted(len(result.findings), 'measure')}, corrected together, "
-            f"{len(found)} pass; the others are {joined(others, 5)}."
+            f"{len(found)} pass; the others that do are {joined(others, 5)}."
         )
     elif len(result.findings) > 1:
         lines.append(f"All {len(result.findings)} measures are corrected together.")
