@@ -36,7 +36,7 @@ class Quality:
     trials: (
         pd.DataFrame
     )  # labels, then fixations, duration_ms, off_image, lost, excluded, cleaned and outlier
-    participants: pd.DataFrame  # trials, then the means of the same
+    participants: pd.DataFrame  # trials, then the means of the same; duration_ms is the median fixation's
     trial_columns: tuple[str, ...]
     set_aside: SetAside
 
@@ -81,7 +81,7 @@ def quality_of(study: Study) -> Quality:
     trials = trials.sort_values(columns, ignore_index=True)
     by_person = trials.groupby("participant", observed=True)
     people = by_person.agg(dict.fromkeys(checks, "mean")).assign(
-        **set_aside.participants, trials=by_person.size()
+        duration_ms=_median_durations_ms(study), **set_aside.participants, trials=by_person.size()
     )
     return Quality(
         trials.assign(**_outliers(trials, True)),
@@ -89,6 +89,14 @@ def quality_of(study: Study) -> Quality:
         tuple(columns),
         set_aside,
     )
+
+
+def _median_durations_ms(study: Study) -> pd.Series | float:
+    """Of each participant's fixations. A mean over trials would follow one trial of one long stare."""
+    table = study.fixations
+    if "duration" not in table:
+        return np.nan
+    return table.groupby("participant", observed=True)["duration"].median()
 
 
 def _is_left(table: pd.DataFrame) -> pd.Series:

@@ -79,3 +79,12 @@ def test_trials_and_people_without_a_fixation_can_be_excluded(tmp_path, gazediff
     study = exclude(study, Exclusion("lost", {"participant": "C", "trial": 2}))
     with pytest.raises(GazediffError, match="names added data"):
         undo_addition(study)
+
+
+def test_one_long_stare_makes_its_trial_stand_out_but_not_its_participant():
+    table = table_of(within(6, 2), spread_px=10).assign(duration=200.0)
+    table.loc[table.index[:4], "duration"] = 16_000
+    quality = quality_of(study_of(table))
+    assert quality.participants["duration_ms"].tolist() == [200] * 6
+    assert quality.answer == "Of 6 participants, none stands out."
+    assert (quality.trials["outlier"] == "high fixation duration").sum() == 1
