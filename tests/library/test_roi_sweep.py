@@ -284,3 +284,17 @@ def test_dilated_rois_say_where_they_begin_to_meet():
         pytest.approx(30, abs=0.5),
     )
     assert roi_sweep(study, AB, rois, margins_px=[0, 25]).meeting is None
+
+
+@pytest.mark.parametrize(
+    ("drawn_on", "cause"),
+    [
+        (["a1"], "No trial of level 'b' has an ROI"),
+        (["a1", "a2", "b1"], "Only 1 picture of level 'b' has an ROI"),
+    ],
+)
+def test_a_level_whose_pictures_lack_the_roi_is_named(drawn_on, cause):
+    table = table_of(within(6, 2))
+    table = pd.concat(table.assign(stimulus=table["condition"] + number) for number in "12")
+    with pytest.raises(GazediffError, match=cause):
+        roi_sweep(study_of(table), AB, [Roi(name, "left", LEFT) for name in drawn_on])

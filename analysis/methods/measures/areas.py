@@ -16,7 +16,7 @@ from analysis._base.setting import Setting
 from analysis._base.words import counted
 from analysis.method.request import Answer, Request
 from analysis.methods.measures.scan import Scan
-from analysis.question.design import Design, testable
+from analysis.question.design import FEWEST_IN_GROUP, Design, testable
 from analysis.study.model import MAX_SIDE_PX, Study
 from analysis.study.rois.displays import Display, displays_of
 from analysis.study.rois.region import Region, region_of
@@ -178,6 +178,7 @@ class Areas:
     def where_any(self, design: Design, lack: str) -> Design:
         """Of the trials that have an area. `lack` says why a picture without any is left out."""
         has_area = self.display[design.trial_id] >= 0
+        _require_in_each_level(design, has_area)
         design = design.on_pictures(set(design.trials["stimulus"][has_area].unique()), lack)
         if (has_area := self.display[design.trial_id] >= 0).all():
             return design
@@ -241,3 +242,21 @@ class Membership:
     def state(self) -> Ints:
         """(fixations,) index into `names`."""
         return self.area[self._scan.trial, self.slot]
+
+
+def _require_in_each_level(design: Design, has_area: Bools) -> None:
+    """Says that ROIs are lacking, where the design that they leave could only say that trials or pictures are."""
+    if design.term.is_slope or has_area.all() or not has_area.any():
+        return
+    left = design.only(has_area)
+    for cell in np.unique(design.cell):
+        pictures, level = left.trials["image"][left.cell == cell].nunique(), design.term.cells[cell]
+        if not pictures:
+            raise GazediffError(
+                f"No trial of level '{level}' has an ROI. Draw or copy one onto its pictures."
+            )
+        if left.by_pictures and pictures < FEWEST_IN_GROUP:
+            raise GazediffError(
+                f"Only {counted(pictures, 'picture')} of level '{level}' has an ROI, and each level needs "
+                f"{FEWEST_IN_GROUP}. Draw or copy it onto more."
+            )
