@@ -104,7 +104,7 @@ def curve_figure(sweep: RoiSweep, area: AreaSweep, index: int | None = None) -> 
             fixedrange=True,
         ),
         yaxis=axis(
-            "Unadjusted p" if area.anova.is_of_model else "ANOVA's p",
+            "Raw p" if area.anova.is_of_model else "ANOVA's p",
             type="log",
             domain=[0, 0.42],
             range=[float(np.log10(lowest_p)) - 0.35, 0.15],
@@ -197,7 +197,8 @@ def _plot_area(layout: dict[str, Any]) -> dict[str, Any]:
 def slider_caption(sweep: RoiSweep, area: AreaSweep) -> str:
     return (
         f"{area.anova.description} {outlines_key(sweep)} Dots: participants. Band: 95% interval. "
-        "Choosing the margin that works is a multiple test. Report the p above, or a margin fixed in advance."
+        "Choosing the margin that works is a multiple test. Report the headline's p, or the robust p of a margin "
+        "fixed in advance."
     )
 
 

@@ -27,7 +27,7 @@ from analysis.methods.roi.settings import paper_margin_px
 if TYPE_CHECKING:
     from analysis.methods.roi.result import AreaSweep, RoiSweep
 
-ANOVA_HEADINGS = ("Effect", "F", "df", "Its p", "p to report", "Partial η²")
+ANOVA_HEADINGS = ("Effect", "F", "df", "Plain p", "Robust p", "Partial η²")
 
 
 def margin(sweep: RoiSweep, margin_px: float) -> str:
