@@ -70,7 +70,7 @@ def time_course_figure(course: TimeCourse) -> Figure:
     return figure(
         traces,
         xaxis=axis(time_title(time_from), range=[course.edges_ms[0], course.edges_ms[-1]]),
-        yaxis=axis(title, tickformat="g" if course.shows == "z" else ".0%", range=limits),
+        yaxis=axis(title, range=limits) | ({} if course.shows == "z" else {"tickformat": ".0%"}),
         shapes=[
             *(shading | {"x0": each.start_ms, "x1": each.end_ms} for each in course.periods),
             *([reference_line("x", 0)] if time_from and edges_ms[0] < 0 < edges_ms[-1] else []),
