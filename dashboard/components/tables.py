@@ -82,10 +82,12 @@ def table(name: str, shown: ShownTable, href: str = "") -> html.Div:
 
 
 def _column(shown: ShownTable, index: int) -> dict[str, Any]:
-    """As wide as its longest text, or its heading's longest word."""
+    """As wide as its longest text, or its heading's longest word, with a character to spare for wide letters."""
     heading = shown.headings[index]
     longest = max((len(row[index]) for row in shown.rows), default=0)
-    chars = max(min(longest, 60), *(len(word) + 1 for word in heading.split() or [""]), len(heading) / 2 + 1)
+    chars = max(
+        min(longest + 1, 60), *(len(word) + 1 for word in heading.split() or [""]), len(heading) / 2 + 1
+    )
     return {
         "field": f"c{index}",
         "context": index,
