@@ -50,6 +50,8 @@ from analysis.methods.time_course.testing import (
     decoding_time_course,
     roi_time_course,
 )
+from analysis.methods.viewers.types import ViewerTypesRequest, viewer_types
+from analysis.methods.viewers.types_result import ViewerTypes
 from analysis.question.comparison import Comparison
 from analysis.reporting.planned import mark_planned, planned_test
 from analysis.reporting.report import write_report
@@ -137,6 +139,8 @@ __all__ = [
     "Study",
     "SummaryRequest",
     "TimeCourse",
+    "ViewerTypes",
+    "ViewerTypesRequest",
     "Viewers",
     "__version__",
     "accept_pictures",
@@ -189,5 +193,6 @@ __all__ = [
     "table",
     "undo_addition",
     "undo_cleaning",
+    "viewer_types",
     "write_report",
 ]

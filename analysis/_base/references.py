@@ -37,6 +37,10 @@ REFERENCES = {
         "Greenhouse, S. W., & Geisser, S. (1959). On methods in the analysis of profile data. "
         "Psychometrika, 24(2), 95–112."
     ),
+    "Hartigan & Hartigan, 1985": (
+        "Hartigan, J. A., & Hartigan, P. M. (1985). The dip test of unimodality. The Annals of Statistics, "
+        "13(1), 70–84."
+    ),
     "Hemerik et al., 2020": (
         "Hemerik, J., Goeman, J. J., & Finos, L. (2020). Robust testing in generalized linear models by "
         "sign flipping score contributions. Journal of the Royal Statistical Society: Series B, 82(3), "
@@ -85,6 +89,10 @@ REFERENCES = {
     "Maris & Oostenveld, 2007": (
         "Maris, E., & Oostenveld, R. (2007). Nonparametric statistical testing of EEG- and MEG-data. "
         "Journal of Neuroscience Methods, 164(1), 177–190. https://doi.org/10.1016/j.jneumeth.2007.03.024"
+    ),
+    "Meinshausen et al., 2009": (
+        "Meinshausen, N., Meier, L., & Bühlmann, P. (2009). P-values for high-dimensional regression. Journal "
+        "of the American Statistical Association, 104(488), 1671–1681."
     ),
     "Mundlak, 1978": (
         "Mundlak, Y. (1978). On the pooling of time series and cross section data. Econometrica, 46(1), "

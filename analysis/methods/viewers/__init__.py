@@ -1,0 +1,1 @@
+"""How alike people look: matched against mismatched pictures, pairs of scanpaths, and types of viewer."""

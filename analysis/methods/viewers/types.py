@@ -1,0 +1,118 @@
+"""The matrix of people, and whether they fall into types."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from analysis._base.arrays import Floats, Ints, group_rows, group_sums
+from analysis._base.errors import GazediffError
+from analysis._base.progress import Progress, Reporter
+from analysis._base.words import joined
+from analysis.inference.shuffles import DEFAULT_SHUFFLES
+from analysis.method.request import Request
+from analysis.methods.measures.scan import Scan
+from analysis.methods.similarity.maps import fisher_z, to_unit_length, unit_maps
+from analysis.methods.viewers.clustering import centred, find_types, leading_axis
+from analysis.methods.viewers.links import links_of
+from analysis.methods.viewers.matrix import (
+    FEWEST_PICTURES,
+    MOST_OTHER_PICTURES,
+    PairScores,
+    comparable,
+    matrices_of,
+)
+from analysis.methods.viewers.types_result import ViewerTypes
+from analysis.question.comparison import Comparison
+from analysis.question.design import design_of
+from analysis.question.selection import select
+from analysis.study.model import Study
+
+
+def viewer_types(
+    study: Study,
+    comparison: Comparison | None = None,
+    *,
+    shuffles: int = DEFAULT_SHUFFLES,
+    seed: int = 0,
+    report: Reporter | None = None,
+) -> ViewerTypes:
+    """How alike each pair of people look, and whether they fall into types that hold on other pictures.
+
+    comparison: optional. It only chooses the trials and fixations: nobody's level is used to find the types.
+    seed: of the shuffles, the halves of the pictures and their baselines. The others are those of `compare`.
+    """
+    request = ViewerTypesRequest(comparison=comparison or Comparison(), shuffles=shuffles, seed=seed)
+    return request.run(study, report)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ViewerTypesRequest(Request[ViewerTypes]):
+    name = "types"
+    title = "Types of viewer"
+    result_type = ViewerTypes
+    is_symmetric = True
+
+    def suits(self, study: Study) -> bool:
+        return False
+
+    def compute(self, study: Study, report: Reporter) -> ViewerTypes:
+        design = design_of(select(study, self.comparison), False)
+        person, names = pd.factorize(design.trials["participant"], sort=True)
+        picture, pictures = pd.factorize(design.trials["stimulus"], sort=True)
+        if len(names) < 2 or len(pictures) < 2:
+            raise GazediffError(
+                "A matrix of people takes at least two participants, and two pictures: one for the other's baseline."
+            )
+        scores = map_scores(Scan.of_design(design), person, picture)
+        matrices = matrices_of(scores, len(names), len(pictures), self.draws.generator("halves"), report)
+        is_kept = comparable(matrices.whole)
+        if is_kept.sum() < 2:
+            raise GazediffError(
+                "A matrix of people takes participants who saw the same pictures, and too few did."
+            )
+        matrices, is_used = matrices.among(is_kept), is_kept[person]
+        shared = _shared_pictures(person[is_used], picture[is_used])
+        report(Progress("Testing for types"))
+        type_of, cuts = np.zeros(is_kept.sum(), int), []
+        if shared >= FEWEST_PICTURES:
+            type_of, cuts = find_types(matrices.levelled, matrices.halves, self.draws)
+        type_of_trial = type_of[np.cumsum(is_kept)[person[is_used]] - 1]
+        notes = list(design.selection.notes)
+        if not is_kept.all():
+            left_out = joined(list(names[~is_kept]), 12)
+            notes.append(f"Left out, for sharing too few pictures with most of the others: {left_out}.")
+        used = design.selection.fixations["trial_id"].isin(design.trial_id[is_used]).sum()
+        return ViewerTypes(
+            participants=tuple(names[is_kept]),
+            type_of=tuple(type_of.tolist()),
+            matrix=matrices.whole.astype(np.float32),
+            order=tuple(np.lexsort([leading_axis(centred(matrices.levelled)), type_of]).tolist()),
+            cuts=tuple(cuts),
+            links=links_of(study, design.trial_id[is_used], type_of_trial) if type_of.any() else (),
+            pictures=shared,
+            has_repeats=bool(design.trials[is_used].duplicated(["participant", "stimulus"]).any()),
+            fixations=design.selection.counts().of_which_tested(int(used)),
+            notes=tuple(notes),
+        )
+
+
+def _shared_pictures(person: Ints, picture: Ints) -> int:
+    """How many were seen by at least two people."""
+    return int((pd.Series(person).groupby(picture).nunique() > 1).sum())
+
+
+def map_scores(scan: Scan, person: Ints, picture: Ints) -> PairScores:
+    """Fisher's z of the correlation of people's maps. Someone's viewings of one picture make one map."""
+    trials_on, people = group_rows(picture), person.max() + 1
+
+    # The ring of pictures comes back only to those it began with, so few maps need be held at once.
+    @lru_cache(maxsize=MOST_OTHER_PICTURES + 2)
+    def maps_on(picture: int) -> Floats:
+        """(people, waves), NaN for those without gaze on it."""
+        trials = trials_on[picture]
+        maps = to_unit_length(group_sums(unit_maps(scan.only(trials)), person[trials], groups=people))
+        return np.where(maps.any(axis=1, keepdims=True), maps, np.nan)
+
+    return lambda first, second: fisher_z(maps_on(first) @ maps_on(second).T)

@@ -1,0 +1,201 @@
+"""The matrix of people and their types, in tables and sentences."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis._base.arrays import Floats, StoredArray, for_json
+from analysis._base.words import ALPHA, counted, joined, p_equals
+from analysis.method.result import Result
+from analysis.methods.measures.participants import columns_of_people
+from analysis.methods.similarity.maps import SIGMA_DEG
+from analysis.methods.viewers.clustering import FEWEST_IN_TYPE, FEWEST_TO_CUT, Cut
+from analysis.methods.viewers.links import Link
+from analysis.methods.viewers.matrix import FEWEST_PICTURES, HALVINGS, MOST_OTHER_PICTURES
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class ViewerTypes(Result[Any]):
+    participants: tuple[str, ...]
+    type_of: tuple[int, ...]  # each one's, from 0 for the largest. All are 0 where no types are found.
+    matrix: (
+        StoredArray  # (participants, participants) Fisher's z, less its baseline; NaN where a pair has none
+    )
+    order: tuple[int, ...]  # in which the matrix is drawn
+    cuts: tuple[Cut, ...]  # that were tested, that of everyone first. None where there is too little to test.
+    links: tuple[Link, ...]
+    pictures: int
+    has_repeats: bool
+
+    @property
+    def types(self) -> int:
+        return max(self.type_of) + 1
+
+    @property
+    def sizes(self) -> list[int]:
+        return np.bincount(self.type_of).tolist()
+
+    @property
+    def p(self) -> float | None:
+        """That there is more than one type."""
+        return self.cuts[0].p if self.cuts else None
+
+    @property
+    def answer(self) -> str:
+        people = counted(len(self.participants), "participant")
+        if not self.cuts:
+            return (
+                f"Types of viewer cannot be tested with {people} and {counted(self.pictures, 'picture')}: "
+                f"that takes at least {FEWEST_TO_CUT} and {FEWEST_PICTURES}."
+            )
+        if self.types == 1:
+            return f"Only one type of viewer is found among the {people} ({p_equals(self.cuts[0].p)})."
+        sizes = joined([str(each) for each in self.sizes], 8)
+        linked = f" and go with {joined([each.factor for each in self.links], 3)}" if self.links else ""
+        return (
+            f"The {people} fall into {self.types} types of viewer, of {sizes} people, which hold on other "
+            f"pictures{linked}."
+        )
+
+    @property
+    def detail(self) -> str:
+        if not self.cuts:
+            return "The matrix still shows how alike each pair looks."
+        first = self.cuts[0]
+        holds, dip = p_equals(first.p_holds), f"dip = {first.dip:.3f}, {p_equals(first.p_dip)}"
+        if self.types > 1:
+            lines = [
+                f"The first cut into two clusters holds on other pictures ({holds}), with a gap between ({dip})."
+            ]
+            later = [each.p for each in self.cuts[1:] if each.passes]
+            lines += (
+                [f"{counted(len(later), 'further cut')} passed both tests ({_at_most(later)})."]
+                if later
+                else []
+            )
+            return " ".join([*lines, *map(self._in_words, self.links[:1])])
+        caution = "Types that overlap, or that few people have, could be missed."
+        if first.p_holds <= ALPHA:
+            return (
+                f"People do differ: two clusters found on half of the pictures differ on the rest too ({holds}). But no "
+                f"gap is shown between them ({dip}), so the difference may be one of degree. {caution}"
+            )
+        return f"Two clusters found on half of the pictures are not shown to differ on the rest ({holds}). {caution}"
+
+    def _in_words(self, link: Link) -> str:
+        is_of_people = link.factor in columns_of_people(self.study)
+        return (
+            f"On a picture, two people of one type had the same {link.factor} {link.within_types:.0%} of the time, and "
+            f"two of different types {link.between_types:.0%}."
+            + " So the types may be the design's lists, and no kinds of people."
+            * (not is_of_people)
+        )
+
+    def methods(self) -> str:
+        repeats = " A participant's viewings of one image were averaged into one map." * self.has_repeats
+        lines = [
+            f"For each pair of participants we correlated their maps of each image (σ = {SIGMA_DEG:g}°), took Fisher's "
+            f"z, subtracted its mean with one of the two on up to {MOST_OTHER_PICTURES} other images, and averaged "
+            f"over the images.{repeats}",
+            *self.preparation,
+        ]
+        if self.cuts:
+            lines += [
+                "To find types of viewer, each image's mean and each participant's general similarity were taken out "
+                "of this matrix, and participants were cut in two along its leading eigenvector, where the variance "
+                f"between the two clusters was greatest and each had at least {FEWEST_IN_TYPE}. No factor was used.",
+                f"The images were halved at random {HALVINGS} times, each half with its own baselines. Clusters were "
+                "found on either half, and similarity within them was tested against that between them on the other, by "
+                f"{self.request.shuffles:,} permutations of the participants; p is twice the median of these "
+                "(Meinshausen et al., 2009).",
+                "Since any cut through a continuum would pass that, we also averaged each participant's held-out "
+                "similarity to one cluster less the other, and tested these scores for more than one mode with the dip "
+                "test (Hartigan & Hartigan, 1985). A cut had to pass both tests.",
+                f"Its clusters were then cut and tested in turn if they had at least {FEWEST_TO_CUT} participants, each "
+                "at α = .05." * (self.types > 1),
+            ]
+        return " ".join(filter(None, lines))
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each type. Similarities are plain means over the matrix's pairs."""
+        type_of = np.array(self.type_of)
+        return pd.DataFrame(
+            {
+                "type": index + 1,
+                "people": size,
+                "similarity_within": _mean(self.matrix[type_of == index][:, type_of == index]),
+                "similarity_to_other_types": _mean(self.matrix[type_of == index][:, type_of != index]),
+            }
+            for index, size in enumerate(self.sizes)
+        )
+
+    @property
+    def more_tables(self) -> Mapping[str, pd.DataFrame]:
+        names = np.array(self.participants)
+        first, second = np.triu_indices(len(names), 1)
+        tables = {
+            "cuts": pd.DataFrame(map(self._cut_row, self.cuts)),
+            "types by level": pd.DataFrame(self._by_level()),
+            "participants": pd.DataFrame(self._people()),
+            "matrix": pd.DataFrame(
+                {"participant": names[first], "other": names[second]}
+                | {"similarity": self.matrix[first, second].astype(float)}
+            ),
+        }
+        return {name: table for name, table in tables.items() if len(table)}
+
+    def _cut_row(self, cut: Cut) -> dict[str, Any]:
+        types = sorted({self.type_of[person] + 1 for person in cut.people})
+        return {
+            "of_types": ", ".join(map(str, types)),
+            "first_cluster": sum(cut.is_first),
+            "second_cluster": len(cut.people) - sum(cut.is_first),
+            "dip": cut.dip,
+            "p_holds": cut.p_holds,
+            "p_dip": cut.p_dip,
+            "verdict": "Separate types" if cut.passes else "Not shown to be types",
+        }
+
+    def _people(self) -> list[dict[str, Any]]:
+        scores = self.cuts[0].scores if self.cuts else [None] * len(self.participants)
+        return [
+            {"participant": name, "type": own + 1, "mean_similarity": _mean(row), "held_out_score": score}
+            for name, own, row, score in zip(
+                self.participants, self.type_of, self.matrix, scores, strict=True
+            )
+        ]
+
+    def _by_level(self) -> list[dict[str, Any]]:
+        """For the factors of people that the types go with."""
+        labels = self.study.trial_labels.drop_duplicates("participant").set_index("participant")
+        rows = []
+        for factor in (each.factor for each in self.links if each.factor in columns_of_people(self.study)):
+            levels = labels[factor].loc[list(self.participants)].astype(str).to_numpy()
+            for level, counts in pd.crosstab(levels, np.array(self.type_of)).iterrows():
+                people = {f"type {index + 1}": int(count) for index, count in enumerate(counts)}
+                rows.append({"factor": factor, "level": level} | people)
+        return rows
+
+    def numbers(self) -> dict[str, Any]:
+        return super().numbers() | {
+            "detail": self.detail,
+            "types": self.types if self.cuts else None,
+            "p": self.p,
+            "cuts": [self._cut_row(each) for each in self.cuts],
+            "goes_with": [asdict(each) for each in self.links],
+            "participants": self._people(),
+            "matrix": for_json(self.matrix.astype(float).round(4)),
+        }
+
+
+def _mean(values: Floats) -> float | None:
+    known = values[~np.isnan(values)]
+    return float(known.mean()) if known.size else None
+
+
+def _at_most(p_values: list[float]) -> str:
+    return p_equals(max(p_values), "p" if len(p_values) == 1 else "largest p")
