@@ -50,6 +50,8 @@ from analysis.methods.time_course.testing import (
     decoding_time_course,
     roi_time_course,
 )
+from analysis.methods.viewers.matched import MeanSimilarityRequest, SimilarityRequest, similarity
+from analysis.methods.viewers.matched_result import MeanSimilarity, Similarity
 from analysis.methods.viewers.types import ViewerTypesRequest, viewer_types
 from analysis.methods.viewers.types_result import ViewerTypes
 from analysis.question.comparison import Comparison
@@ -104,6 +106,8 @@ __all__ = [
     "IndividualsRequest",
     "MapsRequest",
     "MapsResult",
+    "MeanSimilarity",
+    "MeanSimilarityRequest",
     "Means",
     "MeansRequest",
     "Measures",
@@ -135,6 +139,8 @@ __all__ = [
     "Scene",
     "Setting",
     "Setup",
+    "Similarity",
+    "SimilarityRequest",
     "Stimulus",
     "Study",
     "SummaryRequest",
@@ -188,6 +194,7 @@ __all__ = [
     "saved_rois",
     "scanpaths",
     "set_role",
+    "similarity",
     "simulate_study",
     "study_from_table",
     "table",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from analysis.checking.false_alarms import AlarmsRequest
 from analysis.checking.power import PowerRequest
 from analysis.figures.exhibit import Exhibit, Look, table_exhibit
-from analysis.figures.exhibits import answers, curves, described, individuals, model, places, ways
+from analysis.figures.exhibits import answers, curves, described, individuals, model, places, viewers, ways
 from analysis.method.request import Request
 from analysis.method.result import Result
 from analysis.methods.arrivals import ArrivalsRequest
@@ -28,6 +28,8 @@ from analysis.methods.saccades import SaccadesRequest
 from analysis.methods.scanpaths.testing import ScanpathsRequest
 from analysis.methods.summary import SummaryRequest
 from analysis.methods.time_course.testing import CourseRequest, RoiCourseRequest
+from analysis.methods.viewers.matched import MeanSimilarityRequest, SimilarityRequest
+from analysis.methods.viewers.types import ViewerTypesRequest
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -72,6 +74,9 @@ METHODS = [
     Method(RoiRequest, {"/roi": places.roi_sensitivity}),
     Method(ScanpathsRequest, {"/scanpaths": ways.scanpaths}),
     Method(PathsRequest, {"/scanpaths": described.paths}),
+    Method(SimilarityRequest, {"/similarity": viewers.similarity}),
+    Method(MeanSimilarityRequest, {"/similarity": viewers.similarity}),
+    Method(ViewerTypesRequest, {"/similarity": viewers.types}),
     Method(RoiSharesRequest, {"/time": described.roi_shares}),
     Method(CourseRequest, {"/time": ways.time_course}),
     Method(RoiCourseRequest, {"/time": ways.time_course}),

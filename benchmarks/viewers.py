@@ -84,6 +84,7 @@ SCENARIOS = {
     "continuum": {
         "Tastes in a bell curve": (replace(ALIKE, tastes="normal"), 150),
         "Tastes spread evenly": (replace(ALIKE, tastes="even"), 300),
+        "The same, 60 people": (replace(ALIKE, tastes="even", people=60), 150),
         "The same, half as strong, 60 people": (replace(ALIKE, tastes="even", strength=0.5, people=60), 150),
     },
     "power": {

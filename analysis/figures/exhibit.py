@@ -37,6 +37,9 @@ class Look:
         str | None, Setting("whose scanpaths; by default some of everyone's", key="who")
     ] = None
     trial: str | None = None  # one of that person's, by its name
+    left: str | None = None  # of two scanpaths side by side, by their trials' names
+    right: str | None = None
+    right_image: str | None = None  # by default the left one's
     nth: int | None = (
         None  # as bookmarks and pins may have it: a place among their trials in each level, from 1
     )

@@ -1,5 +1,6 @@
 """Trials' paths, each over the picture that was shown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +10,18 @@ from analysis._base.arrays import Floats, Ints, for_json
 from analysis._base.words import image_called
 from analysis.figures.panels import Backdrop, Panel, panels_figure
 from analysis.figures.picture_urls import picture_url
-from analysis.figures.theme import Figure, Trace, as_text, colours_of, dots, lines, readable_text
+from analysis.figures.theme import (
+    SIDE_COLOURS,
+    Figure,
+    Trace,
+    as_text,
+    colours_of,
+    dots,
+    lines,
+    readable_text,
+)
 from analysis.question.design import Design
-from analysis.study.model import Stimulus
+from analysis.study.model import Stimulus, Study
 
 # More than these in one panel are a tangle.
 _MOST_TRIALS, _MOST_FIXATIONS, _FIRST_FIXATIONS = 12, 48, 8
@@ -48,7 +58,7 @@ def scanpaths_figure(design: Design, rows: Ints, canvas: Stimulus) -> Paths:
     panels, has_others = [], (trials["stimulus"] != canvas.name).any()
     for (cell, name), group in groups:
         stimulus, colour = study.stimuli[name], colours_of(term)[cell]
-        zoom = min(canvas.width_px / stimulus.width_px, canvas.height_px / stimulus.height_px)
+        zoom, backdrop = _fitted(study, stimulus, canvas)
         count = min(most or len(group), len(group))
         shown = group.iloc[np.linspace(0, len(group) - 1, count).astype(int)]
         apart_px = _NUMBERS_APART * canvas.longer_side_px if count == 1 else None
@@ -57,8 +67,6 @@ def scanpaths_figure(design: Design, rows: Ints, canvas: Stimulus) -> Paths:
             for trial_id, who in shown["participant"].items()
             for trace in _path(paths[trial_id].iloc[:first], who, zoom, colour, apart_px)
         ]
-        source = picture_url(study, stimulus, grey=True)
-        backdrop = Backdrop(source, 0, 0, zoom * stimulus.width_px, zoom * stimulus.height_px)
         title = f"{term.cells[cell]}: {name}" if has_others else term.cells[cell]
         title = title if term.column else image_called(name)
         panels.append(Panel(title, None, traces, colour, backdrop))
@@ -71,6 +79,26 @@ def scanpaths_figure(design: Design, rows: Ints, canvas: Stimulus) -> Paths:
         else []
     )
     return Paths(figure, f"Only {' of '.join(parts)} are drawn." if parts else "")
+
+
+def pair_figure(design: Design, rows: Sequence[int], titles: Sequence[str]) -> Figure:
+    """Two trials side by side, each as large as the first one's picture."""
+    study, fixations = design.selection.study, design.selection.fixations
+    stimuli = [study.stimuli[name] for name in design.trials["stimulus"].iloc[list(rows)]]
+    canvas, panels = stimuli[0], []
+    for row, stimulus, title, colour in zip(rows, stimuli, titles, SIDE_COLOURS, strict=True):
+        zoom, backdrop = _fitted(study, stimulus, canvas)
+        own = fixations[fixations["trial_id"] == design.trial_id[row]]
+        traces = _path(own, own["participant"].iloc[0], zoom, colour, _NUMBERS_APART * canvas.longer_side_px)
+        panels.append(Panel(title, None, traces, colour, backdrop))
+    return panels_figure(canvas, picture_url(study, canvas, grey=True), panels, [], 1, columns=2)
+
+
+def _fitted(study: Study, stimulus: Stimulus, canvas: Stimulus) -> tuple[float, Backdrop]:
+    """The zoom at which a picture fits the canvas, and the picture at that size."""
+    zoom = min(canvas.width_px / stimulus.width_px, canvas.height_px / stimulus.height_px)
+    source = picture_url(study, stimulus, grey=True)
+    return zoom, Backdrop(source, 0, 0, zoom * stimulus.width_px, zoom * stimulus.height_px)
 
 
 def _path(rows: pd.DataFrame, who: str, zoom: float, colour: str, apart_px: float | None) -> list[Trace]:

@@ -29,6 +29,8 @@ _HEADINGS = {
     "p_flipped": "p by shuffles",
     "p_chance": "Adjusted p, beyond chance",
     "chance_by_others": "Chance by other pictures",
+    "p_holds": "p, holds on other pictures",
+    "p_dip": "p, a gap",
     "smallest_p": "Least p possible",
     "ci_low": "95% CI from",
     "ci_high": "to",

@@ -1,6 +1,7 @@
 """The matrix of people, their held-out scores, and each type's gaze."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -66,7 +67,7 @@ def people_matrix(result: ViewerTypes) -> Figure:
         }
     sizes = np.bincount(np.array(result.type_of)[order], minlength=result.types)
     ends = np.cumsum(sizes) - 0.5
-    ticks = {"showticklabels": len(order) <= _MOST_NAMED}
+    ticks: dict[str, Any] = {"showticklabels": len(order) <= _MOST_NAMED}
     if result.types > 1:
         labels = [f"Type {index + 1}" for index in range(result.types)]
         ticks = {"tickvals": (ends - sizes / 2).tolist(), "ticktext": labels}

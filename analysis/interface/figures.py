@@ -7,6 +7,7 @@ from analysis.figures.classification import classification_overlay
 from analysis.figures.exhibit import Exhibit, Look, Shown
 from analysis.figures.exhibits import places
 from analysis.figures.exhibits.places import tests_of
+from analysis.figures.exhibits.viewers import shown_pair
 from analysis.figures.grid import grid_size_figure
 from analysis.figures.heatmaps import with_ring
 from analysis.figures.learning_curve import learning_curve_figure
@@ -63,6 +64,7 @@ __all__ = [
     "roi",
     "scanpath_figure",
     "scatter_figure",
+    "shown_pair",
     "shown_table",
     "tests_of",
     "trial_choices",

@@ -20,11 +20,14 @@ from analysis.methods.network.run import Estimate, Networks, usual_preset
 from analysis.methods.observers import wording
 from analysis.methods.observers.scanpath import binned_scanpath
 from analysis.methods.roi.settings import MEASURES
+from analysis.methods.similarity.kinds import KINDS
 from analysis.methods.spots import Spot, spot_at
+from analysis.methods.viewers.matched import similarity_scores
 
 __all__ = [
     "DATA_FILE",
     "GRID_SIDES",
+    "KINDS",
     "MEASURES",
     "NO_FACTOR",
     "ROI",
@@ -49,6 +52,7 @@ __all__ = [
     "published_disagreements",
     "roi_measures",
     "scorable",
+    "similarity_scores",
     "size_at",
     "spot_at",
     "trial_measures",

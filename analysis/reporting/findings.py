@@ -22,6 +22,7 @@ from analysis.methods.heatmaps import Heatmaps
 from analysis.methods.saccades import Saccades
 from analysis.methods.scanpaths.result import Scanpaths
 from analysis.methods.summary import Summary
+from analysis.methods.viewers.types_result import ViewerTypes
 from analysis.question.comparison import Comparison
 from analysis.question.selection import select
 from analysis.reporting.abstract import name_of, scope_of
@@ -123,6 +124,8 @@ class Findings:
             ]
         if isinstance(result, Scanpaths | Paths):
             views.insert(0, (method.page, Look(show="all")))  # The transitions, which the text is about.
+        if isinstance(result, ViewerTypes) and result.types > 1:
+            views.append((method.page, Look(show="all")))  # Each type's gaze.
         if isinstance(result, Saccades):
             views.append((method.page, Look(show="all")))  # By fixation number.
         if isinstance(result, Arrivals) and not result.sets_rois_side_by_side:

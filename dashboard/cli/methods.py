@@ -72,6 +72,15 @@ def register(commands: options.Commands) -> None:
     options.add_comparison(parser, analysis.IndividualsRequest, is_required=False)
     parser.set_defaults(run=_individuals)
 
+    parser = commands.add_parser(
+        "similarity", help="how like other gaze each person's is, or types of viewer"
+    )
+    options.add_comparison(parser, analysis.SimilarityRequest, is_required=False)
+    parser.add_argument(
+        "--types", action="store_true", help="give the matrix of people, and test it for types"
+    )
+    parser.set_defaults(run=_similarity)
+
     checks = analysis.AlarmsRequest, analysis.PowerRequest
     add = command("check", "count false alarms on these data, and simulate power", *checks, run=_check)
     add("--only", choices=["alarms", "power"])
@@ -172,6 +181,19 @@ def _individuals(arguments: argparse.Namespace) -> None:
     mark_if_asked(arguments, result.request)
     note(*result.account)
     print_result(result, {name: each for name, each in result.more_tables.items() if name != "people"})
+
+
+def _similarity(arguments: argparse.Namespace) -> None:
+    kind: Any = (
+        analysis.SimilarityRequest if arguments.by or arguments.slope else analysis.MeanSimilarityRequest
+    )
+    if arguments.types:
+        kind = analysis.ViewerTypesRequest
+        if options.given(arguments, "measure", "rois", "names", "union", "margin_px"):
+            raise GazediffError(
+                "Types of viewer come from the correlation of maps, so --types takes no measure or ROI."
+            )
+    _show(arguments, _result(kind, arguments))
 
 
 def _observers(arguments: argparse.Namespace) -> None:

@@ -60,11 +60,13 @@ def menu(label: str, key: str, choices: Choices, value: str, kind: str = "", **r
     return field(label, _select(key, choices, value), kind, **_ruled(key, key=key, **rule))
 
 
-def menu_of_changes(label: str, choices: Mapping[str, Mapping[str, Any]], chosen: str) -> html.Label:
+def menu_of_changes(
+    label: str, choices: Mapping[str, Mapping[str, Any]], chosen: str, kind: str = ""
+) -> html.Label:
     """Each choice, by its label, changes several keys."""
     values = {text: as_json(changes) for text, changes in choices.items()}
     labels = {value: text for text, value in values.items()} | ({} if chosen in values else {"{}": chosen})
-    return field(label, _select(label, labels, values.get(chosen, "{}")), **_ruled(label))
+    return field(label, _select(label, labels, values.get(chosen, "{}")), kind, **_ruled(label))
 
 
 def toggle(label: str, key: str, choices: Choices, value: str, **rule: Any) -> html.Div:

@@ -43,6 +43,7 @@ _DESCRIBING_PAGES = {
     "/measures": "Measures",
     "/model": "Model",
     "/scanpaths": "Scanpaths",
+    "/similarity": "Similarity",
     "/time": "Time course",
     "/arrivals": "First looks",
     "/saccades": "Saccades",

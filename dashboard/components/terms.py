@@ -29,6 +29,8 @@ _TERMS = {
     "Top five": "How often the right person is among the classifier's five best guesses.",
     "Reliability": "How far people's scores would keep their order with other pictures, from 0 to 1.",
     "Trait": "A column of numbers that differs between people and never within one, such as age.",
+    "Matched and mismatched": "Gaze on the same picture, and on others, which share only the centre and habits.",
+    "Type of viewer": "A cluster of people that holds on other pictures, and that a gap parts from the rest.",
     "Fold": "One round of training on part of the data and testing on the rest.",
     "False alarm": "A significant result where there is no effect. 5% is expected.",
     "Power": "How often a study of this size would find an effect that is really there.",

@@ -35,7 +35,7 @@ add_page(
         "First looks",
         method_layout(_arrivals, "Each ROI and level", live.result(_plot), name_field, margin_field),
         question="How and when?",
-        place=5,
+        place=6,
         terms=("ROI", "Margin"),
         with_image=False,
         lapsed=lapsed_rois,

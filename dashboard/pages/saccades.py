@@ -20,7 +20,7 @@ add_page(
             ),
         ),
         question="How and when?",
-        place=6,
+        place=7,
         terms=("Saccade",),
         with_image=False,
     )

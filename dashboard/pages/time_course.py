@@ -85,7 +85,7 @@ add_page(
             setting(CourseRequest, "bin_ms", applies=_has_times),
         ),
         question="How and when?",
-        place=4,
+        place=5,
         terms=("Accuracy", "ROI", "Cluster", "p"),
         lapsed=_lapsed,
     )

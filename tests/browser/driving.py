@@ -22,6 +22,7 @@ PAGES = [
     "/time",
     "/arrivals",
     "/saccades",
+    "/similarity",
 ]
 PAGES += ["/observers", "/individuals", "/data", "/check", "/jobs", "/export"]
 _IS_SETTLED = """() => document.querySelector("#body h1")

@@ -33,11 +33,12 @@ from analysis import (
     write_report,
 )
 from analysis._base.checked import field_types
-from analysis.catalogue import METHODS
+from analysis.catalogue import METHODS, method_of
 from analysis.figures.printing.files import printed
 from analysis.figures.printing.paper import NOTEBOOK
 from analysis.figures.theme import axis, figure
 from analysis.methods.network import fitting
+from analysis.methods.viewers.matched import OnSimilarity
 from analysis.reporting.address import address_of, request_at
 from analysis.reporting.pins import add_pin, pins_of
 from dashboard.jobs.board import Board
@@ -47,6 +48,7 @@ from tests.toy_method import CountRequest
 
 LEFT = Roi("scene", "left", Rectangle(200, 200, 90, 150))
 STUDY = study_of(table_of(within(6, 2), shift_px=90))
+TWO_PICTURES = study_of(table_of(within(6, 2), shift_px=90, stimuli=("scene", "other")))
 KINDS = [each.request for each in METHODS]
 
 names = st.text('ab =&%[{"é<+#', min_size=1, max_size=5)
@@ -100,6 +102,7 @@ SETTINGS = {
 @settings(max_examples=20)
 def test_a_request_comes_back_from_its_address_its_job_and_its_script_line(kind, data):
     fields = {name: SETTINGS.get(name, st.from_type(own)) for name, own in field_types(kind).items()}
+    fields |= {"measure": names} if issubclass(kind, OnSimilarity) else {}
     request = kind(
         **data.draw(st.fixed_dictionaries({"comparison": fields.pop("comparison")}, optional=fields))
     )
@@ -149,9 +152,8 @@ def test_every_result_is_whole_in_a_notebook(kind):
         "decode": "levels",
         "shuffles": 99,
     }
-    result = kind(comparison=AB, **{name: small[name] for name in small.keys() & field_types(kind)}).run(
-        STUDY
-    )
+    request = kind(comparison=AB, **{name: small[name] for name in small.keys() & field_types(kind)})
+    result = request.run(TWO_PICTURES if method_of(request).page == "/similarity" else STUDY)
     assert result.answer.endswith(".")
     assert result.answer in repr(result)
     assert len(repr(result)) < 3_000

@@ -22,7 +22,7 @@ FUNCTIONS = [
 ]
 # What the manual promises of these, where the request leaves it to the study or the machine.
 OWN_DEFAULTS = {("alexnet", "preset"): None, ("false_alarms", "rois"): ()}
-OWN_DEFAULTS |= {("individuals", "comparison"): None}
+OWN_DEFAULTS |= {(name, "comparison"): None for name in ("individuals", "similarity", "viewer_types")}
 # They make up the comparison or the planted effect.
 NO_SETTINGS = {"study", "report", "effect", "decode", "levels", "where", "window_ms", "fixation_numbers"}
 NO_SETTINGS |= {"time_from"}
@@ -45,7 +45,9 @@ def test_a_function_has_the_arguments_and_defaults_of_its_request(function, kind
     parameters = inspect.signature(function).parameters
     declared = {each.argument: (name, each) for name, each in settings_of(kind).items() if each.argument}
     optional = {"comparison"} | ({"shuffles", "seed"} if kind is analysis.HeatmapsRequest else set())
-    assert declared.keys() - optional <= parameters.keys() <= declared.keys() | NO_SETTINGS
+    # One function serves with a term and without, and only a term is shuffled.
+    others = NO_SETTINGS | ({"shuffles"} if kind is analysis.MeanSimilarityRequest else set())
+    assert declared.keys() - optional <= parameters.keys() <= declared.keys() | others
     defaults = {each.name: each.default for each in fields(kind)}
     for argument in declared.keys() & parameters.keys():
         name, setting = declared[argument]

@@ -40,7 +40,8 @@ def test_a_cell_of_the_matrix_is_the_same_picture_less_other_pictures():
     scores[0, 1, 0, 1] = scores[1, 0, 1, 0] = 0.3
     scores[0, 1, 1, 0] = scores[1, 0, 0, 1] = 0.1
     scores[1, :, 2] = scores[:, 1, :, 2] = np.nan  # The third person missed a picture, so has no baseline.
-    whole = matrices_of(lambda *pair: scores[pair], 3, 2, np.random.default_rng(0), silent).whole
+    baselines = {0: np.array([1]), 1: np.array([0])}
+    whole = matrices_of(lambda *pair: scores[pair], 3, baselines, np.random.default_rng(0), silent).whole
     assert whole[0, 1] == whole[1, 0] == pytest.approx((0.9 + 0.5) / 2 - (0.3 + 0.1) / 2)
     assert np.isnan(whole[2]).all()
     assert comparable(whole).tolist() == [True, True, False]

@@ -14,12 +14,12 @@ from analysis.figures.people import people_figure, slope_figure
 from analysis.figures.roi import measure_in
 from analysis.figures.scanpaths import scanpaths_figure
 from analysis.figures.sizes import measures_figure
-from analysis.figures.theme import colours_of
+from analysis.figures.theme import Figure, colours_of
 from analysis.figures.time_course import has_bands, time_course_figure
 from analysis.figures.trials import chosen_trials, trial_names
 from analysis.method.result import Result
 from analysis.methods.measures import wording
-from analysis.methods.measures.definitions import ENTROPY
+from analysis.methods.measures.definitions import ENTROPY, Measure
 from analysis.methods.measures.result import Measures
 from analysis.methods.measures.sizes import size_of
 from analysis.methods.scanpaths.result import Scanpaths
@@ -30,20 +30,14 @@ _MOST_ROWS_OF_TWO_LINES = 8
 
 
 def measures(result: Measures, look: Look) -> Exhibit:
-    findings, term, study = result.findings, result.term, result.study
+    findings, term = result.findings, result.term
     index = (
         findings.index(result.ranked[0]) if look.focus is None else min(max(look.focus, 0), len(findings) - 1)
     )
-    finding, values = findings[index], result.values[:, :, index]
+    finding = findings[index]
     measure, name = result.definition(finding.key), wording.name_of(result, finding.key)
     plotted = measure_in(measure, finding.key.area) if finding.key.area else measure
-    if term.is_slope and study.columns[term.column].belongs_to == "participant":
-        by_person = study.trials.groupby("participant", observed=True)[term.column].first()
-        people = slope_figure(finding, plotted, values, by_person[list(result.participants)].to_numpy())
-        marks = "Lines are the model's."
-    else:
-        people = people_figure(finding, plotted, values, result.participants)
-        marks = "Diamonds are the model's means, with 95% intervals."
+    people, marks = measure_by_person(result, index, plotted)
     best = result.ranked[: MOST_ROWS - 3 if term.is_signed else _MOST_ROWS_OF_TWO_LINES]
     figures = [Shown(f"measure-{finding.key.measure}", people, shows=f"{name} by participant")]
     if sized := measures_figure(result, best):
@@ -59,6 +53,22 @@ def measures(result: Measures, look: Look) -> Exhibit:
     if len(findings) > len(best):
         caption += f" The {len(best)} of {len(findings)} measures with the least p are listed."
     return Exhibit(result.answer, result.detail, figures, caption)
+
+
+def measure_by_person(result: Measures, index: int, plotted: Measure) -> tuple[Figure, str]:
+    """One finding beside the participants' means, and a sentence on the model's marks."""
+    finding, values, term, study = (
+        result.findings[index],
+        result.values[:, :, index],
+        result.term,
+        result.study,
+    )
+    if term.is_slope and study.columns[term.column].belongs_to == "participant":
+        by_person = study.trials.groupby("participant", observed=True)[term.column].first()
+        along = by_person[list(result.participants)].to_numpy()
+        return slope_figure(finding, plotted, values, along), "Lines are the model's."
+    people = people_figure(finding, plotted, values, result.participants)
+    return people, "Diamonds are the model's means, with 95% intervals."
 
 
 def scanpaths(result: Scanpaths, look: Look) -> Exhibit:

@@ -54,7 +54,8 @@ def find_types(whole: Floats, halves: Floats, shuffles: Shuffles) -> tuple[Ints,
     whole: (people, people) similarities on all pictures, NaN where a pair has none.
     halves: (halvings, 2, people, people) the same, on each half of the pictures.
     """
-    waiting, types, cuts = [np.arange(len(whole))], [], []
+    waiting: list[Ints] = [np.arange(len(whole))]
+    types, cuts = [], []
     while waiting:
         people = waiting.pop(0)
         if len(people) >= FEWEST_TO_CUT:
@@ -110,7 +111,7 @@ def leading_axis(matrix: Floats) -> Floats:
 
 
 def in_two(matrix: Floats) -> Bools:
-    """(people,) who is in the larger of two clusters: the cut along the leading axis with most variance between them."""
+    """(people,) who is in the larger of two clusters, cut along the leading axis where they differ most."""
     places = leading_axis(matrix)
     order, people = np.argsort(places), len(places)
     below = np.arange(FEWEST_IN_TYPE, people - FEWEST_IN_TYPE + 1)

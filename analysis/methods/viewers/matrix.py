@@ -1,12 +1,14 @@
 """The matrix of people: each pair's similarity on the same picture, less that on different pictures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from analysis._base.arrays import Bools, Floats
+from analysis._base.arrays import Bools, Floats, Ints
 from analysis._base.progress import Progress, Reporter
+from analysis.methods.similarity.baseline import MOST_PICTURES, OtherPictures
+from analysis.study.model import Study
 
 # Each half needs a picture, and another for its baseline.
 FEWEST_PICTURES = 4
@@ -34,19 +36,33 @@ class Matrices:
         )
 
 
+def baseline_pictures(study: Study, codes: Ints, rng: np.random.Generator) -> dict[int, Ints]:
+    """For each place in `codes`, those of its baseline: the next of a like size, in a random ring.
+
+    The keys come in the ring's order, in which neighbours have most of their baselines in common.
+    """
+    ring, like_sized = rng.permutation(len(codes)), OtherPictures(study)
+    ring = ring[np.lexsort(study.sizes_px[codes[ring]].T)]
+    baselines = {}
+    for place, picture in enumerate(ring.tolist()):
+        following = np.roll(ring, -place)[1:MOST_PICTURES]
+        pool, is_used = like_sized.of(codes[[picture]], codes[following])
+        baselines[picture] = following[np.sort(pool[is_used[0]])[:MOST_OTHER_PICTURES]]
+    return baselines
+
+
 def matrices_of(
-    scores: PairScores, people: int, pictures: int, rng: np.random.Generator, report: Reporter
+    scores: PairScores, people: int, baselines: Mapping[int, Ints], rng: np.random.Generator, report: Reporter
 ) -> Matrices:
-    """Pictures stand in a random ring, and each takes those after it for its baseline."""
-    ring = rng.permutation(pictures)
+    """baselines: each picture's other pictures. rng: halves the pictures."""
+    pictures = len(baselines)
     half = rng.permuted(np.tile(np.arange(pictures) % 2, (HALVINGS, 1)), axis=1)
     # All pictures are one more halving, whose second half stays empty.
     half = np.vstack([np.zeros(pictures, int), half])
     sums, counts = np.zeros((2, len(half), 2, people, people), np.float32)
     whole, each_halving = np.zeros((people, people)), np.arange(len(half))
-    for place, picture in enumerate(ring):
+    for place, (picture, others) in enumerate(baselines.items()):
         report(Progress("Comparing people", place, pictures))
-        others = np.roll(ring, -place)[1 : 1 + MOST_OTHER_PICTURES]
         mismatched = np.array([scores(picture, other) for other in others])
         excess = scores(picture, picture) - _baselines(mismatched, half[:, others] == half[:, [picture]])
         is_known = ~np.isnan(excess) & ~np.eye(people, dtype=bool)

@@ -14,12 +14,13 @@ from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.method.request import Request
 from analysis.methods.measures.scan import Scan
 from analysis.methods.similarity.maps import fisher_z, to_unit_length, unit_maps
-from analysis.methods.viewers.clustering import centred, find_types, leading_axis
+from analysis.methods.viewers.clustering import Cut, centred, find_types, leading_axis
 from analysis.methods.viewers.links import links_of
 from analysis.methods.viewers.matrix import (
     FEWEST_PICTURES,
     MOST_OTHER_PICTURES,
     PairScores,
+    baseline_pictures,
     comparable,
     matrices_of,
 )
@@ -60,13 +61,14 @@ class ViewerTypesRequest(Request[ViewerTypes]):
     def compute(self, study: Study, report: Reporter) -> ViewerTypes:
         design = design_of(select(study, self.comparison), False)
         person, names = pd.factorize(design.trials["participant"], sort=True)
-        picture, pictures = pd.factorize(design.trials["stimulus"], sort=True)
+        scan, rng = Scan.of_design(design), self.draws.generator("halves")
+        pictures, picture = np.unique(scan.picture, return_inverse=True)
         if len(names) < 2 or len(pictures) < 2:
             raise GazediffError(
                 "A matrix of people takes at least two participants, and two pictures: one for the other's baseline."
             )
-        scores = map_scores(Scan.of_design(design), person, picture)
-        matrices = matrices_of(scores, len(names), len(pictures), self.draws.generator("halves"), report)
+        baselines = baseline_pictures(study, pictures, rng)
+        matrices = matrices_of(map_scores(scan, person, picture), len(names), baselines, rng, report)
         is_kept = comparable(matrices.whole)
         if is_kept.sum() < 2:
             raise GazediffError(
@@ -75,9 +77,12 @@ class ViewerTypesRequest(Request[ViewerTypes]):
         matrices, is_used = matrices.among(is_kept), is_kept[person]
         shared = _shared_pictures(person[is_used], picture[is_used])
         report(Progress("Testing for types"))
-        type_of, cuts = np.zeros(is_kept.sum(), int), []
-        if shared >= FEWEST_PICTURES:
-            type_of, cuts = find_types(matrices.levelled, matrices.halves, self.draws)
+        untested: tuple[Ints, list[Cut]] = np.zeros(is_kept.sum(), int), []
+        type_of, cuts = (
+            find_types(matrices.levelled, matrices.halves, self.draws)
+            if shared >= FEWEST_PICTURES
+            else untested
+        )
         type_of_trial = type_of[np.cumsum(is_kept)[person[is_used]] - 1]
         notes = list(design.selection.notes)
         if not is_kept.all():

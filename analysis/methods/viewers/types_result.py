@@ -64,6 +64,12 @@ class ViewerTypes(Result[Any]):
     def detail(self) -> str:
         if not self.cuts:
             return "The matrix still shows how alike each pair looks."
+        is_close = any(ALPHA / 2 < each.p < 2 * ALPHA for each in self.cuts)
+        close = " A cut's p is near .05, so another seed could give another number of types."
+        return self._evidence + close * is_close
+
+    @property
+    def _evidence(self) -> str:
         first = self.cuts[0]
         holds, dip = p_equals(first.p_holds), f"dip = {first.dip:.3f}, {p_equals(first.p_dip)}"
         if self.types > 1:
@@ -80,8 +86,8 @@ class ViewerTypes(Result[Any]):
         caution = "Types that overlap, or that few people have, could be missed."
         if first.p_holds <= ALPHA:
             return (
-                f"People do differ: two clusters found on half of the pictures differ on the rest too ({holds}). But no "
-                f"gap is shown between them ({dip}), so the difference may be one of degree. {caution}"
+                f"People do differ: two clusters found on half of the pictures differ on the rest too ({holds}). "
+                f"But no gap is shown between them ({dip}), so the difference may be one of degree. {caution}"
             )
         return f"Two clusters found on half of the pictures are not shown to differ on the rest ({holds}). {caution}"
 
@@ -98,8 +104,8 @@ class ViewerTypes(Result[Any]):
         repeats = " A participant's viewings of one image were averaged into one map." * self.has_repeats
         lines = [
             f"For each pair of participants we correlated their maps of each image (σ = {SIGMA_DEG:g}°), took Fisher's "
-            f"z, subtracted its mean with one of the two on up to {MOST_OTHER_PICTURES} other images, and averaged "
-            f"over the images.{repeats}",
+            f"z, subtracted its mean with one of the two on up to {MOST_OTHER_PICTURES} other images of like size, "
+            f"and averaged over the images.{repeats}",
             *self.preparation,
         ]
         if self.cuts:
@@ -108,14 +114,14 @@ class ViewerTypes(Result[Any]):
                 "of this matrix, and participants were cut in two along its leading eigenvector, where the variance "
                 f"between the two clusters was greatest and each had at least {FEWEST_IN_TYPE}. No factor was used.",
                 f"The images were halved at random {HALVINGS} times, each half with its own baselines. Clusters were "
-                "found on either half, and similarity within them was tested against that between them on the other, by "
-                f"{self.request.shuffles:,} permutations of the participants; p is twice the median of these "
+                "found on either half, and similarity within them was tested against that between them on the other, "
+                f"by {self.request.shuffles:,} permutations of the participants; p is twice the median of these "
                 "(Meinshausen et al., 2009).",
                 "Since any cut through a continuum would pass that, we also averaged each participant's held-out "
                 "similarity to one cluster less the other, and tested these scores for more than one mode with the dip "
                 "test (Hartigan & Hartigan, 1985). A cut had to pass both tests.",
-                f"Its clusters were then cut and tested in turn if they had at least {FEWEST_TO_CUT} participants, each "
-                "at α = .05." * (self.types > 1),
+                f"Its clusters were then cut and tested in turn if they had at least {FEWEST_TO_CUT} participants, "
+                "each at α = .05." * (self.types > 1),
             ]
         return " ".join(filter(None, lines))
 
