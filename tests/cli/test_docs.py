@@ -132,12 +132,16 @@ def test_the_manual_has_every_command_and_option_and_no_other():
     assert set().union(*real.values()) - flags_in(" ".join(map(text_of, PAGES))) == set()
 
 
-def test_the_json_has_the_keys_that_the_manual_lists(demo, gazediff):
-    comparison = demo.folder, "--by", "condition", "--where", "stimulus=bells", "--shuffles", 99, "--json"
+def test_the_json_has_the_keys_that_the_manual_lists(demo, gazediff, tmp_path):
+    (two_rois := tmp_path / "rois.csv").write_text(
+        "stimulus,name,shape,cx,cy,rx,ry\nbells,left,ellipse,200,200,150,150\nbells,right,ellipse,550,300,150,150"
+    )
+    rest = "--where", "stimulus=bells", "--shuffles", 99, "--json"
     for command, key, holds in rows_of(section("command-line.md", "JSON")):
         if command:
             few = ("--stimulus", "bells", "--runs", 1) if command == "`check`" else ()
-            content = gazediff(*quoted(command), *comparison, *few)
+            term = ("--rois", two_rois) if "without a term" in command else ("--by", "condition")
+            content = gazediff(*quoted(command), demo.folder, *term, *rest, *few)
         value = content
         for name in quoted(key)[0].split("."):
             value = value[name]
