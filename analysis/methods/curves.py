@@ -26,6 +26,9 @@ OVER_PEOPLE = (
 )
 # An axis ends where this share of the values is passed, so that a few far ones do not squeeze the rest.
 SHARE_ON_AXIS = 0.99
+# A fixation number is shown while this share of a level's trials has it.
+_LEAST_SHARE_OF_TRIALS = 0.1
+NUMBERS_SHOWN = "A fixation number is shown if a tenth of its curve's trials have it."
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,8 +88,8 @@ class Cells:
         return ratio(sums, self.sums(trial, point, points, ~np.isnan(values)))
 
 
-def over_people(own: Floats, x: Any = (0,), most: float = np.inf) -> Curves:
-    """From (cells, people, points) amounts, which are NaN where someone has none. Intervals stop at 0 and `most`."""
+def over_people(own: Floats, x: Any = (0,), most: float = np.inf, least: float = 0) -> Curves:
+    """From (cells, people, points) values, NaN where someone has none. Intervals stop at `least` and `most`."""
     from scipy.special import stdtrit
 
     by_cell = [pd.DataFrame(each) for each in own]
@@ -94,8 +97,22 @@ def over_people(own: Floats, x: Any = (0,), most: float = np.inf) -> Curves:
         np.array([getattr(each, name)() for each in by_cell]) for name in ("mean", "sem", "median", "count")
     )
     half_width = stdtrit(people - 1, 0.975) * error
-    low, high = np.clip([mean - half_width, mean + half_width], 0, most)
+    low, high = np.clip([mean - half_width, mean + half_width], least, most)
     return Curves(np.array(x), mean, low, high, median, people)
+
+
+def by_number(
+    cells: Cells, trial: Ints, number: Ints, values: Floats, least: float = 0, most: float = np.inf
+) -> Curves:
+    """Only where enough of a level's trials have a value, of those that have any."""
+    is_known = ~np.isnan(values)
+    trial, number, values = trial[is_known], number[is_known], values[is_known]
+    points = number.max() + 1
+    with_number = cells.sums(trial, number, points).sum(axis=1)
+    is_shown = ratio(with_number, cells.sums(np.unique(trial)).sum(axis=1)) >= _LEAST_SHARE_OF_TRIALS
+    own = np.where(is_shown[:, None], cells.means(trial, values, number, points), np.nan)
+    numbers = np.flatnonzero(is_shown.any(axis=0))
+    return over_people(own[..., numbers], numbers, most, least)
 
 
 def even_edges(values: Floats, most_steps: int) -> Floats:

@@ -21,6 +21,7 @@ from analysis.methods.curves import (
     NoSeed,
     NoShuffles,
     by_level,
+    by_number,
     even_edges,
     over_people,
     records,
@@ -35,9 +36,6 @@ from analysis.study.model import Study
 
 SECTORS = 16
 _MOST_BINS = 40
-# A fixation number is shown while this share of a level's trials has it.
-_LEAST_SHARE_OF_TRIALS = 0.1
-NUMBERS_SHOWN = "A fixation number is shown if a tenth of its curve's trials have it."
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -173,10 +171,10 @@ class SaccadesRequest(Request[Saccades]):
                 most=1,
             ),
             too_long=int((in_bin == bins).sum()),
-            amplitude_by_number=_by_number(cells, trial, steps.number, amplitude),
+            amplitude_by_number=by_number(cells, trial, steps.number, amplitude),
             duration_by_number=None
             if np.isnan(duration_ms).all()
-            else _by_number(cells, scan.trial, fixation_numbers(scan), duration_ms),
+            else by_number(cells, scan.trial, fixation_numbers(scan), duration_ms),
         )
 
 
@@ -184,15 +182,3 @@ def _shares(cells: Cells, trial: Ints, point: Ints, points: int) -> Floats:
     """(cells, people, points) of each one's saccades."""
     counts = cells.sums(trial, point, points)
     return ratio(counts, counts.sum(axis=2, keepdims=True))
-
-
-def _by_number(cells: Cells, trial: Ints, number: Ints, values: Floats) -> Curves:
-    """Only where enough of a level's trials have a value, of those that have any."""
-    is_known = ~np.isnan(values)
-    trial, number, values = trial[is_known], number[is_known], values[is_known]
-    points = number.max() + 1
-    with_number = cells.sums(trial, number, points).sum(axis=1)
-    is_shown = ratio(with_number, cells.sums(np.unique(trial)).sum(axis=1)) >= _LEAST_SHARE_OF_TRIALS
-    own = np.where(is_shown[:, None], cells.means(trial, values, number, points), np.nan)
-    numbers = np.flatnonzero(is_shown.any(axis=0))
-    return over_people(own[..., numbers], numbers)

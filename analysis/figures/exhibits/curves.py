@@ -14,8 +14,8 @@ from analysis.figures.roi import on_axis
 from analysis.figures.theme import LEVEL_COLOURS, axis
 from analysis.figures.time_course import time_title
 from analysis.methods.arrivals import NOT_ARRIVED, Arrivals
-from analysis.methods.curves import Curves
-from analysis.methods.saccades import NUMBERS_SHOWN, SECTORS, Saccades
+from analysis.methods.curves import NUMBERS_SHOWN, Curves
+from analysis.methods.saccades import SECTORS, Saccades
 from analysis.question.term import Term
 
 
