@@ -9,6 +9,7 @@ from analysis.checking.planting import PlantedEffect
 from analysis.checking.power import Power, PowerRequest, power
 from analysis.importing.adding import add_participants
 from analysis.importing.importer import import_study, study_from_table
+from analysis.importing.maps.adding import add_maps, remove_maps
 from analysis.importing.roi_files import read_rois
 from analysis.importing.settings import ImportSettings
 from analysis.method.request import Request
@@ -40,6 +41,8 @@ from analysis.methods.observers.run import ObserversRequest, decode_observers
 from analysis.methods.roi.result import RoiSweep
 from analysis.methods.roi.sweep import RoiRequest, roi_sweep
 from analysis.methods.saccades import Saccades, SaccadesRequest, saccades
+from analysis.methods.salience.request import SalienceRequest, salience
+from analysis.methods.salience.result import Salience
 from analysis.methods.scanpaths.result import Scanpaths
 from analysis.methods.scanpaths.testing import ScanpathsRequest, scanpaths
 from analysis.methods.summary import SummaryRequest
@@ -134,6 +137,8 @@ __all__ = [
     "RoiSweep",
     "Saccades",
     "SaccadesRequest",
+    "Salience",
+    "SalienceRequest",
     "Scanpaths",
     "ScanpathsRequest",
     "Scene",
@@ -150,6 +155,7 @@ __all__ = [
     "Viewers",
     "__version__",
     "accept_pictures",
+    "add_maps",
     "add_participants",
     "alexnet",
     "arrivals",
@@ -183,12 +189,14 @@ __all__ = [
     "quality_of",
     "read_rois",
     "redo_addition",
+    "remove_maps",
     "remove_rois",
     "roi_shares",
     "roi_sweep",
     "roi_time_course",
     "roles_of",
     "saccades",
+    "salience",
     "save_rois",
     "save_study",
     "saved_rois",

@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING, Any
 from analysis.checking.false_alarms import AlarmsRequest
 from analysis.checking.power import PowerRequest
 from analysis.figures.exhibit import Exhibit, Look, table_exhibit
-from analysis.figures.exhibits import answers, curves, described, individuals, model, places, viewers, ways
+from analysis.figures.exhibits import (
+    answers,
+    curves,
+    described,
+    individuals,
+    model,
+    places,
+    salience,
+    viewers,
+    ways,
+)
 from analysis.method.request import Request
 from analysis.method.result import Result
 from analysis.methods.arrivals import ArrivalsRequest
@@ -25,6 +35,7 @@ from analysis.methods.network.run import AlexNetRequest
 from analysis.methods.observers.run import ObserversRequest
 from analysis.methods.roi.sweep import RoiRequest
 from analysis.methods.saccades import SaccadesRequest
+from analysis.methods.salience.request import SalienceRequest
 from analysis.methods.scanpaths.testing import ScanpathsRequest
 from analysis.methods.summary import SummaryRequest
 from analysis.methods.time_course.testing import CourseRequest, RoiCourseRequest
@@ -83,6 +94,7 @@ METHODS = [
     Method(ArrivalsRequest, {"/arrivals": curves.arrivals}),
     Method(SaccadesRequest, {"/saccades": curves.saccades}),
     Method(GridRequest, {"/groups": places.group_maps}),
+    Method(SalienceRequest, {"/salience": salience.salience}),
     Method(ObserversRequest, {"/observers": answers.observer_decoding}),
     Method(IndividualsRequest, {"/individuals": individuals.individuals}),
     Method(AlarmsRequest, {"/check": answers.false_alarms}),

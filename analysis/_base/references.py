@@ -13,6 +13,11 @@ REFERENCES = {
         "Barr, D. J., Levy, R., Scheepers, C., & Tily, H. J. (2013). Random effects structure for "
         "confirmatory hypothesis testing: Keep it maximal. Journal of Memory and Language, 68(3), 255–278."
     ),
+    "Bylinskii et al., 2019": (
+        "Bylinskii, Z., Judd, T., Oliva, A., Torralba, A., & Durand, F. (2019). What do different evaluation "
+        "metrics tell us about saliency models? IEEE Transactions on Pattern Analysis and Machine Intelligence, "
+        "41(3), 740–757."
+    ),
     "Cameron et al., 2011": (
         "Cameron, A. C., Gelbach, J. B., & Miller, D. L. (2011). Robust inference with multiway clustering. "
         "Journal of Business & Economic Statistics, 29(2), 238–249."
@@ -68,6 +73,10 @@ REFERENCES = {
         "Krizhevsky, A., Sutskever, I., & Hinton, G. E. (2012). ImageNet classification with deep "
         "convolutional neural networks. In Advances in Neural Information Processing Systems 25 (pp. "
         "1097–1105)."
+    ),
+    "Kümmerer et al., 2015": (
+        "Kümmerer, M., Wallis, T. S. A., & Bethge, M. (2015). Information-theoretic model comparison unifies "
+        "saliency metrics. Proceedings of the National Academy of Sciences, 112(52), 16054–16059."
     ),
     "Lee et al., 2019": (
         "Lee, S., Hwang, Y., Jin, Y., Ahn, S., & Park, J. (2019). Effects of individuality, education, and "

@@ -32,6 +32,8 @@ class Look:
     ] = "levels"
     area: str | None = None  # the ROI with the strongest evidence
     focus: int | None = None  # of the measures; by default the strongest
+    part: str | None = None  # of a result that has several to show; by default the one with its answer
+    score: str | None = None  # of the maps' scores
     trait: str | None = None  # that a score is plotted against; by default the strongest
     participant: Annotated[
         str | None, Setting("whose scanpaths; by default some of everyone's", key="who")

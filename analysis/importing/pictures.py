@@ -51,7 +51,7 @@ def find_stimuli(
         report(Progress("Checking the pictures", done, len(own_sizes_px)))
         if name in known:
             stimuli[name] = known[name]
-        elif picture := _match(name, index):
+        elif picture := best_match(name, index):
             stimuli[name] = Stimulus(name, *_size_px(picture), picture)
         elif size_px := settings.size_px or (None if has_pictures else own_sizes_px[name]):
             stimuli[name] = Stimulus(name, *size_px)
@@ -75,7 +75,7 @@ def require_same_pictures(stimuli: Iterable[Stimulus], folder: Path | None) -> N
     """For a study's images that get more gaze. On another picture of the same name, it would lie in the wrong place."""
     index = _index(folder) if folder else {}
     for stimulus in stimuli:
-        picture = _match(stimulus.name, index)
+        picture = best_match(stimulus.name, index)
         if picture and (difference := _difference(picture, stimulus)):
             raise GazediffError(
                 f"{picture} is not the study's picture of image '{stimulus.name}': {difference}. If the new "
@@ -112,7 +112,7 @@ def forget_pictures() -> None:
 
 @cache
 def _remembered_size_px(name: str, folder: Path) -> tuple[int, int] | None:
-    picture = _match(name, _remembered_index(folder))
+    picture = best_match(name, _remembered_index(folder))
     if picture is None:
         return None
     with opened_picture(picture, f"Picture {picture.name}", decode=False) as opened:
@@ -141,7 +141,7 @@ def _index(folder: Path) -> dict[str, list[Path]]:
     return index
 
 
-def _match(name: str, index: dict[str, list[Path]]) -> Path | None:
+def best_match(name: str, index: dict[str, list[Path]]) -> Path | None:
     logged = PureWindowsPath(_folded(name))
 
     def fit(path: Path) -> tuple[bool, bool, int]:

@@ -7,6 +7,7 @@ from analysis.figures.classification import classification_overlay
 from analysis.figures.exhibit import Exhibit, Look, Shown
 from analysis.figures.exhibits import places
 from analysis.figures.exhibits.places import tests_of
+from analysis.figures.exhibits.salience import chosen_of_salience, salience_parts, salience_scores
 from analysis.figures.exhibits.viewers import shown_pair
 from analysis.figures.grid import grid_size_figure
 from analysis.figures.heatmaps import with_ring
@@ -41,6 +42,7 @@ __all__ = [
     "Shown",
     "ShownTable",
     "as_json",
+    "chosen_of_salience",
     "classification_overlay",
     "colours_of",
     "confusion_figure",
@@ -62,6 +64,8 @@ __all__ = [
     "place_figure",
     "places",
     "roi",
+    "salience_parts",
+    "salience_scores",
     "scanpath_figure",
     "scatter_figure",
     "shown_pair",

@@ -5,6 +5,7 @@ from analysis.importing.examples.prosser2026 import ADDRESS, save_prosser2026
 from analysis.importing.formats import open_table
 from analysis.importing.geometry_columns import GEOMETRY_ROLES
 from analysis.importing.importer import Imported, SavedImport, first_few, read_study, run_import
+from analysis.importing.maps.adding import add_models
 from analysis.importing.naming import fitting_sources
 from analysis.importing.options import ADD_COMMAND, COLUMNS, OPTIONS, PLACEMENTS, SWITCHES
 from analysis.importing.roles import ROLES
@@ -29,6 +30,7 @@ __all__ = [
     "Imported",
     "SavedImport",
     "Sources",
+    "add_models",
     "addition_order",
     "demo_folder",
     "earlier_imports",

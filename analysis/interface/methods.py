@@ -23,6 +23,7 @@ from analysis.methods.roi.settings import MEASURES
 from analysis.methods.similarity.kinds import KINDS
 from analysis.methods.spots import Spot, spot_at
 from analysis.methods.viewers.matched import similarity_scores
+from analysis.question.salience.maps import map_names
 
 __all__ = [
     "DATA_FILE",
@@ -46,6 +47,7 @@ __all__ = [
     "factor_names",
     "label_of",
     "listed_names",
+    "map_names",
     "measurable_columns",
     "outcome_names",
     "place_of",

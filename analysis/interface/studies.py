@@ -13,6 +13,7 @@ from analysis.study.offsets import cross_offsets_deg
 from analysis.study.picture import picture_of
 from analysis.study.quality import Quality
 from analysis.study.role_names import Role
+from analysis.study.saved_maps import MAPS
 from analysis.study.seen import Seen
 from analysis.study.settings_file import SETTINGS_FILE, read_settings
 from analysis.study.summary import describe_study
@@ -20,6 +21,7 @@ from analysis.study.summary import describe_study
 __all__ = [
     "CLEANINGS",
     "EXCLUSIONS",
+    "MAPS",
     "ROLES",
     "SETTINGS_FILE",
     "Fact",

@@ -28,9 +28,10 @@ class TermModel:
         self.participant, self.picture = (
             self._trials[name].cat.codes.to_numpy().astype(int) for name in ("participant", "image")
         )
-        study = design.selection.study
+        study, timing = design.selection.study, design.selection.comparison.timing
         covariates = [
-            _covariate(name, covariate(study, name).iloc[self._trials.index]) for name in self._term.adjust
+            _covariate(name, covariate(study, name, timing).iloc[self._trials.index])
+            for name in self._term.adjust
         ]
         self.mixed: MixedModel | None = None
         if len(np.unique(self._cell)) == len(self._term.cells) or (self._term.is_slope and len(self._cell)):

@@ -18,6 +18,7 @@ from analysis.method.result import Result
 from analysis.method.store import Store, key_of
 from analysis.question.comparison import Comparison
 from analysis.question.event_words import event_step
+from analysis.question.salience.maps import content_of, maps_named
 from analysis.question.spelling import spelt_one_way
 from analysis.study.model import Study
 
@@ -94,7 +95,8 @@ class Request(Generic[Answer]):
 
     def data_of(self, study: Study) -> object:
         """Changes whenever the data that it reads do."""
-        return study.fingerprint
+        maps = content_of(study, maps_named(study, str(self.as_json())))
+        return (study.fingerprint, maps) if maps else study.fingerprint
 
     def assumptions(self, study: Study) -> object:
         """What else of the study it reads. When that changes it is still the same run, but is computed again."""

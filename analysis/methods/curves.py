@@ -1,6 +1,7 @@
 """Curves that describe each level: every participant has their own, and all of them weigh equally."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, fields
 from typing import Annotated, Any
 
@@ -68,6 +69,12 @@ class Cells:
         self._shape = len(self.term.cells), len(people)
         self._unit = self.cell * len(people) + person
 
+    def together(self) -> "Cells":
+        """The same trials, as one cell."""
+        pooled, people = copy(self), self._shape[1]
+        pooled.cell, pooled._unit, pooled._shape = 0 * self.cell, self._unit % people, (1, people)
+        return pooled
+
     @property
     def notes(self) -> tuple[str, ...]:
         adjust = list(self.selection.comparison.adjust)
@@ -102,14 +109,20 @@ def over_people(own: Floats, x: Any = (0,), most: float = np.inf, least: float =
 
 
 def by_number(
-    cells: Cells, trial: Ints, number: Ints, values: Floats, least: float = 0, most: float = np.inf
+    cells: Cells,
+    trial: Ints,
+    number: Ints,
+    values: Floats,
+    least: float = 0,
+    most: float = np.inf,
+    least_share: float = _LEAST_SHARE_OF_TRIALS,
 ) -> Curves:
     """Only where enough of a level's trials have a value, of those that have any."""
     is_known = ~np.isnan(values)
     trial, number, values = trial[is_known], number[is_known], values[is_known]
     points = number.max() + 1
     with_number = cells.sums(trial, number, points).sum(axis=1)
-    is_shown = ratio(with_number, cells.sums(np.unique(trial)).sum(axis=1)) >= _LEAST_SHARE_OF_TRIALS
+    is_shown = ratio(with_number, cells.sums(np.unique(trial)).sum(axis=1)) >= least_share
     own = np.where(is_shown[:, None], cells.means(trial, values, number, points), np.nan)
     numbers = np.flatnonzero(is_shown.any(axis=0))
     return over_people(own[..., numbers], numbers, most, least)

@@ -7,7 +7,8 @@ import pandas as pd
 
 from analysis._base.arrays import Floats, share
 from analysis._base.errors import GazediffError, listed
-from analysis.question.cutting import Fate, cut
+from analysis.question.cutting import WHOLE_TRIALS, Fate, Timing, cut
+from analysis.question.salience.values import map_covariate, map_covariates
 from analysis.study.losses import lost_share
 from analysis.study.model import Study
 
@@ -27,13 +28,20 @@ def covariate_names(study: Study) -> list[str]:
     return list(dict.fromkeys([*names, *([ORDER] if has_order else []), LOST]))
 
 
-def covariate(study: Study, name: str) -> pd.Series:
-    """For each of the study's trials a number or a label, or NaN."""
+def adjustable_names(study: Study) -> list[str]:
+    """Scores of maps follow from the gaze, so they are held equal only when asked for."""
+    return [*covariate_names(study), *map_covariates(study)]
+
+
+def covariate(study: Study, name: str, timing: Timing = WHOLE_TRIALS) -> pd.Series:
+    """For each of the study's trials a number or a label, or NaN. A map's score is of the fixations in `timing`."""
+    if name not in study.trials and name in map_covariates(study):
+        return pd.Series(map_covariate(study, name, timing))
     if name == "trial" and ORDER in covariate_names(study):
         return study.trials["trial"]
     if name not in covariate_names(study):
         raise GazediffError(
-            f"There is no column '{name}' to hold equal. Use {listed(covariate_names(study))}."
+            f"There is no column '{name}' to hold equal. Use {listed(adjustable_names(study), 30)}."
         )
     if name in study.trials:
         values = study.trials[name]

@@ -84,8 +84,10 @@ class Design:
         )
 
     def _coding(self, column: str) -> Coding:
-        study = self.selection.study
-        columns = [as_columns(covariate(study, name).iloc[self.trial_id]) for name in self.term.adjust]
+        study, timing = self.selection.study, self.selection.comparison.timing
+        columns = [
+            as_columns(covariate(study, name, timing).iloc[self.trial_id]) for name in self.term.adjust
+        ]
         covariates = np.hstack([np.zeros((len(self.trials), 0)), *columns])
         unit = np.unique(self.trials[column].cat.codes, return_inverse=True)[1]
         return coding_of(unit, self.factors, covariates)

@@ -177,7 +177,7 @@ def select(study: Study, comparison: Comparison, as_one_level: bool = False) -> 
         term, cell = term_of(study, comparison, is_wanted)
     notes = _notes(study, comparison)
     for name in filter(None, [term.column, comparison.interaction, comparison.item, *comparison.adjust]):
-        is_empty = covariate(study, name).isna().to_numpy()
+        is_empty = covariate(study, name, comparison.timing).isna().to_numpy()
         if count := int((is_empty & is_wanted).sum()):
             notes.append(f"Left out for an empty '{name}' cell: {counted(count, 'trial')}.")
             cell = np.where(is_empty, -1, cell)

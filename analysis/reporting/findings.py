@@ -11,6 +11,7 @@ from analysis._base.progress import Reporter
 from analysis._base.words import joined
 from analysis.catalogue import exhibit_of, method_of
 from analysis.figures.exhibit import Exhibit, Look
+from analysis.figures.exhibits.salience import salience_parts
 from analysis.method.request import Request
 from analysis.method.result import Result
 from analysis.methods.arrivals import Arrivals
@@ -20,6 +21,7 @@ from analysis.methods.describing.paths import Paths
 from analysis.methods.describing.result import Means
 from analysis.methods.heatmaps import Heatmaps
 from analysis.methods.saccades import Saccades
+from analysis.methods.salience.result import Salience
 from analysis.methods.scanpaths.result import Scanpaths
 from analysis.methods.summary import Summary
 from analysis.methods.viewers.types_result import ViewerTypes
@@ -128,6 +130,8 @@ class Findings:
             views.append((method.page, Look(show="all")))  # Each type's gaze.
         if isinstance(result, Saccades):
             views.append((method.page, Look(show="all")))  # By fixation number.
+        if isinstance(result, Salience):
+            views = [(method.page, Look(part=part)) for part in salience_parts(result) if part != "maps"]
         if isinstance(result, Arrivals) and not result.sets_rois_side_by_side:
             views = [(method.page, Look(area=each.roi)) for each in result.areas[:_MOST_ROIS]]
         of_all = [exhibit_of(result, look, page) for page, look in views if page != method.for_each_image]

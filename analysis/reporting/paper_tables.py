@@ -18,6 +18,7 @@ from analysis.methods.measures.wording import impossible_means
 from analysis.methods.model.result import ModelResult
 from analysis.methods.model.wording import scope_of
 from analysis.methods.roi.result import RoiSweep
+from analysis.methods.salience.result import Salience
 
 Formats = Mapping[str, Callable[[float], str]]  # by column
 
@@ -35,6 +36,11 @@ _HEADINGS = {
     "cohens_d": "d",
     "cohens_f": "f",
     "sd": "SD",
+    "nss": "NSS",
+    "auc": "AUC",
+    "shuffled_auc": "Shuffled AUC",
+    "information_gain_bits": "Information gain (bits)",
+    "gain_bits": "Gain (bits)",
     "partial_eta_squared": "ηp²",
 } | {symbol: symbol for symbol in ("p", "r", "t", "df", "df1", "df2")}
 _STATISTICS: Formats = {
@@ -56,9 +62,23 @@ def tables_for_text(result: Result[Any]) -> list[PaperTable]:
     """Those with sizes. A table of p-values alone would only repeat the sentences."""
     if isinstance(result, Means):
         return _of_a_description(result)
+    if isinstance(result, Salience):
+        return _of_salience(result)
     if isinstance(result, Individuals):
         return _of_individuals(result)
     return _of_a_model(result) if isinstance(result, ModelResult) else _of_means(result)
+
+
+def _of_salience(result: Salience) -> list[PaperTable]:
+    scores: Formats = dict.fromkeys(("nss", "information_gain_bits"), "{:.2f}".format)
+    scores = {**scores, **dict.fromkeys(("auc", "shuffled_auc", "correlation"), proportion)}
+    note = "Means are the mixed model's. Information gain is over the centre."
+    tables = [PaperTable("maps' scores", _printed(result.table, [], scores), note)]
+    if result.gains:
+        bits: Formats = dict.fromkeys(("gain_bits", "ci_low", "ci_high"), "{:.3f}".format)
+        gains = _printed(result.more_tables["gains"].drop(columns="p"), [], bits)
+        tables.append(PaperTable("maps' gains", gains, "A gain beyond another map is beyond the centre too."))
+    return tables + (_of_means(result.levels) if result.levels else [])
 
 
 def _of_individuals(result: Individuals) -> list[PaperTable]:

@@ -19,7 +19,8 @@ from analysis.study.known_pictures import check_pictures, sha256_of
 from analysis.study.model import Stimulus, Study
 from analysis.study.rois.saved import check_rois, standing_rois, write_rois
 from analysis.study.rois.shapes import Roi
-from analysis.study.seen import CHANGING_FILES, CLEANING_FILE, EXCLUSIONS_FILE, ROLES_FILE, Seen
+from analysis.study.saved_maps import maps_in, write_maps
+from analysis.study.seen import CHANGING_FILES, CLEANING_FILE, EXCLUSIONS_FILE, MAPS_FILE, ROLES_FILE, Seen
 from analysis.study.settings_file import (
     ADDED_FOLDER,
     FORMAT_VERSION,
@@ -84,6 +85,7 @@ def save_study(
             ROLES.write(draft, dict(study.roles))
         if rois:
             write_rois(draft, rois)
+        write_maps(draft, study.maps)
         settings.write(draft)
     return open_study(folder)
 
@@ -146,7 +148,7 @@ def study_under(settings: Settings, folder: Path) -> Study:
         stimuli[entry.name] = Stimulus(
             entry.name, entry.width_px, entry.height_px, picture, entry.on_screen_px
         )
-    exclusions = EXCLUSIONS.read(folder)
+    exclusions, maps = EXCLUSIONS.read(folder), maps_in(folder)
     gaze = all_gaze(read_parts(folder, settings, exclusions))
     try:
         study = Study(
@@ -166,6 +168,7 @@ def study_under(settings: Settings, folder: Path) -> Study:
             zero_is_lost=settings.zero_is_lost,
             saved_names=gaze.saved_names,
             roles=dict(ROLES.read(folder)),
+            maps=maps,
             seen=seen,
         )
     except GazediffError as error:
@@ -200,7 +203,7 @@ def study_name(folder: Path) -> str:
 
 def last_change(folder: Path) -> tuple[int, ...]:
     """Differs whenever the folder would open as a different study."""
-    files = [folder / name for name in (SETTINGS_FILE, EXCLUSIONS_FILE, CLEANING_FILE, ROLES_FILE)]
+    files = [folder / name for name in (SETTINGS_FILE, EXCLUSIONS_FILE, CLEANING_FILE, ROLES_FILE, MAPS_FILE)]
     for part in (folder, *sorted(folder.glob(f"{ADDED_FOLDER}/[0-9]*"))):
         files += table_paths(part)
     files += sorted((folder / PICTURES_FOLDER).glob("[!.]*"))

@@ -12,7 +12,13 @@ from analysis._base.cache import private_folder, trim
 from analysis._base.errors import GazediffError, listed
 from analysis._base.files import changing, digest, stamp_of, write_atomically
 from analysis._base.records import read_record, record_bytes
-from analysis.study.settings_file import PICTURES_FOLDER, Settings, StimulusEntry, read_settings
+from analysis.study.settings_file import (
+    FORMAT_VERSION,
+    PICTURES_FOLDER,
+    Settings,
+    StimulusEntry,
+    read_settings,
+)
 
 # By a picture's file name: a digest of when and where the file was written, and the SHA-256 that it had then.
 _Remembered = dict[str, tuple[str, str]]
@@ -28,7 +34,7 @@ def check_pictures(settings: Settings, folder: Path) -> list[str]:
     """Refuses one that is missing or replaced. Of those saved before format 3 only the size is known: returns notes."""
     paths = _paths(settings, folder)
     known = [entry for entry in settings.stimuli if entry.name in paths and entry.sha256]
-    now = _quick_sha256s([paths[entry.name] for entry in known], folder)
+    now = quick_sha256s([paths[entry.name] for entry in known], folder)
     if replaced := [entry.name for entry, sha256 in zip(known, now, strict=True) if sha256 != entry.sha256]:
         raise GazediffError(
             f"The picture of image {listed(replaced)} has been replaced or damaged since it was imported. Put back "
@@ -53,6 +59,13 @@ def learn_pictures(settings: Settings, folder: Path) -> None:
     for entry in settings.stimuli:
         if entry.name in paths and not entry.sha256 and _has_its_size(entry, paths[entry.name]):
             entry.sha256 = sha256_of(paths[entry.name])
+
+
+def take_present_format(folder: Path) -> None:
+    """Before saving what an older release would misread or lose. Call it under the lock."""
+    if (settings := read_settings(folder)).format_version < FORMAT_VERSION:
+        learn_pictures(settings, folder)
+        settings.write(folder)
 
 
 def accept_pictures(folder: str | PathLike[str]) -> list[str]:
@@ -106,7 +119,7 @@ def _require_same_proportions(entry: StimulusEntry, path: Path) -> None:
         )
 
 
-def _quick_sha256s(paths: Sequence[Path], folder: Path) -> list[str]:
+def quick_sha256s(paths: Sequence[Path], folder: Path) -> list[str]:
     """Only files that have been written since the last time are read, which keeps opening quick."""
     if not paths:
         return []

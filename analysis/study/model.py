@@ -30,6 +30,7 @@ MAX_SIDE_DEG = 360
 # Where degrees are unknown, this many stand-in degrees span a picture's longer side.
 ASSUMED_SIDE_DEG = 30
 _FROM_A_TABLE = "To make a study of a DataFrame, call study_from_table(frame, size_px=(width, height))."
+MapSource = Path | np.ndarray
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,9 @@ class Study:
     zero_is_lost: bool = True  # False once an import has emptied lost positions, so that 0,0 is a place
     saved_names: Mapping[str, str] = field(default_factory=dict)  # of columns that have capitals on disk
     roles: Mapping[str, Role] = field(default_factory=dict)  # those that were set. `roles_of` has all.
+    maps: Mapping[str, Mapping[str, MapSource]] = field(
+        default_factory=dict, repr=False
+    )  # by model and image
     seen: Seen = field(default_factory=Seen, repr=False)  # of the folder, for refusing a stale change
 
     def __post_init__(self) -> None:

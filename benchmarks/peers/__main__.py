@@ -27,6 +27,13 @@ ROWS = {
     "clusters": ("Cluster test, 10,000 shuffles", "MNE", "inference", "our_clusters", "mne_clusters"),
     "roi": ("ROI sweep", "SciPy and statsmodels", "inference", "our_sweep", "scipy_sweep"),
     "mixed": ("A 2 x 4 design's map, simulated", "statsmodels", "mixed", "our_maps", "statsmodels_maps"),
+    "salience": (
+        "A map's four scores, simulated",
+        "pysaliency",
+        "salience",
+        "our_scores",
+        "pysaliency_scores",
+    ),
     "idt": ("I-DT, simulated samples", "pymovements", "events", "our_detection", "pymovements_detection"),
     "asc": ("Reading a simulated .asc", "pymovements", "events", "our_reading", "pymovements_reading"),
 }

@@ -9,7 +9,19 @@ from pathlib import Path
 
 from analysis import GazediffError, __version__, on_cluster
 from analysis.interface.words import COMMAND, worded_for
-from dashboard.cli import doctor, importing, methods, model, plan, report, rois, serve, study, tables
+from dashboard.cli import (
+    doctor,
+    importing,
+    methods,
+    model,
+    plan,
+    report,
+    rois,
+    salience,
+    serve,
+    study,
+    tables,
+)
 from dashboard.cli.flags import Parser
 from dashboard.state.paths import typed_path
 
@@ -22,7 +34,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"gazediff {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True, parser_class=Parser)
-    for module in (serve, importing, study, methods, model, plan, report, tables, rois, doctor):
+    for module in (serve, importing, study, methods, model, salience, plan, report, tables, rois, doctor):
         module.register(commands)
     for command in commands.choices.values():
         command.register("type", Path, typed_path)  # Any path may have been pasted, with quotation marks.

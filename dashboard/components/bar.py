@@ -10,7 +10,7 @@ from dash import html
 from analysis import GazediffError, Request
 from analysis.interface.addresses import LIMIT_LABELS, NOTHING, filter_text
 from analysis.interface.figures import LEVEL_COLOURS
-from analysis.interface.questions import MOST_LEVELS, TRIAL_END, covariate_names, event_columns
+from analysis.interface.questions import MOST_LEVELS, TRIAL_END, adjustable_names, event_columns
 from dashboard.components import live
 from dashboard.components.choices import menu, menu_of_changes, several, switches, typed
 from dashboard.components.parts import Children, button, controls, group, marks
@@ -180,7 +180,7 @@ def _interaction(view: View) -> html.Label | None:
 def _held_equal(view: View) -> html.Div | None:
     if not view.has_term:
         return None
-    names = [name for name in covariate_names(view.study) if name != (view.get("slope") or _factor(view))]
+    names = [name for name in adjustable_names(view.study) if name != (view.get("slope") or _factor(view))]
     return several("Hold equal", "adjust", names, view.query.get("adjust", []), "Nothing")
 
 

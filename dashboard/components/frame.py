@@ -25,7 +25,15 @@ from dashboard.state.seen import seen_by_page
 from dashboard.state.view import View
 
 # The user's questions, which head the menu.
-QUESTIONS = ("What is the answer?", "Where?", "How and when?", "Who?", "Can I trust it?", "At hand")
+QUESTIONS = (
+    "What is the answer?",
+    "Where?",
+    "At what?",
+    "How and when?",
+    "Who?",
+    "Can I trust it?",
+    "At hand",
+)
 # What a page's first drawing is told.
 ADDRESS_INPUTS: Any = {"_search": State("url", "search"), "_redraw": State("redraw", "data")}
 

@@ -16,6 +16,7 @@ PAGES = [
     "/classification",
     "/roi",
     "/groups",
+    "/salience",
     "/measures",
     "/model",
     "/scanpaths",

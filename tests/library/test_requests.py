@@ -87,7 +87,8 @@ SETTINGS = {
     "preset": st.sampled_from([*PRESETS, replace(PRESETS["paper"], sigma_deg=0.5)]),
     "margins_px": st.lists(numbers, max_size=3),
     **dict.fromkeys(
-        ("names", "stimuli", "only", "versus", "traits", "factors", "covariates"), st.lists(names, max_size=2)
+        ("names", "stimuli", "only", "versus", "traits", "factors", "covariates", "maps"),
+        st.lists(names, max_size=2),
     ),
     **dict.fromkeys(("stimulus", "participant", "across", "device", "outcome"), names),
     **dict.fromkeys(("bin_ms", "x_px", "y_px", "spread_deg", "left_of_px"), numbers),

@@ -10,6 +10,7 @@ from analysis import (
     planned_test,
     redo_addition,
     saved_rois,
+    table,
     undo_addition,
     undo_cleaning,
 )
@@ -70,3 +71,9 @@ def test_format_4_has_slots_and_an_roi_of_some_trials(tmp_path):
         ("*", (), "threat=side; neutral"),
         ("pair", (("trial", "2"),), ""),
     ]
+
+
+def test_format_4_has_a_models_maps(tmp_path):
+    rows = table(open_study(copy_of("version4", tmp_path)), "fixation")
+    assert {*rows["value:steps"].dropna()} <= {0, 1, 3}
+    assert rows["value:steps"].notna().tolist() == (rows["on_picture"] == 1).tolist()

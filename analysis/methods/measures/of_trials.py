@@ -11,6 +11,7 @@ from analysis.methods.measures.discs import covered_shares
 from analysis.methods.measures.looks import FirstSaccades
 from analysis.methods.measures.measure import Measure
 from analysis.methods.measures.scan import Scan, ratio
+from analysis.methods.salience.measures import salience_measures
 from analysis.methods.similarity.offers import similarity_measures
 from analysis.question.covariates import lost_in_trials
 from analysis.study.model import Study
@@ -241,3 +242,4 @@ def coverage(scan: Scan) -> Floats:
 
 
 OFFERS.append(similarity_measures)
+OFFERS.append(salience_measures)

@@ -33,6 +33,7 @@ from analysis.methods.measures.participants import (
 from analysis.methods.measures.saccades import SACCADE_COLUMNS, Steps
 from analysis.methods.measures.scan import Scan
 from analysis.methods.measures.transitions import entropy_bits, first_steps, transition_counts
+from analysis.methods.salience.measures import fixation_measures, of_fixations
 from analysis.question.comparison import IDENTITY, Comparison, Filters, check_names
 from analysis.question.cutting import Fate, FixationNumbers, WindowMs, cut
 from analysis.question.event_words import event_notes, why_nothing_is_left
@@ -144,6 +145,7 @@ def _only(columns: dict[str, object], only: Sequence[str], study: Study, per: Pe
     measure_of = {name: measure_and_roi(name)[0] for name in columns}
     if unknown := [name for name in only if name not in {*measure_of.values(), *study.trials}]:
         offered = listed_names(study, trial_measures(study)) if per in ("trial", "participant") else ()
+        offered = [*fixation_measures(study)] if per == "fixation" else offered
         known = listed(dict.fromkeys([*measure_of.values(), *offered]), 60)
         raise GazediffError(f"The table per {per} has no measure {listed(unknown)}. It has {known}.")
     kept = {"roi", "fixation", "saccade", "from_roi", "to_roi", *only}
@@ -155,6 +157,7 @@ def data_dictionary(study: Study, per: Per, columns: Sequence[str]) -> pd.DataFr
     known = _OTHERS | (
         roi_measures(study) if per == "roi" else trial_measures(study) if per == "trial" else {}
     )
+    known |= fixation_measures(study) if per == "fixation" else {}
     known |= SACCADE_COLUMNS if per == "saccade" else {}
     known |= participant_columns(study, columns, known) if per == "participant" else {}
     rows = []
@@ -251,7 +254,7 @@ def _per_fixation(scan: Scan, members: Membership, named: Sequence[str]) -> Buil
         columns["roi"] = pd.Categorical.from_codes(
             np.where(scan.on_picture, members.state, -1), members.names
         )
-    return scan.trial, columns
+    return scan.trial, columns | of_fixations(scan, named)
 
 
 def _per_saccade(scan: Scan, members: Membership, named: Sequence[str]) -> Built:

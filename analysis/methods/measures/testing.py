@@ -83,7 +83,7 @@ class MeasuresRequest(OnMeasures[Measures], TestRequest[Measures]):
         notes = [f"Not tested, since a level has no trial with it: {joined(lacking, 12)}."] if lacking else []
         notes += self.absence_notes(design.selection.study, keys)
         return run.result(
-            Measures,
+            self.result_type,
             any_of(list(findings.values())),
             notes,
             findings=tuple(_named(keys[column], each) for column, each in findings.items()),

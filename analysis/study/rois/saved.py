@@ -9,7 +9,7 @@ import numpy as np
 
 from analysis._base.errors import GazediffError, listed
 from analysis.study.changes import SavedFile, StaleChangeError, change, folder_of
-from analysis.study.known_pictures import learn_pictures
+from analysis.study.known_pictures import take_present_format
 from analysis.study.model import Study
 from analysis.study.rois.displays import check_where, has_known_values
 from analysis.study.rois.entries import rois_from_json, rois_to_json
@@ -18,7 +18,7 @@ from analysis.study.rois.region import check_roi
 from analysis.study.rois.shapes import EVERY_IMAGE, Roi
 from analysis.study.rois.slots import by_role, check_contents
 from analysis.study.seen import ROIS_FILE
-from analysis.study.settings_file import FORMAT_VERSION, read_settings
+from analysis.study.settings_file import read_settings
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def _replace(
     def replaced(saved: tuple[Roi, ...]) -> tuple[Roi, ...]:
         _require_same_images(study, {roi.stimulus for roi in added} - {EVERY_IMAGE})
         if not all(roi.is_plain for roi in added):
-            _take_present_format(folder_of(study))
+            take_present_format(folder_of(study))
         before.extend(saved)
         removed = to_remove(saved)
         # A changed shape keeps its place in the file.
@@ -128,13 +128,6 @@ def _replace(
     return RoiEdit(
         tuple(roi for roi in before if roi not in has), tuple(roi for roi in after if roi not in had)
     )
-
-
-def _take_present_format(folder: Path) -> None:
-    """Releases before format 4 would count such an ROI on all trials."""
-    if (settings := read_settings(folder)).format_version < FORMAT_VERSION:
-        learn_pictures(settings, folder)
-        settings.write(folder)
 
 
 def _require_same_images(study: Study, names: Iterable[str]) -> None:

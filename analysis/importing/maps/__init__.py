@@ -1,0 +1,1 @@
+"""Salience and meaning maps, from the files that models write."""

@@ -1,0 +1,1 @@
+"""How well salience and meaning maps predict gaze, between the centre and other people."""
