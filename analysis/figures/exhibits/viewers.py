@@ -65,7 +65,7 @@ def _pair(result: Similarity | MeanSimilarity, look: Look) -> Exhibit:
         ),
     ]
     caption = (
-        f"Two scanpaths {where}. Their scores have no baseline taken off, so they include what the centre and habits "
+        f"These scores, {where}, have no baseline taken off, so they include what the centre and habits "
         "give. Between maps and string are MultiMatch's dimensions, where the scanpaths are long enough."
     )
     return Exhibit(result.answer, result.detail, figures, caption)

@@ -64,9 +64,8 @@ class MeanSimilarity(Means):
     @property
     def detail(self) -> str:
         differences = np.array([each["difference"] for each in self._people])
-        higher = (
-            f"It is higher for {(differences > 0).sum():,} of {counted(len(differences), 'participant')}."
-        )
+        people = counted(len(differences), "participant")
+        higher = f"The same picture scores higher for {(differences > 0).sum():,} of {people}."
         return " ".join([higher, *wording.details_of(self, self.means)])
 
     def results(self) -> str:
