@@ -8,7 +8,7 @@ from analysis.study.rois.displays import trial_columns
 from analysis.study.rois.entries import entry_of, roi_from, rois_to_json
 from analysis.study.rois.filling import slot_notes
 from analysis.study.rois.names import name_key, replaced_by
-from analysis.study.rois.saved import RoiEdit, check_rois, edit_rois, roi_names
+from analysis.study.rois.saved import RoiEdit, check_rois, edit_rois, roi_names, rois_vary_by_trial
 from analysis.study.rois.shape_changes import ShapeChange, edit_of
 from analysis.study.rois.shapes import EVERY_IMAGE
 from analysis.study.rois.slots import Contents
@@ -33,6 +33,7 @@ __all__ = [
     "roi_names",
     "rois_to_csv",
     "rois_to_json",
+    "rois_vary_by_trial",
     "slot_notes",
     "table_columns",
     "trial_columns",

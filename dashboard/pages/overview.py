@@ -10,6 +10,7 @@ from analysis import CompareRequest, DecodingResult, GazediffError, Means, Means
 from analysis.interface.figures import METHODS, Look, Shown, exhibit_of, overview
 from analysis.interface.methods import Tested
 from analysis.interface.reports import current_requests, disagreement, identity_of, is_test, name_of
+from analysis.interface.rois import rois_vary_by_trial
 from analysis.interface.studies import describe_study
 from analysis.interface.words import unbroken
 from dashboard.components import live
@@ -37,6 +38,9 @@ from dashboard.state.catalog import current_catalog
 from dashboard.state.view import View, once
 
 _IMAGES_A_PAGE = 18
+_NOT_BY_ROLE = (
+    "This test is of places on the pictures. The ROIs vary by trial: see Measures for looks by role."
+)
 
 
 @once
@@ -65,7 +69,8 @@ def _answer(view: View) -> Children:
     is_secondary = _planned_request(view) is not None
     if result is None:
         return [_headline("The overall test cannot be run.", refusal, is_secondary)]
-    return [_headline(result.answer, " ".join(result.sizes[:1]), is_secondary)]
+    by_role = [_NOT_BY_ROLE] if rois_vary_by_trial(view.study) else []
+    return [_headline(result.answer, " ".join([*result.sizes[:1], *by_role]), is_secondary)]
 
 
 def _in_words(_view: View, result: DecodingResult) -> html.Section | None:

@@ -27,11 +27,12 @@ from analysis.methods.roi.settings import (
     MeasureName,
     default_margins_px,
 )
-from analysis.methods.roi.table import Anova, anova_across, anova_of, has_anova, is_of_plain_levels
+from analysis.methods.roi.table import Anova, anova_across, anova_of, has_anova, is_of_plain_levels, is_sparse
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, design_of, with_every_picture
 from analysis.question.selection import Selection, select
 from analysis.study.model import MAX_SIDE_PX, Study
+from analysis.study.rois.saved import rois_vary_by_trial
 from analysis.study.rois.shapes import Roi
 
 
@@ -108,6 +109,13 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         require_range("The number of margins", len(self.margins_px or ()), 0, MAX_MARGINS)
         for margin_px in self.margins_px or ():
             require_range("A margin", margin_px, -MAX_SIDE_PX, MAX_SIDE_PX)
+
+    def suits(self, study: Study) -> bool:
+        """Over thousands of random pairs, a model for each margin would take most of a report's time."""
+        if not super().suits(study):
+            return False
+        is_by_role = rois_vary_by_trial(study, self.rois)
+        return not (is_by_role and is_sparse(self._design(select(study, self.comparison))))
 
     def design(self, selection: Selection) -> Design:
         design = self._design(selection)
