@@ -59,7 +59,7 @@ class Heatmaps(Result["HeatmapsRequest"]):
     def answer(self) -> str:
         whose = f"the gaze of {self.request.participant}" if self.request.participant else "gaze"
         by = " and ".join(filter(None, [self.term.column, self.term.other]))
-        where = f"{self.image.name}, by {by}" if by else image_called(self.image.name)
+        where = image_called(self.image.name) + (f", by {by}" if by else "")
         return f"Where {whose} fell on {where}."
 
     @property

@@ -60,7 +60,7 @@ class Saccades(Result["SaccadesRequest"]):
     def answer(self) -> str:
         means = self.mean_amplitude.mean[:, 0]
         texts = [None if np.isnan(each) else self.amplitude.amount(each) for each in means]
-        return f"The mean saccade amplitude {by_level(self.term, texts, means)}."
+        return f"The mean amplitude of a participant’s saccades {by_level(self.term, texts, means)}."
 
     @property
     def detail(self) -> str:

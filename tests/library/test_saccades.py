@@ -101,7 +101,7 @@ def test_without_timing_or_degrees_a_blank_row_still_ends_a_path():
     assert list(rows["amplitude_px"]) == [100, 200, 40, 0, 100, 300]
     assert rows["duration_ms"].isna().all()
     result = saccades(bare, EVERYONE)
-    assert result.answer == "The mean saccade amplitude is 88.0 px."
+    assert result.answer == "The mean amplitude of a participant’s saccades is 88.0 px."
     assert [each.name for each in exhibit_of(result, Look(show="all")).figures] == ["amplitude-by-fixation"]
 
 
@@ -124,7 +124,7 @@ def test_curves_weigh_people_equally_and_have_t_intervals_over_them():
     assert a["ci_low"] == 0
     assert np.isnan(b["ci_high"])
     assert a["horizontal_share"] == pytest.approx((4 / 5 + 0 + 1) / 3)
-    assert result.answer == "The mean saccade amplitude is 3.20° with a and 1.00° with b."
+    assert result.answer == "The mean amplitude of a participant’s saccades is 3.20° with a and 1.00° with b."
 
     def curve(name, x, y):
         rows = result.more_tables[name].query(f"level == 'a' and {y} > 0")
@@ -150,7 +150,7 @@ def test_single_fixations_are_refused_and_a_level_of_them_is_blank():
     with pytest.raises(GazediffError, match="no saccade"):
         saccades(study_of(table_of(within(2, 1), fixations=1)), AB)
     result = saccades(study_with(("P1", "a", walk((0, 0))), ("P1", "b", walk())), AB)
-    assert result.answer == "The mean saccade amplitude is 0.00° with a."
+    assert result.answer == "The mean amplitude of a participant’s saccades is 0.00° with a."
     assert result.as_json()["levels"][1]["mean_amplitude_deg"] is None
     assert result.plot().axes[0].has_data()
 

@@ -70,7 +70,7 @@ def accuracy(result: DecodingResult, look: Look) -> Exhibit:
         if image.learning_curve:
             curves = learning_curve_figure(image.learning_curve, image.control_curve)
             figures.append(Shown(f"training-{image.stimulus}", curves, shows="the course of training"))
-        caption += f" The distributions are those of {image.stimulus}."
+        caption += f" The distributions are those of {image_called(image.stimulus)}."
     return Exhibit(result.answer, wording.accuracy_sentence(result), figures, caption)
 
 

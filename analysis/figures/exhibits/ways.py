@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from analysis._base.words import capitalised, joined, p_equals
+from analysis._base.words import capitalised, joined_images, p_equals
 from analysis.figures.evidence import MOST_IN_MATRIX, evidence_figure, matrix_width, percent_matrix
 from analysis.figures.exhibit import Exhibit, Look, Shown, image_called
 from analysis.figures.exhibits.answers import MOST_ROWS
@@ -81,7 +81,7 @@ def paths_exhibit(result: Result[Any], design: Design, look: Look) -> Exhibit:
     stimulus = look.image(result.study)
     rows = chosen_trials(design, look)
     paths = scanpaths_figure(design, rows, stimulus)
-    pictures = joined(list(design.trials["stimulus"].iloc[rows].unique()) or [stimulus.name])
+    pictures = joined_images(list(design.trials["stimulus"].iloc[rows].unique()) or [stimulus.name])
     lines = [f"Participant {look.participant}, on {pictures}." if look.participant else f"On {pictures}."]
     if look.participant and len(rows) == len({*design.cell[rows]}) > 0:
         lines = [
@@ -89,7 +89,7 @@ def paths_exhibit(result: Result[Any], design: Design, look: Look) -> Exhibit:
             "Numbers give the order, where they have room.",
         ]
     lines += [paths.left_out, "Larger dots are longer fixations." * result.study.has("duration")]
-    shown = Shown(f"scanpaths-{stimulus.name}", paths.figure, shows=f"scanpaths on {image_called(pictures)}")
+    shown = Shown(f"scanpaths-{stimulus.name}", paths.figure, shows=f"scanpaths on {pictures}")
     return Exhibit(result.answer, result.detail, [shown], " ".join(filter(None, lines)))
 
 
@@ -122,7 +122,7 @@ def time_course(course: TimeCourse, look: Look) -> Exhibit:
     detail = course.detail
     if course.request.over == "one":
         name = course.request.stimulus or next(iter(course.study.stimuli))
-        detail = f"On {name} alone, not corrected over images. {detail}".strip()
+        detail = f"On {image_called(name)} alone, not corrected over images. {detail}".strip()
     marks = []
     if course.periods:
         marks.append(
