@@ -6,7 +6,16 @@ from typing import Any
 
 from dash import html
 
-from analysis import CompareRequest, DecodingResult, GazediffError, Means, MeansRequest, Request, planned_test
+from analysis import (
+    CompareRequest,
+    DecodingResult,
+    GazediffError,
+    Means,
+    MeansRequest,
+    MeasuresRequest,
+    Request,
+    planned_test,
+)
 from analysis.interface.figures import METHODS, Look, Shown, exhibit_of, overview
 from analysis.interface.methods import Tested
 from analysis.interface.reports import current_requests, disagreement, identity_of, is_test, name_of
@@ -38,9 +47,6 @@ from dashboard.state.catalog import current_catalog
 from dashboard.state.view import View, once
 
 _IMAGES_A_PAGE = 18
-_NOT_BY_ROLE = (
-    "This test is of places on the pictures. The ROIs vary by trial: see Measures for looks by role."
-)
 
 
 @once
@@ -66,11 +72,10 @@ def _of_overall(draw: Callable[[View, DecodingResult], Any]) -> live.Draw:
 
 def _answer(view: View) -> Children:
     result, refusal = _overall_or_refusal(view)
-    is_secondary = _planned_request(view) is not None
+    is_secondary = _leading_request(view) is not None
     if result is None:
         return [_headline("The overall test cannot be run.", refusal, is_secondary)]
-    by_role = [_NOT_BY_ROLE] if rois_vary_by_trial(view.study) else []
-    return [_headline(result.answer, " ".join([*result.sizes[:1], *by_role]), is_secondary)]
+    return [_headline(result.answer, " ".join(result.sizes[:1]), is_secondary)]
 
 
 def _in_words(_view: View, result: DecodingResult) -> html.Section | None:
@@ -87,28 +92,35 @@ def _headline(sentence: str, detail: str, is_secondary: bool) -> Any:
 
 
 @once
-def _planned_request(view: View) -> Request[Any] | None:
-    """Unless it is the overall test or, without a term, the means, which the page shows anyway."""
+def _leading_request(view: View) -> Request[Any] | None:
+    """The test that goes before the overall test or, without a term, before the means. As in a report."""
     study, request = view.study, planned_test(view.study)
+    if request is None and view.has_term and rois_vary_by_trial(study):
+        return view.request(MeasuresRequest)
     main: Any = CompareRequest if view.has_term else MeansRequest
     is_other = request and identity_of(request, study) != identity_of(view.request(main), study)
     return request if is_other else None
 
 
-def _planned(view: View) -> Children:
-    if (request := _planned_request(view)) is None:
+def _leading(view: View) -> Children:
+    if (request := _leading_request(view)) is None:
         return []
-    link = html.P(
-        ["The planned test: ", html.A(name_of(request), href=view.link_to(request))], className="caption"
+    is_planned = planned_test(view.study) is not None
+    called = "The planned test" if is_planned else "The test of the measures"
+    why = (
+        "The planned test: "
+        if is_planned
+        else "The ROIs vary by trial, which maps cannot see, so this leads: "
     )
+    link = html.P([why, html.A(name_of(request), href=view.link_to(request))], className="caption")
     try:
         result = request.stored(view.study) if request.is_slow else result_of(view, request)
     except NoResultYetError as waiting:
-        return [answer("The planned test has no result yet."), link, *waiting.shown]
+        return [answer(f"{called} has no result yet."), link, *waiting.shown]
     except GazediffError as error:
-        return [answer("The planned test cannot be run.", str(error)), link]
+        return [answer(f"{called} cannot be run.", str(error)), link]
     if result is None:
-        return [answer("The planned test has no result yet."), link]
+        return [answer(f"{called} has no result yet."), link]
     exhibit = exhibit_of(result, Look())
     return [link, answer(result.answer, result.detail), panel(figures_of(exhibit), caption(exhibit.caption))]
 
@@ -145,7 +157,7 @@ def _welcome(view: View) -> html.Div | None:
 def _findings(view: View) -> html.Section:
     """The tests that a report would hold. A verdict that is not the overall test's says why."""
     overall, (main, said) = view.request(CompareRequest), _overall_or_refusal(view)
-    main = None if _planned_request(view) else main
+    main = None if _leading_request(view) else main
     rows: Children = []
     refusals: list[tuple[str, str]] = []
     reasons: set[str] = set()
@@ -208,7 +220,7 @@ def _means(view: View) -> Children:
     exhibit = exhibit_of(means, Look())
     opening = (
         section("The means (secondary)", html.P(unbroken(f"{exhibit.title} {exhibit.detail}")))
-        if _planned_request(view)
+        if _leading_request(view)
         else answer(exhibit.title, exhibit.detail)
     )
     return [opening, panel(figures_of(exhibit), caption(exhibit.caption))]
@@ -238,7 +250,7 @@ add_page(
         "Overview",
         [
             live.control(_welcome),
-            live.result(_planned),
+            live.result(_leading),
             live.layout(_body),
             live.tables(lambda view: folded("The study", bullets(describe_study(view.study)))),
         ],
