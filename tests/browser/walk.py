@@ -182,7 +182,8 @@ class Walk:
 
     def add_pin(self, clicks=1):
         self._open(self.rng.choice(["/", "/heatmaps", "/measures"]))
-        if self.page.locator(".problem").count():  # A refused view cannot be pinned.
+        refusals = self.page.locator(".problem, h1:has-text('cannot be run')")
+        if refusals.count():  # A refused view cannot be pinned.
             return
         self.notes.append(self._new_name())
         pin(self.page, self.notes[-1], clicks)
