@@ -8,6 +8,7 @@ from dash import html
 from analysis import GazediffError, HeatmapsRequest, Request, mark_planned, planned_test
 from analysis.interface.figures import method_at, tests_of
 from analysis.interface.reports import identity_of, is_test
+from analysis.interface.rois import rois_vary_by_trial
 from dashboard.components.actions import Click, action, action_button
 from dashboard.state.view import View
 
@@ -44,11 +45,13 @@ def plan_button(view: View) -> html.Button | None:
             return action_button(
                 "Planned ✓", take_mark_away, title="This is the planned test. Take the mark away"
             )
-        # The Overview opens with the planned test, so there "this" would be unclear.
-        label = (
-            f"Plan {'the overall test' if view.page == '/' else 'this'} instead"
-            if planned
-            else "Mark as planned"
-        )
+        # The Overview may open with another test, so there "this" would be unclear.
+        this = "the overall test" if view.page == "/" else "this"
+        if planned:
+            label = f"Plan {this} instead"
+        else:
+            label = (
+                f"Plan {this}" if view.page == "/" and rois_vary_by_trial(view.study) else "Mark as planned"
+            )
         return action_button(label, mark, title="Let this test lead the Overview and reports")
     return None
