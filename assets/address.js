@@ -101,6 +101,10 @@ gazediff.address = (() => {
 
   const redraw = () => setProps("redraw", {data: Date.now()});
 
+  // For a job's news, after which what is on screen is no less true, and so does not fade.
+  let newsAt = null;
+  const showNews = () => setProps("redraw", {data: (newsAt = Date.now())});
+
   function keyOf({page, search, redraw}, stage) {
     const loud = new URLSearchParams(search);
     for (const key of QUIET[stage]) loud.delete(key);
@@ -130,7 +134,8 @@ gazediff.address = (() => {
       for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.dataset.page === location.pathname ? "page" : null;
       return ["controls", "results"].map(stage => {
         const key = keyOf(now(redraw), stage), isDue = key !== asked[stage] && (stage === "controls" || shownPage === location.pathname);
-        if (stage === "results" && key !== asked[stage] && shownPage) markStale(true);
+        const isOnlyNews = redraw === newsAt && key.split(" ")[0] === asked[stage]?.split(" ")[0];
+        if (stage === "results" && key !== asked[stage] && shownPage && !isOnlyNews) markStale(true);
         asked[stage] = key;
         return isDue ? now(redraw) : dash_clientside.no_update;
       });
@@ -165,5 +170,5 @@ gazediff.address = (() => {
 
   // The cookie now holds the session. The token must not show on a projector or travel with a copied link.
   if (query().has("token")) history.replaceState(null, "", location.pathname + changed({token: null}));
-  return {query, go, set, replace, open, redraw};
+  return {query, go, set, replace, open, redraw, showNews};
 })();

@@ -163,7 +163,7 @@ def _curves(job: Job) -> Patch:
 for _source, _script in {
     "to-watch": "data => void dash_clientside.set_props('watched', {data})",
     "is-watching": "is => { if (!is) dash_clientside.set_props('unwatched', {data: Date.now()}); }",
-    "milestone": "() => void gazediff.address.redraw()",
+    "milestone": "() => void gazediff.address.showNews()",
 }.items():
     clientside_callback(_script, Input(_source, "data"), prevent_initial_call=True)
 clientside_callback(ClientsideFunction("connection", "check"), Input("heartbeat", "n_intervals"))
