@@ -34,6 +34,13 @@ ROWS = {
         "our_scores",
         "pysaliency_scores",
     ),
+    "multimatch": (
+        "MultiMatch, 3,000 pairs",
+        "multimatch-gaze",
+        "scanpaths",
+        "our_multimatch",
+        "multimatch_gaze",
+    ),
     "idt": ("I-DT, simulated samples", "pymovements", "events", "our_detection", "pymovements_detection"),
     "asc": ("Reading a simulated .asc", "pymovements", "events", "our_reading", "pymovements_reading"),
 }

@@ -80,4 +80,10 @@ def ordered_scores(method: Method, one: Scan, first: Ints, other: Scan, second: 
     """(pairs, the method's scores) of a method that minds the fixations' order."""
     if method == "alignment":
         return alignment(one, first, other, second)[:, None]
-    return multimatch(Paths.of(one), first, Paths.of(other), second)
+    return multimatch(*_paths_among(one, first), *_paths_among(other, second))
+
+
+def _paths_among(scan: Scan, trials: Ints) -> tuple[Paths, Ints]:
+    """Only of these trials, with their places there."""
+    used, places = np.unique(trials, return_inverse=True)
+    return Paths.of(scan.only(used)), places
