@@ -58,9 +58,9 @@ def simulated(scenario: Scenario, seed: int) -> Study:
 
     centre, spread = rng.normal(0.5, 0.06, (people, 2)), rng.uniform(0.1, 0.22, (people, 1))
     place = rng.normal(centre[person], spread[person])
-    spots = rng.uniform(0.1, 0.9, (2, pictures, 2, 2))[
-        group * scenario.are_spots_apart, picture, rng.integers(2, size=count)
-    ]
+    spots = rng.uniform(0.1, 0.9, (2, pictures, 2, 2))
+    spots[1] = 1 - spots[0]  # Mirrored, so that the groups are equally consistent on each picture.
+    spots = spots[group * scenario.are_spots_apart, picture, rng.integers(2, size=count)]
     interest = rng.uniform(0.7, 1.3, people)[person] * np.array(scenario.hot_shares)[group]
     own_spots = rng.uniform(0.1, 0.9, (people, pictures, 2))[person, picture]
     for target, share in ((spots, interest), (own_spots, scenario.own_share)):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import pandas as pd
 
 from analysis._base.arrays import Bools, Floats, Ints
 from analysis._base.errors import GazediffError
@@ -106,17 +107,27 @@ def _to_others(scan: Scan, reference: Reference, method: Method, sigma_deg: floa
     found[0][:, trials] = ratio(np.where(is_used, by_level, 0).sum(axis=1), used)
     own_level = np.searchsorted(levels, level[scored.trials])
     is_in_crowd = crowd.is_reference[scan.trial_id[trials], None]
-    pulls = np.array([_pull(part, crowd.cell[example], sizes, own_level) for part in by_level])
+    fellows = _viewers(everyone, level, has_enough)[scored.trials]
+    pulls = np.array([_pull(part, crowd.cell[example], sizes, own_level, fellows) for part in by_level])
     found[1][:, trials] = ratio(pulls * is_in_crowd, used)
     return found
 
 
-def _pull(by_level: Floats, cell: Ints, sizes: Ints, own_level: Ints) -> Floats:
+def _viewers(scan: Scan, level: Ints, has_enough: Bools) -> Ints:
+    """(trials,) how many people of each one's level saw its picture."""
+    trials = pd.DataFrame(
+        {"level": level, "picture": scan.picture, "person": np.where(has_enough, scan.person, np.nan)}
+    )
+    return trials.groupby(["level", "picture"])["person"].transform("nunique").to_numpy()
+
+
+def _pull(by_level: Floats, cell: Ints, sizes: Ints, own_level: Ints, viewers: Ints) -> Floats:
     """(trials, scores) how much more a trial raises its own cell's scores than the other cells', as their reference.
 
     Similarity is mutual, so that is its similarity to its own cell less that to the others. It counts the more, the
-    smaller the share of its cell that its level is.
-    by_level: (levels, trials, scores). cell, sizes: (levels,). own_level: (trials,).
+    smaller the share of its cell that its level is. Among n viewers who are each other's reference, scores spread
+    too little, which the jackknife's n / (n - 2) puts right.
+    by_level: (levels, trials, scores). cell, sizes: (levels,). own_level, viewers: (trials,).
     """
     is_in = np.unique(cell[cell >= 0])[:, None] == cell
     shares = is_in * sizes / (is_in @ sizes)[:, None]  # (cells, levels)
@@ -124,4 +135,5 @@ def _pull(by_level: Floats, cell: Ints, sizes: Ints, own_level: Ints) -> Floats:
     own_cell = is_in.argmax(axis=0)[own_level]
     to_own = to_cells[own_cell, np.arange(len(own_level))]
     to_others = (to_cells.sum(axis=0) - to_own) / max(1, len(to_cells) - 1)
-    return ratio(to_own - to_others, shares[own_cell, own_level][:, None])
+    stretch = np.where(viewers > 2, viewers / np.maximum(viewers - 2, 1), 1)[:, None]
+    return ratio(stretch * to_own - to_others, shares[own_cell, own_level][:, None])
