@@ -118,7 +118,7 @@ def _add(clicks: int | None, search: str | None, shown: list[dict[str, Any]], *_
     except (GazediffError, OSError) as error:
         return problem(str(error))
     redraw()
-    return caption("The maps are saved with the study.")
+    return None
 
 
 add_page(

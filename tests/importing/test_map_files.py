@@ -21,6 +21,7 @@ from analysis import (
 from analysis.reporting.contents import current_requests
 from analysis.study import saved_maps
 from analysis.study.settings_file import read_settings
+from dashboard.state.seen import as_seen, seen_by_page
 from tests.support import ROOT, study_of, table_of, within
 
 GRID = np.random.default_rng(0).integers(1, 200, (8, 12), np.uint8)  # The pictures are 600x400.
@@ -93,6 +94,7 @@ def test_every_form_of_a_map_gives_the_same_scores(name, write, folder):
         ("Road.png", picture(np.dstack([GRID, 0 * GRID, GRID])), "has colours"),
         ("Road.png", lambda path: path.write_bytes(b"no"), "cannot be read as a picture"),
         ("Road.csv", text(",", header=",".join(map(str, range(12)))), "numbers its rows or columns"),
+        ("Road.csv", text(",", header="#N/A" + ",1" * 11), "rows of numbers and nothing else"),
         ("Road.csv", text(",", header="V1,V2"), "rows of numbers and nothing else"),
     ],
 )
@@ -162,6 +164,12 @@ def test_a_stale_or_failed_change_leaves_the_maps_as_they_were(study, monkeypatc
     with pytest.raises(GazediffError, match="No space left"):
         add_maps(study, "m", flipped)
     assert contents(study.folder) == before
+
+
+def test_a_page_can_remove_the_maps_that_it_shows(study):
+    add_maps(study, "m", {"lake.jpg": GRID, "Road": GRID})
+    shown = open_study(study.folder)
+    assert remove_maps(as_seen(shown, seen_by_page(shown)), "m").maps == {}
 
 
 def test_an_older_study_takes_the_present_format_and_keeps_its_fingerprint(tmp_path):

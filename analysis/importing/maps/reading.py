@@ -1,6 +1,5 @@
 """One map from a picture or an array, as a grid of numbers."""
 
-import io
 from pathlib import Path
 from typing import Any
 
@@ -93,10 +92,10 @@ def _numbers_in(text: str, place: str) -> np.ndarray:
     if separator != ",":  # Any comma is then a decimal mark.
         text = text.replace(",", ".")
     lines = [line.rstrip(";\t, ") for line in text.replace("−", "-").splitlines()]
+    # NumPy's own comments would also drop a row that begins with a spreadsheet's #N/A.
+    lines = [line for line in lines if line and not line.startswith("# ")]
     try:
-        values = np.loadtxt(
-            io.StringIO("\n".join(filter(None, lines))), delimiter=separator, quotechar='"', ndmin=2
-        )
+        values = np.loadtxt(lines, comments=None, delimiter=separator, quotechar='"', ndmin=2)
     except ValueError as error:
         raise GazediffError(
             f"{place} must hold rows of numbers and nothing else: {str(error).partition(';')[0].rstrip('.')}."
