@@ -13,9 +13,11 @@ from scipy.ndimage import gaussian_filter
 
 from analysis import Comparison, Stimulus, Study
 from analysis._base.progress import silent
+from analysis.inference.shuffles import Shuffles
 from analysis.methods.describing.estimates import MeanModels
 from analysis.methods.measures.scan import Scan
 from analysis.methods.salience.gains import gains_of
+from analysis.methods.salience.levels import LevelsRequest
 from analysis.methods.salience.scorer import Scorer, gaze_of
 from analysis.question.design import design_of
 from analysis.question.selection import select
@@ -33,6 +35,9 @@ class Scenario:
     hot_share: float = 0  # of the fixations go to a spot that each picture has somewhere, and no map knows
     has_lists: bool = False  # Half of the people see half of the pictures, and both lean to the left.
     are_paired: bool = False  # tests the second map beyond the first
+    central_group: int = (
+        0  # so many people stay nearer the centre, and their excess NSS is tested against the rest's
+    )
     people: int = 12
     pictures: int = 16
 
@@ -43,6 +48,7 @@ SCENARIOS = {
     "stray hot spots": Scenario(("central",), hot_share=0.4),
     "6 people and 4 pictures": Scenario(("central",), people=6, pictures=4),
     "a noisy copy of the true map, beyond it": Scenario(("random", "copy"), planted=0.4, are_paired=True),
+    "groups of 10 and 24": Scenario(("central",), central_group=10, people=34, pictures=8),
     "planted: 20% of fixations": Scenario(("random",), planted=0.2),
 }
 
@@ -54,6 +60,7 @@ def simulated(scenario: Scenario, seed: int) -> Study:
         trial = trial[(trial // pictures) % 2 == trial % pictures % 2]
     (person, picture), count = np.divmod(trial, pictures), len(trial)
     habit, spread = rng.normal(0.5, 0.05, (people, 2)), rng.uniform(0.12, 0.24, (people, 1))
+    spread[: scenario.central_group] /= 2
     habit[:, 0] += scenario.has_lists * np.where(np.arange(people) % 2, 0.12, -0.12)
     place, maps = rng.normal(habit[person], spread[person]), _maps(rng, pictures)
 
@@ -72,6 +79,8 @@ def simulated(scenario: Scenario, seed: int) -> Study:
         {"participant": np.char.add("P", person.astype(str)), "stimulus": picture.astype(str)}
     )
     table[["x", "y"]] = place * SIZE_PX
+    if scenario.central_group:
+        table["group"] = np.where(person < scenario.central_group, "central", "wide")
     stimuli = {str(each): Stimulus(str(each), *SIZE_PX.tolist()) for each in range(pictures)}
     study = Study("salience", typed_table(table), stimuli, 20, simulated=True)
     return replace(study, maps={name: dict(zip(stimuli, maps[name], strict=True)) for name in scenario.maps})
@@ -98,8 +107,14 @@ def _maps(rng: np.random.Generator, pictures: int) -> dict[str, np.ndarray]:
 
 def p_values(scenario: Scenario, seed: int) -> dict[str, float]:
     """By map."""
-    design = design_of(select(simulated(scenario, seed), Comparison()), True)
+    design = design_of(select(study := simulated(scenario, seed), Comparison()), True)
     scorer, models = Scorer(gaze_of(Scan.of_design(design))), MeanModels(design)
+    if scenario.central_group:
+        images, groups = [each.name for each in scorer.gaze.stimuli], Comparison("group")
+        grids = {name: dict(zip(images, scorer.grid(name), strict=True)) for name in scenario.maps}
+        request = LevelsRequest(comparison=groups, rois=(), grids=grids)
+        found = request.test(select(study, groups), Shuffles(399, seed), silent).findings
+        return {each.key.measure: each.p_population_unadjusted or 1 for each in found}
     if scenario.are_paired:
         gains = gains_of(scorer, scenario.maps, models, silent)[0]
         return {each.map: each.p for each in gains if each.other == scenario.maps[0]}

@@ -56,7 +56,7 @@ class Gaze:
     def on_grid(self, group: Ints, weights: Floats | None = None) -> Floats:
         """(groups, cells) counts of fixations, or sums of their weights."""
         size = (group.max() + 1) * CELLS
-        return np.bincount(group * CELLS + self.cell, weights, size).reshape(-1, CELLS).astype(np.float32)
+        return np.bincount(group * CELLS + self.cell, weights, size).reshape(-1, CELLS).astype(float)
 
     def by_trial(self, values: Floats) -> Floats:
         """(trials,) the mean of (fixations,) values. NaN for a trial without a fixation."""
@@ -66,7 +66,7 @@ class Gaze:
     @cached_property
     def counts(self) -> Floats:
         """(pictures, cells)"""
-        return self.on_grid(self.picture)
+        return self.on_grid(self.picture).astype(np.float32)
 
     @cached_property
     def centre(self) -> Floats:
