@@ -22,6 +22,7 @@ from analysis.importing.readers import (
 )
 from analysis.importing.readers.layouts import PLAIN, PUPIL_LABS, TRACKER_LAYOUTS
 from analysis.importing.recording import Reading, Recording
+from analysis.importing.roi_files.table_columns import holds_only_rois
 from analysis.importing.roles import Layout, mapped, mapped_patterns
 from analysis.importing.rows import is_binary_table
 from analysis.importing.settings import ImportSettings
@@ -67,6 +68,8 @@ def format_of(path: Path, settings: ImportSettings) -> Format:
         if interest_areas.recognises(head):
             return Format(interest_areas.NAME, None)
     table = open_table(path, settings)
+    if holds_only_rois(table.header) and "x" not in mapped(settings, table.header):
+        return Format("Table of ROIs", None)
     if PUPIL_LABS.fits(table):
         table = pupil_cloud.with_sections(table, path, settings)
     return table_format(table, settings)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from analysis import GazediffError, quality_of
+from analysis import GazediffError, quality_of, saved_rois
 from tests.importing.made_up import rows
 from tests.support import columns_of
 
@@ -255,3 +255,28 @@ def test_a_last_row_that_holds_data_is_no_footer(load):
         load({"t.csv": TABLE + "Subject 2,oa"}, **SCREEN)
     design = "participant,group\nSubject 1,young\nSubject 2,old\n"
     assert load({"t.csv": TABLE}, design, **SCREEN).levels("group") == ["old", "young"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "stimulus,roi,shape,cx,cy,rx,ry\noak,nest,rectangle,100,50,20,10\n",
+        "Image;AOI;Left;Top;Right;Bottom\noak;nest;80;40;120;60\n",
+        "image,name,shape,x,y,radius\noak,nest,circle,100,50,20\n",
+    ],
+)
+def test_a_table_of_rois_beside_the_gaze_gives_rois_and_no_fixations(load, table):
+    study = load({"p1.csv": "stimulus,x,y\noak,5,6\n", "areas.csv": table}, size_px=(600, 400))
+    assert study.levels("participant") == ["p1"]
+    assert [(roi.name, roi.shape.cx, roi.shape.cy) for roi in saved_rois(study)] == [("nest", 100, 50)]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "stimulus,aoi,x,y,width,height\noak,nest,5,6,600,400\n",
+        "stimulus,aoi,fix_x,fix_y,left,top,right,bottom\noak,nest,5,6,0,0,20,20\n",
+    ],
+)
+def test_gaze_that_names_its_roi_stays_gaze(load, table):
+    assert load({"p1.csv": table}, size_px=(600, 400)).levels("participant") == ["p1"]

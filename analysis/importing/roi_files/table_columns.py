@@ -110,6 +110,15 @@ def columns_of(table: Table, mapped: Mapped) -> dict[str, str]:
     return {role: columns[role] for role in (*others, *corners)}
 
 
+def holds_only_rois(header: Iterable[str]) -> bool:
+    """Named shapes and nothing else. Gaze can also have an ROI's name, x, y and the picture's size."""
+    names = {name for name in header if name}
+    columns = _guessed(names)
+    if "roi" not in columns or names != {*columns.values()} or ("x" in columns and "shape" not in columns):
+        return False
+    return "points" in columns or any(columns.keys() >= {*layout} for layout in LAYOUTS)
+
+
 def _role(given: str) -> str:
     role = given.strip().lower()
     role = _OTHER_NAMES.get(role, role)
