@@ -162,6 +162,27 @@ def test_a_difference_of_levels_is_scored_and_its_planted_correlation_found(gaze
     assert [difference["scores"][str(each)] for each in range(40)] == pytest.approx(plain, abs=2)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_plot_of_many_scores_has_the_difference_that_the_text_names(seed):
+    rng = np.random.default_rng(seed)
+    rows = pd.concat(
+        [trials_of(rng.normal(size=(12, 8)), condition=np.tile(["a", "b"], 4)) for _ in range(3)],
+        ignore_index=True,
+    )
+    # People differ in their durations, so that the best difference is not the best score.
+    duration = rows["duration"] + 50 * rows["participant"].astype(int)
+    study = study_of(rows.assign(x=rng.uniform(0, 599, len(rows)), duration=duration))
+    rois = [
+        Roi(picture, f"at {x}", Rectangle(x, 100, 100, 50)) for picture in study.stimuli for x in (100, 500)
+    ]
+    result = individuals(study, Comparison("condition"), rois=rois)
+    bars = exhibit_of(result, Look()).figures[-1].figure["data"]
+    listed = [click["open"] for each in bars for click in each.get("customdata", [])]
+    assert len(listed) <= 11 < len(result.ranked)
+    assert result.best_difference.name in result.detail
+    assert {"focus": str(result.scores.index(result.best_difference))} in listed
+
+
 def test_one_roi_less_another_is_scored():
     rng = np.random.default_rng(4)
     is_left = rng.random((12, 30)) < np.linspace(0.1, 0.9, 12)[:, None]

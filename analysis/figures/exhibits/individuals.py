@@ -54,5 +54,6 @@ def _listed(result: Individuals, plotted: Score) -> list[Score]:
     scores = sorted(result.ranked, key=lambda each: -each.reliability.estimate if each.reliability else 0)
     if len(scores) <= _MOST_ROWS:
         return scores
-    places = np.linspace(0, len(scores) - 1, _MOST_ROWS - 1).round()
-    return [each for place, each in enumerate(scores) if place in places or each is plotted]
+    named = [each for each in (plotted, result.best_difference) if each]  # The text speaks of these.
+    places = np.linspace(0, len(scores) - 1, _MOST_ROWS - len(named)).round()
+    return [each for place, each in enumerate(scores) if place in places or any(each is one for one in named)]

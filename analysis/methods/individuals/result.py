@@ -42,6 +42,11 @@ class Individuals(Result["IndividualsRequest"]):
         return [each for each, _ in sorted(known, key=lambda pair: ([*Grade].index(pair[0].grade), -pair[1]))]
 
     @property
+    def best_difference(self) -> Score | None:
+        """The first of the ranked scores that is a difference."""
+        return next((each for each in self.ranked if each.is_difference), None)
+
+    @property
     def strongest(self) -> list[Correlation]:
         return sorted(self.correlations, key=lambda each: (each.p_adjusted, each.p))
 

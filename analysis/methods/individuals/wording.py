@@ -80,7 +80,7 @@ def details(result: "Individuals") -> list[str]:
         lines += _on_correlations(result)
     elif len(result.ranked) > 1 and lead.grade != Grade.RELIABLE:
         lines.append(f"{on_reliability(lead)}.")
-    difference = next((each for each in result.ranked if each.is_difference), None)
+    difference = result.best_difference
     if difference and not lead.is_difference:
         lines.append(f"{on_reliability(difference, f'The best difference score, the {difference.name},')}.")
     poor = [
