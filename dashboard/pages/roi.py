@@ -36,6 +36,11 @@ def _sweep(view: View) -> RoiSweep:
         raise NoResultYetError(
             "There are no ROIs yet.", caption("Draw one on the picture, or import a file of them.")
         )
+    if not view.has_term:  # As tall as the lines above, so that the first shape does not move the editor.
+        raise NoResultYetError(
+            "Without a comparison, no margin is tested here.",
+            caption("The Measures and First looks pages describe the gaze in these ROIs."),
+        )
     return result_of(view, view.request(RoiRequest))
 
 

@@ -124,6 +124,15 @@ def test_results_that_arrive_leave_a_drag_and_the_editor_alone_and_undo_works_af
     assert shapes_on(study)["target"].rx == 90
 
 
+def test_without_a_comparison_the_first_shape_leaves_the_picture_where_it_is(visit, serve, study):
+    save_rois(study, [])
+    page = visit(serve(study), "/roi?by=Nothing")
+    before = on_screen(press(page, "Rectangle"), 0, 0)
+    drag(page, (500, 400), (600, 480))
+    expect(page.locator("#body h1")).to_contain_text("Without a comparison")
+    assert on_screen(page, 0, 0) == pytest.approx(before, abs=2)
+
+
 def test_controls_stay_when_refused_and_offer_only_what_can_apply(visit, rich_server):
     page = visit(rich_server, "/roi?a=a&b=b&shuffles=199&measure=wrong&area=other&across=roi")
     expect(page.locator(".problem")).to_contain_text("wrong")
