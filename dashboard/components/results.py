@@ -48,6 +48,7 @@ _DESCRIBING_PAGES = {
     "/arrivals": "First looks",
     "/saccades": "Saccades",
     "/salience": "Salience",
+    "/individuals": "Individuals",
 }
 
 
