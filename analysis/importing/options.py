@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from analysis._base.interface import Option
 from analysis.study.events.detector import DETECTORS
 
+STRETCH = Option("stretch", "--stretch", "Stretch")  # Of salience maps.
 COORDINATES = {
     "auto": "As the format has them",
     "image": "Image pixels from the top-left",

@@ -13,10 +13,11 @@ import numpy as np
 from analysis._base.checked import checked
 from analysis._base.errors import GazediffError, listed
 from analysis._base.files import is_hidden
-from analysis._base.interface import in_its_words, path_name
+from analysis._base.interface import path_name
 from analysis._base.progress import Progress, Reporter, silent
 from analysis._base.words import joined
 from analysis.importing.maps.reading import ARRAY_SUFFIXES, MAP_SUFFIXES, read_map
+from analysis.importing.options import STRETCH
 from analysis.importing.pictures import bare_name, best_match
 from analysis.study.choices import with_own_choices
 from analysis.study.model import MapSource, Stimulus, Study
@@ -153,9 +154,8 @@ def _require_proportions(shape: tuple[int, ...], stimulus: Stimulus, place: str)
     (rows, columns), width_px, height_px = shape, stimulus.width_px, stimulus.height_px
     rounding = (width_px + height_px) / 2
     if abs(columns * height_px - rows * width_px) > rounding + _MOST_DISTORTION * rows * width_px:
-        way = in_its_words(python="pass stretch=True", command="add --stretch", page="choose “Stretch”")
         raise GazediffError(
             f"{place} has the wrong shape: it is {columns} wide and {rows} high, but the image is "
             f"{width_px}x{height_px}. If it is turned, padded or cropped, correct it. If it shows the whole picture, "
-            f"squeezed, {way}."
+            f"squeezed, use {STRETCH.named()}."
         )
