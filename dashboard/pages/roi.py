@@ -163,7 +163,8 @@ _EDITOR = html.Div(
 # The scripts put the editor and the slider into places that are never drawn again. The parts only bring them data.
 _LAYOUT = [
     html.Div(
-        live.result(lambda view: answer(_sweep(view).answer, _sweep(view).detail)), className="roi-above"
+        live.result(lambda view: answer(_sweep(view).answer, _sweep(view).detail)),
+        className="roi-above roi-answer",
     ),
     html.Div(
         [
