@@ -25,7 +25,7 @@ def _answer(view: View) -> html.Div:
     running = sum(job.is_running for job in _jobs(view))
     sentence = f"{counted(running, 'job')} {'is' if running == 1 else 'are'} running."
     return answer(
-        sentence if running else "No job is running on this study.",
+        sentence if running else "No analysis is running on this study.",
         "Jobs queue, carry on if you close this page or stop the server, and keep each finished image.",
     )
 
