@@ -29,7 +29,7 @@ _NAMING = (
 
 def with_confounds(design: Design, retest: Retest, result: Answer) -> Answer:
     """With its table of balance, and a second test that holds equal whatever is unbalanced."""
-    balance = balance_of(design)
+    balance = balance_of(design, result.biasing)
     # With no claim to explain away, only a clear imbalance is worth a second test.
     suspects = [
         each

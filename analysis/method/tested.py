@@ -60,6 +60,11 @@ class Tested(Result[Asked]):
         return None
 
     @property
+    def biasing(self) -> tuple[str, ...]:
+        """What would move the leading number by itself, and so is checked as a confound too."""
+        return ()
+
+    @property
     def lead_test(self) -> Test:
         """The test of what the first sentence is about."""
         return self.claims[self.lead_claim] if self.lead_claim else self.headline

@@ -16,7 +16,7 @@ from analysis.question.confounds.clusters import names_clusters, nested_clusters
 from analysis.question.confounds.copies import with_viewings
 from analysis.question.confounds.degrading import with_equal_tracking
 from analysis.question.confounds.gaps import with_equal_gaps
-from analysis.question.confounds.lengths import lengths_of, with_equal_lengths
+from analysis.question.confounds.lengths import MATCHED, lengths_of, with_equal_lengths
 from analysis.question.confounds.spans import with_equal_spans
 from analysis.question.confounds.tracking import scatter_deg, tracking_of
 from analysis.question.covariates import (
@@ -75,9 +75,18 @@ class Equalised:
 
 
 @lru_cache(maxsize=2)
-def balance_of(design: Design) -> tuple[Imbalance, ...]:
-    """Rows for the trials' lengths, the quality of tracking, lost data, trial order, and each column that varies."""
-    return (*_length_rows(design), *_tracking_rows(design), *_column_rows(design))
+def balance_of(design: Design, biasing: tuple[str, ...] = ()) -> tuple[Imbalance, ...]:
+    """Rows for the trials' lengths, the quality of tracking, lost data, trial order, and each column that varies.
+
+    biasing: `COUNT`, or further covariates, which alone would move the number that is tested.
+    """
+    study = design.selection.study
+    further = [
+        _row(design, name, covariate(study, name).iloc[design.trial_id], "design")
+        for name in biasing
+        if name != COUNT
+    ]
+    return (*_length_rows(design, COUNT in biasing), *further, *_tracking_rows(design), *_column_rows(design))
 
 
 def held_equal(design: Design, imbalances: Sequence[Imbalance], rng: np.random.Generator) -> Equalised:
@@ -97,12 +106,12 @@ def held_equal(design: Design, imbalances: Sequence[Imbalance], rng: np.random.G
         selection, step = change
         steps.append(step)
         adjusted.remove(LOST)
-    if VIEWING in names or COUNT in names:
-        if selection.comparison.time_from:
+    for length in (each for each in (VIEWING, COUNT) if each in names):
+        if length == VIEWING and selection.comparison.time_from:
             selection, step = with_equal_spans(_design_of(selection), rng)
         else:
-            selection, step = with_equal_lengths(_design_of(selection), VIEWING in names, rng)
-        steps.append(step)
+            selection, step = with_equal_lengths(_design_of(selection), length == VIEWING, rng)
+        steps = [*(each.removesuffix(f" {MATCHED}") for each in steps), step]
     is_random = bool(steps)
     if clusters:  # Of classes within schools, the schools.
         selection, step = with_clusters_as_people(selection, min(clusters, key=clusters.__getitem__))
@@ -147,11 +156,11 @@ def _as_labels(numbers: pd.Series) -> pd.Series:
     return ("no. " + numbers.astype(str)).where(numbers.notna(), "").astype("category")
 
 
-def _length_rows(design: Design) -> list[Imbalance]:
+def _length_rows(design: Design, count_biases: bool) -> list[Imbalance]:
     """Of time and count, the one that does not end the trials follows from how long fixations last."""
     lengths = lengths_of(design)
     time_role: Role = "recording" if lengths.ends_by_clock else "outcome"
-    count_role: Role = "outcome" if lengths.ends_by_clock else "recording"
+    count_role: Role = "outcome" if lengths.ends_by_clock and not count_biases else "recording"
     count = _row(design, COUNT, pd.Series(lengths.counts, dtype=float), count_role)
     if np.isnan(lengths.viewing_ms).all():
         return [count]

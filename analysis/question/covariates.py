@@ -11,14 +11,23 @@ from analysis.question.cutting import WHOLE_TRIALS, Fate, Timing, cut
 from analysis.question.salience.values import map_covariate, map_covariates
 from analysis.study.losses import lost_share
 from analysis.study.model import Study
+from analysis.study.viewings import group_ids
 
 ORDER, LOST = "order", "lost"
+_COUNT_AT = "fixations:"
 MOST_LABELS = 50
 # No saccade takes this long.
 LONGEST_SACCADE_MS = 150
 
 
+def count_at(factor: str, level: str) -> str:
+    """Names a covariate: how often the same person fixated the trial's picture at that level."""
+    return f"{_COUNT_AT}{factor}={level}"
+
+
 def title_of(name: str) -> str:
+    if name.startswith(_COUNT_AT):
+        return f"fixation count with {name.removeprefix(_COUNT_AT).replace('=', ' = ', 1)}"
     return {LOST: "lost data", ORDER: "trial order"}.get(name, name)
 
 
@@ -37,6 +46,8 @@ def covariate(study: Study, name: str, timing: Timing = WHOLE_TRIALS) -> pd.Seri
     """For each of the study's trials a number or a label, or NaN. A map's score is of the fixations in `timing`."""
     if name not in study.trials and name in map_covariates(study):
         return pd.Series(map_covariate(study, name, timing))
+    if name.startswith(_COUNT_AT) and (counts := _counts_at(study, name)) is not None:
+        return counts
     if name == "trial" and ORDER in covariate_names(study):
         return study.trials["trial"]
     if name not in covariate_names(study):
@@ -49,6 +60,19 @@ def covariate(study: Study, name: str, timing: Timing = WHOLE_TRIALS) -> pd.Seri
     if name == ORDER:
         return study.trials.groupby("participant", observed=True)["trial"].rank()
     return pd.Series(lost_in_trials(study))
+
+
+def _counts_at(study: Study, name: str) -> pd.Series | None:
+    """NaN for that level's own trials, and where it has no fixation. None if there is no such level."""
+    for factor in study.factors:
+        for level in study.levels(factor) if name.startswith(count_at(factor, "")) else ():
+            if count_at(factor, level).lower() == name.lower():
+                is_at = (study.trial_labels[factor] == level).to_numpy()
+                viewing = group_ids(study.trial_labels, ["participant", "stimulus"])
+                of_trials = np.bincount(study.trial_id, cut(study).fate == Fate.KEPT)
+                counts = np.bincount(viewing, of_trials * is_at)[viewing]
+                return pd.Series(np.where(is_at | (counts == 0), np.nan, counts))
+    return None
 
 
 def as_columns(values: pd.Series) -> Floats:

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from analysis import Comparison, ModelRequest, Rectangle, Roi, means, measures, table
+from analysis import Comparison, ModelRequest, Rectangle, Roi, means, measures, study_from_table, table
 from analysis.methods.measures.scan import Scan
 from analysis.methods.similarity.scores import scores
 from analysis.methods.similarity.sharing import SHARING_STEP, pseudo_observations
@@ -67,3 +68,36 @@ def test_a_model_of_strings_names_the_rois_that_it_read():
     assert request.completed(study).rois == rois
     expected = table(study, rois=rois, only=[request.outcome])[request.outcome].mean()
     assert request.run(study).table["mean"][0] == pytest.approx(expected, abs=1e-6)
+
+
+def _one_taste(viewings):
+    """All look at the same places. viewings(is_odd): each trial's phase and its fixations, in four seconds."""
+    rng, rows = np.random.default_rng(0), []
+    spots = rng.uniform(50, 350, (6, 3, 2))
+    for person, picture in np.ndindex(12, 6):
+        for phase, count in viewings(person % 2):
+            places = spots[picture, rng.integers(3, size=count)] + rng.normal(0, 20, (count, 2))
+            rows += [
+                (person, picture, "ab"[person % 2], phase, x, y, 4000 / count * n, 4000 / count - 30)
+                for n, (x, y) in enumerate(places.clip(1, 399))
+            ]
+    columns = ["participant", "stimulus", "group", "phase", "x", "y", "onset", "duration"]
+    return study_from_table(pd.DataFrame(rows, columns=columns), size_px=(400, 400), px_per_degree=15)
+
+
+def test_more_fixations_in_the_same_time_are_a_confound_of_similarity_but_not_of_durations():
+    study = _one_taste(lambda is_odd: [("test", 16 if is_odd else 4)])
+    similar, lasting = (
+        measures(study, Comparison("group"), only=[name], shuffles=199) for name in (NAME, "mean_duration_ms")
+    )
+    assert "confounded with fixation count" in similar.answer
+    assert not similar.held_equal.passes
+    assert "fixation count" not in lasting.answer
+
+
+def test_a_fuller_reference_is_a_confound_of_reinstatement():
+    study = _one_taste(lambda is_odd: [("Study", 20 if is_odd else 3), ("test", 8)])
+    at_test = Comparison("group", where={"phase": "test"})
+    result = measures(study, at_test, only=["similarity_to:phase=Study"], shuffles=199)
+    assert "cannot be told apart from fixation count with phase = Study" in result.answer
+    assert ("3", "20") in [each.by_cell for each in result.balance]

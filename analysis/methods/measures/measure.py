@@ -24,6 +24,8 @@ class Measure:
     is_on_request: bool = False  # takes time, so a table has it only when it is named
     is_listed: bool = True  # in menus and messages. The many variants of a measure are not.
     reads_rois: bool = False  # though it is of the whole trial
+    rises_with_count: bool = False  # more fixations from the same places give a higher score
+    also_rises_with: str = ""  # a covariate that does so too
 
     @property
     def scale(self) -> int:

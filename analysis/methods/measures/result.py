@@ -18,6 +18,7 @@ from analysis.methods.measures.areas import ELSEWHERE
 from analysis.methods.measures.definitions import Measure
 from analysis.methods.measures.own_columns import definition_of
 from analysis.methods.measures.sizes import size_of
+from analysis.question.balance import COUNT
 
 # About as many rows as fit on a paper's page.
 _MOST_IN_TABLE_OF_MEANS = 30
@@ -110,6 +111,11 @@ class Measures(Tested[Any]):
     def lead_claim(self) -> str | None:
         is_about_one = self.headline.passes or len(self.findings) == 1
         return wording.name_of(self, self.ranked[0].key) if is_about_one else None
+
+    @property
+    def biasing(self) -> tuple[str, ...]:
+        lead = self.definition(self.ranked[0].key)
+        return tuple(filter(None, [COUNT * lead.rises_with_count, lead.also_rises_with]))
 
     def size_of(self, claim: str) -> float | None:
         return finding.difference if (finding := self.claims.get(claim)) else None

@@ -21,7 +21,13 @@ SCORES = {
         "",
         "The share of other pictures' fixations at which the map is lower, with ties as half.",
     ),
-    "cc": Measure("Correlation", "", "Pearson's r of the map with the gaze, blurred by 1°.", is_signed=True),
+    "cc": Measure(
+        "Correlation",
+        "",
+        "Pearson's r of the map with the gaze, blurred by 1°.",
+        is_signed=True,
+        rises_with_count=True,
+    ),
     "ig": Measure(
         "Information gain",
         "bits",

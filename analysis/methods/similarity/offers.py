@@ -15,6 +15,7 @@ from analysis.methods.similarity.recurrence import RADIUS_DEG, recurrences
 from analysis.methods.similarity.references import OTHERS, Reference, sole_grouping
 from analysis.methods.similarity.scores import scores
 from analysis.methods.similarity.scoring import MOST_OTHERS_PICTURES, MOST_OTHERS_VIEWINGS, MOST_OWN_PICTURES
+from analysis.question.covariates import count_at
 from analysis.question.term import MOST_LEVELS
 from analysis.study.model import Study
 from analysis.study.viewings import group_ids, varies_within
@@ -76,6 +77,8 @@ def similarity_measures(study: Study) -> _Offer:
                     is_on_request=True,
                     is_listed=is_listed and score == Score(reference),
                     reads_rois=kind.method == "alignment",
+                    rises_with_count=True,
+                    also_rises_with=count_at(reference.factor, reference.level) if reference.is_own else "",
                 )
                 offer[score.name] = measure, score
                 if reference.factor and study.columns[reference.factor].belongs_to == "participant":
