@@ -195,6 +195,17 @@ def test_a_planted_gain_is_found_and_its_noisy_copy_adds_nothing():
             require_drawable(shown.figure)
 
 
+def test_a_map_that_is_low_where_people_look_is_not_said_to_predict_gaze():
+    study = calibration.simulated(calibration.Scenario(("random",), planted=0.5), 0)
+    dark = {image: -values for image, values in study.maps["random"].items()}
+    alone = salience(replace(study, maps={"dark": dark}), ALL)
+    assert alone.answer.startswith("Gaze goes where ‘dark’ is low")
+    both = salience(replace(study, maps={**study.maps, "dark": dark}), ALL)
+    assert both.answer.startswith("‘random’ predicts gaze")
+    assert "‘dark’ in reverse adds" in both.results()
+    assert "gain of ‘dark’ comes from low values" in both.detail
+
+
 def with_groups(scenario, changed):
     """Odd participants are group b, whose fixations `changed` gives."""
     study = calibration.simulated(scenario, 1)

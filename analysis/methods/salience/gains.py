@@ -26,6 +26,7 @@ class Gain:
     estimate: Estimate
     p: float  # that it is above 0, and owes that to the pictures
     p_adjusted: float = 1.0
+    is_reversed: bool = False  # the density that `map` alone gives falls as the map rises
 
     @property
     def passes(self) -> bool:
@@ -52,8 +53,13 @@ def gains_of(
         for name in names
     }
 
+    is_reversed = {
+        name: bool(np.nansum(scorer.fitted(name).of_maps * scorer.grid(name)) < 0) for name in names
+    }
+
     def gain(name: str, other: str, found: Estimate, least_p: float) -> Gain:
-        return Gain(map=name, other=other, estimate=found, p=max(_p_above_0(found), least_p))
+        p = max(_p_above_0(found), least_p)
+        return Gain(map=name, other=other, estimate=found, p=p, is_reversed=is_reversed[name])
 
     alone = {name: gain(name, CENTRE, estimate(scorer.bits(name)), p_own[name]) for name in names}
     beyond, pairs = [], list(permutations(names, 2))

@@ -37,12 +37,32 @@ def _reach(estimate: Estimate) -> str:
 def leading_map(result: Salience) -> str | None:
     """The best of the study's own maps, or else edge density."""
     names = [name for name in result.maps if name != EDGES] or result.maps
-    gains = {each.map: (each.passes, each.estimate.value) for each in result.gains if each.other == CENTRE}
+    gains = {
+        each.map: (each.passes, not (each.passes and each.is_reversed), each.estimate.value)
+        for each in result.gains
+        if each.other == CENTRE
+    }
     return max(names, key=lambda name: gains.get(name, result.of("auc")[name].mean.value), default=None)
 
 
 def _gain(result: Salience, name: str, other: str = CENTRE) -> Gain:
     return next(each for each in result.gains if (each.map, each.other) == (name, other))
+
+
+def _as_fitted(result: Salience, name: str) -> str:
+    gain = _gain(result, name)
+    return called(name) + " in reverse" * (gain.passes and gain.is_reversed)
+
+
+def _reversals(result: Salience) -> list[str]:
+    gains = [_gain(result, name) for name in result.maps]
+    names = [called(each.map) for each in gains if each.passes and each.is_reversed]
+    if not names:
+        return []
+    return [
+        f"The information gain of {joined(names, len(names))} comes from low values, not high ones. "
+        "A map should be highest, or white, where it predicts gaze."
+    ]
 
 
 def _aucs(result: Salience, names: list[str]) -> str:
@@ -58,9 +78,13 @@ def answer_of(result: Salience) -> str:
     size = f"{_bits(gain.estimate.value)} bits a fixation"
     if not gain.passes:
         return f"No gain over the centre was found for {called(lead)} ({size}, {_numbers(gain)})."
+    claim = (
+        f"Gaze goes where {called(lead)} is low, and only in reverse does it predict"
+        if gain.is_reversed
+        else f"{capitalised(called(lead))} predicts"
+    )
     return (
-        f"{capitalised(called(lead))} predicts gaze beyond the centre, by {size} ({_numbers(gain)}); this holds "
-        f"{_reach(gain.estimate)}."
+        f"{claim} gaze beyond the centre, by {size} ({_numbers(gain)}); this holds {_reach(gain.estimate)}."
     )
 
 
@@ -73,7 +97,9 @@ def _ceiling(result: Salience, lead: str) -> list[str]:
     has_share = gain.passes and mean.ci and mean.ci[0] > 0 and mean.pictures == gain.estimate.pictures
     text = f"Other people's gaze gains {_bits(mean.value)} bits"
     if has_share and gain.estimate.value <= mean.value:
-        return [f"{text}, so {called(lead)} reaches {gain.estimate.value / mean.value:.0%} of the ceiling."]
+        return [
+            f"{text}, so {_as_fitted(result, lead)} reaches {gain.estimate.value / mean.value:.0%} of the ceiling."
+        ]
     return [f"{text}."]
 
 
@@ -82,7 +108,8 @@ def _addition(gain: Gain) -> str:
     p = f"adjusted {p_equals(gain.p_adjusted)}"
     if not gain.passes:
         return f"{called(gain.map)} was not found to add to {base} ({p})"
-    return f"{called(gain.map)} adds {_bits(gain.estimate.value)} bits to {base} ({p})"
+    name = called(gain.map) + " in reverse" * gain.is_reversed
+    return f"{name} adds {_bits(gain.estimate.value)} bits to {base} ({p})"
 
 
 def comparisons(result: Salience, in_full: bool = False) -> list[str]:
@@ -90,7 +117,7 @@ def comparisons(result: Salience, in_full: bool = False) -> list[str]:
     lead, lines = leading_map(result), []
     pairs = [each for each in result.differences if in_full or lead in (each.map, each.other)]
     for pair in pairs if in_full else pairs[:1]:
-        better, worse = called(pair.map), called(pair.other)
+        better, worse = _as_fitted(result, pair.map), _as_fitted(result, pair.other)
         size = f"{_bits(pair.estimate.value)} bits ({_numbers(pair)})"
         if pair.passes:
             lines.append(f"{capitalised(better)} predicts better than {worse}, by {size}.")
@@ -112,7 +139,7 @@ def detail_of(result: Salience, in_full: bool = False) -> str:
         _aucs(result, [*(result.maps if in_full else [lead]), CENTRE, PEOPLE]),
         *(f"{capitalised(_addition(each))}." for each in others),
     ]
-    return " ".join([*lines, *comparisons(result, in_full)])
+    return " ".join([*lines, *comparisons(result, in_full), *_reversals(result)])
 
 
 def excess_explained(levels: LevelScores) -> str:
