@@ -4,9 +4,10 @@ import json
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from analysis import Comparison, GazediffError, viewer_types
+from analysis import Comparison, GazediffError, study_from_table, viewer_types
 from analysis._base.progress import silent
 from analysis.inference.dip import dip_test
 from analysis.inference.shuffles import Shuffles
@@ -106,6 +107,21 @@ def test_types_that_are_counterbalanced_lists_are_called_so():
     result = viewer_types(study_of(table.astype(str)), shuffles=199)
     assert result.answer.endswith("go with version.")
     assert "the design's lists" in result.detail
+
+
+@pytest.mark.parametrize("kinds", [1, 2])
+def test_types_that_only_differ_in_their_number_of_fixations_are_called_so(kinds):
+    rng, rows = np.random.default_rng(0), []
+    spots = rng.uniform(60, 540, (8, kinds, 3, 2))
+    for person, picture in np.ndindex(20, 8):
+        count = 25 if person % 2 else 4
+        places = spots[picture, person % kinds, rng.integers(3, size=count)] + rng.normal(0, 40, (count, 2))
+        rows += [(person, picture, x, y) for x, y in places.clip(1, 599)]
+    table = pd.DataFrame(rows, columns=["participant", "stimulus", "x", "y"])
+    result = viewer_types(study_from_table(table, size_px=(600, 600)), shuffles=199)
+    assert (result.types, result.count_check.types) == (2, kinds)
+    assert sorted(result.count_check.fixations) == pytest.approx([4, 25])
+    assert ("with that allowed for only one type is found" in result.answer) == (kinds == 1)
 
 
 def test_people_of_another_set_of_pictures_are_left_out_and_named():

@@ -40,6 +40,11 @@ def unit_maps(scan: Scan, sigma_deg: float = SIGMA_DEG) -> Floats:
     return to_unit_length(gaze_maps(scan, sigma_deg))
 
 
+def density_maps(scan: Scan) -> Floats:
+    """(trials, waves) each trial's share of gaze. Unlike a unit map's, its expected value ignores the count."""
+    return gaze_maps(scan) * share(1, scan.total(_weights(scan))).astype(np.float32)[:, None]
+
+
 def to_unit_length(maps: Floats) -> Floats:
     """In place, since the maps of a large study take much memory."""
     maps *= share(1, np.sqrt(np.vecdot(maps, maps))).astype(maps.dtype)[:, None]

@@ -6,14 +6,14 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from analysis._base.arrays import Floats, Ints, group_rows, group_sums
+from analysis._base.arrays import Floats, Ints, group_means, group_rows, group_sums, share
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Progress, Reporter
-from analysis._base.words import joined
+from analysis._base.words import ALPHA, joined
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.method.request import Request
 from analysis.methods.measures.scan import Scan
-from analysis.methods.similarity.maps import fisher_z, to_unit_length, unit_maps
+from analysis.methods.similarity.maps import density_maps, fisher_z, to_unit_length, unit_maps
 from analysis.methods.viewers.clustering import Cut, centred, find_types, leading_axis
 from analysis.methods.viewers.links import links_of
 from analysis.methods.viewers.matrix import (
@@ -24,7 +24,7 @@ from analysis.methods.viewers.matrix import (
     comparable,
     matrices_of,
 )
-from analysis.methods.viewers.types_result import ViewerTypes
+from analysis.methods.viewers.types_result import CountCheck, ViewerTypes
 from analysis.question.comparison import Comparison
 from analysis.question.design import design_of
 from analysis.question.selection import select
@@ -84,6 +84,13 @@ class ViewerTypesRequest(Request[ViewerTypes]):
             else untested
         )
         type_of_trial = type_of[np.cumsum(is_kept)[person[is_used]] - 1]
+        counts, count_check = _counts(scan, person)[is_kept], None
+        if type_of.any() and _differ(counts, type_of):
+            scores = map_scores(scan, person, picture, is_covariance=True)
+            again = matrices_of(scores, len(names), baselines, rng, report).among(is_kept)
+            found, found_cuts = find_types(again.levelled, again.halves, self.draws)
+            by_type = tuple(group_means(counts[:, None], type_of)[:, 0].tolist())
+            count_check = CountCheck(by_type, int(found.max()) + 1, found_cuts[0].p)
         notes = list(design.selection.notes)
         if not is_kept.all():
             left_out = joined(list(names[~is_kept]), 12)
@@ -96,6 +103,7 @@ class ViewerTypesRequest(Request[ViewerTypes]):
             order=tuple(np.lexsort([leading_axis(centred(matrices.levelled)), type_of]).tolist()),
             cuts=tuple(cuts),
             links=links_of(study, design.trial_id[is_used], type_of_trial) if type_of.any() else (),
+            count_check=count_check,
             pictures=shared,
             has_repeats=bool(design.trials[is_used].duplicated(["participant", "stimulus"]).any()),
             fixations=design.selection.counts().of_which_tested(int(used)),
@@ -103,13 +111,29 @@ class ViewerTypesRequest(Request[ViewerTypes]):
         )
 
 
+def _counts(scan: Scan, person: Ints) -> Floats:
+    """(people,) each one's mean number of fixations on a picture, over all its viewings."""
+    viewed = pd.Series(scan.picture).groupby(person).nunique().to_numpy()
+    return share(np.bincount(person, scan.total(scan.on_picture)), viewed)
+
+
+def _differ(counts: Floats, type_of: Ints) -> bool:
+    from scipy.stats import kruskal
+
+    by_type = [counts[own] for own in group_rows(type_of).values()]
+    return bool(np.ptp(counts) > 0 and kruskal(*by_type).pvalue <= ALPHA)
+
+
 def _shared_pictures(person: Ints, picture: Ints) -> int:
     """How many were seen by at least two people."""
     return int((pd.Series(person).groupby(picture).nunique() > 1).sum())
 
 
-def map_scores(scan: Scan, person: Ints, picture: Ints) -> PairScores:
-    """Fisher's z of the correlation of people's maps. Someone's viewings of one picture make one map."""
+def map_scores(scan: Scan, person: Ints, picture: Ints, is_covariance: bool = False) -> PairScores:
+    """Fisher's z of the correlation of people's maps. Someone's viewings of one picture make one map.
+
+    is_covariance: gives instead the covariance of their densities, which more fixations do not raise.
+    """
     trials_on, people = group_rows(picture), person.max() + 1
 
     # The ring of pictures comes back only to those it began with, so few maps need be held at once.
@@ -117,7 +141,15 @@ def map_scores(scan: Scan, person: Ints, picture: Ints) -> PairScores:
     def maps_on(picture: int) -> Floats:
         """(people, waves), NaN for those without gaze on it."""
         trials = trials_on[picture]
-        maps = to_unit_length(group_sums(unit_maps(scan.only(trials)), person[trials], groups=people))
+        own, viewer = scan.only(trials), person[trials]
+        if is_covariance:
+            maps = group_sums(density_maps(own), viewer, 1 / np.bincount(viewer)[viewer], people)
+        else:
+            maps = to_unit_length(group_sums(unit_maps(own), viewer, groups=people))
         return np.where(maps.any(axis=1, keepdims=True), maps, np.nan)
 
-    return lambda first, second: fisher_z(maps_on(first) @ maps_on(second).T)
+    def scores(first: int, second: int) -> Floats:
+        products = maps_on(first) @ maps_on(second).T
+        return products if is_covariance else fisher_z(products)
+
+    return scores

@@ -17,6 +17,15 @@ from analysis.methods.viewers.links import Link
 from analysis.methods.viewers.matrix import FEWEST_PICTURES, HALVINGS, MOST_OTHER_PICTURES
 
 
+@dataclass(frozen=True)
+class CountCheck:
+    """The test again, by a similarity that the number of fixations does not raise."""
+
+    fixations: tuple[float, ...]  # each type's mean on a picture
+    types: int
+    p: float
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ViewerTypes(Result[Any]):
     participants: tuple[str, ...]
@@ -27,6 +36,7 @@ class ViewerTypes(Result[Any]):
     order: tuple[int, ...]  # in which the matrix is drawn
     cuts: tuple[Cut, ...]  # that were tested, that of everyone first. None where there is too little to test.
     links: tuple[Link, ...]
+    count_check: CountCheck | None  # where the types differ in their number of fixations
     pictures: int
     has_repeats: bool
 
@@ -57,7 +67,17 @@ class ViewerTypes(Result[Any]):
         linked = f" and go with {joined([each.factor for each in self.links], 3)}" if self.links else ""
         return (
             f"The {people} fall into {self.types} types of viewer, of {sizes} people, which hold on other "
-            f"pictures{linked}."
+            f"pictures{linked}{self._count_caveat}."
+        )
+
+    @property
+    def _count_caveat(self) -> str:
+        if not (check := self.count_check) or check.types >= self.types:
+            return ""
+        found = "only one type is" if check.types == 1 else f"only {check.types} types are"
+        return (
+            f"; but they differ in their number of fixations, and with that allowed for {found} found "
+            f"({p_equals(check.p)})"
         )
 
     @property
@@ -123,6 +143,12 @@ class ViewerTypes(Result[Any]):
                 f"Its clusters were then cut and tested in turn if they had at least {FEWEST_TO_CUT} participants, "
                 "each at α = .05." * (self.types > 1),
             ]
+        if self.count_check:
+            counts = joined([f"{each:.1f}" for each in self.count_check.fixations], 8)
+            lines.append(
+                f"The types differed in their number of fixations on an image ({counts}; p ≤ .05 by ranks), which "
+                "alone raises a correlation of maps. So we repeated the search with the covariance of the densities."
+            )
         return " ".join(filter(None, lines))
 
     @property
@@ -193,6 +219,7 @@ class ViewerTypes(Result[Any]):
             "p": self.p,
             "cuts": [self._cut_row(each) for each in self.cuts],
             "goes_with": [asdict(each) for each in self.links],
+            "count_check": asdict(self.count_check) if self.count_check else None,
             "participants": self._people(),
             "matrix": for_json(self.matrix.astype(float).round(4)),
         }
