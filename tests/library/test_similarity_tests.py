@@ -101,3 +101,12 @@ def test_a_fuller_reference_is_a_confound_of_reinstatement():
     result = measures(study, at_test, only=["similarity_to:phase=Study"], shuffles=199)
     assert "cannot be told apart from fixation count with phase = Study" in result.answer
     assert ("3", "20") in [each.by_cell for each in result.balance]
+
+
+def test_a_stand_in_for_the_degree_is_named_only_where_it_was_used():
+    study = _one_taste(lambda _: [("test", 4)])
+    known, unknown = (
+        means(each, Comparison(), only=[NAME]) for each in (study, replace(study, px_per_degree=None))
+    )
+    assert "thirtieth" not in known.methods()
+    assert "thirtieth" in unknown.methods()

@@ -135,9 +135,8 @@ def _of_pair(result: Means, pair: Mean) -> str:
 
 
 def _reach(estimates: Sequence[Estimate]) -> str:
-    people = (
-        "people in general" if all(each.holds_for_people for each in estimates) else "these participants only"
-    )
+    these = "this participant" if all(each.people == 1 for each in estimates) else "these participants"
+    people = "people in general" if all(each.holds_for_people for each in estimates) else f"{these} only"
     has_pictures = all(each.holds_for_pictures for each in estimates)
     return f"{people}, on {'pictures like these' if has_pictures else 'these pictures only'}"
 

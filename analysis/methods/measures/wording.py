@@ -35,9 +35,10 @@ def details(result: Measures) -> list[str]:
     found, lead = result.found, result.ranked[0]
     lines = _about(result, lead) if found or len(result.findings) == 1 else []
     if others := [name_of(result, each.key) for each in found[1:]]:
+        rest = "the other that does is" if len(others) == 1 else "the others that do are"
         lines.append(
             f"Of {counted(len(result.findings), 'measure')}, corrected together, "
-            f"{len(found)} pass; the others that do are {joined(others, 5)}."
+            f"{len(found)} pass; {rest} {joined(others, 5)}."
         )
     elif len(result.findings) > 1:
         lines.append(f"All {len(result.findings)} measures are corrected together.")

@@ -32,7 +32,7 @@ class Kind:
 def _of_maps(label: str, sigma_deg: float) -> Kind:
     rule = (
         "The correlation between fixation maps, as Fisher's z. Maps were weighted by any durations, and smoothed by a "
-        f"Gaussian with σ = {sigma_deg:g}°, where a thirtieth of the longer side stands for an unknown degree"
+        f"Gaussian with σ = {sigma_deg:g}°"
     )
     return Kind(label, rule, "maps", sigma_deg=sigma_deg)
 

@@ -72,7 +72,7 @@ def similarity_measures(study: Study) -> _Offer:
                 measure = Measure(
                     _label(kind, reference, part),
                     "",
-                    f"{kind.rule}. {_against(kind, reference, grouping)} {_baseline(kind, reference, part)}",
+                    f"{_rule(kind, study)}. {_against(kind, reference, grouping)} {_baseline(kind, reference, part)}",
                     is_signed=True,
                     is_on_request=True,
                     is_listed=is_listed and score == Score(reference),
@@ -118,6 +118,11 @@ def _label(kind: Kind, reference: Reference, part: Part) -> str:
     return label if part == "net" else capitalised(f"{part} {label[:1].lower()}{label[1:]}")
 
 
+def _rule(kind: Kind, study: Study) -> str:
+    lacks_degrees = kind.method == "maps" and study.px_per_degree is None
+    return kind.rule + ", where a thirtieth of the longer side stood for a degree" * lacks_degrees
+
+
 def _against(kind: Kind, reference: Reference, grouping: str) -> str:
     at_level = f" with {reference.factor} = {reference.level}" * bool(reference.factor)
     if reference.is_own:
@@ -131,8 +136,9 @@ def _against(kind: Kind, reference: Reference, grouping: str) -> str:
     otherwise = f" or, where none are compared, those of {grouping}" * (
         grouping not in ("", reference.factor)
     )
+    which = at_level or ", within any filters of conditions or groups"
     return (
-        f"The reference is the other people's viewings{at_level}; {how}, and the compared levels{otherwise} weigh "
+        f"The reference is the other people's viewings{which}; {how}, and the compared levels{otherwise} weigh "
         "equally."
     )
 
