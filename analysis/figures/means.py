@@ -49,7 +49,7 @@ def means_figure(result: Means, means: Sequence[Mean]) -> Figure:
         if known := {row: each.chance * measure.scale for row, each in enumerate(baselines) if each}:
             traces.append(dots([*known.values()], [*known], marker, name=name, hoverinfo="name+x"))
     names = [as_text(cut_short(_name(each), 36)) for each in means]
-    title = measure.title
+    title = measure.axis_title
     if are_pairs:
         unit = "points" if measure.unit == "%" else measure.unit
         title = f"Difference ({unit})" if unit else "Difference"

@@ -41,7 +41,7 @@ def people_axes(term: Term, measure: Measure, values: Floats) -> Figure:
     return figure(
         [{"x": [], "y": []}],
         xaxis=named_axis(names, fixedrange=True),
-        yaxis=axis(measure.title, range=[low - room, high + room], fixedrange=True),
+        yaxis=axis(measure.axis_title, range=[low - room, high + room], fixedrange=True),
         showlegend=False,
     )
 
@@ -81,5 +81,5 @@ def slope_figure(finding: Finding, measure: Measure, values: Floats, along: Floa
             fit = np.polyval(np.polyfit(finding.at, means, 1), ends).tolist()
             traces.append(lines(ends, fit, {"color": colour, "width": 3}, hoverinfo="skip", showlegend=False))
     return figure(
-        traces, xaxis=axis(as_text(term.column)), yaxis=axis(measure.title), showlegend=bool(term.other)
+        traces, xaxis=axis(as_text(term.column)), yaxis=axis(measure.axis_title), showlegend=bool(term.other)
     )

@@ -29,7 +29,9 @@ def their_arguments(scan: Scan, first: np.ndarray, second: np.ndarray) -> list[t
             np.flatnonzero(scan.on_picture[scan.starts[trial] :][: scan.counts[trial]]) + scan.starts[trial]
         )
         columns = [*scan.position_px[rows].T, scan.duration_ms[rows]]
-        return np.asarray(np.rec.fromarrays(columns, names="start_x,start_y,duration"))
+        return np.asarray(
+            np.rec.fromarrays(columns, dtype=[(name, float) for name in ("start_x", "start_y", "duration")])
+        )
 
     sizes_px = scan.study.sizes_px[scan.picture]
     return [(records(i), records(j), sizes_px[i].tolist()) for i, j in zip(first, second, strict=True)]

@@ -23,6 +23,7 @@ class Measure:
     is_signed: bool = False  # it can be negative
     is_on_request: bool = False  # takes time, so a table has it only when it is named
     is_listed: bool = True  # in menus and messages. The many variants of a measure are not.
+    short_label: str = ""  # for an axis, where the label is too long
     reads_rois: bool = False  # though it is of the whole trial
     rises_with_count: bool = False  # more fixations from the same places give a higher score
     also_rises_with: str = ""  # a covariate that does so too
@@ -43,6 +44,10 @@ class Measure:
     @property
     def title(self) -> str:
         return f"{self.label} ({self.unit})" if self.unit else self.label
+
+    @property
+    def axis_title(self) -> str:
+        return self.short_label or self.title
 
     @property
     def called(self) -> str:

@@ -76,6 +76,7 @@ def similarity_measures(study: Study) -> _Offer:
                     is_signed=True,
                     is_on_request=True,
                     is_listed=is_listed and score == Score(reference),
+                    short_label=kind.label if part == "net" else f"{kind.label}, {part}",
                     reads_rois=kind.method == "alignment",
                     rises_with_count=True,
                     also_rises_with=count_at(reference.factor, reference.level) if reference.is_own else "",
