@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import stats
 
 from analysis._base.arrays import Floats
 from analysis._base.words import capitalised, cut_short, proportion
@@ -69,6 +68,8 @@ def _title(score: Score) -> str:
 
 def trait_figure(result: Individuals, found: Correlation) -> Figure:
     """With the line of the score on the trait through each group, and its 95% band."""
+    from scipy.special import stdtrit
+
     score = result.scores[found.score]
     x, y = result.trait_values[:, found.trait], result.values[:, found.score] * score.measure.scale
     fits = []
@@ -80,7 +81,7 @@ def trait_figure(result: Individuals, found: Correlation) -> Figure:
             se = np.hypot(
                 found.residual_sd * score.measure.scale / np.sqrt(own.sum()), found.slope_se * from_mean
             )
-            fits.append(band(along.tolist(), fit, stats.t.ppf(0.975, found.df) * se, colour))
+            fits.append(band(along.tolist(), fit, stdtrit(found.df, 0.975) * se, colour))
             fits.append(
                 lines(
                     along.tolist(),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import stats
+import pandas as pd
 
 from analysis._base.arrays import Bools, Floats, Ints, group_rows, orthonormal, without
 from analysis.inference.pvalues import step_down_maximum
@@ -74,19 +74,21 @@ def _shuffled(values: Floats, group: Ints, shuffles: int, rng: np.random.Generat
 
 
 def _estimate(x: Floats, y: Floats, basis: Floats) -> dict[str, Any] | None:
+    from scipy.special import ndtri, stdtr
+
     pair, df = np.column_stack([x, y]), len(x) - basis.shape[1] - 1
     rest = without(basis, pair)
     x_squares, y_squares = squares = np.sum(rest**2, axis=0)
     if df + 1 < FEWEST_DF or (squares <= 1e-18 * np.sum(pair**2, axis=0)).any():
         return None
     r = float(np.clip(_pearson(rest), -1 + 1e-15, 1 - 1e-15))
-    reach = stats.norm.ppf(0.975) / np.sqrt(df - 1)
+    reach = ndtri(0.975) / np.sqrt(df - 1)
     residual_sd = float(np.sqrt(y_squares * (1 - r**2) / df))
     return {
         "r": r,
         "ci": tuple(np.tanh(np.arctanh(r) + np.array([-reach, reach])).tolist()),
-        "rank_r": _pearson(without(basis, stats.rankdata(pair.round(9), axis=0))),
-        "p": float(2 * stats.t.sf(abs(r) * np.sqrt(df / (1 - r**2)), df)),
+        "rank_r": _pearson(without(basis, pd.DataFrame(pair.round(9)).rank().to_numpy())),
+        "p": float(2 * stdtr(df, -abs(r) * np.sqrt(df / (1 - r**2)))),
         "people": len(x),
         "df": df,
         "slope": float(r * np.sqrt(y_squares / x_squares)),

@@ -4,7 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
 
 from analysis._base.arrays import Floats, Ints, group_rows, orthonormal, share, without
 
@@ -95,6 +94,8 @@ def split_half(halves: Floats, held: Floats, pictures: float) -> tuple[Reliabili
     held: (people, columns) to hold equal, with a constant among them.
     pictures: how many a person usually has.
     """
+    from scipy.special import fdtrc, fdtri, stdtr, stdtrit
+
     has_halves = ~np.isnan(halves[0, :, 0])
     if (people := int(has_halves.sum())) <= FEWEST_DF:
         return None
@@ -116,11 +117,11 @@ def split_half(halves: Floats, held: Floats, pictures: float) -> tuple[Reliabili
     jackknife_se = max(np.sqrt((people - 1) * left_out.var()), 1e-12)
 
     log_error, error_df = _log_error(half_r), df * (max(pictures, 2) - 1)
-    feldt_low, feldt_high = np.log(stats.f.ppf([0.025, 0.975], df, error_df))
-    reach = stats.t.ppf(0.975, df) * jackknife_se
+    feldt_low, feldt_high = np.log(fdtri(df, error_df, [0.025, 0.975]))
+    reach = stdtrit(df, 0.975) * jackknife_se
     logs = log_error + np.array([0, max(feldt_high, reach), min(feldt_low, -reach)])
     estimate, low, high = (1 - np.exp(np.minimum(logs, 0))).tolist()
-    p = max(stats.f.sf(np.exp(-log_error), df, error_df), stats.t.sf(-log_error / jackknife_se, df))
+    p = max(fdtrc(df, error_df, np.exp(-log_error)), stdtr(df, log_error / jackknife_se))
     typical = int(np.abs(by_split - half_r).argmin())
     return Reliability(estimate, (low, high), min(1.0, 2 * float(p)), float(half_r), people), typical
 
