@@ -8,7 +8,7 @@ from dashboard.jobs.board import Board
 from tests.browser.driving import complaints_of, rich_study, settled
 from tests.servers import CHROMIUM, TOKEN, Server
 
-PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 90_000))
+PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 180_000))  # Enough for a training on a busy machine.
 expect.set_options(timeout=PATIENCE_MS)
 
 
