@@ -12,26 +12,24 @@ from analysis.importing.importer import import_study, study_from_table
 from analysis.importing.maps.adding import add_maps, remove_maps
 from analysis.importing.roi_files import read_rois
 from analysis.importing.settings import ImportSettings
-from analysis.method.request import Request
-from analysis.method.result import Result
 from analysis.methods.arrivals import Arrivals, ArrivalsRequest, arrivals
-from analysis.methods.decoding.compare import CompareRequest, compare
-from analysis.methods.decoding.published import BootstrapSettings
-from analysis.methods.decoding.result import DecodingResult, ImageResult
+from analysis.methods.compare.published import BootstrapSettings
+from analysis.methods.compare.request import CompareRequest, compare
+from analysis.methods.compare.result import DecodingResult, ImageResult
 from analysis.methods.describing.means import MeansRequest, means
 from analysis.methods.describing.over_time import RoiShares, RoiSharesRequest, roi_shares
 from analysis.methods.describing.paths import Paths, PathsRequest, paths
 from analysis.methods.describing.result import Means
-from analysis.methods.gridmaps.result import GridResult
-from analysis.methods.gridmaps.testing import GridRequest, grid_maps
+from analysis.methods.gridmap.request import GridRequest, grid_maps
+from analysis.methods.gridmap.result import GridResult
 from analysis.methods.heatmaps import Heatmaps, HeatmapsRequest, heatmaps
 from analysis.methods.individuals.request import IndividualsRequest, individuals
 from analysis.methods.individuals.result import Individuals
+from analysis.methods.maps.request import MapsRequest, difference_maps
 from analysis.methods.maps.result import MapsResult
-from analysis.methods.maps.testing import MapsRequest, difference_maps
+from analysis.methods.measures.request import MeasuresRequest, measures
 from analysis.methods.measures.result import Measures
 from analysis.methods.measures.tables import data_dictionary, table
-from analysis.methods.measures.testing import MeasuresRequest, measures
 from analysis.methods.model.request import ModelRequest, model
 from analysis.methods.model.result import ModelResult
 from analysis.methods.network.run import AlexNetRequest, alexnet
@@ -43,20 +41,22 @@ from analysis.methods.roi.sweep import RoiRequest, roi_sweep
 from analysis.methods.saccades import Saccades, SaccadesRequest, saccades
 from analysis.methods.salience.request import SalienceRequest, salience
 from analysis.methods.salience.result import Salience
+from analysis.methods.scanpaths.request import ScanpathsRequest, scanpaths
 from analysis.methods.scanpaths.result import Scanpaths
-from analysis.methods.scanpaths.testing import ScanpathsRequest, scanpaths
 from analysis.methods.summary import SummaryRequest
-from analysis.methods.time_course.result import TimeCourse
-from analysis.methods.time_course.testing import (
+from analysis.methods.time_course.request import (
     CourseRequest,
     RoiCourseRequest,
     decoding_time_course,
     roi_time_course,
 )
+from analysis.methods.time_course.result import TimeCourse
 from analysis.methods.viewers.matched import MeanSimilarityRequest, SimilarityRequest, similarity
 from analysis.methods.viewers.matched_result import MeanSimilarity, Similarity
 from analysis.methods.viewers.types import ViewerTypesRequest, viewer_types
 from analysis.methods.viewers.types_result import ViewerTypes
+from analysis.pipeline.request import Request
+from analysis.pipeline.result import Result
 from analysis.question.comparison import Comparison
 from analysis.reporting.planned import mark_planned, planned_test
 from analysis.reporting.report import write_report

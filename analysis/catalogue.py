@@ -18,29 +18,29 @@ from analysis.figures.exhibits import (
     viewers,
     ways,
 )
-from analysis.method.request import Request
-from analysis.method.result import Result
 from analysis.methods.arrivals import ArrivalsRequest
-from analysis.methods.decoding.compare import CompareRequest
+from analysis.methods.compare.request import CompareRequest
 from analysis.methods.describing.means import MeansRequest
 from analysis.methods.describing.over_time import RoiSharesRequest
 from analysis.methods.describing.paths import PathsRequest
-from analysis.methods.gridmaps.testing import GridRequest
+from analysis.methods.gridmap.request import GridRequest
 from analysis.methods.heatmaps import HeatmapsRequest
 from analysis.methods.individuals.request import IndividualsRequest
-from analysis.methods.maps.testing import MapsRequest
-from analysis.methods.measures.testing import MeasuresRequest
+from analysis.methods.maps.request import MapsRequest
+from analysis.methods.measures.request import MeasuresRequest
 from analysis.methods.model.request import ModelRequest
 from analysis.methods.network.run import AlexNetRequest
 from analysis.methods.observers.run import ObserversRequest
 from analysis.methods.roi.sweep import RoiRequest
 from analysis.methods.saccades import SaccadesRequest
 from analysis.methods.salience.request import SalienceRequest
-from analysis.methods.scanpaths.testing import ScanpathsRequest
+from analysis.methods.scanpaths.request import ScanpathsRequest
 from analysis.methods.summary import SummaryRequest
-from analysis.methods.time_course.testing import CourseRequest, RoiCourseRequest
+from analysis.methods.time_course.request import CourseRequest, RoiCourseRequest
 from analysis.methods.viewers.matched import MeanSimilarityRequest, SimilarityRequest
 from analysis.methods.viewers.types import ViewerTypesRequest
+from analysis.pipeline.request import Request
+from analysis.pipeline.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -18,7 +18,7 @@ from analysis._base.words import ALPHA
 from analysis.checking.scrambling import scrambled
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Test
-from analysis.method.driver import TestRequest
+from analysis.pipeline.driver import TestRequest
 from analysis.question.design import work_out_design
 from analysis.question.selection import Selection, select
 from benchmarks.designs import Design, rois_of

@@ -13,9 +13,9 @@ from analysis import PRESETS, CompareRequest, DecodingResult, Study, Viewers
 from analysis._base.arrays import share
 from analysis._base.progress import silent
 from analysis.inference.shuffles import Shuffles
-from analysis.methods.decoding.compare import decoded
-from analysis.methods.decoding.holdout import split_trials
-from analysis.methods.decoding.kernel import densities
+from analysis.methods.compare.holdout import split_trials
+from analysis.methods.compare.kernel import densities
+from analysis.methods.compare.request import decoded
 from analysis.methods.network.inference import NetworkFit, infer
 from analysis.question.design import Design, work_out_design
 from analysis.question.images import images_of

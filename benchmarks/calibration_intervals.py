@@ -16,9 +16,9 @@ from analysis import Comparison, Study
 from analysis._base.progress import silent
 from analysis._base.words import ALPHA
 from analysis.inference.shuffles import Shuffles
-from analysis.method.finding import Finding
 from analysis.methods.measures.result import Key
 from analysis.methods.spots import spot_at, strongest_spot
+from analysis.pipeline.finding import Finding
 from analysis.question.design import work_out_design
 from analysis.question.images import image_named
 from analysis.question.selection import select

@@ -16,7 +16,7 @@ import analysis
 from analysis import Comparison, Study
 from analysis._base.progress import silent
 from analysis.inference.shuffles import Shuffles
-from analysis.method.driver import TestRequest
+from analysis.pipeline.driver import TestRequest
 from analysis.question.balance import Equalised, balance_of, held_equal
 from analysis.question.design import design_of
 from analysis.question.selection import select

@@ -14,7 +14,7 @@ import analysis
 from analysis import Comparison, Rectangle, Roi, Stimulus, Study
 from analysis._base.progress import silent
 from analysis.inference.shuffles import Shuffles
-from analysis.method.driver import TestRequest
+from analysis.pipeline.driver import TestRequest
 from analysis.question.cutting import WindowMs
 from analysis.study.columns import typed_table
 from benchmarks.simulated import over_seeds, print_rates, print_row, rates

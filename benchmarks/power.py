@@ -8,7 +8,7 @@ from functools import partial
 import analysis
 from analysis._base.progress import silent
 from analysis.inference.shuffles import Shuffles
-from analysis.methods.maps.testing import trial_maps
+from analysis.methods.maps.request import trial_maps
 from analysis.question.design import work_out_design
 from analysis.question.images import images_of
 from analysis.question.selection import select

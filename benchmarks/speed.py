@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from analysis.method.store import RESULTS_FOLDER
+from analysis.pipeline.store import RESULTS_FOLDER
 from benchmarks.large import SIZES, written
 from benchmarks.measuring import Used, run_gazediff
 from benchmarks.navigation import launch_s

@@ -14,14 +14,14 @@ from analysis.checking.leaks import THROUGH, WHOLE, LeakyGroupSplit, split_accur
 from analysis.checking.runs import RunCount, interval_of
 from analysis.checking.scrambling import scrambled
 from analysis.inference.shuffles import Shuffles
-from analysis.method.driver import TestRequest
-from analysis.method.request import ShuffleCount
-from analysis.method.result import Result
-from analysis.methods.decoding.compare import CompareRequest, decoded
-from analysis.methods.maps.testing import MapsRequest
+from analysis.methods.compare.request import CompareRequest, decoded
+from analysis.methods.maps.request import MapsRequest
 from analysis.methods.measures.areas import NO_MARGIN, OnRois
-from analysis.methods.measures.testing import MeasuresRequest
+from analysis.methods.measures.request import MeasuresRequest
 from analysis.methods.roi.sweep import RoiRequest
+from analysis.pipeline.driver import TestRequest
+from analysis.pipeline.request import ShuffleCount
+from analysis.pipeline.result import Result
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, work_out_design
 from analysis.question.selection import select

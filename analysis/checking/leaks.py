@@ -9,9 +9,9 @@ from analysis._base.arrays import Floats
 from analysis._base.errors import GazediffError
 from analysis._base.words import ALPHA
 from analysis.inference.shuffles import Shuffles
-from analysis.methods.decoding.accuracy import votes_of
-from analysis.methods.decoding.holdout import DEFAULT_HELD_OUT_SHARE, split_trials
-from analysis.methods.decoding.kernel import densities
+from analysis.methods.compare.accuracy import votes_of
+from analysis.methods.compare.holdout import DEFAULT_HELD_OUT_SHARE, split_trials
+from analysis.methods.compare.kernel import densities
 from analysis.methods.observers.fixed import factor_p
 from analysis.methods.observers.folds import published_splits
 from analysis.methods.observers.problem import Problem, problem_of

@@ -17,8 +17,8 @@ from analysis.checking.planting import PlantedEffect, Redrawn
 from analysis.checking.runs import RunCount, interval_of
 from analysis.checking.simulation import Simulation
 from analysis.inference.verdicts import FEWEST_PEOPLE, Test
-from analysis.method.request import Request, ShuffleCount
-from analysis.method.result import Result
+from analysis.pipeline.request import Request, ShuffleCount
+from analysis.pipeline.result import Result
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, NotTested, nothing_to_test, work_out_design
 from analysis.question.images import ImageData, image_named

@@ -8,9 +8,9 @@ from analysis._base.progress import silent
 from analysis.checking.planting import PlantedEffect, Redrawn
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Test
-from analysis.method.run import Run
-from analysis.methods.decoding.compare import overall
-from analysis.methods.decoding.parts import Parts, Piece, pieces_of
+from analysis.methods.compare.parts import Parts, Piece, pieces_of
+from analysis.methods.compare.request import overall
+from analysis.pipeline.run import Run
 
 # Drawing all the other images afresh for each study would take this many times as long.
 _STUDIES_AN_IMAGE_SERVES = 10

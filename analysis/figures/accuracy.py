@@ -28,7 +28,7 @@ from analysis.figures.theme import (
     rows_axis,
 )
 from analysis.inference.verdicts import Verdict
-from analysis.methods.decoding.result import ImageResult
+from analysis.methods.compare.result import ImageResult
 
 _NULL_FILL = "#d3d8df"
 _MARKERS: dict[Verdict, dict[str, object]] = dict.fromkeys(Verdict, HOLLOW_DOT) | {

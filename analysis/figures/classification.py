@@ -6,7 +6,7 @@ from analysis.figures.outlines import line_trace, mask_outline
 from analysis.figures.overlays import difference_overlay, effect_colours, winner_overlay
 from analysis.figures.panels import ColourBar, Panel, panels_figure
 from analysis.figures.theme import ON_PICTURE, Figure, colours_of
-from analysis.methods.decoding.result import DecodingResult
+from analysis.methods.compare.result import DecodingResult
 from analysis.study.model import Stimulus
 
 

@@ -12,7 +12,7 @@ from analysis.figures.overlays import outline_overlay, plain_field
 from analysis.figures.panels import Backdrop, Panel, panels_figure
 from analysis.figures.picture_urls import picture_url
 from analysis.figures.theme import HIGHLIGHT, ON_PICTURE, Figure, dots
-from analysis.methods.decoding.sizes import Size
+from analysis.methods.compare.sizes import Size
 from analysis.methods.measures.areas import Areas
 from analysis.methods.spots import Spot
 from analysis.question.design import ALL_PICTURES

@@ -10,8 +10,8 @@ from analysis._base.checked import check_fields
 from analysis._base.setting import Setting
 from analysis._base.words import capitalised
 from analysis.figures.theme import ACCENT, Figure, as_text, axis, figure
-from analysis.method.result import Result
 from analysis.methods.summary import Summary
+from analysis.pipeline.result import Result
 from analysis.question.design import ALL_PICTURES
 from analysis.study.model import Stimulus, Study
 

@@ -24,7 +24,7 @@ from analysis.figures.theme import (
     readable_text,
     reference_line,
 )
-from analysis.methods.gridmaps.result import GridResult, ImageGrid
+from analysis.methods.gridmap.result import GridResult, ImageGrid
 from analysis.study.model import Stimulus
 
 _PAPER_COLOURS = ("#1a9c2e", "#ffffff", "#e31a1c")

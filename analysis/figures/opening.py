@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from analysis.method.tested import Tested
+from analysis.pipeline.tested import Tested
 from analysis.question.comparison import Comparison, filter_text
 from analysis.question.term import Term
 

@@ -18,12 +18,12 @@ from analysis.figures.sizes import (
     parts_figure,
     sized_follow_ups,
 )
-from analysis.method.result import Result
-from analysis.methods.decoding.result import DecodingResult, ImageResult
-from analysis.methods.decoding.sizes import headline_sizes, image_sizes
-from analysis.methods.gridmaps.result import GridResult
+from analysis.methods.compare.result import DecodingResult, ImageResult
+from analysis.methods.compare.sizes import headline_sizes, image_sizes
+from analysis.methods.gridmap.result import GridResult
 from analysis.methods.scanpaths.result import Scanpaths
 from analysis.methods.scanpaths.wording import details
+from analysis.pipeline.result import Result
 from analysis.question.design import ALL_PICTURES
 
 _MOST_TESTS = 15

@@ -19,8 +19,8 @@ from analysis.figures.theme import (
     lines,
     named_axis,
 )
-from analysis.method.finding import Finding
 from analysis.methods.measures.definitions import Measure
+from analysis.pipeline.finding import Finding
 from analysis.question.term import Term
 
 _MOST_JOINED = 60

@@ -20,12 +20,12 @@ from analysis.figures.theme import (
     rows_axis,
 )
 from analysis.inference.verdicts import Test
-from analysis.method.finding import Finding
-from analysis.method.run import FollowUp
-from analysis.methods.decoding.result import DecodingResult, Part
-from analysis.methods.decoding.sizes import Size, follow_up_sizes, headline_sizes, image_sizes
+from analysis.methods.compare.result import DecodingResult, Part
+from analysis.methods.compare.sizes import Size, follow_up_sizes, headline_sizes, image_sizes
 from analysis.methods.measures.result import MeasureFinding, Measures
 from analysis.methods.measures.wording import name_of
+from analysis.pipeline.finding import Finding
+from analysis.pipeline.run import FollowUp
 
 _IN_POINTS = "Points of the looks at the<br>strongest place, 95% CI"
 _TWO_LINES_PX = 44

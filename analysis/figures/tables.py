@@ -9,11 +9,11 @@ import pandas as pd
 
 from analysis._base.words import as_texts, capitalised
 from analysis.figures.opening import PAGE_OF_PLACES, Changes, opens_follow_up, opens_image, opens_picture
-from analysis.method.result import Result
-from analysis.method.tested import Tested
-from analysis.methods.decoding.result import DecodingResult
+from analysis.methods.compare.result import DecodingResult
 from analysis.methods.measures.definitions import ROI_MEASURES, Measure, trial_measures
 from analysis.methods.model.result import ModelResult
+from analysis.pipeline.result import Result
+from analysis.pipeline.tested import Tested
 
 _HEADINGS = {
     "stimulus": "Image",

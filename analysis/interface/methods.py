@@ -1,11 +1,9 @@
 """What a study offers each method, and the parts of their results."""
 
 from analysis.inference.verdicts import Test, Verdict
-from analysis.method.request import Answer
-from analysis.method.tested import Tested
-from analysis.methods.decoding.sizes import place_of, size_at
-from analysis.methods.decoding.wording import published_disagreements
-from analysis.methods.gridmaps.testing import GRID_SIDES
+from analysis.methods.compare.sizes import place_of, size_at
+from analysis.methods.compare.wording import published_disagreements
+from analysis.methods.gridmap.request import GRID_SIDES
 from analysis.methods.individuals.request import scorable
 from analysis.methods.measures.definitions import ROI_MEASURES, listed_names, roi_measures, trial_measures
 from analysis.methods.measures.own_columns import measurable_columns
@@ -23,6 +21,8 @@ from analysis.methods.roi.settings import MEASURES
 from analysis.methods.similarity.kinds import KINDS
 from analysis.methods.spots import Spot, spot_at
 from analysis.methods.viewers.matched import similarity_scores
+from analysis.pipeline.request import Answer
+from analysis.pipeline.tested import Tested
 from analysis.question.salience.maps import map_names
 
 __all__ = [

@@ -11,7 +11,6 @@ from analysis._base.arrays import Floats, Ints
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Reporter
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
-from analysis.method.result import Result
 from analysis.methods.curves import (
     OVER_PEOPLE,
     SHARE_ON_AXIS,
@@ -28,6 +27,7 @@ from analysis.methods.curves import (
 from analysis.methods.measures.areas import ANY_ROI, Membership, OnRois
 from analysis.methods.measures.looks import EARLIEST_LOOK_MS, first_of, new_looks, values_at
 from analysis.methods.measures.scan import ratio
+from analysis.pipeline.result import Result
 from analysis.question.comparison import Comparison
 from analysis.question.term import Term
 from analysis.study.model import Study

@@ -11,8 +11,8 @@ import pandas as pd
 from analysis._base.arrays import Bools, Floats, Ints, StoredArray
 from analysis._base.setting import Setting
 from analysis._base.words import joined
-from analysis.method.request import ShuffleCount
 from analysis.methods.measures.scan import Scan, ratio
+from analysis.pipeline.request import ShuffleCount
 from analysis.question.comparison import Comparison
 from analysis.question.selection import Selection, select
 from analysis.question.term import Term

@@ -15,8 +15,8 @@ from analysis._base.setting import Setting
 from analysis._base.words import image_called
 from analysis.inference.contrast import Contrast
 from analysis.inference.gaussians import Blobs
-from analysis.method.request import Request
-from analysis.method.result import Result
+from analysis.pipeline.request import Request
+from analysis.pipeline.result import Result
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, design_of
 from analysis.question.images import ImageData, picture_of

@@ -12,8 +12,6 @@ from analysis._base.errors import GazediffError
 from analysis._base.progress import Reporter
 from analysis._base.words import counted
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
-from analysis.method.request import Request
-from analysis.method.result import Result
 from analysis.methods.curves import (
     OVER_PEOPLE,
     Cells,
@@ -29,6 +27,8 @@ from analysis.methods.curves import (
 from analysis.methods.measures.measure import Measure
 from analysis.methods.measures.saccades import Steps, amplitude_column, fixation_numbers
 from analysis.methods.measures.scan import ratio
+from analysis.pipeline.request import Request
+from analysis.pipeline.result import Result
 from analysis.question.comparison import Comparison
 from analysis.question.covariates import LONGEST_SACCADE_MS
 from analysis.question.term import Term

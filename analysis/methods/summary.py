@@ -12,8 +12,8 @@ from analysis._base.records import read_record
 from analysis._base.words import counted, joined
 from analysis.importing.importer import IMPORT_FILE, SavedImport
 from analysis.importing.settings import ImportSettings
-from analysis.method.request import Request
-from analysis.method.result import Result
+from analysis.pipeline.request import Request
+from analysis.pipeline.result import Result
 from analysis.question.covariates import LONGEST_SACCADE_MS, lost_in_trials
 from analysis.question.cutting import Fate, cut
 from analysis.study.cleaning import cleaned, cleaning_counts

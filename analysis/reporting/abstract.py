@@ -5,14 +5,14 @@ from dataclasses import fields, replace
 from typing import Any
 
 from analysis._base.words import capitalised
-from analysis.method.request import Request
-from analysis.method.result import Result
-from analysis.method.tested import Tested
-from analysis.methods.decoding.compare import CompareRequest
-from analysis.methods.decoding.result import DecodingResult
+from analysis.methods.compare.request import CompareRequest
+from analysis.methods.compare.result import DecodingResult
 from analysis.methods.heatmaps import HeatmapsRequest
 from analysis.methods.measures.areas import OnRois
 from analysis.methods.model.request import ModelRequest
+from analysis.pipeline.request import Request
+from analysis.pipeline.result import Result
+from analysis.pipeline.tested import Tested
 from analysis.question.comparison import Comparison
 from analysis.study.model import Study
 

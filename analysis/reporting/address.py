@@ -11,7 +11,7 @@ from analysis._base.checked import changed_fields, checked, field_types
 from analysis._base.errors import GazediffError, RefusedValueError
 from analysis._base.setting import settings_of
 from analysis.catalogue import method_at, method_of
-from analysis.method.request import Request, without_defaults
+from analysis.pipeline.request import Request, without_defaults
 from analysis.question.comparison import IDENTITY, Comparison, filter_text
 from analysis.question.events import TRIAL_END
 from analysis.question.term import MOST_LEVELS

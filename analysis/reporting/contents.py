@@ -8,11 +8,11 @@ from typing import Any
 from analysis._base.checked import field_types
 from analysis._base.errors import GazediffError
 from analysis.catalogue import METHODS
-from analysis.method.request import Request
 from analysis.methods.describing.means import MeansRequest
 from analysis.methods.measures.areas import OnRois
-from analysis.methods.measures.testing import MeasuresRequest
+from analysis.methods.measures.request import MeasuresRequest
 from analysis.methods.model.request import ModelRequest
+from analysis.pipeline.request import Request
 from analysis.question.comparison import Comparison
 from analysis.question.spelling import spelt_one_way
 from analysis.reporting.pins import pins_of

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from analysis.figures.exhibit import Shown
-from analysis.method.result import Result
+from analysis.pipeline.result import Result
 from analysis.reporting.folder import unique_stem
 
 # A statistic's symbol before its value, and what only the author can fill in.

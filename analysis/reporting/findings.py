@@ -12,11 +12,9 @@ from analysis._base.words import joined
 from analysis.catalogue import exhibit_of, method_of
 from analysis.figures.exhibit import Exhibit, Look
 from analysis.figures.exhibits.salience import salience_parts
-from analysis.method.request import Request
-from analysis.method.result import Result
 from analysis.methods.arrivals import Arrivals
-from analysis.methods.decoding.compare import CompareRequest
-from analysis.methods.decoding.result import DecodingResult
+from analysis.methods.compare.request import CompareRequest
+from analysis.methods.compare.result import DecodingResult
 from analysis.methods.describing.paths import Paths
 from analysis.methods.describing.result import Means
 from analysis.methods.heatmaps import Heatmaps
@@ -25,6 +23,8 @@ from analysis.methods.salience.result import Salience
 from analysis.methods.scanpaths.result import Scanpaths
 from analysis.methods.summary import Summary
 from analysis.methods.viewers.types_result import ViewerTypes
+from analysis.pipeline.request import Request
+from analysis.pipeline.result import Result
 from analysis.question.comparison import Comparison
 from analysis.question.selection import select
 from analysis.reporting.abstract import name_of, scope_of

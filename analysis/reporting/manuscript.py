@@ -5,10 +5,10 @@ from typing import Any
 
 from analysis._base.references import REFERENCES, cited_in
 from analysis._base.words import counted, joined
-from analysis.method.result import Result
-from analysis.method.tested import Tested
-from analysis.methods.decoding.result import DecodingResult
+from analysis.methods.compare.result import DecodingResult
 from analysis.methods.model.result import ModelResult
+from analysis.pipeline.result import Result
+from analysis.pipeline.tested import Tested
 from analysis.reporting.captions import Captions
 from analysis.reporting.document import DataFile, Document, Heading, Paragraph, plain_text
 from analysis.reporting.findings import Findings

@@ -8,12 +8,12 @@ from typing import Any
 
 from analysis._base.version import __version__
 from analysis._base.words import counted, joined
-from analysis.method.request import Request
-from analysis.method.sentences import not_tested
-from analysis.method.tested import Tested
-from analysis.methods.decoding.result import DecodingResult
+from analysis.methods.compare.result import DecodingResult
 from analysis.methods.heatmaps import Heatmaps
 from analysis.methods.summary import to_add
+from analysis.pipeline.request import Request
+from analysis.pipeline.sentences import not_tested
+from analysis.pipeline.tested import Tested
 from analysis.question.covariates import title_of
 from analysis.question.selection import NO_DEGREES, select
 from analysis.reporting.abstract import plain_title

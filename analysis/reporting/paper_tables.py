@@ -8,8 +8,6 @@ from typing import Any
 import pandas as pd
 
 from analysis._base.words import as_texts, capitalised, proportion
-from analysis.method.result import Result
-from analysis.method.tested import Tested
 from analysis.methods.describing.result import Means
 from analysis.methods.describing.wording import limits_of
 from analysis.methods.individuals.result import Individuals
@@ -19,6 +17,8 @@ from analysis.methods.model.result import ModelResult
 from analysis.methods.model.wording import scope_of
 from analysis.methods.roi.result import RoiSweep
 from analysis.methods.salience.result import Salience
+from analysis.pipeline.result import Result
+from analysis.pipeline.tested import Tested
 
 Formats = Mapping[str, Callable[[float], str]]  # by column
 

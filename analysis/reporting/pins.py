@@ -9,7 +9,7 @@ from analysis._base.progress import Reporter
 from analysis._base.records import record_bytes, record_from
 from analysis.catalogue import exhibit_of
 from analysis.figures.exhibit import Exhibit, Look
-from analysis.method.request import Answer, Request
+from analysis.pipeline.request import Answer, Request
 from analysis.reporting.abstract import scope_of
 from analysis.reporting.address import Query, comparison_in, query_of, request_at, settings_in
 from analysis.study.changes import SavedFile, StaleChangeError, change

@@ -10,13 +10,13 @@ from analysis._base.records import read_record, record_bytes, record_from
 from analysis.catalogue import METHODS
 from analysis.checking.false_alarms import AlarmsRequest
 from analysis.checking.power import PowerRequest
-from analysis.method.request import Request
 from analysis.methods.arrivals import ArrivalsRequest
 from analysis.methods.describing.over_time import RoiSharesRequest
 from analysis.methods.describing.paths import PathsRequest
 from analysis.methods.heatmaps import HeatmapsRequest
 from analysis.methods.saccades import SaccadesRequest
 from analysis.methods.summary import SummaryRequest
+from analysis.pipeline.request import Request
 from analysis.question.comparison import IDENTITY
 from analysis.question.selection import select
 from analysis.study.changes import SavedFile, change

@@ -10,10 +10,10 @@ from analysis._base.checked import checked
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Reporter, progress_bar
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
-from analysis.method.request import Request
-from analysis.method.result import Result
 from analysis.methods.model.request import ModelRequest
 from analysis.methods.model.result import ModelResult
+from analysis.pipeline.request import Request
+from analysis.pipeline.result import Result
 from analysis.question.comparison import IDENTITY, Comparison
 from analysis.reporting.address import comparable_factors, comparison_in
 from analysis.reporting.document import DataFile

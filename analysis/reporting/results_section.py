@@ -7,7 +7,7 @@ import pandas as pd
 
 from analysis._base.words import counted, joined, p_equals, p_value
 from analysis.inference.verdicts import Verdict
-from analysis.method.tested import Tested
+from analysis.pipeline.tested import Tested
 from analysis.question.balance import Imbalance
 from analysis.reporting.captions import Captions
 from analysis.reporting.document import Document, Heading, Paragraph, Table

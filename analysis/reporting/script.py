@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from analysis.method.result import Result
+from analysis.pipeline.result import Result
 from analysis.study.model import Study
 
 _SCRIPT = '''"""Computes the report's tables afresh, and prints them. Run: python reproduce.py STUDY"""

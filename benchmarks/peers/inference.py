@@ -12,7 +12,7 @@ from analysis.inference.clusters import THRESHOLD_Z
 from analysis.inference.fields import shuffled_field
 from analysis.inference.scopes import scopes_of
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
-from analysis.methods.maps.testing import map_shape, trial_maps
+from analysis.methods.maps.request import map_shape, trial_maps
 from analysis.methods.roi.settings import default_margins_px
 from analysis.question.design import Design, work_out_design
 from analysis.question.images import ImageData, images_of

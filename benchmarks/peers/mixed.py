@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis import difference_maps
-from analysis.methods.maps.testing import trial_maps
+from analysis.methods.maps.request import trial_maps
 from analysis.question.design import work_out_design
 from analysis.question.images import images_of
 from analysis.question.selection import select

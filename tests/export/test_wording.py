@@ -17,7 +17,7 @@ from analysis import (
 from analysis.catalogue import exhibit_of
 from analysis.figures.exhibit import Look
 from analysis.figures.theme import as_text
-from analysis.method.run import FollowUp
+from analysis.pipeline.run import FollowUp
 from analysis.reporting.findings import findings_of
 from analysis.reporting.manuscript import manuscript
 from benchmarks.scenarios import CONFOUNDED

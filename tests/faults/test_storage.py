@@ -24,7 +24,7 @@ from analysis import (
     save_rois,
     saved_rois,
 )
-from analysis.method import store
+from analysis.pipeline import store
 from analysis.reporting.pins import add_pin
 from dashboard.jobs.board import Board
 from dashboard.jobs.tasks import RunTask

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from analysis import Viewers
-from analysis.methods.decoding.accuracy import votes_of
-from analysis.methods.decoding.holdout import held_out_accuracy, split_trials
-from analysis.methods.decoding.kernel import cross_validate, densities
-from analysis.methods.gridmaps.svm import accuracy_with_interval, held_out_hits
+from analysis.methods.compare.accuracy import votes_of
+from analysis.methods.compare.holdout import held_out_accuracy, split_trials
+from analysis.methods.compare.kernel import cross_validate, densities
+from analysis.methods.gridmap.svm import accuracy_with_interval, held_out_hits
 from analysis.question.design import work_out_design
 from analysis.question.images import images_of
 from analysis.question.selection import select

@@ -10,10 +10,10 @@ import analysis
 from analysis import Comparison
 from analysis._base.progress import silent
 from analysis.figures.roi import sentence_at
-from analysis.method.draws import MEDIAN_DRAW
-from analysis.method.sentences import verdict_on
-from analysis.methods.decoding.wording import on_images
+from analysis.methods.compare.wording import on_images
 from analysis.methods.measures.sizes import in_apa_style, size_of
+from analysis.pipeline.draws import MEDIAN_DRAW
+from analysis.pipeline.sentences import verdict_on
 from analysis.question.confounds.degrading import with_equal_tracking
 from analysis.question.design import design_of
 from analysis.question.selection import select

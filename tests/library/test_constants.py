@@ -10,7 +10,7 @@ from analysis.inference.fields import shuffled_field
 from analysis.inference.pvalues import Null
 from analysis.inference.scopes import PeopleScope, PictureScope
 from analysis.inference.shuffles import Shuffles, sign_flips
-from analysis.methods.decoding.parts import Parts, Piece
+from analysis.methods.compare.parts import Parts, Piece
 from analysis.methods.features.order import order_on
 from analysis.methods.features.place import Places
 from analysis.question.coding import coding_of

@@ -12,7 +12,7 @@ from analysis.inference.pvalues import Null
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Verdict, family_of, until_clear
 from analysis.inference.whom import Whom
-from analysis.method.run import Run
+from analysis.pipeline.run import Run
 from analysis.question.balance import balance_of
 from analysis.question.design import design_of
 from analysis.question.matching import matched

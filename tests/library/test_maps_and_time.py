@@ -16,8 +16,8 @@ from analysis import (
     scanpaths,
 )
 from analysis.inference.clusters import THRESHOLD_Z, clusters_of, largest_masses
-from analysis.methods.decoding.kernel import held_out_votes
-from analysis.methods.maps.testing import map_shape, trial_maps
+from analysis.methods.compare.kernel import held_out_votes
+from analysis.methods.maps.request import map_shape, trial_maps
 from analysis.question.matching import matched
 from tests.support import AB, design_of, groups, images_of, interleaved, study_of, table_of, within
 

@@ -14,7 +14,7 @@ from torchvision.transforms.v2 import functional as vision
 
 from analysis import PRESETS, Comparison, GazediffError, Stimulus, alexnet, save_study
 from analysis._base.cache import private_folder
-from analysis.methods.decoding.holdout import split_trials
+from analysis.methods.compare.holdout import split_trials
 from analysis.methods.network import devices, fitting, models, training
 from analysis.methods.network.pictures import FixationPictures, RandomWarp
 from benchmarks.peers.literal import literal_network

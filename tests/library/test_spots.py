@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from analysis import Comparison, Ellipse, Rectangle, Roi, compare, save_rois, save_study, table
-from analysis.methods.decoding.sizes import _clear_bend, size_methods, spot_table
+from analysis.methods.compare.sizes import _clear_bend, size_methods, spot_table
 from analysis.methods.spots import bent, spot_at, strongest_spot
 from analysis.question.design import work_out_design
 from analysis.question.images import image_named

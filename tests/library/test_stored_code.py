@@ -8,7 +8,7 @@ import pytest
 from analysis import CompareRequest, ObserversRequest, save_study
 from analysis._base import source
 from analysis.catalogue import METHODS
-from analysis.method.store import Store, key_of
+from analysis.pipeline.store import Store, key_of
 from tests.support import AB, study_of, table_of, within
 
 
@@ -50,7 +50,7 @@ def test_a_run_that_was_stored_under_a_version_number_is_still_counted(tmp_path)
 @pytest.mark.parametrize(
     ("module", "is_kept"),
     [
-        ("analysis.method.sentences", True),
+        ("analysis.pipeline.sentences", True),
         ("analysis.methods.roi.wording", True),
         ("analysis.figures.observers", True),
         ("analysis._base.version", True),

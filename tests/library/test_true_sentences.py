@@ -12,7 +12,7 @@ import analysis
 from analysis import Comparison, GazediffError
 from analysis._base.progress import silent
 from analysis.inference.verdicts import Verdict
-from analysis.method.tested import Tested
+from analysis.pipeline.tested import Tested
 from benchmarks.designs import Design, Layout, rois_of
 
 SEEDS = range(12)

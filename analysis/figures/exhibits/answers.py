@@ -16,9 +16,9 @@ from analysis.figures.overview import (
     parts_shown,
 )
 from analysis.figures.sizes import images_figure
-from analysis.methods.decoding import wording
-from analysis.methods.decoding.result import DecodingResult
-from analysis.methods.decoding.sizes import image_sizes
+from analysis.methods.compare import wording
+from analysis.methods.compare.result import DecodingResult
+from analysis.methods.compare.sizes import image_sizes
 from analysis.methods.observers.result import ObserversResult
 
 # More rows than this cannot be read on a slide.

@@ -15,16 +15,16 @@ from analysis.figures.heatmaps import CONTOURS, heatmaps_figure, pairs_figure
 from analysis.figures.opening import opens_image
 from analysis.figures.people import people_figure
 from analysis.figures.picture_urls import picture_url
-from analysis.method.sentences import verdict_on
-from analysis.method.tested import Tested
-from analysis.methods.decoding.result import DecodingResult
-from analysis.methods.decoding.wording import decoder_name
-from analysis.methods.gridmaps.result import GridResult
+from analysis.methods.compare.result import DecodingResult
+from analysis.methods.compare.wording import decoder_name
+from analysis.methods.gridmap.result import GridResult
 from analysis.methods.heatmaps import Heatmaps, HeatmapsRequest
+from analysis.methods.maps.request import MapsRequest
 from analysis.methods.maps.result import MapsResult
-from analysis.methods.maps.testing import MapsRequest
 from analysis.methods.roi import wording
 from analysis.methods.roi.result import RoiSweep
+from analysis.pipeline.sentences import verdict_on
+from analysis.pipeline.tested import Tested
 from analysis.question.events import event_called
 
 # The settings that a map and its test share.

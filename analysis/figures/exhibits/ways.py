@@ -17,13 +17,13 @@ from analysis.figures.sizes import measures_figure
 from analysis.figures.theme import Figure, colours_of
 from analysis.figures.time_course import has_bands, time_course_figure
 from analysis.figures.trials import chosen_trials, trial_names
-from analysis.method.result import Result
 from analysis.methods.measures import wording
 from analysis.methods.measures.definitions import ENTROPY, Measure
 from analysis.methods.measures.result import Measures
 from analysis.methods.measures.sizes import size_of
 from analysis.methods.scanpaths.result import Scanpaths
 from analysis.methods.time_course.result import TimeCourse
+from analysis.pipeline.result import Result
 from analysis.question.design import Design
 
 _MOST_ROWS_OF_TWO_LINES = 8

@@ -8,8 +8,8 @@ from analysis._base.arrays import Floats
 from analysis._base.words import ALPHA
 from analysis.inference.mixed import MixedModel
 from analysis.inference.verdicts import FEWEST_PEOPLE
-from analysis.method.finding import Interval
-from analysis.method.modelled import interval_of
+from analysis.pipeline.finding import Interval
+from analysis.pipeline.modelled import interval_of
 from analysis.question.design import Design
 
 

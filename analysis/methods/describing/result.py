@@ -9,12 +9,12 @@ import pandas as pd
 
 from analysis._base.arrays import StoredArray
 from analysis._base.words import ALPHA, capitalised
-from analysis.method.result import Result
 from analysis.methods.describing import wording
 from analysis.methods.describing.estimates import Estimate
 from analysis.methods.measures.definitions import Measure
 from analysis.methods.measures.own_columns import definition_of
 from analysis.methods.measures.result import Key, Wait
+from analysis.pipeline.result import Result
 
 _USUAL_MEASURE = "fixation_share"
 

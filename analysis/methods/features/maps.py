@@ -10,7 +10,7 @@ from analysis._base.workers import for_images
 from analysis.inference.effects import Effects
 from analysis.inference.scopes import Scope
 from analysis.inference.whom import Whom
-from analysis.method.run import Run
+from analysis.pipeline.run import Run
 from analysis.question.design import Design
 from analysis.question.images import ImageData, images_of
 

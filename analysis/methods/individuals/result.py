@@ -8,9 +8,9 @@ import pandas as pd
 
 from analysis._base.arrays import StoredArray, for_json
 from analysis.inference.correlation import Correlation
-from analysis.method.result import Result
 from analysis.methods.individuals import wording
 from analysis.methods.individuals.score import Grade, Score
+from analysis.pipeline.result import Result
 
 if TYPE_CHECKING:
     from analysis.methods.individuals.request import IndividualsRequest  # noqa: F401 (named in the base class)

@@ -9,11 +9,11 @@ from analysis._base.arrays import StoredArray
 from analysis._base.words import joined_images
 from analysis.inference.clusters import THRESHOLD_Z
 from analysis.inference.verdicts import ByImage, Test
-from analysis.method.tested import Tested
-from analysis.methods.decoding.wording import on_images
+from analysis.methods.compare.wording import on_images
+from analysis.pipeline.tested import Tested
 
 if TYPE_CHECKING:
-    from analysis.methods.maps.testing import MapsRequest  # noqa: F401
+    from analysis.methods.maps.request import MapsRequest  # noqa: F401
 
 OUTLINES = (
     "Each pixel inside a solid outline differs. A dashed outline is a cluster larger than shuffles give: "

@@ -14,8 +14,8 @@ from analysis._base.arrays import Bools, Floats, Ints, group_rows
 from analysis._base.errors import GazediffError
 from analysis._base.setting import Setting
 from analysis._base.words import counted
-from analysis.method.request import Answer, Request
 from analysis.methods.measures.scan import Scan
+from analysis.pipeline.request import Answer, Request
 from analysis.question.design import FEWEST_IN_GROUP, Design, testable
 from analysis.study.model import MAX_SIDE_PX, Study
 from analysis.study.rois.displays import Display, displays_of

@@ -7,7 +7,6 @@ from typing import Annotated
 from analysis._base.arrays import Floats
 from analysis._base.errors import GazediffError, listed
 from analysis._base.setting import Setting
-from analysis.method.request import Answer
 from analysis.methods.measures.areas import Areas, OnRois
 from analysis.methods.measures.columns import measured_columns
 from analysis.methods.measures.definitions import (
@@ -20,6 +19,7 @@ from analysis.methods.measures.definitions import (
 from analysis.methods.measures.own_columns import measurable_columns
 from analysis.methods.measures.result import Key, Wait
 from analysis.methods.measures.scan import Scan
+from analysis.pipeline.request import Answer
 from analysis.question.design import Design
 from analysis.study.model import Study
 

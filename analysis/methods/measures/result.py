@@ -11,13 +11,13 @@ import pandas as pd
 from analysis._base.arrays import StoredArray
 from analysis._base.words import capitalised, counted, joined
 from analysis.inference.verdicts import Test
-from analysis.method.finding import Finding
-from analysis.method.tested import Tested
 from analysis.methods.measures import wording
 from analysis.methods.measures.areas import ELSEWHERE
 from analysis.methods.measures.definitions import Measure
 from analysis.methods.measures.own_columns import definition_of
 from analysis.methods.measures.sizes import size_of
+from analysis.pipeline.finding import Finding
+from analysis.pipeline.tested import Tested
 from analysis.question.balance import COUNT
 
 # About as many rows as fit on a paper's page.

@@ -1,8 +1,8 @@
 """One finding in words: which way, by how much, how surely, and how far it holds."""
 
 from analysis._base.words import ALPHA, capitalised, counted, joined, p_equals
-from analysis.method.finding import Finding, Interval
 from analysis.methods.measures.definitions import Measure
+from analysis.pipeline.finding import Finding, Interval
 
 _MOST_MEANS = 6
 

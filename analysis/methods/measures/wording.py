@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from analysis._base.words import capitalised, counted, joined, p_equals
-from analysis.method import sentences
 from analysis.methods.measures.areas import ANY_ROI, ELSEWHERE
 from analysis.methods.measures.sizes import caveats_of, in_apa_style, size_of
 from analysis.methods.measures.waits import limit_in_words, waits_step
+from analysis.pipeline import sentences
 
 if TYPE_CHECKING:
     from analysis.methods.measures.measure import Measure

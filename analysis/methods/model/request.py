@@ -13,7 +13,6 @@ from analysis._base.words import counted
 from analysis.inference.mixed import MixedModel
 from analysis.inference.mixed.predictors import codes_of
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
-from analysis.method.request import ShuffleCount
 from analysis.methods.measures.areas import Areas, OnRois
 from analysis.methods.measures.definitions import roi_measures, trial_measures
 from analysis.methods.model.findings import contrasts_of, effects_of, means_of
@@ -22,6 +21,7 @@ from analysis.methods.model.r_code import script_for
 from analysis.methods.model.residuals import logs_are_less_skewed, residuals_of
 from analysis.methods.model.result import ModelResult, VarianceRow
 from analysis.methods.model.rows import Rows, factor_names, has_enough_people, rows_of
+from analysis.pipeline.request import ShuffleCount
 from analysis.question.comparison import IDENTITY, Comparison, Filters
 from analysis.question.cutting import FixationNumbers, WindowMs
 from analysis.study.model import Study

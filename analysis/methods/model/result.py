@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from analysis.method.result import Result
 from analysis.methods.measures.definitions import Measure
 from analysis.methods.model import wording
 from analysis.methods.model.findings import Contrast, Effect, Levels, Mean, Size, Tested
 from analysis.methods.model.r_code import DATA_FILE, SCRIPT_FILE, Script, data_for
 from analysis.methods.model.residuals import Residuals
 from analysis.methods.model.rows import rows_of
+from analysis.pipeline.result import Result
 from analysis.study.csv_text import csv_bytes
 
 if TYPE_CHECKING:

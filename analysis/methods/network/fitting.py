@@ -11,7 +11,7 @@ import torch
 from analysis._base.progress import Progress, Reporter, silent
 from analysis._base.workers import as_finished, is_on_cluster
 from analysis.inference.shuffles import Shuffles
-from analysis.methods.decoding.holdout import Split
+from analysis.methods.compare.holdout import Split
 from analysis.methods.network import devices
 from analysis.methods.network.checkpoints import Checkpoint
 from analysis.methods.network.inference import NetworkFit

@@ -11,12 +11,12 @@ from analysis.inference.pvalues import Null, best_of, largest, summed
 from analysis.inference.scopes import PeopleScope, Scope, TrialScope
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.whom import Whom, combined
-from analysis.method.run import Run
-from analysis.methods.decoding.accuracy import votes_of
-from analysis.methods.decoding.holdout import Split, held_out_accuracy
-from analysis.methods.decoding.published import Validation
-from analysis.methods.decoding.result import DecodingResult, ImageResult, with_accuracies
+from analysis.methods.compare.accuracy import votes_of
+from analysis.methods.compare.holdout import Split, held_out_accuracy
+from analysis.methods.compare.published import Validation
+from analysis.methods.compare.result import DecodingResult, ImageResult, with_accuracies
 from analysis.methods.network.settings import NetworkSettings
+from analysis.pipeline.run import Run
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design
 

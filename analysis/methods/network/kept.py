@@ -10,11 +10,11 @@ import numpy as np
 
 from analysis._base.cache import private_folder
 from analysis._base.records import record_from
-from analysis.method.request import without_defaults
-from analysis.method.store import RESULTS_FOLDER, Store, key_of
-from analysis.methods.decoding.holdout import Split
+from analysis.methods.compare.holdout import Split
 from analysis.methods.network.inference import NetworkFit
 from analysis.methods.network.settings import NetworkSettings
+from analysis.pipeline.request import without_defaults
+from analysis.pipeline.store import RESULTS_FOLDER, Store, key_of
 from analysis.question.comparison import Comparison
 from analysis.question.selection import select
 from analysis.study.model import Study

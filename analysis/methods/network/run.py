@@ -12,13 +12,13 @@ from analysis._base.errors import GazediffError
 from analysis._base.progress import Reporter, progress_bar, silent
 from analysis._base.setting import Setting
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
-from analysis.method.request import Request
-from analysis.methods.decoding.holdout import Split, split_trials
-from analysis.methods.decoding.result import DecodingResult
+from analysis.methods.compare.holdout import Split, split_trials
+from analysis.methods.compare.result import DecodingResult
 from analysis.methods.network.inference import NetworkFit, infer
 from analysis.methods.network.kept import KeptNetworks
 from analysis.methods.network.settings import PRESETS, NetworkSettings, default_preset
 from analysis.methods.network.torch_check import require_torch, torch_problem
+from analysis.pipeline.request import Request
 from analysis.question.balance import balance_of
 from analysis.question.comparison import Comparison
 from analysis.question.design import NotTested, nothing_to_test, work_out_design

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from analysis._base.errors import require_range
-from analysis.methods.decoding.holdout import DEFAULT_HELD_OUT_SHARE, HeldOut
-from analysis.methods.decoding.published import BootstrapSettings
+from analysis.methods.compare.holdout import DEFAULT_HELD_OUT_SHARE, HeldOut
+from analysis.methods.compare.published import BootstrapSettings
 
 
 @dataclass(frozen=True)

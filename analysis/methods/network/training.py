@@ -9,8 +9,8 @@ import torch
 from analysis._base.arrays import Floats, Ints
 from analysis._base.errors import GazediffError
 from analysis._base.progress import CurvePoint
-from analysis.methods.decoding.accuracy import votes_of
-from analysis.methods.decoding.holdout import Split
+from analysis.methods.compare.accuracy import votes_of
+from analysis.methods.compare.holdout import Split
 from analysis.methods.network.batches import Batches
 from analysis.methods.network.checkpoints import Checkpoint, State
 from analysis.methods.network.learner import Learner

@@ -9,9 +9,9 @@ import pandas as pd
 
 from analysis._base.arrays import StoredArray
 from analysis._base.words import ALPHA
-from analysis.method.result import Result
 from analysis.methods.observers import wording
 from analysis.methods.observers.settings import FIXED, ObserverSettings
+from analysis.pipeline.result import Result
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal
 from analysis._base.errors import GazediffError, listed
 from analysis._base.progress import Reporter
 from analysis._base.setting import Setting
-from analysis.method.request import Request, ShuffleCount
 from analysis.methods.observers.problem import problem_of
 from analysis.methods.observers.result import ObserversResult
 from analysis.methods.observers.settings import OBSERVER_SHUFFLES, FeatureSet, ObserverSettings
+from analysis.pipeline.request import Request, ShuffleCount
 from analysis.question.comparison import IDENTITY, Comparison, check_names
 from analysis.question.cutting import FixationNumbers, WindowMs
 from analysis.question.selection import select

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Floats, Ints
-from analysis.methods.gridmaps.grid import cells_of
+from analysis.methods.gridmap.grid import cells_of
 from analysis.methods.observers.kept_samples import spans_left_out_ms, trials_left_out, without_spans
 from analysis.question.cutting import WHOLE_TRIALS, Fate, Timing, cut
 from analysis.question.selection import matching

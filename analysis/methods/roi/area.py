@@ -15,10 +15,10 @@ from analysis.inference.scopes import Scope
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Test
 from analysis.inference.whom import Statistic, Whom
-from analysis.method.finding import Finding
 from analysis.methods.roi.measuring import Measured
 from analysis.methods.roi.result import AreaSweep, ImageRoi
 from analysis.methods.roi.table import Anova, anova_across, has_anova, is_sparse
+from analysis.pipeline.finding import Finding
 
 
 def image_statistics(measured: Measured, scopes: Mapping[Whom, Scope]) -> dict[str, Statistic]:

@@ -10,12 +10,12 @@ import pandas as pd
 from analysis._base.arrays import Floats, StoredArray, for_json
 from analysis.inference.anova import Effect
 from analysis.inference.verdicts import ByImage, Test
-from analysis.method.finding import Finding
-from analysis.method.tested import Tested
 from analysis.methods.measures.definitions import Measure
 from analysis.methods.roi import wording
 from analysis.methods.roi.settings import MEASURES
 from analysis.methods.roi.table import Anova
+from analysis.pipeline.finding import Finding
+from analysis.pipeline.tested import Tested
 
 if TYPE_CHECKING:
     from analysis.methods.roi.sweep import RoiRequest  # noqa: F401

@@ -13,9 +13,6 @@ from analysis._base.setting import Setting
 from analysis.inference.pooled import Values
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
 from analysis.inference.verdicts import Test, any_of
-from analysis.method.driver import TestRequest
-from analysis.method.numbers import Numbers
-from analysis.method.run import Run
 from analysis.methods.measures.areas import NO_MARGIN, Areas, OnRois
 from analysis.methods.roi.area import area_sweep, image_statistics
 from analysis.methods.roi.measuring import Measured, measure_area
@@ -28,6 +25,9 @@ from analysis.methods.roi.settings import (
     default_margins_px,
 )
 from analysis.methods.roi.table import Anova, anova_across, anova_of, has_anova, is_of_plain_levels, is_sparse
+from analysis.pipeline.driver import TestRequest
+from analysis.pipeline.numbers import Numbers
+from analysis.pipeline.run import Run
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, design_of, with_every_picture
 from analysis.question.selection import Selection, select

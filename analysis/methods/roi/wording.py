@@ -18,11 +18,11 @@ from analysis._base.words import (
     signed,
 )
 from analysis.inference.anova import Effect
-from analysis.method import sentences
 from analysis.methods.measures.areas import ANY_ROI
 from analysis.methods.measures.sizes import caveats_of, in_apa_style, size_of
 from analysis.methods.measures.waits import waits_step
 from analysis.methods.roi.settings import paper_margin_px
+from analysis.pipeline import sentences
 
 if TYPE_CHECKING:
     from analysis.methods.roi.result import AreaSweep, RoiSweep

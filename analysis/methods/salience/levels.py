@@ -9,9 +9,9 @@ import numpy as np
 from analysis._base.arrays import Floats
 from analysis.methods.measures.areas import Areas
 from analysis.methods.measures.measure import Measure
+from analysis.methods.measures.request import MeasuresRequest
 from analysis.methods.measures.result import Key, Measures, Wait
 from analysis.methods.measures.scan import Scan
-from analysis.methods.measures.testing import MeasuresRequest
 from analysis.methods.salience.scorer import Scorer, gaze_of
 from analysis.question.design import Design
 from analysis.question.salience.gaze import over_habit

@@ -12,8 +12,6 @@ from analysis._base.progress import Progress, Reporter
 from analysis._base.setting import Setting
 from analysis._base.words import counted
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
-from analysis.method.modelled import bounded
-from analysis.method.request import Request
 from analysis.methods.curves import Cells, by_number
 from analysis.methods.describing.estimates import MeanModels
 from analysis.methods.measures.saccades import fixation_numbers
@@ -22,6 +20,8 @@ from analysis.methods.salience.levels import LevelScores, LevelsRequest
 from analysis.methods.salience.measures import SCORES
 from analysis.methods.salience.result import LEAST_SHARE_OF_TRIALS, MapScore, Salience
 from analysis.methods.salience.scorer import Scorer, gaze_of
+from analysis.pipeline.modelled import bounded
+from analysis.pipeline.request import Request
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design
 from analysis.question.salience.gaze import Gaze

@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 
 from analysis._base.arrays import StoredArray
-from analysis.method.result import Result
 from analysis.methods.curves import Curves, records
 from analysis.methods.describing.estimates import Estimate
 from analysis.methods.salience import wording
 from analysis.methods.salience.gains import Gain
 from analysis.methods.salience.levels import LevelScores
+from analysis.pipeline.result import Result
 from analysis.question.salience.maps import CENTRE, PEOPLE
 from analysis.question.term import NO_TERM, Term
 

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Floats, StoredArray, for_json, share
-from analysis.method.finding import Finding
-from analysis.method.tested import Tested
-from analysis.methods.decoding.result import Part
+from analysis.methods.compare.result import Part
 from analysis.methods.scanpaths import wording
+from analysis.pipeline.finding import Finding
+from analysis.pipeline.tested import Tested
 
 PARTS = ("transitions", "entropy", "order")
 

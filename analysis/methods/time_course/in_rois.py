@@ -9,11 +9,11 @@ from analysis.inference.pooled import Values, over_people, people_means, shuffle
 from analysis.inference.pvalues import in_joint_rows
 from analysis.inference.scopes import Scope
 from analysis.inference.whom import Whom
-from analysis.method.run import Run
 from analysis.methods.features.ratios import trial_values
 from analysis.methods.measures.areas import Areas
 from analysis.methods.time_course.bins import gaze_in_bins
 from analysis.methods.time_course.pooling import scopes_of_strata, strata_of
+from analysis.pipeline.run import Run
 from analysis.question.design import Design
 from analysis.question.images import ImageData, batches_of
 

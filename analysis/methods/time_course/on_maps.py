@@ -12,12 +12,12 @@ from analysis._base.workers import for_images
 from analysis.inference.effects import Effects
 from analysis.inference.pvalues import in_joint_rows, standardised
 from analysis.inference.whom import Whom
-from analysis.method.run import Run
-from analysis.methods.decoding.kernel import folds_of, held_out_votes
+from analysis.methods.compare.kernel import folds_of, held_out_votes
 from analysis.methods.features.maps import shuffled_maps
 from analysis.methods.features.place import Places, waves_on
 from analysis.methods.features.ratios import trial_values
 from analysis.methods.time_course.bins import gaze_in_bins
+from analysis.pipeline.run import Run
 from analysis.question.design import Design
 from analysis.question.images import ImageData, tested_images
 

@@ -11,8 +11,8 @@ from analysis.inference.clusters import clusters_of, largest_masses
 from analysis.inference.pvalues import Null, tail
 from analysis.inference.verdicts import Test
 from analysis.inference.whom import Whom, for_participants, most_general
-from analysis.method.run import Run
 from analysis.methods.time_course.result import Period
+from analysis.pipeline.run import Run
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ import numpy as np
 from analysis._base.arrays import Ints
 from analysis.inference.scopes import PeopleScope, Scope
 from analysis.inference.whom import Whom
-from analysis.method.run import Run
+from analysis.pipeline.run import Run
 from analysis.question.design import ALL_PICTURES, Design, testable, with_every_picture
 
 _LEAST_SHARE_TESTED = 0.5

@@ -8,8 +8,8 @@ import pandas as pd
 
 from analysis._base.arrays import StoredArray, for_json
 from analysis._base.words import counted, joined
-from analysis.method.tested import Tested
 from analysis.methods.measures.areas import ANY_ROI
+from analysis.pipeline.tested import Tested
 from analysis.question.comparison import OverTime
 from analysis.question.design import Design, design_of
 from analysis.question.events import event_called

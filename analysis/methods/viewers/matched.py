@@ -12,19 +12,19 @@ from analysis._base.progress import Reporter
 from analysis._base.setting import Setting
 from analysis.inference.pooled import people_means
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
-from analysis.method.driver import TestRequest
-from analysis.method.request import Answer
-from analysis.method.result import Result
-from analysis.method.run import Run
 from analysis.methods.curves import NoShuffles
 from analysis.methods.describing.means import MeansRequest
 from analysis.methods.measures.areas import OnRois
+from analysis.methods.measures.request import MeasuresRequest
 from analysis.methods.measures.scan import Scan
-from analysis.methods.measures.testing import MeasuresRequest
 from analysis.methods.similarity.kinds import KINDS
 from analysis.methods.similarity.offers import Score, similarity_measures
 from analysis.methods.similarity.scores import scores
 from analysis.methods.viewers.matched_result import MeanSimilarity, Similarity
+from analysis.pipeline.driver import TestRequest
+from analysis.pipeline.request import Answer
+from analysis.pipeline.result import Result
+from analysis.pipeline.run import Run
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, design_of, with_every_picture
 from analysis.question.selection import Selection, select

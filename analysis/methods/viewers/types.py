@@ -11,7 +11,6 @@ from analysis._base.errors import GazediffError
 from analysis._base.progress import Progress, Reporter
 from analysis._base.words import ALPHA, joined
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
-from analysis.method.request import Request
 from analysis.methods.measures.scan import Scan
 from analysis.methods.similarity.maps import density_maps, fisher_z, to_unit_length, unit_maps
 from analysis.methods.viewers.clustering import Cut, centred, find_types, leading_axis
@@ -25,6 +24,7 @@ from analysis.methods.viewers.matrix import (
     matrices_of,
 )
 from analysis.methods.viewers.types_result import CountCheck, ViewerTypes
+from analysis.pipeline.request import Request
 from analysis.question.comparison import Comparison
 from analysis.question.design import design_of
 from analysis.question.selection import select

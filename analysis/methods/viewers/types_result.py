@@ -9,12 +9,12 @@ import pandas as pd
 
 from analysis._base.arrays import Floats, StoredArray, for_json
 from analysis._base.words import ALPHA, counted, joined, p_equals
-from analysis.method.result import Result
 from analysis.methods.measures.participants import columns_of_people
 from analysis.methods.similarity.maps import SIGMA_DEG
 from analysis.methods.viewers.clustering import FEWEST_IN_TYPE, FEWEST_TO_CUT, Cut
 from analysis.methods.viewers.links import Link
 from analysis.methods.viewers.matrix import FEWEST_PICTURES, HALVINGS, MOST_OTHER_PICTURES
+from analysis.pipeline.result import Result
 
 
 @dataclass(frozen=True)

@@ -18,13 +18,13 @@ from analysis.inference.pvalues import Null, anywhere, summed
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.inference.verdicts import Test
 from analysis.inference.whom import combined
-from analysis.method.driver import TestRequest
-from analysis.method.run import Run
 from analysis.methods.features.maps import shuffled_maps
-from analysis.methods.gridmaps.grid import cells_of
-from analysis.methods.gridmaps.result import GridResult, ImageGrid
-from analysis.methods.gridmaps.svm import accuracy_with_interval, held_out_hits
+from analysis.methods.gridmap.grid import cells_of
+from analysis.methods.gridmap.result import GridResult, ImageGrid
+from analysis.methods.gridmap.svm import accuracy_with_interval, held_out_hits
 from analysis.methods.heatmaps import amounts_of, effect_weights, needs_fitting
+from analysis.pipeline.driver import TestRequest
+from analysis.pipeline.run import Run
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, work_out_design
 from analysis.question.images import ImageData, image_named, tested_images

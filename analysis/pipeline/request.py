@@ -14,8 +14,8 @@ from analysis._base.records import record_from
 from analysis._base.setting import Setting
 from analysis._base.source import code_digest
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, MAX_SHUFFLES, Shuffles
-from analysis.method.result import Result
-from analysis.method.store import Store, key_of
+from analysis.pipeline.result import Result
+from analysis.pipeline.store import Store, key_of
 from analysis.question.comparison import Comparison
 from analysis.question.event_words import event_step
 from analysis.question.salience.maps import content_of, maps_named

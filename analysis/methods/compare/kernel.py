@@ -7,7 +7,7 @@ import numpy as np
 from analysis._base.arrays import Floats, Ints, as_type, group_sums, share
 from analysis.inference.gaussians import Blobs
 from analysis.inference.shuffles import Shuffles
-from analysis.methods.decoding.accuracy import Accuracy, accuracy_of, balanced, shuffled_labels, votes_of
+from analysis.methods.compare.accuracy import Accuracy, accuracy_of, balanced, shuffled_labels, votes_of
 from analysis.question.coding import varying_units
 from analysis.question.images import ImageData
 

@@ -11,7 +11,7 @@ from analysis._base.arrays import Bools, Floats, Ints, helmert
 from analysis._base.errors import GazediffError
 from analysis._base.words import ALPHA
 from analysis.inference.mixed import Fit, MixedModel, Predictor
-from analysis.method.finding import Interval, Size
+from analysis.pipeline.finding import Interval, Size
 from analysis.question.covariates import covariate
 from analysis.question.design import Design
 from analysis.question.term import Term

@@ -13,16 +13,16 @@ from analysis._base.errors import GazediffError
 from analysis._base.progress import CurvePoint
 from analysis._base.words import joined_images
 from analysis.inference.verdicts import ByImage, Test
-from analysis.method.run import FollowUp
-from analysis.method.tested import Tested
-from analysis.methods.decoding import wording
-from analysis.methods.decoding.accuracy import Accuracy
-from analysis.methods.decoding.classification_image import ClassificationImage, classification_image
-from analysis.methods.decoding.kernel import held_out_votes
-from analysis.methods.decoding.parts import PLACE
-from analysis.methods.decoding.published import BootstrapSettings, Published, Validation, published_bootstrap
-from analysis.methods.decoding.sizes import follow_up_sizes, image_sizes, size_methods, sizes, spot_table
+from analysis.methods.compare import wording
+from analysis.methods.compare.accuracy import Accuracy
+from analysis.methods.compare.classification_image import ClassificationImage, classification_image
+from analysis.methods.compare.kernel import held_out_votes
+from analysis.methods.compare.parts import PLACE
+from analysis.methods.compare.published import BootstrapSettings, Published, Validation, published_bootstrap
+from analysis.methods.compare.sizes import follow_up_sizes, image_sizes, size_methods, sizes, spot_table
 from analysis.methods.network.settings import NetworkSettings
+from analysis.pipeline.run import FollowUp
+from analysis.pipeline.tested import Tested
 from analysis.question.design import ImageDesign
 from analysis.question.images import image_named
 

@@ -22,18 +22,18 @@ from analysis.inference.pvalues import largest
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.inference.verdicts import FEWEST_PEOPLE
 from analysis.inference.whom import combined, ranked
-from analysis.method.driver import TestRequest
-from analysis.method.finding import Finding
-from analysis.method.modelled import modelled
-from analysis.method.numbers import Numbers
-from analysis.method.run import Run
-from analysis.methods.decoding.result import Part
+from analysis.methods.compare.result import Part
 from analysis.methods.features.order import order_features
 from analysis.methods.measures.areas import Areas, OnRois
 from analysis.methods.measures.scan import Scan, ratio
 from analysis.methods.measures.transitions import direct_steps, entropy_bits, first_steps, transition_counts
 from analysis.methods.scanpaths.result import PARTS, Scanpaths, Transition
 from analysis.methods.scanpaths.states import state_areas, states_of
+from analysis.pipeline.driver import TestRequest
+from analysis.pipeline.finding import Finding
+from analysis.pipeline.modelled import modelled
+from analysis.pipeline.numbers import Numbers
+from analysis.pipeline.run import Run
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, work_out_design
 from analysis.question.selection import Selection

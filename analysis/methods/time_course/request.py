@@ -10,8 +10,6 @@ from analysis._base.progress import Reporter
 from analysis._base.setting import Setting
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.inference.whom import most_general
-from analysis.method.driver import TestRequest
-from analysis.method.run import Run
 from analysis.methods.measures.areas import OnRois
 from analysis.methods.time_course.bins import edges_ms_of
 from analysis.methods.time_course.in_rois import GazeInRois
@@ -19,6 +17,8 @@ from analysis.methods.time_course.on_maps import decoded_in_bins, place_scores
 from analysis.methods.time_course.periods import cluster_test
 from analysis.methods.time_course.pooling import with_every_display
 from analysis.methods.time_course.result import TimeCourse
+from analysis.pipeline.driver import TestRequest
+from analysis.pipeline.run import Run
 from analysis.question.comparison import Comparison, OverTime
 from analysis.question.design import Design, design_of, work_out_design
 from analysis.question.selection import Selection, select

@@ -7,7 +7,7 @@ import numpy as np
 from analysis._base.arrays import Bools, Floats, share
 from analysis.inference.gaussians import Blobs
 from analysis.inference.shuffles import Shuffles
-from analysis.methods.decoding.kernel import SIGMA_DEG
+from analysis.methods.compare.kernel import SIGMA_DEG
 from analysis.question.images import ImageData
 
 GRID_CELLS = 96

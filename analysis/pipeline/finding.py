@@ -4,8 +4,8 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from analysis.inference.verdicts import Test
-from analysis.method.run import FollowUp
-from analysis.method.sentences import reach_of
+from analysis.pipeline.run import FollowUp
+from analysis.pipeline.sentences import reach_of
 
 Interval = tuple[float, float]
 

@@ -12,8 +12,8 @@ from analysis.inference.pooled import Values, shuffled_scores
 from analysis.inference.pvalues import Null
 from analysis.inference.shuffles import sign_flips
 from analysis.inference.whom import Statistic, Whom
-from analysis.method.effect import Effect, Question
-from analysis.method.run import Run
+from analysis.pipeline.effect import Effect, Question
+from analysis.pipeline.run import Run
 
 _FLIPPED = (
     "The test for people in general flipped the sign of each participant's part in the model's estimate "

@@ -9,9 +9,9 @@ import pandas as pd
 from analysis._base.words import joined
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Test
-from analysis.method import sentences
-from analysis.method.result import Asked, Result
-from analysis.method.run import Family, FollowUp, corrections_text
+from analysis.pipeline import sentences
+from analysis.pipeline.result import Asked, Result
+from analysis.pipeline.run import Family, FollowUp, corrections_text
 from analysis.question.balance import Imbalance
 from analysis.question.design import Design, Kind, design_of
 from analysis.question.selection import select

@@ -4,7 +4,7 @@ import pytest
 from sklearn.svm import SVC
 
 from analysis import Comparison, grid_maps
-from analysis.methods.gridmaps.svm import held_out_hits
+from analysis.methods.gridmap.svm import held_out_hits
 from analysis.simulation.architecture import VIEWERS, architecture_scenes
 from benchmarks.observers import GRID_SCENARIOS, grid_outcomes, grid_rates
 from tests.support import AB, groups, interleaved, study_of, table_of, within

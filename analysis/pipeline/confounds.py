@@ -10,8 +10,8 @@ from analysis._base.errors import GazediffError
 from analysis._base.words import ALPHA, joined
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Test
-from analysis.method.draws import MEDIAN_DRAW, median_draw
-from analysis.method.tested import Tested
+from analysis.pipeline.draws import MEDIAN_DRAW, median_draw
+from analysis.pipeline.tested import Tested
 from analysis.question.balance import CRITERION, Imbalance, balance_of, held_equal
 from analysis.question.design import Design
 from analysis.question.selection import Selection

@@ -8,8 +8,8 @@ import pandas as pd
 
 from analysis._base.arrays import StoredArray
 from analysis.inference.verdicts import ByImage, Test
-from analysis.method.tested import Tested
-from analysis.methods.decoding.wording import agreement_in_words, on_images
+from analysis.methods.compare.wording import agreement_in_words, on_images
+from analysis.pipeline.tested import Tested
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

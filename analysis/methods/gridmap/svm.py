@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from analysis._base.arrays import Floats, Ints
-from analysis.methods.decoding.accuracy import votes_of
+from analysis.methods.compare.accuracy import votes_of
 
 # Beyond this many participants, they are left out in `_FOLDS` sets.
 _MOST_LEFT_OUT_SINGLY, _FOLDS = 100, 20

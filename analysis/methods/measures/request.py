@@ -13,14 +13,14 @@ from analysis.inference.pooled import (
 )
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.inference.verdicts import FEWEST_PEOPLE, any_of
-from analysis.method.driver import TestRequest
-from analysis.method.finding import Finding
-from analysis.method.numbers import Numbers
-from analysis.method.run import Run
 from analysis.methods.measures.asked import OnMeasures
 from analysis.methods.measures.result import Key, MeasureFinding, Measures, Preference
 from analysis.methods.measures.scan import Scan
 from analysis.methods.similarity.sharing import SHARING_STEP, as_tested, shares_its_reference
+from analysis.pipeline.driver import TestRequest
+from analysis.pipeline.finding import Finding
+from analysis.pipeline.numbers import Numbers
+from analysis.pipeline.run import Run
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, design_of, with_every_picture
 from analysis.question.selection import Selection

@@ -15,12 +15,12 @@ from analysis.inference.pvalues import largest
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.inference.verdicts import Test
 from analysis.inference.whom import Whom, combined
-from analysis.method.driver import TestRequest
-from analysis.method.run import Run
 from analysis.methods.features.maps import shuffled_maps
 from analysis.methods.features.ratios import trial_values
 from analysis.methods.heatmaps import Measure, SigmaDeg, Weighting, amounts_of
 from analysis.methods.maps.result import ImageMaps, MapsResult, MapTest
+from analysis.pipeline.driver import TestRequest
+from analysis.pipeline.run import Run
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, work_out_design
 from analysis.question.images import ImageData

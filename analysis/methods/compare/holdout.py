@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis._base.arrays import Bools, Floats, Ints, group_means, group_rows, share
 from analysis.inference.shuffles import Shuffles
-from analysis.methods.decoding.accuracy import Accuracy, accuracy_of, balanced, shuffled_labels
+from analysis.methods.compare.accuracy import Accuracy, accuracy_of, balanced, shuffled_labels
 from analysis.question.coding import varying_units
 from analysis.question.images import ImageData
 

@@ -9,11 +9,11 @@ import numpy as np
 from analysis._base.progress import Reporter
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import until_clear
-from analysis.method.confounds import with_confounds
-from analysis.method.draws import MEDIAN_DRAW, median_draw
-from analysis.method.request import Request
-from analysis.method.run import Run
-from analysis.method.tested import Tested
+from analysis.pipeline.confounds import with_confounds
+from analysis.pipeline.draws import MEDIAN_DRAW, median_draw
+from analysis.pipeline.request import Request
+from analysis.pipeline.run import Run
+from analysis.pipeline.tested import Tested
 from analysis.question.balance import Equalised, as_adjusted
 from analysis.question.design import Design, design_of, work_out_design
 from analysis.question.matching import Matching, matched

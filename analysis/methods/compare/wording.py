@@ -8,15 +8,15 @@ import numpy as np
 
 from analysis._base.words import counted, image_called, joined, joined_images, p_equals, proportion
 from analysis.inference.verdicts import Verdict
-from analysis.method import sentences
-from analysis.methods.decoding.parts import PLACE, SCALARS
+from analysis.methods.compare.parts import PLACE, SCALARS
 from analysis.methods.features.place import BANDWIDTHS_DEG
+from analysis.pipeline import sentences
 from analysis.question.design import Kind
 from analysis.question.term import Term
 
 if TYPE_CHECKING:
-    from analysis.method.tested import Tested
-    from analysis.methods.decoding.result import DecodingResult, ImageResult, Part
+    from analysis.methods.compare.result import DecodingResult, ImageResult, Part
+    from analysis.pipeline.tested import Tested
 
 NETWORK_GENERALITY = (
     "a network speaks of people in general only if it is tested on at least 6 that it never saw"

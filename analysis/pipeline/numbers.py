@@ -14,11 +14,11 @@ from analysis.inference.marginal_models import JointModels
 from analysis.inference.pvalues import Correction, largest
 from analysis.inference.verdicts import FEWEST_IN_CELL, FEWEST_PEOPLE, Test, Verdict, any_of, of_model
 from analysis.inference.whom import Statistic, Whom, combined
-from analysis.method.effect import Effect, Question
-from analysis.method.finding import Finding
-from analysis.method.model_statistics import ModelShuffles
-from analysis.method.modelled import modelled
-from analysis.method.run import FollowUp, Run
+from analysis.pipeline.effect import Effect, Question
+from analysis.pipeline.finding import Finding
+from analysis.pipeline.model_statistics import ModelShuffles
+from analysis.pipeline.modelled import modelled
+from analysis.pipeline.run import FollowUp, Run
 
 Asked = tuple[Question, int]  # with a column of the values
 _TOO_FEW = "so few participants allow no permutation p of .05"

@@ -20,7 +20,7 @@ from analysis.study.rois.saved import saved_rois
 from analysis.study.rois.shapes import Roi
 
 if TYPE_CHECKING:
-    from analysis.methods.decoding.result import DecodingResult
+    from analysis.methods.compare.result import DecodingResult
 
 _MOST_SPOTS = 3
 # Each takes some hundredths of a second, whenever the result is shown.

@@ -11,8 +11,8 @@ from analysis.question.design import ALL_PICTURES, FEWEST_WITH_PICTURES, Kind, N
 from analysis.question.term import Term
 
 if TYPE_CHECKING:
-    from analysis.method.run import FollowUp
-    from analysis.method.tested import Tested
+    from analysis.pipeline.run import FollowUp
+    from analysis.pipeline.tested import Tested
 
 
 def answer(result: Tested[Any]) -> str:

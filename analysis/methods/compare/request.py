@@ -10,16 +10,16 @@ from analysis.inference.pvalues import largest
 from analysis.inference.scopes import Scope
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
 from analysis.inference.whom import Statistic, Whom, most_general
-from analysis.method.driver import TestRequest
-from analysis.method.run import Run
-from analysis.methods.decoding.accuracy import Accuracy, votes_of
-from analysis.methods.decoding.holdout import split_trials
-from analysis.methods.decoding.kernel import cross_validate, densities
-from analysis.methods.decoding.parts import PLACE, SCALARS, TIMING, Parts, pieces_of
-from analysis.methods.decoding.published import BootstrapSettings, Validation
-from analysis.methods.decoding.result import DecodingResult, ImageResult, Part, with_accuracies
+from analysis.methods.compare.accuracy import Accuracy, votes_of
+from analysis.methods.compare.holdout import split_trials
+from analysis.methods.compare.kernel import cross_validate, densities
+from analysis.methods.compare.parts import PLACE, SCALARS, TIMING, Parts, pieces_of
+from analysis.methods.compare.published import BootstrapSettings, Validation
+from analysis.methods.compare.result import DecodingResult, ImageResult, Part, with_accuracies
 from analysis.methods.features.maps import each_image
 from analysis.methods.network.settings import PRESETS
+from analysis.pipeline.driver import TestRequest
+from analysis.pipeline.run import Run
 from analysis.question.comparison import Comparison
 from analysis.question.design import ALL_PICTURES, Design
 from analysis.question.images import ImageData, tested_images

@@ -9,7 +9,7 @@ from sklearn.neighbors import KernelDensity
 from analysis import Comparison, GazediffError, compare
 from analysis.inference.gaussians import Blobs
 from analysis.inference.verdicts import Verdict
-from analysis.methods.decoding import wording
+from analysis.methods.compare import wording
 from analysis.methods.features.place import Places
 from analysis.simulation.demo import VIEWERS, demo_scenes
 from tests.support import (
@@ -117,7 +117,7 @@ def test_the_ways_of_large_studies_change_nothing(monkeypatch, cells):
 def test_folds_of_people_give_about_the_accuracy_of_holding_out_each(monkeypatch):
     table = table_of(within(45, 2), shift_px=50)
     each = compare(study_of(table), AB, shuffles=20)["scene"]
-    monkeypatch.setattr("analysis.methods.decoding.kernel.MOST_PAIRS", 0)
+    monkeypatch.setattr("analysis.methods.compare.kernel.MOST_PAIRS", 0)
     folds = compare(study_of(table), AB, shuffles=20)["scene"]
     assert (folds.accuracy, *folds.ci) == pytest.approx((each.accuracy, *each.ci), abs=0.02)
 

@@ -9,7 +9,7 @@ from analysis._base.arrays import Floats, StoredArray
 from analysis._base.errors import require_range
 from analysis._base.words import ALPHA
 from analysis.inference.shuffles import Shuffles
-from analysis.methods.decoding.holdout import Split
+from analysis.methods.compare.holdout import Split
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from analysis._base.arrays import Floats, Ints, share
 from analysis.inference.mixed import Fit
 from analysis.inference.model_shuffles import PeoplesParts, one_sample_p
-from analysis.method.modelled import Modelled, Weights, without_rounding
+from analysis.pipeline.modelled import Modelled, Weights, without_rounding
 from analysis.question.coding import Coding, coding_of, crossed, varying_units
 from analysis.question.design import Design
 

@@ -1,1 +1,0 @@
-"""Decoding the level from single fixations."""
