@@ -2,7 +2,8 @@
 
 python3 run.py              opens the dashboard on the simulated demo
 python3 run.py ARGUMENTS    the same as `gazediff ARGUMENTS`
-python3 run.py test         runs the linters, mypy, and the tests on all cores; further arguments go to pytest
+python3 run.py docs         builds the manual's site in docs/_build
+python3 run.py test         runs the linters, mypy, that build and the tests; further arguments go to pytest
 """
 
 from __future__ import annotations
@@ -128,9 +129,18 @@ def lint_scripts() -> None:
         sys.exit("\n".join(faults))
 
 
+def build_manual() -> None:
+    call(PYTHON, "-m", "sphinx", "--fail-on-warning", "--fresh-env", "--quiet", "docs", "docs/_build")
+
+
 def main(arguments: list[str]) -> None:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("gazediff needs Python 3.11 or later.")
+    if arguments == ["docs"]:
+        install("[dev]")
+        build_manual()
+        print(f"The manual is at {(ROOT / 'docs/_build/index.html').as_uri()}")
+        return
     if arguments[:1] != ["test"]:
         install("")
         call(PYTHON, "-P", "-m", "dashboard", *arguments, folder=Path.cwd())
@@ -142,6 +152,7 @@ def main(arguments: list[str]) -> None:
     lint_scripts()
     call(PYTHON, "-m", "mypy")
     call(PYTHON.parent / "lint-imports")
+    build_manual()
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))  # pytest's workers share the cores already.
     os.environ.pop(
         "PYTHONDONTWRITEBYTECODE", None
