@@ -115,6 +115,7 @@ gazediff.address = (() => {
   const now = redraw => ({page: location.pathname, search: location.search, redraw});
 
   function markStale(isStale) {
+    document.querySelector("main").ariaBusy = isStale;
     if (isStale) return (staleTimer ??= setTimeout(() => document.body.classList.add("is-stale"), STALE_AFTER_MS));
     clearTimeout(staleTimer);
     staleTimer = null;

@@ -28,10 +28,14 @@ PAGES = [
 PAGES += ["/observers", "/individuals", "/data", "/check", "/jobs", "/export"]
 _IS_SETTLED = """() => document.querySelector("#body h1")
     && (location.search.includes("study=") || document.querySelector(".problem"))
-    && !document.querySelector("[data-dash-is-loading='true'], .pending, .job .running, .save-state.saving")
+    && !document.querySelector("[data-dash-is-loading='true'], main[aria-busy='true']")
+    && !document.querySelector(".pending, .job .running, .save-state.saving")
     && !document.querySelector(".tables-part[data-digest='']")
     && [...document.querySelectorAll(".figure-box, .figure-widget")].every(each => !each.offsetWidth ||
     each.querySelector(".main-svg"))"""
+# One drawing can start the next, some turns of the browser's event loop later. A slow machine stretches frames as it
+# does those turns, which a wait in milliseconds would not.
+_STAYS_SETTLED = f"""calm => (calm.frames = ({_IS_SETTLED})() ? calm.frames + 1 : 0) >= 8"""
 
 
 def rich_study(folder, with_rois=True):
@@ -67,10 +71,7 @@ def complaints_of(page):
 
 
 def settled(page):
-    """Twice over, since one drawing can start the next."""
-    for _ in range(2):
-        page.wait_for_timeout(80)
-        page.wait_for_function(_IS_SETTLED)
+    page.wait_for_function(_STAYS_SETTLED, arg={"frames": 0})
     return page
 
 
