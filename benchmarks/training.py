@@ -14,8 +14,8 @@ import torch
 from torch.nn import functional
 
 from analysis import PRESETS, Hotspot, Scene, Stimulus, Viewers, alexnet, simulate_study
+from analysis._base.devices import choose_devices, name_of
 from analysis.methods.compare.holdout import Split, split_trials
-from analysis.methods.network.devices import choose_devices, name_of
 from analysis.methods.network.learner import Learner
 from analysis.methods.network.self_check import FAST_LEARNERS, back_end_for, disagreement
 from analysis.methods.network.training import Trainer, train_together

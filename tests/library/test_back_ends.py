@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analysis import PRESETS, GazediffError, alexnet
-from analysis.methods.network import devices, self_check
+from analysis._base import devices
+from analysis.methods.network import self_check
 from analysis.methods.network.fast.cpu import CpuLearner, ToomCookConvolution
 from analysis.methods.network.fast.cuda import CudaLearner, MixedPrecisionLearner
 from analysis.methods.network.fast.layers import GreyConvolution, ResponseNorm

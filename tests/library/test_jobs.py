@@ -7,8 +7,8 @@ import pytest
 
 from analysis import AlexNetRequest, CompareRequest, Comparison, save_study
 from analysis._base import progress
+from analysis._base.devices import choose_devices, lock_of
 from analysis._base.progress import Progress
-from analysis.methods.network.devices import choose_devices, lock_of
 from dashboard.jobs import running, watcher
 from dashboard.jobs.board import Board, Status, write
 from dashboard.jobs.tasks import RunTask

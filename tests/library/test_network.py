@@ -13,9 +13,10 @@ from torchvision.models import AlexNet
 from torchvision.transforms.v2 import functional as vision
 
 from analysis import PRESETS, Comparison, GazediffError, Stimulus, alexnet, save_study
+from analysis._base import devices
 from analysis._base.cache import private_folder
 from analysis.methods.compare.holdout import split_trials
-from analysis.methods.network import devices, fitting, models, training
+from analysis.methods.network import fitting, models, training
 from analysis.methods.network.pictures import FixationPictures, RandomWarp
 from benchmarks.peers.literal import literal_network
 from tests.support import AB, groups, images_of, study_of, table_of, trials_by_person, within

@@ -10,7 +10,7 @@ from packaging.requirements import Requirement
 
 import run
 from analysis import PRESETS, GazediffError, alexnet, save_study
-from analysis.methods.network import torch_check
+from analysis._base import torch_check
 from tests.support import AB, ROOT, study_of, table_of, within
 
 OLD, NEW = f"{run.TORCH_BUILDS}/cu126", f"{run.TORCH_BUILDS}/cu130"

@@ -1,7 +1,7 @@
 """What this computer can do for AlexNet, and what would help."""
 
+from analysis._base.torch_check import torch_problem
 from analysis.methods.network.settings import PRESETS, default_preset
-from analysis.methods.network.torch_check import torch_problem
 
 
 def diagnosis() -> list[str]:
@@ -9,7 +9,7 @@ def diagnosis() -> list[str]:
         return [problem]
     import torch
 
-    from analysis.methods.network.devices import choose_devices, name_of
+    from analysis._base.devices import choose_devices, name_of
     from analysis.methods.network.learner import Learner
     from analysis.methods.network.self_check import back_end_for
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 
 import torch
 
+from analysis._base import devices
 from analysis._base.progress import Progress, Reporter, silent
 from analysis._base.workers import as_finished, is_on_cluster
 from analysis.inference.shuffles import Shuffles
 from analysis.methods.compare.holdout import Split
-from analysis.methods.network import devices
 from analysis.methods.network.checkpoints import Checkpoint
 from analysis.methods.network.inference import NetworkFit
 from analysis.methods.network.self_check import back_end_for

@@ -11,13 +11,13 @@ from analysis._base.arrays import Ints
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Reporter, progress_bar, silent
 from analysis._base.setting import Setting
+from analysis._base.torch_check import require_torch, torch_problem
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.methods.compare.holdout import Split, split_trials
 from analysis.methods.compare.result import DecodingResult
 from analysis.methods.network.inference import NetworkFit, infer
 from analysis.methods.network.kept import KeptNetworks
 from analysis.methods.network.settings import PRESETS, NetworkSettings, default_preset
-from analysis.methods.network.torch_check import require_torch, torch_problem
 from analysis.pipeline.request import Request
 from analysis.question.balance import balance_of
 from analysis.question.comparison import Comparison
@@ -59,7 +59,7 @@ def alexnet(
 def usual_preset(device: str | None = None) -> str:
     if torch_problem():
         return default_preset("cpu")
-    from analysis.methods.network.devices import choose_devices
+    from analysis._base.devices import choose_devices
 
     return default_preset(choose_devices(device).devices[0].type)
 
@@ -216,7 +216,7 @@ class Networks:
     def estimate(self, report: Reporter = silent) -> Estimate:
         """Time a few real steps."""
         require_torch()
-        from analysis.methods.network import devices
+        from analysis._base import devices
         from analysis.methods.network.self_check import back_end_for
         from analysis.methods.network.training import Trainer
 

@@ -16,7 +16,7 @@ from analysis._base.cache import private_folder
 from analysis._base.errors import GazediffError
 from analysis._base.files import digest
 from analysis._base.progress import WAITING_FOR_DEVICE, Reporter
-from analysis.methods.network.torch_check import GET_TORCH
+from analysis._base.torch_check import GET_TORCH
 
 _RETRY_S = 0.5
 
