@@ -86,8 +86,10 @@ def install_packages(extras: str) -> None:
     if has_torch or extras:
         call(*PIP_INSTALL, "--editable", f".{extras}")
         return
-    print("Going on without torch, which only AlexNet needs. To try again, delete .venv.", file=sys.stderr)
-    call(*PIP_INSTALL, *(each for each in needed if each != torch))
+    print(
+        "Going on without torch, which only the networks need. To try again, delete .venv.", file=sys.stderr
+    )
+    call(*PIP_INSTALL, *(each for each in needed if not each.startswith(("torch", "transformers"))))
     call(*PIP_INSTALL, "--no-deps", "--editable", ".")
 
 

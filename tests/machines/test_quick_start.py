@@ -1,7 +1,18 @@
 import subprocess
 import sys
 
-SLOW_TO_LOAD = {"dash", "h5py", "jinja2", "matplotlib", "plotly", "pptx", "scipy", "sklearn", "torch"}
+SLOW_TO_LOAD = {
+    "dash",
+    "h5py",
+    "jinja2",
+    "matplotlib",
+    "plotly",
+    "pptx",
+    "scipy",
+    "sklearn",
+    "torch",
+    "transformers",
+}
 
 
 def test_a_command_starts_without_the_libraries_that_only_some_need():

@@ -1,0 +1,1 @@
+"""What the pictures show, as a pretrained network sees it."""
