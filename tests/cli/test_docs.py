@@ -4,7 +4,9 @@ Blocks marked `text` need the reader's own files.
 """
 
 import argparse
+import importlib
 import inspect
+import pkgutil
 import re
 import shlex
 from dataclasses import fields
@@ -15,7 +17,10 @@ import pytest
 from nbclient import NotebookClient
 
 import analysis
+from dashboard import pages
 from dashboard.cli.main import build_parser, main
+from dashboard.components import frame
+from dashboard.components.terms import definitions
 from tests.support import AB, ROOT, study_of, table_of, within
 
 DOCS = ROOT / "docs"
@@ -163,6 +168,16 @@ def test_python_takes_the_arguments_that_the_manual_lists():
         signature.bind(*positional, **dict.fromkeys(keywords))
         assert positional == list(signature.parameters)[: len(positional)], name
         assert keywords <= signature.parameters.keys() | settings, name
+
+
+def test_the_glossary_defines_every_pages_terms_in_plain_text():
+    for module in pkgutil.iter_modules(pages.__path__, "dashboard.pages."):
+        importlib.import_module(module.name)
+    used = {name for page in frame.PAGES.values() for name in page.terms}
+    assert "ROI" in used
+    assert used - definitions().keys() == set()
+    assert [name for name, text in definitions().items() if re.search(r"[`*\[]", text)] == []
+    assert list(definitions()) == sorted(definitions(), key=str.lower)
 
 
 def anchors(page):

@@ -40,6 +40,9 @@ def test_an_installed_copy_does_the_main_job(site, own_folder):
 
     assert {path.name for path in site.glob("[!g]*")} == {"analysis", "bin", "dashboard"}
     assert str(site) in printed(sys.executable, "-P", "-c", "import analysis; print(analysis.__file__)")
+    assert "region of interest" in printed(
+        sys.executable, "-P", "-c", "from dashboard.components.terms import terms; print(terms(['ROI']))"
+    )
     (gazediff,) = (site / "bin").iterdir()
     printed(gazediff, "demo", "--out", "demo")
     answer = json.loads(
