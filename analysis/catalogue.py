@@ -45,7 +45,7 @@ from analysis.pipeline.result import Result
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Draw = Callable[[Any, Look], Exhibit]
+DrawExhibit = Callable[[Any, Look], Exhibit]
 ANY_METHODS_PAGE = "/result"
 
 
@@ -58,7 +58,7 @@ class Method:
     """
 
     request: type[Request[Any]]
-    pages: Mapping[str, Draw] = field(default_factory=lambda: {ANY_METHODS_PAGE: table_exhibit})
+    pages: Mapping[str, DrawExhibit] = field(default_factory=lambda: {ANY_METHODS_PAGE: table_exhibit})
     marker: str = "method"
     for_each_image: str = ""  # the page that a report draws for each of the most telling images
 
@@ -67,7 +67,7 @@ class Method:
         return next(iter(self.pages))
 
 
-_DECODING_PAGES: dict[str, Draw] = {
+_DECODING_PAGES: dict[str, DrawExhibit] = {
     "/accuracy": answers.accuracy,
     "/classification": places.classification,
 }

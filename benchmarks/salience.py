@@ -18,7 +18,7 @@ from analysis.methods.describing.estimates import MeanModels
 from analysis.methods.measures.scan import Scan
 from analysis.methods.salience.gains import gains_of
 from analysis.methods.salience.levels import LevelsRequest
-from analysis.methods.salience.scorer import Scorer, gaze_of
+from analysis.methods.salience.scorer import MapScorer, gaze_of
 from analysis.question.design import design_of
 from analysis.question.selection import select
 from analysis.study.columns import typed_table
@@ -108,7 +108,7 @@ def _maps(rng: np.random.Generator, pictures: int) -> dict[str, np.ndarray]:
 def p_values(scenario: Scenario, seed: int) -> dict[str, float]:
     """By map."""
     design = design_of(select(study := simulated(scenario, seed), Comparison()), True)
-    scorer, models = Scorer(gaze_of(Scan.of_design(design))), MeanModels(design)
+    scorer, models = MapScorer(gaze_of(Scan.of_design(design))), MeanModels(design)
     if scenario.central_group:
         images, groups = [each.name for each in scorer.gaze.stimuli], Comparison("group")
         grids = {name: dict(zip(images, scorer.grid(name), strict=True)) for name in scenario.maps}

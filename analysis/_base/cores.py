@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np  # noqa: F401 (loads the BLAS that is limited here)
 from threadpoolctl import ThreadpoolController
 
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 
 # Each thread holds a piece's arrays, and more would mostly wait for the interpreter.
 _MOST_THREADS = 8
@@ -33,7 +33,9 @@ def thread_count() -> int:
     return min(allowed, _MOST_THREADS)
 
 
-def on_cores(work: Callable[..., Outcome], rows: Iterable[tuple[Any, ...]]) -> Generator[Outcome, None, None]:
+def on_cores(
+    work: Callable[..., Returned], rows: Iterable[tuple[Any, ...]]
+) -> Generator[Returned, None, None]:
     """Like `starmap`. Only a few rows are taken ahead, so memory stays flat. Closing it stops the work."""
     threads = thread_count()
     if threads == 1 or not _ALL_CORES.acquire(blocking=False):
@@ -47,10 +49,10 @@ def on_cores(work: Callable[..., Outcome], rows: Iterable[tuple[Any, ...]]) -> G
 
 
 def _on_threads(
-    work: Callable[..., Outcome], rows: Iterable[tuple[Any, ...]], threads: int
-) -> Generator[Outcome, None, None]:
+    work: Callable[..., Returned], rows: Iterable[tuple[Any, ...]], threads: int
+) -> Generator[Returned, None, None]:
     pool = ThreadPoolExecutor(threads)
-    in_flight: deque[Future[Outcome]] = deque()
+    in_flight: deque[Future[Returned]] = deque()
     try:
         for row in rows:
             in_flight.append(pool.submit(work, *row))

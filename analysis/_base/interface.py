@@ -11,7 +11,7 @@ from typing import Literal
 
 from analysis._base.errors import GazediffError
 
-Kind = Literal["python", "command", "page"]
+InterfaceKind = Literal["python", "command", "page"]
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Option:
             return f"“{role}={column or blank}” in “{OTHER_NAMES}” under {self.label}"
         return f"“{column}” as “{role}” under {self.label}" if column else f"“{role}” under {self.label}"
 
-    def _way_to_give(self) -> tuple[Kind, str]:
+    def _way_to_give(self) -> tuple[InterfaceKind, str]:
         interface = _in_use.get()
         if interface.options is None or self in interface.options:
             return interface.kind, ""
@@ -74,7 +74,7 @@ class Interface:
     uploads: the folder in which a page keeps each upload's own folder.
     """
 
-    kind: Kind
+    kind: InterfaceKind
     options: Collection[Option] | None = None
     role_fields: Collection[str] | None = None
     uploads: Path | None = None

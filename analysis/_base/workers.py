@@ -11,7 +11,7 @@ from analysis._base.errors import GazediffError
 from analysis._base.progress import Progress, Reporter
 from analysis._base.source import library_digest
 
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 
 _CONNECTING_S = 15
 _client: ContextVar[Any] = ContextVar("client", default=None)
@@ -51,8 +51,12 @@ def is_on_cluster() -> bool:
 
 
 def for_images(
-    work: Callable[..., Outcome], *arguments: Iterable[Any], names: Sequence[str], verb: str, report: Reporter
-) -> Iterator[Outcome]:
+    work: Callable[..., Returned],
+    *arguments: Iterable[Any],
+    names: Sequence[str],
+    verb: str,
+    report: Reporter,
+) -> Iterator[Returned]:
     """Like `map`. Outcomes come in the images' order, so that sums do not depend on who finishes first."""
     rows = zip(*arguments, strict=True)
     if is_on_cluster():
@@ -67,7 +71,9 @@ def for_images(
             yield next(outcomes)
 
 
-def as_finished(work: Callable[[Any], Outcome], items: Sequence[Any], report: Reporter) -> Iterator[Outcome]:
+def as_finished(
+    work: Callable[[Any], Returned], items: Sequence[Any], report: Reporter
+) -> Iterator[Returned]:
     """On the cluster, for work too dear to lose. A failure is raised only after all the rest has come."""
     from distributed import as_completed
 
@@ -102,7 +108,7 @@ def _same(work: Any) -> Any:
     return work
 
 
-def _run(code: str, row: tuple[Any, ...], work: Callable[..., Outcome]) -> Outcome:
+def _run(code: str, row: tuple[Any, ...], work: Callable[..., Returned]) -> Returned:
     if code != library_digest():
         raise GazediffError("A worker has another version of gazediff. Install the same everywhere.")
     return work(*row)

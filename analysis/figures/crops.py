@@ -12,7 +12,7 @@ from analysis.figures.overlays import outline_overlay, plain_field
 from analysis.figures.panels import Backdrop, Panel, panels_figure
 from analysis.figures.picture_urls import picture_url
 from analysis.figures.theme import HIGHLIGHT, ON_PICTURE, Figure, dots
-from analysis.methods.compare.sizes import Size
+from analysis.methods.compare.sizes import PlaceSize
 from analysis.methods.measures.areas import Areas
 from analysis.methods.spots import Spot
 from analysis.question.design import ALL_PICTURES
@@ -43,7 +43,7 @@ def spot_overlay(study: Study, spot: Spot) -> str:
     return outline_overlay(study.stimuli[spot.picture], outline_of(study, spot))
 
 
-def crops_figure(study: Study, crops: Sequence[tuple[str, Size, Changes]]) -> Figure:
+def crops_figure(study: Study, crops: Sequence[tuple[str, PlaceSize, Changes]]) -> Figure:
     """From each place's name, its size, and what a click on it opens."""
     columns = len(crops) if len(crops) <= 4 else 3
     panels = [

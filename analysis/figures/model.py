@@ -19,7 +19,7 @@ from analysis.figures.theme import (
     named_axis,
 )
 from analysis.methods.measures.definitions import Measure
-from analysis.methods.model.findings import Levels, Mean
+from analysis.methods.model.findings import Levels, MarginalMean
 from analysis.methods.model.residuals import Residuals
 from analysis.methods.model.result import ModelResult
 
@@ -63,7 +63,7 @@ def _plotted(result: ModelResult) -> Measure:
     return result.measure
 
 
-def _heights(result: ModelResult, mean: Mean) -> list[float]:
+def _heights(result: ModelResult, mean: MarginalMean) -> list[float]:
     """The mean, and the ends of its interval."""
     size = mean.size
     return [

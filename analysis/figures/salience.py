@@ -26,8 +26,8 @@ from analysis.figures.theme import (
     reference_line,
     rows_axis,
 )
-from analysis.methods.describing.estimates import Estimate
-from analysis.methods.salience.gains import Gain
+from analysis.methods.describing.estimates import MeanEstimate
+from analysis.methods.salience.gains import InformationGain
 from analysis.methods.salience.measures import SCORES
 from analysis.methods.salience.result import Salience
 from analysis.question.salience.maps import CENTRE, EDGES, PEOPLE, map_of
@@ -48,7 +48,7 @@ def _name(name: str) -> str:
     return capitalised(_NAMES[name]) if name in _NAMES else cut_short(name, 24)
 
 
-def _diamond(estimate: Estimate, row: int, colour: str, is_filled: bool = True) -> Trace:
+def _diamond(estimate: MeanEstimate, row: int, colour: str, is_filled: bool = True) -> Trace:
     low, high = estimate.ci or (estimate.value, estimate.value)
     bar: dict[str, Any] = {"array": [high - estimate.value], "arrayminus": [estimate.value - low]}
     bar |= {"color": colour, "thickness": 3, "width": 0}
@@ -90,8 +90,8 @@ def by_fixation_figure(result: Salience, score: str) -> Figure:
     )
 
 
-def gains_figure(result: Salience, gains: Sequence[Gain]) -> Figure:
-    def title(gain: Gain) -> str:
+def gains_figure(result: Salience, gains: Sequence[InformationGain]) -> Figure:
+    def title(gain: InformationGain) -> str:
         other = "" if gain.other == CENTRE else f"{_NAMES.get(gain.other, _name(gain.other))} and "
         return f"{_name(gain.map)}, added to {other}the centre"
 

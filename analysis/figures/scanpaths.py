@@ -30,12 +30,12 @@ _NUMBERS_APART = 0.05
 
 
 @dataclass(frozen=True)
-class Paths:
+class ScanpathFigure:
     figure: Figure
     left_out: str  # in a sentence; empty if all is drawn
 
 
-def scanpaths_figure(design: Design, rows: Ints, canvas: Stimulus) -> Paths:
+def scanpaths_figure(design: Design, rows: Ints, canvas: Stimulus) -> ScanpathFigure:
     """A panel for each level and picture of these rows, as large as `canvas`.
 
     `customdata` has the onsets, by which `assets/replay.js` replays them.
@@ -78,7 +78,7 @@ def scanpaths_figure(design: Design, rows: Ints, canvas: Stimulus) -> Paths:
         if most and groups.size().max() > most
         else []
     )
-    return Paths(figure, f"Only {' of '.join(parts)} are drawn." if parts else "")
+    return ScanpathFigure(figure, f"Only {' of '.join(parts)} are drawn." if parts else "")
 
 
 def pair_figure(design: Design, rows: Sequence[int], titles: Sequence[str]) -> Figure:

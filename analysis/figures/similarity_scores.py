@@ -20,7 +20,7 @@ from analysis.figures.theme import (
     named_axis,
     rows_axis,
 )
-from analysis.methods.similarity.kinds import KINDS, Kind
+from analysis.methods.similarity.kinds import KINDS, SimilarityKind
 
 _MOST_JOINED = 300
 
@@ -73,7 +73,7 @@ def pair_scores_figure(scores: Mapping[str, float]) -> Figure:
     )
 
 
-def _short_name(kind: Kind) -> str:
+def _short_name(kind: SimilarityKind) -> str:
     if kind.method == "maps":
         return f"Maps at {kind.sigma_deg:g}° (r)"
     return kind.label.removeprefix("Scanpath similarity in ").removesuffix(" similarity").capitalize()

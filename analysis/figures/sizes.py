@@ -20,8 +20,8 @@ from analysis.figures.theme import (
     rows_axis,
 )
 from analysis.inference.verdicts import Test
-from analysis.methods.compare.result import DecodingResult, Part
-from analysis.methods.compare.sizes import Size, follow_up_sizes, headline_sizes, image_sizes
+from analysis.methods.compare.result import DecodingResult, PartTest
+from analysis.methods.compare.sizes import PlaceSize, follow_up_sizes, headline_sizes, image_sizes
 from analysis.methods.measures.result import MeasureFinding, Measures
 from analysis.methods.measures.wording import name_of
 from analysis.pipeline.finding import Finding
@@ -87,17 +87,17 @@ def _points(rows: Sequence[Row], headline: Test, passes: bool) -> Trace:
     )
 
 
-def _in_points(name: str, size: Size, test: Test, opens: Changes) -> Row:
+def _in_points(name: str, size: PlaceSize, test: Test, opens: Changes) -> Row:
     numbers = "{:.1f} [{:.1f}, {:.1f}]".format(size.points, *size.interval).replace("-", "−")
     return Row(name, numbers, size.points, size.interval, test, opens)
 
 
-def follow_up_name(follow_up: FollowUp, size: Size) -> str:
+def follow_up_name(follow_up: FollowUp, size: PlaceSize) -> str:
     """It says which way the size is taken."""
     return f"{follow_up.term.within}: {size.row['effect']}" if follow_up.term.within else size.row["effect"]
 
 
-def sized_follow_ups(result: DecodingResult) -> list[tuple[FollowUp, Size]]:
+def sized_follow_ups(result: DecodingResult) -> list[tuple[FollowUp, PlaceSize]]:
     """Simple effects come first, and of each kind the largest."""
     sizes = follow_up_sizes(result)
     found = [(each, sizes[each.term]) for each in result.follow_ups if each.term in sizes]
@@ -130,7 +130,7 @@ def parts_figure(result: DecodingResult) -> Figure:
     return sizes_figure(rows, result.headline, "Variance explained<br>(partial ε²), 95% CI")
 
 
-def _part_numbers(result: DecodingResult, part: Part) -> str:
+def _part_numbers(result: DecodingResult, part: PartTest) -> str:
     if part.epsilon_squared is not None:
         interval = "[{}, {}]".format(*map(proportion, part.ci)) if part.ci else "(no interval)"
         return f"{proportion(part.epsilon_squared)} {interval}"

@@ -11,8 +11,8 @@ from analysis.importing.numbers import holds_numbers, parse_numbers
 from analysis.importing.options import as_role
 from analysis.importing.overlaps import successive
 from analysis.importing.roles import NUMBER_ROLES
-from analysis.importing.table_gaze import Gaze
-from analysis.importing.table_rows import Rows
+from analysis.importing.table_gaze import GazeColumns
+from analysis.importing.table_rows import TableRows
 from analysis.importing.tables import names_like
 from analysis.study.viewings import MOST_OVERLAP_MS
 
@@ -24,7 +24,7 @@ _LEAST_ROUNDED, _ROUNDED_DIGITS = 1e12, 6
 _LEAST_PAIRS, _FEW_OVERLAPS, _LEAST_CORRELATION = 10, 0.25, 0.3
 
 
-def drop_rounded_times(rows: Rows) -> None:
+def drop_rounded_times(rows: TableRows) -> None:
     """Timestamps such as 1.67041E+18 tell nothing any more. Fixations still have their order and durations."""
     for role in filter(rows.has, ("onset", "time")):
         values = rows.numbers[role].dropna()
@@ -41,7 +41,7 @@ def drop_rounded_times(rows: Rows) -> None:
             del rows.numbers[lost]
 
 
-def check_times(rows: Rows, gaze: Gaze, trial: Ints) -> None:
+def check_times(rows: TableRows, gaze: GazeColumns, trial: Ints) -> None:
     """Times are in milliseconds by now."""
     if rows.has("end") and rows.has("onset") and rows.has("duration"):
         _require_ends_to_fit(rows, gaze)
@@ -55,7 +55,7 @@ def check_times(rows: Rows, gaze: Gaze, trial: Ints) -> None:
         _require_pauses_between_people(rows, trial)
 
 
-def require_true_onsets(rows: Rows, gaze: Gaze, trial: Ints) -> None:
+def require_true_onsets(rows: TableRows, gaze: GazeColumns, trial: Ints) -> None:
     """A few overlaps are cut, but only on a true clock: there the next onset comes later after a longer fixation."""
     role = "onset" if rows.has("onset") else "time"
     is_guessed = rows.reading.is_plain and rows.has(role) and role not in rows.given
@@ -80,7 +80,7 @@ def require_true_onsets(rows: Rows, gaze: Gaze, trial: Ints) -> None:
         )
 
 
-def _require_ends_to_fit(rows: Rows, gaze: Gaze) -> None:
+def _require_ends_to_fit(rows: TableRows, gaze: GazeColumns) -> None:
     if "onset" in rows.given and "end" not in rows.given:
         return
     times = rows.numbers[gaze.is_first]
@@ -94,7 +94,7 @@ def _require_ends_to_fit(rows: Rows, gaze: Gaze) -> None:
         )
 
 
-def _put_onsets_on_the_rows_clock(rows: Rows, gaze: Gaze, trial: Ints) -> None:
+def _put_onsets_on_the_rows_clock(rows: TableRows, gaze: GazeColumns, trial: Ints) -> None:
     """A fixation's rows lie within it. Where all of a trial's miss it by the same time, the clocks differ by that."""
     is_part = gaze.number >= 0
     spans = (
@@ -126,7 +126,7 @@ def _put_onsets_on_the_rows_clock(rows: Rows, gaze: Gaze, trial: Ints) -> None:
     rows.reading.notes.append(f"'{onset}' is on another clock than '{time}', and is put on that one.")
 
 
-def _require_gaze_on_the_picture(rows: Rows, gaze: Gaze, trial: Ints) -> None:
+def _require_gaze_on_the_picture(rows: TableRows, gaze: GazeColumns, trial: Ints) -> None:
     """Onsets that count from the picture already would lose its start a second time."""
     times = rows.numbers[gaze.is_first]
     is_before = times["onset"] + times.get("duration", 0) < times["zero"]
@@ -139,7 +139,7 @@ def _require_gaze_on_the_picture(rows: Rows, gaze: Gaze, trial: Ints) -> None:
         )
 
 
-def _require_one_clock(rows: Rows, gaze: Gaze, trial: Ints) -> None:
+def _require_one_clock(rows: TableRows, gaze: GazeColumns, trial: Ints) -> None:
     """Of two columns that are named like the clock, the name alone must not decide."""
     role = "onset" if rows.has("onset") else "time"
     if role in rows.given or not rows.has(role):
@@ -189,7 +189,7 @@ def _tells_the_same(own_ms: Floats, other: Floats, trial: Ints, person: Ints) ->
     return False
 
 
-def _require_pauses_between_people(rows: Rows, trial: Ints) -> None:
+def _require_pauses_between_people(rows: TableRows, trial: Ints) -> None:
     time_ms = rows.numbers["time"].to_numpy()
     steps_ms = np.diff(time_ms)[np.diff(rows.groups("participant")) != 0]
     runs_on = (steps_ms > 0) & (steps_ms <= 1.5 * typical_step(time_ms, trial))

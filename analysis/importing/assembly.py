@@ -8,7 +8,7 @@ import pandas as pd
 from analysis._base.errors import GazediffError, listed
 from analysis._base.progress import Reporter
 from analysis.importing import geometry
-from analysis.importing.design import Design, join_design
+from analysis.importing.design import DesignTable, join_design
 from analysis.importing.edges import OUTSIDE, cut_at_edges
 from analysis.importing.event_times import require_events
 from analysis.importing.geometry_columns import read_geometry_columns, settle_geometry
@@ -86,7 +86,9 @@ def _samples_of(recording: Recording, labels: pd.DataFrame) -> Samples:
     return Samples(labels, counts, values)
 
 
-def assemble(recording: Recording, design: Design | None, joins: Study | None, report: Reporter) -> Assembly:
+def assemble(
+    recording: Recording, design: DesignTable | None, joins: Study | None, report: Reporter
+) -> Assembly:
     """`joins` is the study that this will be added to, if any."""
     settings = recording.readings[0].settings
     require_events(recording, is_addition=joins is not None)
@@ -132,7 +134,7 @@ def assemble(recording: Recording, design: Design | None, joins: Study | None, r
     )
 
 
-def _require_mapped(recording: Recording, design: Design | None) -> None:
+def _require_mapped(recording: Recording, design: DesignTable | None) -> None:
     """Each column that the user named must have been used, by every file or by the design table."""
     for role, name in recording.readings[0].settings.columns:
         role = column_key(role)

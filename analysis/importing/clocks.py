@@ -10,7 +10,7 @@ from analysis._base.arrays import Bools, Floats, Ints
 from analysis.importing.options import TIME_UNITS_MS, as_role, option
 from analysis.importing.overlaps import successive
 from analysis.importing.samples import STEPS_MS
-from analysis.importing.table_rows import Rows
+from analysis.importing.table_rows import TableRows
 
 _UNITS = {
     "milliseconds": ("ms|msecs?|milliseconds?", 1.0),
@@ -58,7 +58,7 @@ def _median(values: Floats) -> float:
     return float(np.median(values)) if len(values) else np.nan
 
 
-def to_milliseconds(rows: Rows, trial: Ints, is_fixation: Bools, are_samples: bool) -> None:
+def to_milliseconds(rows: TableRows, trial: Ints, is_fixation: Bools, are_samples: bool) -> None:
     """A unit in a column's name is obeyed. Any other is changed only where the values show it, with a note.
 
     is_fixation: marks one row of each fixation.

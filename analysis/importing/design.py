@@ -25,7 +25,7 @@ from analysis.importing.roles import (
 )
 from analysis.importing.settings import ImportSettings
 from analysis.importing.spelling import plainly, without_slips
-from analysis.importing.tables import Table, names_like
+from analysis.importing.tables import TableFile, names_like
 from analysis.study.accounts import FileAccount
 from analysis.study.model import Study
 
@@ -34,18 +34,18 @@ _FILE_ENDING = r"(_(all_gaze|fixations))?(\.(asc|edf|[ct]sv|txt|xlsx?|hdf5|json|
 
 
 @dataclass(frozen=True, eq=False)
-class Design:
+class DesignTable:
     reading: Reading
     cells: pd.DataFrame  # under the file's own names
     names: dict[str, str]  # each column's in the study
 
 
-def read_design(path: Path, settings: ImportSettings) -> Design:
+def read_design(path: Path, settings: ImportSettings) -> DesignTable:
     patterns = [each for patterns in LABEL_ROLES.values() for each in patterns.split()]
     if r_data.recognises(path):
         table = r_data.table_of(path, settings, is_gaze=False)
     else:
-        table = Table.open(path, [*patterns, "condition", "group", *mapped_patterns(settings)])
+        table = TableFile.open(path, [*patterns, "condition", "group", *mapped_patterns(settings)])
     cells, no_data = table.cells()
     given = {role: name for role, name in mapped(settings, table.header).items() if role not in NUMBER_ROLES}
     roles = guessed(table.header, LABEL_ROLES, given, path.name)
@@ -58,7 +58,7 @@ def read_design(path: Path, settings: ImportSettings) -> Design:
     reading.columns = list(cells)
     for name in cells.columns.difference([*roles.values()]):
         cells[name] = without_slips(reading, cells[name])
-    return Design(reading, cells.astype("str"), label_names(cells, roles))
+    return DesignTable(reading, cells.astype("str"), label_names(cells, roles))
 
 
 def comparable(values: pd.Series) -> pd.Series:
@@ -73,7 +73,7 @@ def comparable(values: pd.Series) -> pd.Series:
     return values.map({text: one(text) for text in values.unique()})
 
 
-def join_design(recording: Recording, design: Design, joins: Study | None) -> FileAccount:
+def join_design(recording: Recording, design: DesignTable, joins: Study | None) -> FileAccount:
     """The trials get the design's columns, which are empty for a trial that it does not list.
 
     It need not list the people of the study that this `joins`: they keep the labels that they have there.
@@ -116,7 +116,7 @@ def join_design(recording: Recording, design: Design, joins: Study | None) -> Fi
     return reading.account(labels=used_rows)
 
 
-def _with_participant(labels: pd.DataFrame, design: Design) -> dict[str, str]:
+def _with_participant(labels: pd.DataFrame, design: DesignTable) -> dict[str, str]:
     """Where no name says so, the participants are in the column that lists most of them."""
     names = dict(design.names)
     if "participant" in names.values():

@@ -51,7 +51,7 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Display:
+class TimedDisplay:
     start_ms: float
     pictures: tuple[Picture, ...] = ()  # from the bottom up
     labels: dict[str, str] = field(default_factory=dict)
@@ -66,9 +66,9 @@ def shows_a_picture(text: str) -> bool:
     return bool(re.search(_ONSET, text) or IMAGE_LOAD.match(text))
 
 
-def loaded_displays(reading: Reading, messages: Sequence[Message], bare_pictures: bool) -> list[Display]:
+def loaded_displays(reading: Reading, messages: Sequence[Message], bare_pictures: bool) -> list[TimedDisplay]:
     """Each time that pictures were drawn. `bare_pictures` takes a message that is a file name for one."""
-    displays: list[Display] = []
+    displays: list[TimedDisplay] = []
     for message in sorted(messages, key=lambda each: each.time_ms):
         if found := IMAGE_LOAD.match(message.text):
             picture = _picture(found, reading.setup.screen_px or reading.settings.screen_px)
@@ -78,11 +78,11 @@ def loaded_displays(reading: Reading, messages: Sequence[Message], bare_pictures
             continue
         if displays and message.time_ms - displays[-1].start_ms < _SAME_DISPLAY_MS:
             below = () if picture.fills else displays[-1].pictures
-            displays[-1] = Display(
+            displays[-1] = TimedDisplay(
                 message.time_ms if picture.fills else displays[-1].start_ms, (*below, picture)
             )
         else:
-            displays.append(Display(message.time_ms, (picture,)))
+            displays.append(TimedDisplay(message.time_ms, (picture,)))
     return displays
 
 
@@ -97,13 +97,13 @@ def _picture(found: re.Match[str], screen_px: tuple[int, int] | None) -> Picture
 
 
 def timed_displays(
-    reading: Reading, messages: Sequence[Message], loaded: Sequence[Display], span: Span
-) -> list[Display]:
+    reading: Reading, messages: Sequence[Message], loaded: Sequence[TimedDisplay], span: Span
+) -> list[TimedDisplay]:
     """The displays of one trial, each from its onset until the next, a blank screen, or the trial's end."""
     settings = reading.settings
     ends_ms = [each.time_ms for each in messages if re.search(settings.trial_end or _END, each.text)]
     onsets = [
-        Display(each.time_ms, labels=named_groups(found))
+        TimedDisplay(each.time_ms, labels=named_groups(found))
         for each in messages
         if (found := re.search(settings.image_onset or _ONSET, each.text))
     ]
@@ -127,16 +127,16 @@ def timed_displays(
     elif len(during) > 1:
         shown = during
     else:
-        display = (during or loaded or [Display(0)])[-1]
+        display = (during or loaded or [TimedDisplay(0)])[-1]
         if onsets:
             time_ms = _nearest(onsets, display.start_ms if during else span[0]).start_ms
         else:
             time_ms = display.start_ms if during else span[0]
-        shown = [Display(max(time_ms, span[0]), display.pictures)]
+        shown = [TimedDisplay(max(time_ms, span[0]), display.pictures)]
     if not settings.trial_end and (during or onsets):
         ends_ms += _blanks_ms(messages, [*shown, *during])
-    timed: list[Display] = []
-    for display, following in pairwise([*shown, Display(span[1])]):
+    timed: list[TimedDisplay] = []
+    for display, following in pairwise([*shown, TimedDisplay(span[1])]):
         end_ms = min([following.start_ms, *(time_ms for time_ms in ends_ms if time_ms > display.start_ms)])
         is_redrawn = timed and timed[-1] == replace(
             display, start_ms=timed[-1].start_ms, end_ms=display.start_ms
@@ -148,11 +148,11 @@ def timed_displays(
     return timed
 
 
-def _nearest(displays: Sequence[Display], time_ms: float) -> Display:
-    return min(displays, key=lambda each: abs(each.start_ms - time_ms), default=Display(0))
+def _nearest(displays: Sequence[TimedDisplay], time_ms: float) -> TimedDisplay:
+    return min(displays, key=lambda each: abs(each.start_ms - time_ms), default=TimedDisplay(0))
 
 
-def _blanks_ms(messages: Sequence[Message], displays: Sequence[Display]) -> list[float]:
+def _blanks_ms(messages: Sequence[Message], displays: Sequence[TimedDisplay]) -> list[float]:
     """When the screen was cleared, other than to draw a display."""
     return [
         message.time_ms
@@ -162,7 +162,9 @@ def _blanks_ms(messages: Sequence[Message], displays: Sequence[Display]) -> list
     ]
 
 
-def main_pictures(reading: Reading, display: Display, in_every_display: Collection[str]) -> list[Picture]:
+def main_pictures(
+    reading: Reading, display: TimedDisplay, in_every_display: Collection[str]
+) -> list[Picture]:
     """The pictures that lie side by side. Of those that overlap, one is the image, and the rest go with it."""
     pictures = list({each.name: each for each in display.pictures}.values())
     if len(pictures) < 2:

@@ -28,7 +28,7 @@ from analysis.importing.rows import is_binary_table
 from analysis.importing.settings import ImportSettings
 from analysis.importing.table_rows import roles_in, rows_of
 from analysis.importing.table_trials import recording_of
-from analysis.importing.tables import Table
+from analysis.importing.tables import TableFile
 from analysis.importing.text import first_bytes, head_of
 
 _KNOWN_COLUMNS = [each for layout in (PLAIN, *TRACKER_LAYOUTS) for each in layout.patterns]
@@ -41,10 +41,12 @@ class Format:
     read: Callable[[Reading], Recording] | None  # None for interest areas, which hold no gaze
 
 
-def open_table(path: Path, settings: ImportSettings) -> Table:
+def open_table(path: Path, settings: ImportSettings) -> TableFile:
     if r_data.recognises(path):
         return r_data.table_of(path, settings)
-    return Table.open(path, [*_KNOWN_COLUMNS, *smi.SIGNS, "row", jspsych.SIGN, *mapped_patterns(settings)])
+    return TableFile.open(
+        path, [*_KNOWN_COLUMNS, *smi.SIGNS, "row", jspsych.SIGN, *mapped_patterns(settings)]
+    )
 
 
 def format_of(path: Path, settings: ImportSettings) -> Format:
@@ -75,7 +77,7 @@ def format_of(path: Path, settings: ImportSettings) -> Format:
     return table_format(table, settings)
 
 
-def table_format(table: Table, settings: ImportSettings) -> Format:
+def table_format(table: TableFile, settings: ImportSettings) -> Format:
     if smi.recognises_samples(table):
         return Format(smi.SAMPLES, lambda reading: smi.read_samples(reading, table))
     if table.column(jspsych.SIGN):
@@ -93,7 +95,7 @@ def table_format(table: Table, settings: ImportSettings) -> Format:
     return _layout_format(next(iter(layouts), PLAIN), table, settings)
 
 
-def _layout_format(layout: Layout, table: Table, settings: ImportSettings, name: str = "") -> Format:
+def _layout_format(layout: Layout, table: TableFile, settings: ImportSettings, name: str = "") -> Format:
     is_plain = not layout.measures
     roles_in(Reading(Path(table.name), settings, layout.name, is_plain=is_plain), table, layout)
 

@@ -12,7 +12,7 @@ from analysis.importing.recording import Place, Reading
 from analysis.importing.settings import ImportSettings
 from analysis.study.model import Stimulus
 
-Size = tuple[int, int]
+SizePx = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Mapping:
     has_centre_at_zero: bool = False
 
 
-def screen_of(reading: Reading) -> Size | None:
+def screen_of(reading: Reading) -> SizePx | None:
     own_px, given_px = reading.setup.screen_px, reading.settings.screen_px
     if own_px and given_px and np.abs(np.subtract(own_px, given_px)).max() > 1:
         raise GazediffError(
@@ -41,7 +41,9 @@ def coordinates_of(reading: Reading) -> str:
     return reading.coordinates if reading.settings.coordinates == "auto" else reading.settings.coordinates
 
 
-def mapping_of(reading: Reading, place: Place | None, stimulus: Stimulus, screen_px: Size | None) -> Mapping:
+def mapping_of(
+    reading: Reading, place: Place | None, stimulus: Stimulus, screen_px: SizePx | None
+) -> Mapping:
     settings, source, coordinates = reading.settings, reading.path.name, coordinates_of(reading)
     is_placed = bool(screen_px or place) or settings.placement != "auto"
     is_guessed = settings.coordinates == "auto" and coordinates in ("unknown", "screen") and not is_placed
@@ -98,7 +100,7 @@ def mapping_of(reading: Reading, place: Place | None, stimulus: Stimulus, screen
 
 
 def px_per_degree(
-    settings: ImportSettings, screens_px: list[Size], stimuli: list[Stimulus]
+    settings: ImportSettings, screens_px: list[SizePx], stimuli: list[Stimulus]
 ) -> tuple[float | None, list[str]]:
     """In image pixels, at the screen's centre. Also a note if the pictures were scaled unequally."""
     if settings.px_per_degree is not None or not (settings.screen_width_cm and settings.distance_cm):

@@ -6,7 +6,7 @@ import pandas as pd
 from analysis._base.arrays import Bools, Ints
 from analysis.importing.options import as_role
 from analysis.importing.recording import runs
-from analysis.importing.table_rows import Rows
+from analysis.importing.table_rows import TableRows
 from analysis.importing.tables import names_like
 
 _CLOCK_COLUMN = ".*time(stamp)?(ms|msec|s|sec|secs|seconds|us|μs|ns)?|timestamp.*"
@@ -15,7 +15,7 @@ _LEAST_STEPS, _LEAST_RISING_SHARE = 10, 0.9
 _LEAST_RUNS, _LEAST_ROWS_A_RUN = 3, 3
 
 
-def refuse_hidden_samples(rows: Rows, is_fixation: Bools, trial: Ints) -> None:
+def refuse_hidden_samples(rows: TableRows, is_fixation: Bools, trial: Ints) -> None:
     """`is_fixation` marks the rows that would each become a fixation."""
     if rows.has("time") or rows.has("onset") or not is_fixation.any():
         return
@@ -25,7 +25,7 @@ def refuse_hidden_samples(rows: Rows, is_fixation: Bools, trial: Ints) -> None:
         _refuse_fast_clock(rows, is_fixation, trial[is_fixation])
 
 
-def _refuse_fast_clock(rows: Rows, is_fixation: Bools, trial: Ints) -> None:
+def _refuse_fast_clock(rows: TableRows, is_fixation: Bools, trial: Ints) -> None:
     for name in names_like(rows.labels.columns.difference([*rows.given, *rows.details]), _CLOCK_COLUMN):
         cells = rows.labels[name][is_fixation].astype("str").str.replace(",", ".")
         steps = np.diff(pd.to_numeric(cells, errors="coerce").to_numpy(float))[np.diff(trial) == 0]
@@ -42,7 +42,7 @@ def _refuse_fast_clock(rows: Rows, is_fixation: Bools, trial: Ints) -> None:
             )
 
 
-def _refuse_shared_durations(rows: Rows, is_fixation: Bools, trial: Ints) -> None:
+def _refuse_shared_durations(rows: TableRows, is_fixation: Bools, trial: Ints) -> None:
     """Trackers write an event's duration beside each of its samples, so longer events have more rows."""
     durations_ms = rows.numbers["duration"][is_fixation]
     events = durations_ms.groupby(runs(trial, durations_ms)).agg(["first", "size"]).dropna()

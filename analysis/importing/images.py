@@ -32,7 +32,7 @@ def find_images(recording: Recording, known: Mapping[str, Stimulus], report: Rep
     labels["stimulus"] = labels["stimulus"].map(names)
     recording.labels = labels[["participant", "stimulus", *labels.columns.drop(["participant", "stimulus"])]]
 
-    sizes_px: dict[str, geometry.Size | None] = {}
+    sizes_px: dict[str, geometry.SizePx | None] = {}
     for name, place, _, screen_px in _showings(recording).drop_duplicates().to_numpy():
         if place and place.size_px:
             sizes_px[name] = round(place.size_px[0]), round(place.size_px[1])

@@ -19,7 +19,7 @@ from analysis._base.records import record_bytes
 from analysis.importing.areas import rois_of
 from analysis.importing.assembly import assemble
 from analysis.importing.checks import check_coordinates, refuse_percentages
-from analysis.importing.design import Design, read_design
+from analysis.importing.design import DesignTable, read_design
 from analysis.importing.fitting import fitted
 from analysis.importing.formats import table_format
 from analysis.importing.geometry import coordinates_of
@@ -29,7 +29,7 @@ from analysis.importing.pictures import forget_pictures
 from analysis.importing.recording import Reading, Recording, pooled
 from analysis.importing.settings import ImportSettings, settings_of
 from analysis.importing.sources import Source, Sources, find_sources
-from analysis.importing.tables import Table
+from analysis.importing.tables import TableFile
 from analysis.study.csv_text import to_csv
 from analysis.study.folder import require_vacant, save_study
 from analysis.study.model import Study
@@ -58,7 +58,7 @@ class Imported:
 
     study: Study
     rois: list[Roi]
-    design: Design | None
+    design: DesignTable | None
     is_place_guessed: bool
     is_unit_guessed: bool
 
@@ -121,7 +121,7 @@ def study_from_table(frame: pd.DataFrame, *, name: str = "table", **settings: An
             f"frame must be a pandas DataFrame, not {type(frame).__name__}. For files, use import_study."
         )
     checked, path = settings_of(settings), Path("frame")
-    source = Source(path, table_format(Table.of_frame(path.name, frame), checked), str(name))
+    source = Source(path, table_format(TableFile.of_frame(path.name, frame), checked), str(name))
     imported = read_study(str(name), Sources((source,), (), {}), checked)
     imported.check()
     return imported.study

@@ -10,11 +10,11 @@ from analysis._base.errors import GazediffError, listed
 from analysis.importing.options import as_role
 from analysis.importing.pictures import PICTURE_SUFFIXES
 from analysis.importing.settings import ImportSettings
-from analysis.importing.tables import Table, column_key, names_like, squeezed
+from analysis.importing.tables import TableFile, column_key, names_like, squeezed
 from analysis.study.recorded import TRIAL_NUMBERS
 
 if TYPE_CHECKING:
-    from analysis.importing.table_rows import Rows
+    from analysis.importing.table_rows import TableRows
 
 # Each role's patterns fit squeezed names. A space separates them, and the first that fits any column decides.
 LABEL_ROLES = {
@@ -67,11 +67,11 @@ class Layout:
     units_ms: Mapping[str, float] = field(default_factory=dict)  # of roles whose names do not say
     has_running_clock: bool = False  # so that each trial's time counts from its first row
     has_short_rows: bool = False  # which `adjust` must tell from rows that are cut short
-    is_its_own: Callable[[Table], bool] = lambda _table: True  # where the signs are not enough
-    tidy: Callable[[pd.DataFrame, Table], pd.DataFrame] = lambda cells, _table: (
+    is_its_own: Callable[[TableFile], bool] = lambda _table: True  # where the signs are not enough
+    tidy: Callable[[pd.DataFrame, TableFile], pd.DataFrame] = lambda cells, _table: (
         cells
     )  # before numbers are read
-    adjust: Callable[["Rows", Table], None] = lambda _rows, _table: None
+    adjust: Callable[["TableRows", TableFile], None] = lambda _rows, _table: None
 
     @property
     def patterns(self) -> list[str]:
@@ -79,7 +79,7 @@ class Layout:
             each for patterns in (*self.text.values(), *self.numbers.values()) for each in patterns.split()
         ]
 
-    def fits(self, table: Table) -> bool:
+    def fits(self, table: TableFile) -> bool:
         return all(table.column(sign) for sign in self.signs) and self.is_its_own(table)
 
 

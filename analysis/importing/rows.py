@@ -16,7 +16,7 @@ from analysis.importing.numbers import NUMBER
 from analysis.importing.text import first_bytes, pieces, unpacked
 from analysis.study.csv_text import unescaped
 
-Row = tuple[int, list[str]]  # line number, cells
+NumberedRow = tuple[int, list[str]]  # line number, cells
 
 MAX_WORKBOOK_BYTES = 300_000_000
 PARQUET, WORKBOOKS = b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -127,7 +127,7 @@ def _split_regular(
     return _encoded({place: table[str(place)] for place in places}, line + np.arange(len(table)))
 
 
-def _split_any(path: Path, text: str, separator: str, first_line: int) -> Iterator[Row]:
+def _split_any(path: Path, text: str, separator: str, first_line: int) -> Iterator[NumberedRow]:
     lines = map(str.strip, io.StringIO(text)) if separator == " " else io.StringIO(text)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
@@ -140,7 +140,7 @@ def _split_any(path: Path, text: str, separator: str, first_line: int) -> Iterat
         ) from error
 
 
-def _require_unsplit_numbers(path: Path, rows: Sequence[Row], width: int, header_cells: int) -> None:
+def _require_unsplit_numbers(path: Path, rows: Sequence[NumberedRow], width: int, header_cells: int) -> None:
     """A comma inside a number pushes the later cells to the right, which shows only in a row's length if its last
     cell is empty. One more comma at the end of every row, after a column that is always filled, is harmless.
     """
@@ -166,7 +166,7 @@ def is_footer(cells: Sequence[str], first_cells: Iterable[str]) -> bool:
     )
 
 
-def _with_whole_footers(rows: Sequence[Row], width: int) -> Sequence[Row]:
+def _with_whole_footers(rows: Sequence[NumberedRow], width: int) -> Sequence[NumberedRow]:
     """A footer has as many cells as it happens to have separators. Put it into one."""
     rows = list(rows)
     filled = [place for place, (_, cells) in enumerate(rows) if "".join(cells).strip()]
@@ -179,7 +179,9 @@ def _with_whole_footers(rows: Sequence[Row], width: int) -> Sequence[Row]:
     return rows
 
 
-def from_rows(source: str, rows: Sequence[Row], width: int, places: Sequence[int], ragged: bool) -> pa.Table:
+def from_rows(
+    source: str, rows: Sequence[NumberedRow], width: int, places: Sequence[int], ragged: bool
+) -> pa.Table:
     lines, kept = [], []
     for line, cells in rows if ragged else _with_whole_footers(rows, width):
         if len(cells) < width and _REMARK.match("".join(cells)):

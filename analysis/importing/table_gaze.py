@@ -16,7 +16,7 @@ from analysis.importing.options import as_role
 from analysis.importing.overlaps import overlapped_trials
 from analysis.importing.recording import runs
 from analysis.importing.samples import without_lost
-from analysis.importing.table_rows import Rows, matching
+from analysis.importing.table_rows import TableRows, matching
 from analysis.importing.tables import names_like
 from analysis.study.viewings import TRIAL_COLUMNS, varies_within
 
@@ -34,7 +34,7 @@ _LEAST_KNOWN_EVENTS = 0.75  # of the rows
 
 
 @dataclass(frozen=True, eq=False)
-class Gaze:
+class GazeColumns:
     """Each array has an entry for each row."""
 
     number: Ints  # of the fixation that it belongs to, or -1
@@ -44,7 +44,7 @@ class Gaze:
     samples: Floats | None  # (rows, 2) positions
 
 
-def find_gaze(rows: Rows, key: Sequence[str]) -> Gaze:
+def find_gaze(rows: TableRows, key: Sequence[str]) -> GazeColumns:
     """`key` names what is sure to tell trials apart. Rows of the other eye are removed."""
     if rows.reading.is_plain:
         _find_plain_roles(rows, key)
@@ -74,10 +74,10 @@ def find_gaze(rows: Rows, key: Sequence[str]) -> Gaze:
         refuse_hidden_samples(rows, is_first, trial)
     samples = _samples(rows, key) if is_sampled and rows.has("time") else None
     rows.reading.fixations_are_rows = samples is None
-    return Gaze(number, is_first, rows.matches("kind", _BLINK), bool(is_sampled), samples)
+    return GazeColumns(number, is_first, rows.matches("kind", _BLINK), bool(is_sampled), samples)
 
 
-def _has_index(rows: Rows) -> Bools:
+def _has_index(rows: TableRows) -> Bools:
     """A word among the tracker's numbers would make a fixation of its own."""
     has_index, is_number = ~rows.matches("id", MISSING), rows.matches("id", NUMBER)
     is_word = has_index & ~is_number
@@ -87,7 +87,7 @@ def _has_index(rows: Rows) -> Bools:
     return has_index
 
 
-def _find_plain_roles(rows: Rows, key: Sequence[str]) -> None:
+def _find_plain_roles(rows: TableRows, key: Sequence[str]) -> None:
     """The roles that take a look at the values."""
 
     def assign(role: str, name: str) -> None:
@@ -115,7 +115,7 @@ def _find_plain_roles(rows: Rows, key: Sequence[str]) -> None:
             _refuse_eyes_of_unnamed_people(rows, key)
 
 
-def _refuse_eyes_of_unnamed_people(rows: Rows, key: Sequence[str]) -> None:
+def _refuse_eyes_of_unnamed_people(rows: TableRows, key: Sequence[str]) -> None:
     """If one person's left eye was tracked and another's right, keeping one eye would lose a whole person."""
     settings = rows.reading.settings
     if "participant" in rows.labels or settings.file_names or settings.split:
@@ -132,7 +132,7 @@ def _refuse_eyes_of_unnamed_people(rows: Rows, key: Sequence[str]) -> None:
             )
 
 
-def _names_events(rows: Rows, name: str, trial: Ints) -> bool:
+def _names_events(rows: TableRows, name: str, trial: Ints) -> bool:
     """A task can be called "fixation" or "saccade" too, but then it lasts the trial."""
     if not (matching(rows.labels[name], _FIXATION).any() and matching(rows.labels[name], _OTHER_EVENT).any()):
         return False
@@ -152,7 +152,7 @@ def _names_events(rows: Rows, name: str, trial: Ints) -> bool:
     return True
 
 
-def _has_two_eyes(rows: Rows, cells: pd.Series, trial: Ints) -> bool:
+def _has_two_eyes(rows: TableRows, cells: pd.Series, trial: Ints) -> bool:
     """Numbers, as in eye = 0 and 1, count only where the two overlap in time: they might flag an ROI."""
     if not varies_within(cells, trial):
         return False
@@ -167,7 +167,7 @@ def _has_two_eyes(rows: Rows, cells: pd.Series, trial: Ints) -> bool:
     return 2 * len(together) > trial.max() + 1 and 2 * len(apart) < len(together)
 
 
-def _keep_one_eye(rows: Rows, key: Sequence[str]) -> None:
+def _keep_one_eye(rows: TableRows, key: Sequence[str]) -> None:
     if not rows.has("eye"):
         return
     eye = eyes_named(rows.text["eye"].astype("str").replace(["-", "."], ""))
@@ -180,7 +180,7 @@ def _keep_one_eye(rows: Rows, key: Sequence[str]) -> None:
     rows.keep(one_eye(rows.reading, eye, amount, rows.groups(*key), rows.groups("participant")), OTHER_EYE)
 
 
-def _keep_labelled(rows: Rows, is_gaze: Bools) -> Bools:
+def _keep_labelled(rows: TableRows, is_gaze: Bools) -> Bools:
     """In a tracker's export, a row without an image lies between trials. In the user's own table it is a slip."""
     names = rows.labels.columns.intersection(TRIAL_COLUMNS if rows.reading.is_plain else ["participant"])
     is_empty = rows.labels[names] == ""
@@ -196,7 +196,7 @@ def _keep_labelled(rows: Rows, is_gaze: Bools) -> Bools:
     return ~is_faulty
 
 
-def _fixation_numbers(rows: Rows, is_fixation: Bools, group: Ints) -> Ints:
+def _fixation_numbers(rows: TableRows, is_fixation: Bools, group: Ints) -> Ints:
     """Rising from 0. Neighbouring rows are one fixation where the tracker's count or the clock says so."""
     if not is_fixation.any():
         return np.zeros(0, int)
@@ -220,7 +220,7 @@ def _fixation_numbers(rows: Rows, is_fixation: Bools, group: Ints) -> Ints:
     return np.arange(len(number))
 
 
-def _samples(rows: Rows, key: Sequence[str]) -> Floats | None:
+def _samples(rows: TableRows, key: Sequence[str]) -> Floats | None:
     """The tracker's own blend of the eyes, unless it has none or one eye is asked for."""
     eyes = {
         eye: without_lost(rows.numbers[[f"{name} x", f"{name} y"]].to_numpy())

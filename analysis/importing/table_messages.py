@@ -12,8 +12,8 @@ from analysis.importing.eyes import BOTH
 from analysis.importing.pictures import PICTURE_SUFFIXES
 from analysis.importing.recording import Recording, runs
 from analysis.importing.settings import PATTERNS
-from analysis.importing.table_gaze import Gaze
-from analysis.importing.table_rows import Rows
+from analysis.importing.table_gaze import GazeColumns
+from analysis.importing.table_rows import TableRows
 from analysis.importing.table_viewings import KEY, LEAST_RESTART_MS
 from analysis.importing.timeline import EVENT_COLUMNS, Trial, cut, marks_trials, trials_from
 from analysis.study.recorded import steady_labels
@@ -26,7 +26,7 @@ _TICK_MS = 1e-6  # keeps the order of messages that have one timestamp
 _PICTURE_EDGE = re.compile(r"(?i)(on|off)set_(.+)")
 
 
-def is_cut_by_messages(rows: Rows) -> bool:
+def is_cut_by_messages(rows: TableRows) -> bool:
     """A table that tells its trials apart itself needs the user's patterns to be cut otherwise."""
     is_asked = any(getattr(rows.reading.settings, name) for name in PATTERNS)
     if not rows.has("time") or rows.messages is None:
@@ -39,7 +39,7 @@ def is_cut_by_messages(rows: Rows) -> bool:
     return is_asked or (not has_own_trials and (rows.layout.has_short_rows or marks_trials(texts)))
 
 
-def cut_by_messages(rows: Rows, gaze: Gaze, fixations: pd.DataFrame) -> Recording:
+def cut_by_messages(rows: TableRows, gaze: GazeColumns, fixations: pd.DataFrame) -> Recording:
     """`fixations` has the `NUMBER_COLUMNS` on the rows' own clock, and is indexed by each one's first row."""
     reading, messages = rows.reading, rows.messages
     assert messages is not None

@@ -13,7 +13,7 @@ from analysis.importing.options import as_role
 from analysis.importing.recording import Reading, runs
 from analysis.importing.roles import LABEL_ROLES, NUMBER_ROLES, Layout, guessed, label_names, mapped
 from analysis.importing.spelling import plainly, without_slips
-from analysis.importing.tables import Table, squeezed
+from analysis.importing.tables import TableFile, squeezed
 from analysis.study.viewings import group_ids
 
 _POSITION_ROLE = re.compile(r"(?!at )(.* )?[xy]")
@@ -22,7 +22,7 @@ _SAMPLE_ROLE = re.compile(r"(gaze|left|right)\b.*")
 
 
 @dataclass(eq=False)
-class Rows:
+class TableRows:
     """The three tables share their index, the line number."""
 
     reading: Reading
@@ -105,7 +105,7 @@ def matching(cells: pd.Series, pattern: str) -> Bools:
     return np.array(fits)[cells.cat.codes]
 
 
-def roles_in(reading: Reading, table: Table, layout: Layout) -> dict[str, str]:
+def roles_in(reading: Reading, table: TableFile, layout: Layout) -> dict[str, str]:
     """The column of each role, and of each label that the user named. Refuses a table without positions."""
     given = mapped(reading.settings, table.header, by_number=True)
     patterns = {**layout.text, **layout.numbers}
@@ -135,7 +135,7 @@ def roles_in(reading: Reading, table: Table, layout: Layout) -> dict[str, str]:
 
 
 def _with_mapped_positions(
-    reading: Reading, table: Table, layout: Layout, found: dict[str, str], given: dict[str, str]
+    reading: Reading, table: TableFile, layout: Layout, found: dict[str, str], given: dict[str, str]
 ) -> dict[str, str]:
     """The user's x and y replace all of the tracker's other positions of their kind."""
     usual = guessed(table.header, layout.numbers, {})
@@ -156,7 +156,7 @@ def _with_mapped_positions(
     } | {stem + axis: name for axis, name in positions.items()}
 
 
-def _no_positions(reading: Reading, table: Table, missing: list[str]) -> GazediffError:
+def _no_positions(reading: Reading, table: TableFile, missing: list[str]) -> GazediffError:
     if not table.has_header:
         return GazediffError(
             f"{table.name} has no header: its first row holds data. Add a row of names, or give its "
@@ -184,7 +184,7 @@ def _may_be(role: str, cells: pd.Series, roles: dict[str, str]) -> bool:
     return role != "time" or "onset" not in roles
 
 
-def rows_of(reading: Reading, table: Table, layout: Layout) -> Rows:
+def rows_of(reading: Reading, table: TableFile, layout: Layout) -> TableRows:
     reading.coordinates = layout.coordinates
     roles = roles_in(reading, table, layout)
     others = [
@@ -224,7 +224,7 @@ def rows_of(reading: Reading, table: Table, layout: Layout) -> Rows:
     labels = cells.drop(columns=[*numbers, *text])
     names = label_names(labels, roles)
     reading.used |= {name: role for role, name in roles.items()}
-    rows = Rows(
+    rows = TableRows(
         reading,
         layout,
         {new: name for name, new in names.items()} | roles,

@@ -13,9 +13,9 @@ from analysis.importing.clocks import is_session_clock, to_milliseconds, typical
 from analysis.importing.options import as_role
 from analysis.importing.recording import LINE, Place, Recording, fixation_table, runs, trial_facts
 from analysis.importing.roles import LABEL_ROLES, guessed, picture_column
-from analysis.importing.table_gaze import Gaze, find_gaze
+from analysis.importing.table_gaze import GazeColumns, find_gaze
 from analysis.importing.table_messages import cut_by_messages, is_cut_by_messages
-from analysis.importing.table_rows import Rows, matching
+from analysis.importing.table_rows import TableRows, matching
 from analysis.importing.table_viewings import KEY, order_by_index, trials_of
 from analysis.importing.tables import names_like
 from analysis.study.columns import NUMBER_COLUMNS
@@ -27,7 +27,7 @@ _RECORDING_FILE = r".+\.(asc|edf|idf)"
 _PICTURE_ONSETS = [f"({what})(onset|start)(time)?(ms)?" for what in ("stimulus|stim|image|picture", "trial")]
 
 
-def recording_of(rows: Rows) -> Recording:
+def recording_of(rows: TableRows) -> Recording:
     _tidy_labels(rows)
     drop_rounded_times(rows)
     gaze = find_gaze(rows, KEY)
@@ -67,7 +67,7 @@ def recording_of(rows: Rows) -> Recording:
     return recording
 
 
-def _tidy_labels(rows: Rows) -> None:
+def _tidy_labels(rows: TableRows) -> None:
     is_empty = [name for name in rows.labels if name not in rows.given and (rows.labels[name] == "").all()]
     rows.labels = rows.labels.drop(columns=is_empty)
     if "participant" not in rows.labels and rows.has("recording") and rows.text["recording"].nunique() > 1:
@@ -97,7 +97,7 @@ def _tidy_labels(rows: Rows) -> None:
         )
 
 
-def _refuse_unnamed_people(rows: Rows) -> None:
+def _refuse_unnamed_people(rows: TableRows) -> None:
     """A table that was put together from several of a tracker's files need not be one person's."""
     if rows.reading.settings.file_names or rows.reading.settings.split:
         return
@@ -109,7 +109,7 @@ def _refuse_unnamed_people(rows: Rows) -> None:
             )
 
 
-def _image_column(rows: Rows) -> str | None:
+def _image_column(rows: TableRows) -> str | None:
     """Among the user's own columns: the one with pictures' file names, or else one called 'image_id' or the like."""
     own = rows.labels.drop(columns=[*rows.details])
     if column := picture_column(own):
@@ -118,13 +118,13 @@ def _image_column(rows: Rows) -> str | None:
     return guessed(names, {"stimulus": LABEL_ROLES["stimulus"]}, {}, rows.reading.path.name).get("stimulus")
 
 
-def _clock_ms(rows: Rows, gaze: Gaze) -> Floats:
+def _clock_ms(rows: TableRows, gaze: GazeColumns) -> Floats:
     """The time at which each row stands."""
     roles = filter(rows.has, ("time", "onset") if gaze.is_sampled else ("onset", "time"))
     return rows.numbers[role].to_numpy() if (role := next(roles, None)) else np.full(len(rows), np.nan)
 
 
-def _zero_ms(rows: Rows, gaze: Gaze, clock_ms: Floats, trial: Ints) -> Floats:
+def _zero_ms(rows: TableRows, gaze: GazeColumns, clock_ms: Floats, trial: Ints) -> Floats:
     """(trials,) when the picture appeared."""
     reading, clock = rows.reading, pd.Series(clock_ms).groupby(trial)
     first_ms = clock.min().fillna(0).to_numpy()
@@ -152,7 +152,7 @@ def _zero_ms(rows: Rows, gaze: Gaze, clock_ms: Floats, trial: Ints) -> Floats:
     return first_ms
 
 
-def _picture_onsets_ms(rows: Rows, trial: Ints, first_ms: Floats) -> Floats | None:
+def _picture_onsets_ms(rows: TableRows, trial: Ints, first_ms: Floats) -> Floats | None:
     """From a column such as 'image_onset', if it has one time for each trial, and near its first gaze."""
     for name in [name for pattern in _PICTURE_ONSETS for name in names_like(rows.labels, pattern)]:
         stated_ms = pd.to_numeric(rows.labels[name].iloc[first_rows(trial)].astype("str"), errors="coerce")
@@ -165,7 +165,7 @@ def _picture_onsets_ms(rows: Rows, trial: Ints, first_ms: Floats) -> Floats | No
     return None
 
 
-def _labels(rows: Rows, gaze: Gaze, trial: Ints) -> tuple[pd.DataFrame, list[str]]:
+def _labels(rows: TableRows, gaze: GazeColumns, trial: Ints) -> tuple[pd.DataFrame, list[str]]:
     """Each trial's labels, and the names of the columns that are kept although they change within trials."""
     reading, labels = rows.reading, rows.labels
     # Rows that are no fixations often leave the labels out.
@@ -186,7 +186,7 @@ def _labels(rows: Rows, gaze: Gaze, trial: Ints) -> tuple[pd.DataFrame, list[str
     return of_trials, details
 
 
-def _number_trials(rows: Rows, of_trials: pd.DataFrame) -> None:
+def _number_trials(rows: TableRows, of_trials: pd.DataFrame) -> None:
     is_shown = of_trials.get("stimulus", pd.Series("?", of_trials.index)) != ""
     person = of_trials.get("participant", np.zeros(len(of_trials)))
     of_trials["trial"] = is_shown.groupby(person).cumsum().astype("str")
@@ -202,7 +202,7 @@ def _number_again(of_trials: pd.DataFrame, names: list[str]) -> None:
     )
 
 
-def _hold_trials_fast(rows: Rows, recording: Recording, details: list[str]) -> None:
+def _hold_trials_fast(rows: TableRows, recording: Recording, details: list[str]) -> None:
     """A study finds its trials anew, by its labels and clock alone. It must find these, and no others."""
     labels, fixations, owner = recording.labels, recording.fixations, recording.owner
     key = [name for name in (*TRIAL_COLUMNS, "session") if name in labels]
@@ -228,7 +228,9 @@ def _hold_trials_fast(rows: Rows, recording: Recording, details: list[str]) -> N
         rows.reading.notes.append(f"Left out, since it changes within trials: column {listed(splitting)}.")
 
 
-def _fixations(rows: Rows, gaze: Gaze, trial: Ints, zero_ms: Floats, details: list[str]) -> pd.DataFrame:
+def _fixations(
+    rows: TableRows, gaze: GazeColumns, trial: Ints, zero_ms: Floats, details: list[str]
+) -> pd.DataFrame:
     """Each fixation once in each trial that it has rows in."""
     is_part = gaze.number >= 0
     numbers = rows.numbers.reindex(columns=NUMBER_COLUMNS)[is_part]
@@ -249,7 +251,7 @@ def _fixations(rows: Rows, gaze: Gaze, trial: Ints, zero_ms: Floats, details: li
     return fixations.assign(**{name: rows.labels[name][is_part].iloc[first].array for name in details})
 
 
-def _facts(rows: Rows, gaze: Gaze, trial: Ints, zero_ms: Floats) -> pd.DataFrame:
+def _facts(rows: TableRows, gaze: GazeColumns, trial: Ints, zero_ms: Floats) -> pd.DataFrame:
     facts = trial_facts(len(zero_ms))
     if rows.has("until"):
         facts["shown_ms"] = rows.numbers["until"].groupby(trial).first().sub(zero_ms).round(3)
@@ -277,7 +279,7 @@ def _facts(rows: Rows, gaze: Gaze, trial: Ints, zero_ms: Floats) -> pd.DataFrame
     return facts
 
 
-def _rows_fill_time(rows: Rows, gaze: Gaze, trial: Ints) -> bool:
+def _rows_fill_time(rows: TableRows, gaze: GazeColumns, trial: Ints) -> bool:
     """Whether the last row marks the trial's end. In an export of only some samples, it does not."""
     if not rows.has("duration") or not gaze.is_first.any():
         return True
@@ -287,7 +289,7 @@ def _rows_fill_time(rows: Rows, gaze: Gaze, trial: Ints) -> bool:
     return bool(np.mean(spanned_ms >= 0.75 * rows.durations_ms[gaze.is_first]) >= 0.5)
 
 
-def _blink_ms(rows: Rows, is_blink: Bools, trial: Ints, zero_ms: Floats, shown_ms: Floats) -> Floats:
+def _blink_ms(rows: TableRows, is_blink: Bools, trial: Ints, zero_ms: Floats, shown_ms: Floats) -> Floats:
     duration_ms = rows.durations_ms
     if rows.has("onset"):
         onset_ms = rows.numbers["onset"].to_numpy() - zero_ms[trial]

@@ -12,8 +12,8 @@ from analysis.importing.clocks import is_session_clock, typical_step
 from analysis.importing.options import as_role
 from analysis.importing.overlaps import come_in_twins, overlapped_trials
 from analysis.importing.recording import runs
-from analysis.importing.table_gaze import ID_COLUMN, Gaze
-from analysis.importing.table_rows import Rows
+from analysis.importing.table_gaze import ID_COLUMN, GazeColumns
+from analysis.importing.table_rows import TableRows
 from analysis.importing.tables import names_like
 from analysis.study.viewings import MOST_OVERLAP_MS, TRIAL_COLUMNS, group_ids, varies_within, viewing_order
 
@@ -54,7 +54,7 @@ class _Steps:
         return follows & (self.has_trial_numbers | ~(step_ms > length_ms + _LONGEST_PAUSE_MS))
 
 
-def trials_of(rows: Rows, gaze: Gaze, clock_ms: Floats) -> tuple[Ints, Bools]:
+def trials_of(rows: TableRows, gaze: GazeColumns, clock_ms: Floats) -> tuple[Ints, Bools]:
     """A number for each row, the same within a trial. Also the rows where the count starts afresh within one."""
     trial = rows.groups(*KEY)
     steps = _steps(rows, gaze, clock_ms, trial)
@@ -71,7 +71,7 @@ def trials_of(rows: Rows, gaze: Gaze, clock_ms: Floats) -> tuple[Ints, Bools]:
     return _seen_again(rows, gaze, clock_ms, trial, is_recount), np.zeros(len(rows), bool)
 
 
-def _steps(rows: Rows, gaze: Gaze, clock_ms: Floats, trial: Ints) -> _Steps:
+def _steps(rows: TableRows, gaze: GazeColumns, clock_ms: Floats, trial: Ints) -> _Steps:
     are_samples = not gaze.is_first.any()
     own = np.flatnonzero(gaze.is_first | are_samples)
     count = np.full(len(own), np.nan)
@@ -86,7 +86,7 @@ def _steps(rows: Rows, gaze: Gaze, clock_ms: Floats, trial: Ints) -> _Steps:
     return _Steps(own, clock_ms[own], rows.durations_ms[own], count, are_samples, "trial" in rows.labels)
 
 
-def _unnamed_index(rows: Rows, own: Ints, trial: Ints) -> Floats:
+def _unnamed_index(rows: TableRows, own: Ints, trial: Ints) -> Floats:
     """A column of any name that does nothing but count up from 0 or 1, again and again. NaN if there is none."""
     for name in rows.labels.columns.difference([*KEY, *rows.given, *rows.details], sort=False):
         numbers = pd.to_numeric(rows.labels[name].iloc[own].astype("str"), errors="coerce").to_numpy(float)
@@ -98,7 +98,7 @@ def _unnamed_index(rows: Rows, own: Ints, trial: Ints) -> Floats:
     return np.full(len(own), np.nan)
 
 
-def _indices(rows: Rows, own: Ints) -> list[Floats]:
+def _indices(rows: TableRows, own: Ints) -> list[Floats]:
     """These rows of each column that is named like a fixation index."""
     columns = [rows.text[role] for role in ("count", "id") if role in rows.text]
     columns += [rows.labels[name] for name in names_like(rows.labels, ID_COLUMN) if name not in rows.details]
@@ -107,7 +107,7 @@ def _indices(rows: Rows, own: Ints) -> list[Floats]:
     ]
 
 
-def order_by_index(rows: Rows, gaze: Gaze, trial: Ints) -> Ints | None:
+def order_by_index(rows: TableRows, gaze: GazeColumns, trial: Ints) -> Ints | None:
     """(fixations,) for a table without a clock that has been sorted out of the order that its index gives."""
     own = np.flatnonzero(gaze.is_first)
     if gaze.is_sampled or rows.has("onset") or rows.has("time"):
@@ -120,7 +120,7 @@ def order_by_index(rows: Rows, gaze: Gaze, trial: Ints) -> Ints | None:
     return None
 
 
-def _marks_viewings(rows: Rows, steps: _Steps, name: str, trial: Ints) -> bool:
+def _marks_viewings(rows: TableRows, steps: _Steps, name: str, trial: Ints) -> bool:
     """Whether each level of a column is a viewing of its own. If not, it describes single fixations."""
     labels = rows.labels[name].iloc[steps.rows]
     if not varies_within(labels, trial):
@@ -153,19 +153,19 @@ def _marks_viewings(rows: Rows, steps: _Steps, name: str, trial: Ints) -> bool:
     return is_factor or not _are_twins(rows, steps.rows, trial, steps.clock_ms)
 
 
-def _is_named_a_factor(rows: Rows, name: str) -> bool:
+def _is_named_a_factor(rows: TableRows, name: str) -> bool:
     """Or says where the picture sat, since a picture that has moved is shown anew."""
     return name in rows.given or bool(names_like([name], f"{_DESIGN_COLUMN}|{_PLACE_COLUMN}"))
 
 
-def _are_twins(rows: Rows, own: Ints, trial: Ints, clock_ms: Floats) -> bool:
+def _are_twins(rows: TableRows, own: Ints, trial: Ints, clock_ms: Floats) -> bool:
     """Viewings that begin at onset 0, on the fixation cross, are alike there by design."""
     is_later = clock_ms > MOST_OVERLAP_MS
     position = rows.numbers[["x", "y"]].to_numpy()[own]
     return come_in_twins(trial[is_later], clock_ms[is_later], position[is_later])
 
 
-def _comes_in_blocks(rows: Rows, steps: _Steps, name: str, trial: Ints) -> bool:
+def _comes_in_blocks(rows: TableRows, steps: _Steps, name: str, trial: Ints) -> bool:
     """Where only the rows' order can tell: a viewing is one block of rows."""
     order = np.argsort(trial, kind="stable")
     parts = pd.DataFrame({"trial": trial, "level": rows.labels[name].cat.codes.to_numpy()[steps.rows]}).iloc[
@@ -212,7 +212,7 @@ def _recounts(steps: _Steps, trial: Ints) -> Bools:
     return is_recount & np.isin(trial, trial[is_repeat])
 
 
-def _seen_again(rows: Rows, gaze: Gaze, clock_ms: Floats, trial: Ints, is_recount: Bools) -> Ints:
+def _seen_again(rows: TableRows, gaze: GazeColumns, clock_ms: Floats, trial: Ints, is_recount: Bools) -> Ints:
     """Without trial numbers, the rows' order, their clock and their count show where an image is seen again."""
     first = gaze.is_first
     is_restart = pd.Series(clock_ms).where(first | gaze.is_sampled).ffill().diff() < -LEAST_RESTART_MS

@@ -23,7 +23,7 @@ _UNIT = re.compile(
 _TOTAL = re.compile(r"((grand )?totals?|sum(me)?|gesamt|mean|average)\W*")
 
 # From the places of the wanted columns, whether rows may be ragged, and a report of the share read.
-Split = Callable[[Sequence[int], bool, Callable[[float], None]], pd.DataFrame]
+ColumnReader = Callable[[Sequence[int], bool, Callable[[float], None]], pd.DataFrame]
 
 
 def column_key(name: str) -> str:
@@ -45,17 +45,17 @@ def numbered_columns(count: int) -> list[str]:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TableFile:
     """A table whose header has been found. Its rows are read on request."""
 
     name: str
     header: list[str]
     preamble: list[list[str]]  # the rows above the header
     is_typed: bool  # whether its numbers were true numbers, not text
-    _split: Split
+    _split: ColumnReader
 
     @classmethod
-    def open(cls, path: Path, known: Collection[str]) -> "Table":
+    def open(cls, path: Path, known: Collection[str]) -> "TableFile":
         """The header is the row with most columns that fit the `known` patterns, once squeezed."""
         pattern = re.compile("|".join(known))
         if first_bytes(path, 4) == rows.PARQUET:
@@ -82,7 +82,7 @@ class Table:
         return cls(path.name, header, preamble, False, split)
 
     @classmethod
-    def _of_workbook(cls, path: Path, pattern: re.Pattern[str]) -> "Table":
+    def _of_workbook(cls, path: Path, pattern: re.Pattern[str]) -> "TableFile":
         tables = {}
         for name, sheet in rows.sheets_of(path).items():
             top = sheet.head(_HEADER_SEARCH_ROWS).map(rows.as_text)
@@ -103,7 +103,7 @@ class Table:
         return best
 
     @classmethod
-    def of_frame(cls, name: str, frame: pd.DataFrame) -> "Table":
+    def of_frame(cls, name: str, frame: pd.DataFrame) -> "TableFile":
         """An index with a name counts as a column."""
         if named := [level for level in frame.index.names if level is not None and level not in frame]:
             frame = frame.reset_index(named)
@@ -114,7 +114,7 @@ class Table:
     @classmethod
     def _of_cells(
         cls, name: str, header: list[str], preamble: list[list[str]], body: pd.DataFrame
-    ) -> "Table":
+    ) -> "TableFile":
         return cls(
             name, header, preamble, True, lambda places, _ragged, _report: rows.split_frame(body, places)
         )
@@ -134,7 +134,7 @@ class Table:
         """The column that fits the earliest pattern."""
         return next((name for pattern in patterns for name in names_like(self.header, pattern)), None)
 
-    def joined(self, key: str, other: pd.DataFrame) -> "Table":
+    def joined(self, key: str, other: pd.DataFrame) -> "TableFile":
         """With the columns of `other`, whose index has the values of this table's `key`."""
         width, key_place = len(self.header), self.header.index(key)
 
@@ -200,7 +200,7 @@ def _fit(cells: list[str], known: re.Pattern[str]) -> tuple[bool, int, int]:
     return len(filled) > 1, len({*filter(known.fullmatch, map(squeezed, filled))}), len(filled)
 
 
-def _find_header(head: list[rows.Row], known: re.Pattern[str]) -> tuple[int, bool]:
+def _find_header(head: list[rows.NumberedRow], known: re.Pattern[str]) -> tuple[int, bool]:
     """The header's line, and True. For a table without one, its first line, and False."""
     numeric = [row for row in head if sum(bool(re.fullmatch(NUMBER, cell.strip())) for cell in row[1]) > 1]
     worded = [row for row in head if row not in numeric or _fit(row[1], known)[1] > 2]

@@ -17,10 +17,10 @@ from analysis.importing.displays import (
     IMAGE_LOAD,
     NAMED_PICTURE,
     VARIABLE,
-    Display,
     Message,
     Picture,
     Span,
+    TimedDisplay,
     loaded_displays,
     main_pictures,
     named_groups,
@@ -176,7 +176,7 @@ def variable_labels(variables: dict[str, str]) -> dict[str, str]:
     return {"trial (file)" if name == "trial" else name: value for name, value in variables.items()}
 
 
-def _areas(messages: Sequence[Message], display: Display, displays: Sequence[Display]) -> str:
+def _areas(messages: Sequence[Message], display: TimedDisplay, displays: Sequence[TimedDisplay]) -> str:
     """Areas belong to the display that they came with. Those sent before or after all belong to the longest."""
     longest = max(displays, key=lambda each: each.end_ms - each.start_ms)
     lines = []

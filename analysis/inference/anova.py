@@ -9,12 +9,12 @@ from analysis._base.arrays import Bools, Floats, StoredArray, helmert, share
 from analysis._base.words import ALPHA
 
 FIRST, SECOND, INTERACTION = (True, False), (False, True), (True, True)
-Term = tuple[bool, bool]  # which of the two factors it involves
+AnovaTerm = tuple[bool, bool]  # which of the two factors it involves
 _ROUNDING = 1e-20
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class AnovaCells:
     """`values` is (units, first factor's levels, second factor's levels, measures), and 0 where not `present`.
 
     Units are independent: participants, or one participant's trials.
@@ -45,11 +45,11 @@ class Cells:
         return bool((self.present.sum(axis=(1, 2)) == wanted).all() and self.present.any(axis=0).all())
 
     @property
-    def terms(self) -> list[Term]:
+    def terms(self) -> list[AnovaTerm]:
         varies = np.array(self.present.shape[1:]) > 1
         return [term for term in (FIRST, SECOND, INTERACTION) if varies[list(term)].all()]
 
-    def coding(self, term: Term, factors: Term = (True, True)) -> Floats:
+    def coding(self, term: AnovaTerm, factors: AnovaTerm = (True, True)) -> Floats:
         """Orthonormal (cells, degrees of freedom) contrasts for a term, over the cells of these factors."""
         first, second = (
             _contrasts(levels, involved) if counts else np.ones((1, 1))
@@ -66,10 +66,10 @@ def _contrasts(levels: int, involved: bool) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Effect:
+class AnovaRow:
     """One row of an ANOVA table. Arrays have a value for each measure; F is NaN where nothing varies."""
 
-    term: Term
+    term: AnovaTerm
     df1: int
     df2: StoredArray
     F: StoredArray
@@ -102,14 +102,14 @@ class Effect:
         )
 
 
-def f_ratio(cells: Cells, effect_ms: Floats, error_ms: Floats) -> tuple[Floats, Floats]:
+def f_ratio(cells: AnovaCells, effect_ms: Floats, error_ms: Floats) -> tuple[Floats, Floats]:
     """F from two mean squares, and the p that stands where F is undefined."""
     rounding = _ROUNDING * (cells.values**2).sum(axis=(0, 1, 2))
     ratio = np.where(error_ms > rounding, share(effect_ms, error_ms), np.nan)
     return ratio, np.where(effect_ms > rounding, 0.0, 1.0)
 
 
-def complete_anova(cells: Cells) -> list[Effect]:
+def complete_anova(cells: AnovaCells) -> list[AnovaRow]:
     """Type III sums of squares, as SPSS and JASP give them. No effects if nothing is left for the error."""
     from scipy.special import fdtrc
 
@@ -136,6 +136,6 @@ def complete_anova(cells: Cells) -> list[Effect]:
         epsilon = np.clip(share(error_ss**2, repeated * (scatter**2).sum(axis=(1, 2))), 1 / repeated, 1)
         p = np.where(np.isnan(ratio), fallback_p, fdtrc(df1, df2, ratio))
         effects.append(
-            Effect(term, df1, np.full(len(ratio), df2), ratio, p, epsilon if repeated > 1 else None)
+            AnovaRow(term, df1, np.full(len(ratio), df2), ratio, p, epsilon if repeated > 1 else None)
         )
     return effects

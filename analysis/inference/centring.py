@@ -23,7 +23,7 @@ _ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class Viewings:
+class SingleLevelViewings:
     """A viewing is all of one person's trials of one image. These are the ones that have a single level."""
 
     person: Ints  # (viewings,)
@@ -34,7 +34,7 @@ class Viewings:
     are_all: bool  # nobody has several levels of an image
 
 
-def single_level_viewings(coding: Coding, rows_by_image: Collection[Ints]) -> Viewings:
+def single_level_viewings(coding: Coding, rows_by_image: Collection[Ints]) -> SingleLevelViewings:
     rows = np.concatenate(list(rows_by_image))
     image = np.repeat(np.arange(len(rows_by_image)), [len(each) for each in rows_by_image])
     viewing = np.unique(coding.unit[rows] * len(rows_by_image) + image, return_inverse=True)[1]
@@ -42,7 +42,7 @@ def single_level_viewings(coding: Coding, rows_by_image: Collection[Ints]) -> Vi
     rows, image = rows[is_single], image[is_single]
     _, first, viewing = np.unique(viewing[is_single], return_index=True, return_inverse=True)
     person, loading = coding.unit[rows[first]], coding.loading[rows[first]]
-    return Viewings(person, image[first], loading, rows, viewing, bool(is_single.all()))
+    return SingleLevelViewings(person, image[first], loading, rows, viewing, bool(is_single.all()))
 
 
 def centred(coding: Coding, rows_by_image: Collection[Ints]) -> Coding:
@@ -78,7 +78,7 @@ def _centred_nuisance(coding: Coding, rows: Ints) -> Floats:
     return nuisance
 
 
-def _expected_loading(viewings: Viewings) -> Floats:
+def _expected_loading(viewings: SingleLevelViewings) -> Floats:
     """(viewings, loadings). A number, such as a rating, counts as a mixture of its least and greatest values."""
     loading = viewings.loading
     levels, level = np.unique(loading, axis=0, return_inverse=True)
@@ -92,7 +92,7 @@ def _expected_loading(viewings: Viewings) -> Floats:
     return loading.min(axis=0) + np.ptp(loading, axis=0) * np.column_stack(columns)
 
 
-def _expected_shares(observed: Floats, viewings: Viewings) -> Floats:
+def _expected_shares(observed: Floats, viewings: SingleLevelViewings) -> Floats:
     """(viewings, levels) that add up to each image's and each person's observed totals.
 
     By iterative proportional fitting (Deming and Stephan 1940, Annals of Mathematical Statistics 11, 427).

@@ -8,13 +8,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from analysis._base.arrays import Floats
-from analysis.inference.anova import FIRST, INTERACTION, Cells, Effect, Term, f_ratio
+from analysis.inference.anova import FIRST, INTERACTION, AnovaCells, AnovaRow, AnovaTerm, f_ratio
 from analysis.inference.shuffles import Shuffles, sign_flips
 
 _BLOCK_VALUES = 8_000_000
 
 
-def incomplete_anova(cells: Cells, shuffles: Shuffles, levels_weigh_equally: bool = False) -> list[Effect]:
+def incomplete_anova(
+    cells: AnovaCells, shuffles: Shuffles, levels_weigh_equally: bool = False
+) -> list[AnovaRow]:
     """Each effect is adjusted for the others. Untestable ones are absent.
 
     Where `levels_weigh_equally`, main effects are adjusted for the interaction too (type III). That suits a factor,
@@ -34,7 +36,7 @@ def incomplete_anova(cells: Cells, shuffles: Shuffles, levels_weigh_equally: boo
         ratio, fallback_p = f_ratio(cells, effect_ss / df1, error_ms)
         p = _flipped_p(signs, scores, effect_ss * fit.kept_variance)
         effects.append(
-            Effect(
+            AnovaRow(
                 term, df1, np.full(len(ratio), df2), ratio, np.where(fallback_p == 1, 1, p), is_permuted=True
             )
         )
@@ -53,7 +55,7 @@ def _flipped_p(signs: Floats, scores: Floats, observed: Floats) -> Floats:
 class _Fit:
     """One term's contrasts over the cells, made independent of the other terms' and of each other."""
 
-    def __init__(self, cells: Cells, term: Term, with_interaction: bool) -> None:
+    def __init__(self, cells: AnovaCells, term: AnovaTerm, with_interaction: bool) -> None:
         self._cells, self._term = cells, term
         self._present = cells.present.reshape(len(cells.present), -1)
         self._values = cells.values.reshape(*self._present.shape, -1)

@@ -33,7 +33,7 @@ class Values:
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class ZScores:
     """One measure's z under each arrangement."""
 
     z: Floats
@@ -71,16 +71,16 @@ def _parts(scope: Scope, sets: Sequence[Ints], image: str, measured: Values) -> 
     return parts
 
 
-def shuffled_scores(scope: Scope, measured: Values, report: Reporter = silent) -> list[Scores]:
+def shuffled_scores(scope: Scope, measured: Values, report: Reporter = silent) -> list[ZScores]:
     """One for each measure. Where no trial has it, nothing ever varies."""
-    scores: dict[int, Scores] = {}
+    scores: dict[int, ZScores] = {}
     for columns, pool in pools_of(scope, measured, report):
         if pool is None:
-            scores |= dict.fromkeys(columns, Scores(np.zeros(scope.arrangements), None))
+            scores |= dict.fromkeys(columns, ZScores(np.zeros(scope.arrangements), None))
             continue
         effects = pool.effects()
         for column, z in zip(columns, all_z_scores(effects).T, strict=True):
-            scores[column] = Scores(z, effects.joint_rows)
+            scores[column] = ZScores(z, effects.joint_rows)
     return [scores[column] for column in range(len(scores))]
 
 

@@ -166,18 +166,20 @@ class TrialPool(Pool):
     """Images are shuffled apart, so it adds up their estimates."""
 
     def __init__(self) -> None:
-        self._sum: Listed | None = None
+        self._sum: ListedEffects | None = None
 
-    def add(self, part: "Listed") -> None:
+    def add(self, part: "ListedEffects") -> None:
         if (own := self._sum) is not None:
-            part = Listed(own.joint + part.joint, own.weights + part.weights, own.freedom + part.freedom)
+            part = ListedEffects(
+                own.joint + part.joint, own.weights + part.weights, own.freedom + part.freedom
+            )
         self._sum = part
 
     def effects(self) -> Effects:
         return self._sum  # type: ignore[return-value]
 
 
-class Listed(Effects):
+class ListedEffects(Effects):
     """(arrangements, degrees, features) estimates, written out. Their noise is the same in all."""
 
     freedom: int
@@ -194,9 +196,9 @@ class Listed(Effects):
     def joint(self) -> Floats:
         return in_joint_rows(self.estimates(slice(None)), self.joint_rows)
 
-    def of(self, features: slice) -> "Listed":
+    def of(self, features: slice) -> "ListedEffects":
         estimates = self.estimates(slice(None))[:, :, features]
-        return Listed(estimates, self.weights[:, features], self.freedom, self.joint_rows)
+        return ListedEffects(estimates, self.weights[:, features], self.freedom, self.joint_rows)
 
     def estimates(self, rows: slice) -> Floats:
         return self.multipliers(rows)

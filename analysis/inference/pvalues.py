@@ -84,7 +84,7 @@ def largest(nulls: Sequence[Null]) -> Null:
     return nulls[0] if len(nulls) == 1 else Null(np.max([each.joint for each in nulls], axis=0))
 
 
-class Running:
+class RunningNulls:
     """`summed` and `largest` of nulls that come one by one, and are too many to keep."""
 
     def __init__(self) -> None:

@@ -15,7 +15,7 @@ from analysis.inference.effects import Effects
 from analysis.inference.habits import departures_of, has_singles
 from analysis.inference.lists import lists_of, many_lists_of
 from analysis.inference.permutations import Permutations
-from analysis.inference.pools import Listed, PeoplePool, PicturePool, Pool, TrialPool
+from analysis.inference.pools import ListedEffects, PeoplePool, PicturePool, Pool, TrialPool
 from analysis.inference.shuffles import Shuffles, rearranged, sign_flips
 from analysis.inference.verdicts import FEWEST_PEOPLE
 from analysis.question.coding import Coding, coding_of
@@ -347,7 +347,7 @@ class TrialScope(Scope):
     def part(self, image: str, trial_id: Ints, features: Floats) -> Any:
         effects = self.effects(image, trial_id, features)
         estimates = np.vstack([effects.estimates(rows) for rows in effects.blocks()])
-        return Listed(estimates, effects.noise(slice(1)), effects.freedom or 0, effects.joint_rows)
+        return ListedEffects(estimates, effects.noise(slice(1)), effects.freedom or 0, effects.joint_rows)
 
     def pool(self) -> Pool:
         return TrialPool()

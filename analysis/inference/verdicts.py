@@ -17,7 +17,7 @@ _FEW_IMAGES = 30
 FEWEST_PEOPLE = 6
 # Nor can permuting two smaller groups.
 FEWEST_IN_CELL = 4
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 
 
 class Verdict(StrEnum):
@@ -92,7 +92,7 @@ class Test:
         """For other people and other pictures too."""
         return self.differs_in_population and self.p_pictures is not None and self.p_pictures <= ALPHA
 
-    def of_verdict(self, values: Mapping[Whom, Outcome]) -> Outcome:
+    def of_verdict(self, values: Mapping[Whom, Returned]) -> Returned:
         """The one from the shuffles under which it differs."""
         return values[Whom.PEOPLE] if self.differs_in_population else for_participants(values)
 
@@ -190,8 +190,8 @@ def of_model(p: float, p_adjusted: float, generalises: bool) -> Test:
 
 
 def until_clear(
-    run: Callable[[Shuffles], Outcome], shuffles: Shuffles, deciding: Callable[[Outcome], Iterable[Test]]
-) -> Outcome:
+    run: Callable[[Shuffles], Returned], shuffles: Shuffles, deciding: Callable[[Returned], Iterable[Test]]
+) -> Returned:
     """Run the tests, and again with more shuffles for as long as chance could have tipped a verdict."""
     counts = {shuffles.count, *(min(times * shuffles.count, MAX_SHUFFLES) for times in _MORE_SHUFFLES)}
     for count in sorted(counts):

@@ -14,7 +14,7 @@ from analysis.methods.model.r_code import DATA_FILE, SCRIPT_FILE
 from analysis.methods.model.request import NO_FACTOR
 from analysis.methods.model.rows import factor_names
 from analysis.methods.network.doctor import diagnosis
-from analysis.methods.network.run import Estimate, Networks, usual_preset
+from analysis.methods.network.run import Networks, TimeEstimate, usual_preset
 from analysis.methods.observers import wording
 from analysis.methods.observers.scanpath import binned_scanpath
 from analysis.methods.roi.settings import MEASURES
@@ -35,12 +35,12 @@ __all__ = [
     "ROI_MEASURES",
     "SCRIPT_FILE",
     "Answer",
-    "Estimate",
     "Networks",
     "Per",
     "Spot",
     "Test",
     "Tested",
+    "TimeEstimate",
     "Verdict",
     "binned_scanpath",
     "diagnosis",

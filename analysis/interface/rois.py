@@ -11,17 +11,17 @@ from analysis.study.rois.names import name_key, replaced_by
 from analysis.study.rois.saved import RoiEdit, check_rois, edit_rois, roi_names, rois_vary_by_trial
 from analysis.study.rois.shape_changes import ShapeChange, edit_of
 from analysis.study.rois.shapes import EVERY_IMAGE
-from analysis.study.rois.slots import Contents
+from analysis.study.rois.slots import SlotContents
 
 __all__ = [
     "ALLOWED",
     "COLUMNS",
     "EVERY_IMAGE",
     "OPTIONS",
-    "Contents",
     "RoiEdit",
     "RoiFile",
     "ShapeChange",
+    "SlotContents",
     "check_rois",
     "edit_of",
     "edit_rois",

@@ -24,9 +24,9 @@ from analysis.question.selection import Selection, select
 from analysis.question.term import Term
 from analysis.study.model import Stimulus, Study
 
-Measure = Literal["count", "dwell"]
+MapMeasure = Literal["count", "dwell"]
 Weighting = Annotated[
-    Measure,
+    MapMeasure,
     Setting(
         "a map of fixations, or of dwell time",
         flag="--measure",
@@ -46,7 +46,7 @@ class Heatmaps(Result["HeatmapsRequest"]):
     """Maps are (rows, columns) from the top-left, cover the whole picture, and are in `unit`."""
 
     stimulus: Stimulus
-    measure: Measure
+    measure: MapMeasure
     sigma_px: float
     unit: str
     term: Term
@@ -88,7 +88,7 @@ def heatmaps(
     comparison: Comparison,
     stimulus: str,
     *,
-    measure: Measure = "count",
+    measure: MapMeasure = "count",
     sigma_deg: float = 1.0,
     participant: str | None = None,
 ) -> Heatmaps:
@@ -159,7 +159,7 @@ class HeatmapsRequest(Request[Heatmaps]):
 
 
 def heatmaps_of(
-    selection: Selection, name: str, measure: Measure, sigma_deg: float, participant: str | None = None
+    selection: Selection, name: str, measure: MapMeasure, sigma_deg: float, participant: str | None = None
 ) -> Heatmaps:
     study, design = selection.study, design_of(selection, False)
     if participant is not None and participant not in study.levels("participant"):
@@ -219,7 +219,7 @@ def effect_weights(design: Design, rows: Ints) -> Floats:
     return share(weights, np.round(weights @ coding.term[:, 0], 12))
 
 
-def amounts_of(fixations: pd.DataFrame, measure: Measure) -> Floats:
+def amounts_of(fixations: pd.DataFrame, measure: MapMeasure) -> Floats:
     """What each fixation adds to a map."""
     if measure == "count":
         return np.ones(len(fixations))

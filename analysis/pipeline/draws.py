@@ -9,7 +9,7 @@ import numpy as np
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Test
 
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 
 # An odd number, so that one of them is the median. Each costs a whole test.
 DRAWS = 5
@@ -22,10 +22,10 @@ MEDIAN_DRAW = (
 
 
 def median_draw(
-    test: Callable[[np.random.Generator, Shuffles, bool], Outcome],
-    headline_of: Callable[[Outcome], Test],
+    test: Callable[[np.random.Generator, Shuffles, bool], Returned],
+    headline_of: Callable[[Returned], Test],
     shuffles: Shuffles,
-) -> Outcome:
+) -> Returned:
     """So that no single lucky draw decides. `test` is told whether its outcome is the one that counts."""
     few = replace(shuffles, count=min(shuffles.count, _MOST_SHUFFLES))
 

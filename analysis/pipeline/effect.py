@@ -8,7 +8,7 @@ import numpy as np
 from analysis._base.arrays import Floats, Ints, share
 from analysis.inference.mixed import Fit
 from analysis.inference.model_shuffles import PeoplesParts, one_sample_p
-from analysis.pipeline.modelled import Modelled, Weights, without_rounding
+from analysis.pipeline.modelled import LevelWeights, Modelled, without_rounding
 from analysis.question.coding import Coding, coding_of, crossed, varying_units
 from analysis.question.design import Design
 
@@ -56,7 +56,7 @@ class Effect:
     def __init__(self, question: Question, modelled: Modelled, fit: Fit) -> None:
         self.question, self._model, self._fit = question, modelled.model, fit
         term = question.design.term
-        self._weights: Weights = (
+        self._weights: LevelWeights = (
             self._model.effect_weights(term)
             if question.cell is None
             else self._model.cell_weights(question.cell)

@@ -16,7 +16,7 @@ from analysis.question.covariates import covariate
 from analysis.question.design import Design
 from analysis.question.term import Term
 
-Weights = dict[str, Floats]
+LevelWeights = dict[str, Floats]
 
 
 class TermModel:
@@ -77,7 +77,7 @@ class TermModel:
     def halves(self) -> tuple[float, ...]:
         return tuple(self._at_levels[1] + self._trials["value"].mean()) if self._term.is_slope else ()
 
-    def effect_weights(self, asked: Term) -> Weights:
+    def effect_weights(self, asked: Term) -> LevelWeights:
         """Of the model's own term, or of one of its pairs or simple effects. Two levels give their difference."""
         own = (
             np.array([[0.0], [1.0]])
@@ -95,13 +95,13 @@ class TermModel:
         every = np.eye(len(all_levels))
         return every[:, [all_levels.index(asked.within)]] if asked.within else every
 
-    def _named(self, own: Floats, others: Floats) -> Weights:
+    def _named(self, own: Floats, others: Floats) -> LevelWeights:
         return {self._term.column: own} | ({self._term.other: others} if self._term.other else {})
 
-    def mean_weights(self, asked: Term) -> Weights:
+    def mean_weights(self, asked: Term) -> LevelWeights:
         return self._named(self._of_levels(asked), self._of_other_levels(asked))
 
-    def cell_weights(self, cell: int) -> Weights:
+    def cell_weights(self, cell: int) -> LevelWeights:
         other, level = divmod(cell, len(self._term.levels))
         return self._named(self._at_levels[:, [level]], np.eye(len(self._term.other_levels))[:, [other]])
 

@@ -33,7 +33,7 @@ from analysis.question.selection import Selection, select
 from analysis.study.model import Study
 from analysis.study.roles import roles_of
 
-Role = Literal["design", "outcome", "recording"]
+ImbalanceRole = Literal["design", "outcome", "recording"]
 VIEWING, COUNT = "viewing time", "fixation count"
 ACCURACY, PRECISION = "tracking accuracy", "tracking precision"
 # The study's own columns are screened generously, as Maldonado and Greenland (1993) advise.
@@ -57,7 +57,7 @@ class Imbalance:
     by_cell: tuple[str, ...]
     correlation: float  # with the term, from 0 to 1
     p: float
-    role: Role
+    role: ImbalanceRole
     is_unbalanced: bool  # it goes with the term enough to be worth holding equal
     is_inseparable: bool = False  # and so closely that nothing would be left to compare
     is_confound: bool = False  # holding it equal moves the answer, which only a test can tell
@@ -159,8 +159,8 @@ def _as_labels(numbers: pd.Series) -> pd.Series:
 def _length_rows(design: Design, count_biases: bool) -> list[Imbalance]:
     """Of time and count, the one that does not end the trials follows from how long fixations last."""
     lengths = lengths_of(design)
-    time_role: Role = "recording" if lengths.ends_by_clock else "outcome"
-    count_role: Role = "outcome" if lengths.ends_by_clock and not count_biases else "recording"
+    time_role: ImbalanceRole = "recording" if lengths.ends_by_clock else "outcome"
+    count_role: ImbalanceRole = "outcome" if lengths.ends_by_clock and not count_biases else "recording"
     count = _row(design, COUNT, pd.Series(lengths.counts, dtype=float), count_role)
     if np.isnan(lengths.viewing_ms).all():
         return [count]
@@ -202,7 +202,7 @@ def _column_rows(design: Design) -> list[Imbalance]:
     in_question = {comparison.column, comparison.interaction, comparison.item}
     if comparison.slope == "trial":
         in_question.add(ORDER)
-    roles: dict[str, Role] = {ORDER: "design", LOST: "recording"}
+    roles: dict[str, ImbalanceRole] = {ORDER: "design", LOST: "recording"}
     roles |= {name: each.role for name, each in roles_of(study).items()}
     rows = []
     for name in [each for each in covariate_names(study) if each not in in_question]:
@@ -214,14 +214,14 @@ def _column_rows(design: Design) -> list[Imbalance]:
     return rows
 
 
-def _cluster_row(design: Design, name: str, cluster: Ints, role: Role) -> Imbalance:
+def _cluster_row(design: Design, name: str, cluster: Ints, role: ImbalanceRole) -> Imbalance:
     """Each cluster is in one group, so it tells the group for certain."""
     counts = pd.Series(cluster[design.by_people.unit]).groupby(design.cell).nunique()
     by_cell = tuple(counted(counts.get(cell, 0), "cluster") for cell in range(len(design.term.cells)))
     return Imbalance(name, by_cell, 1.0, 0.0, role, is_unbalanced=role == "design")
 
 
-def _row(design: Design, name: str, values: pd.Series, role: Role) -> Imbalance:
+def _row(design: Design, name: str, values: pd.Series, role: ImbalanceRole) -> Imbalance:
     is_known = values.notna().to_numpy()
     known = _as_labels(values[is_known]) if _is_code(design.selection.study, name) else values[is_known]
     correlation, p = association(design, as_columns(known), is_known) if len(known) else (0.0, 1.0)

@@ -33,7 +33,7 @@ _SIGNS = (
 
 
 @dataclass(frozen=True)
-class _Layout:
+class _BuildingLayout:
     name: str
     setting: Callable[[Canvas, str], None]
     structure: Callable[[Canvas, float], None]
@@ -45,20 +45,20 @@ class _Layout:
 
 
 _LAYOUTS = (
-    _Layout("arcade", buildings.street, buildings.arch, 0.4, (230, 320), (790, 250), 560, 920),
-    _Layout("atrium", buildings.hall, buildings.stairs, 0, (780, 330), (210, 130), 420, 110),
-    _Layout("concourse", buildings.hall, buildings.truss, 0.4, (690, 170), (200, 280), 380, 940),
-    _Layout("courtyard", buildings.street, buildings.arch, 0, (770, 330), (180, 360), 450, 80),
-    _Layout("foyer", buildings.hall, buildings.column, 0.35, (280, 130), (800, 300), 570, 100),
-    _Layout("gallery", buildings.hall, buildings.column, 0, (740, 140), (250, 240), 470, 920),
-    _Layout("gateway", buildings.street, buildings.arch, 0, (500, 300), (160, 230), 800, 280),
-    _Layout("library", buildings.hall, buildings.stairs, 0.45, (250, 320), (760, 130), 620, 900),
-    _Layout("lobby", buildings.hall, buildings.arch, 0, (220, 290), (620, 110), 780, 480),
-    _Layout("market", buildings.street, buildings.truss, 0, (270, 300), (800, 380), 590, 940),
-    _Layout("museum", buildings.hall, buildings.truss, 0, (330, 160), (820, 260), 620, 90),
-    _Layout("plaza", buildings.street, buildings.column, 0, (790, 300), (230, 200), 400, 120),
-    _Layout("station", buildings.street, buildings.truss, 0.3, (740, 280), (190, 330), 400, 80),
-    _Layout("terrace", buildings.street, buildings.stairs, 0, (260, 360), (700, 220), 820, 560),
+    _BuildingLayout("arcade", buildings.street, buildings.arch, 0.4, (230, 320), (790, 250), 560, 920),
+    _BuildingLayout("atrium", buildings.hall, buildings.stairs, 0, (780, 330), (210, 130), 420, 110),
+    _BuildingLayout("concourse", buildings.hall, buildings.truss, 0.4, (690, 170), (200, 280), 380, 940),
+    _BuildingLayout("courtyard", buildings.street, buildings.arch, 0, (770, 330), (180, 360), 450, 80),
+    _BuildingLayout("foyer", buildings.hall, buildings.column, 0.35, (280, 130), (800, 300), 570, 100),
+    _BuildingLayout("gallery", buildings.hall, buildings.column, 0, (740, 140), (250, 240), 470, 920),
+    _BuildingLayout("gateway", buildings.street, buildings.arch, 0, (500, 300), (160, 230), 800, 280),
+    _BuildingLayout("library", buildings.hall, buildings.stairs, 0.45, (250, 320), (760, 130), 620, 900),
+    _BuildingLayout("lobby", buildings.hall, buildings.arch, 0, (220, 290), (620, 110), 780, 480),
+    _BuildingLayout("market", buildings.street, buildings.truss, 0, (270, 300), (800, 380), 590, 940),
+    _BuildingLayout("museum", buildings.hall, buildings.truss, 0, (330, 160), (820, 260), 620, 90),
+    _BuildingLayout("plaza", buildings.street, buildings.column, 0, (790, 300), (230, 200), 400, 120),
+    _BuildingLayout("station", buildings.street, buildings.truss, 0.3, (740, 280), (190, 330), 400, 80),
+    _BuildingLayout("terrace", buildings.street, buildings.stairs, 0, (260, 360), (700, 220), 820, 560),
 )
 _PEOPLE_Y_PX, _PLANT_Y_PX = 560, 600
 
@@ -90,7 +90,7 @@ def save_architecture_demo(folder: Path) -> Study:
         return save_study(with_samples(study, VIEWERS.viewing_ms), folder, rois)
 
 
-def _draw(number: int, layout: _Layout, folder: Path) -> Path:
+def _draw(number: int, layout: _BuildingLayout, folder: Path) -> Path:
     canvas = Canvas(WIDTH_PX, HEIGHT_PX)
     layout.setting(canvas, _TINTS[number % len(_TINTS)])
     with canvas.at(*layout.structure_px):

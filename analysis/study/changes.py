@@ -11,7 +11,7 @@ from analysis._base.files import changing, digest, write_atomically
 from analysis.study.gaze_files import crc32_of
 from analysis.study.model import Study
 from analysis.study.seen import DATA, Marks, Seen
-from analysis.study.settings_file import Settings, part_folder, read_settings
+from analysis.study.settings_file import StudySettings, part_folder, read_settings
 
 Content = TypeVar("Content")
 
@@ -70,7 +70,7 @@ def folder_of(study: Study) -> Path:
     return study.folder
 
 
-def data_mark(settings: Settings, folder: Path) -> str:
+def data_mark(settings: StudySettings, folder: Path) -> str:
     """Changes with an addition, its undoing, and an edit of the tables by hand."""
     tables = [(number, crc32_of(part_folder(folder, number))) for number in settings.parts]
     return digest(tables, [(each.name, each.width_px, each.height_px) for each in settings.stimuli])

@@ -14,7 +14,7 @@ from analysis.study.accounts import FileAccount
 from analysis.study.changes import data_mark
 from analysis.study.choices import CLEANINGS, EXCLUSIONS, ROLES, Exclusions
 from analysis.study.cleaning_rules import NO_CLEANING
-from analysis.study.gaze_files import Gaze, Written, all_gaze, read_gaze, table_paths, write_gaze
+from analysis.study.gaze_files import GazeTables, Written, all_gaze, read_gaze, table_paths, write_gaze
 from analysis.study.known_pictures import check_pictures, sha256_of
 from analysis.study.model import Stimulus, Study
 from analysis.study.rois.saved import check_rois, standing_rois, write_rois
@@ -26,8 +26,8 @@ from analysis.study.settings_file import (
     FORMAT_VERSION,
     PICTURES_FOLDER,
     SETTINGS_FILE,
-    Settings,
     StimulusEntry,
+    StudySettings,
     part_folder,
     read_settings,
 )
@@ -65,7 +65,7 @@ def save_study(
         for number, stimulus in enumerate(study.stimuli.values(), 1):
             entries.append(save_stimulus(stimulus, number, draft))
             report(Progress("Saving the study", number, len(study.stimuli)))
-        settings = Settings(
+        settings = StudySettings(
             format_version=FORMAT_VERSION,
             name=study.name,
             simulated=study.simulated,
@@ -134,7 +134,7 @@ def open_study(folder: str | PathLike[str]) -> Study:
     raise GazediffError(f"{folder} keeps changing while it is read. Open it again in a moment.")
 
 
-def study_under(settings: Settings, folder: Path) -> Study:
+def study_under(settings: StudySettings, folder: Path) -> Study:
     """What the folder holds according to these settings, which need not be saved yet."""
     files = {}
     for name in CHANGING_FILES:
@@ -178,7 +178,7 @@ def study_under(settings: Settings, folder: Path) -> Study:
     return study
 
 
-def read_parts(folder: Path, settings: Settings, exclusions: Exclusions) -> list[Gaze]:
+def read_parts(folder: Path, settings: StudySettings, exclusions: Exclusions) -> list[GazeTables]:
     images = [entry.name for entry in settings.stimuli]
     return [
         read_gaze(part_folder(folder, number), settings.written.get(number), images, exclusions)

@@ -35,7 +35,7 @@ class Written:
 
 
 @dataclass(frozen=True, eq=False)
-class Gaze:
+class GazeTables:
     fixations: pd.DataFrame
     recorded: pd.DataFrame | None
     samples: Samples | None
@@ -79,7 +79,7 @@ def crc32_of(folder: Path) -> int:
 
 def read_gaze(
     folder: Path, written: Written | None, images: Sequence[str], exclusions: Sequence[Exclusion]
-) -> Gaze:
+) -> GazeTables:
     """One import's gaze. The names of `images` and in `exclusions` help to undo what a spreadsheet did."""
     path = folder / FIXATIONS_FILE
     fixations = read_table(path, NUMBER_COLUMNS)
@@ -98,7 +98,7 @@ def read_gaze(
     has_samples = written.has_samples if written else (folder / SAMPLE_TRIALS_FILE).exists()
     samples = _read_samples(folder) if has_samples else None
     if written and written.crc32 == crc32_of(folder):
-        return Gaze(fixations, recorded, samples, saved_names)
+        return GazeTables(fixations, recorded, samples, saved_names)
 
     spellings = [("stimulus", name) for name in images] + [pair for each in exclusions for pair in each.where]
     fixations = respelt(fixations, [recorded, samples and samples.trials], spellings)
@@ -106,7 +106,7 @@ def read_gaze(
         recorded = relabelled(recorded, fixations, folder / TRIALS_FILE)
     if samples:
         samples = replace(samples, trials=relabelled(samples.trials, fixations, folder / SAMPLE_TRIALS_FILE))
-    return Gaze(fixations, recorded, samples, saved_names)
+    return GazeTables(fixations, recorded, samples, saved_names)
 
 
 def _lower_case(table: pd.DataFrame) -> pd.DataFrame:
@@ -135,7 +135,7 @@ def _read_samples(folder: Path) -> Samples:
     return Samples(_lower_case(trials), counts, values)
 
 
-def all_gaze(parts: Sequence[Gaze]) -> Gaze:
+def all_gaze(parts: Sequence[GazeTables]) -> GazeTables:
     """All imports together. Samples count only if every import has them."""
     if len(parts) == 1:
         return parts[0]
@@ -154,4 +154,4 @@ def all_gaze(parts: Sequence[Gaze]) -> Gaze:
             np.concatenate([each.counts for each in each_samples]),
             np.concatenate([each.values for each in each_samples]),
         )
-    return Gaze(stacked([part.fixations for part in parts]), recorded, samples, parts[0].saved_names)
+    return GazeTables(stacked([part.fixations for part in parts]), recorded, samples, parts[0].saved_names)

@@ -15,8 +15,8 @@ from analysis._base.records import read_record, record_bytes
 from analysis.study.settings_file import (
     FORMAT_VERSION,
     PICTURES_FOLDER,
-    Settings,
     StimulusEntry,
+    StudySettings,
     read_settings,
 )
 
@@ -30,7 +30,7 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def check_pictures(settings: Settings, folder: Path) -> list[str]:
+def check_pictures(settings: StudySettings, folder: Path) -> list[str]:
     """Refuses one that is missing or replaced. Of those saved before format 3 only the size is known: returns notes."""
     paths = _paths(settings, folder)
     known = [entry for entry in settings.stimuli if entry.name in paths and entry.sha256]
@@ -53,7 +53,7 @@ def _way_on(folder: Path) -> str:
     return f'If you replaced it on purpose, run: gazediff pictures "{folder}" --accept'
 
 
-def learn_pictures(settings: Settings, folder: Path) -> None:
+def learn_pictures(settings: StudySettings, folder: Path) -> None:
     """A study of an older format gets to know its pictures when its settings are next written."""
     paths = _paths(settings, folder)
     for entry in settings.stimuli:
@@ -88,7 +88,7 @@ def accept_pictures(folder: str | PathLike[str]) -> list[str]:
     return accepted
 
 
-def _paths(settings: Settings, folder: Path) -> dict[str, Path]:
+def _paths(settings: StudySettings, folder: Path) -> dict[str, Path]:
     paths = {each.name: folder / PICTURES_FOLDER / each.picture for each in settings.stimuli if each.picture}
     for name, path in paths.items():
         if not path.is_file():

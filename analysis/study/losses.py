@@ -12,7 +12,7 @@ from analysis.study.viewings import first_rows
 
 
 @lru_cache(maxsize=2)
-def trial_measures(study: Study) -> pd.DataFrame:
+def trial_losses(study: Study) -> pd.DataFrame:
     """A row for each recorded trial."""
     table, recorded = study.fixations, study.recorded_trials
     rows = pd.DataFrame(
@@ -45,10 +45,10 @@ def trial_measures(study: Study) -> pd.DataFrame:
 
 def participants_losing(study: Study, most_percent: float) -> pd.Index:
     """Those who have lost more of their data than this."""
-    lost = trial_measures(study)["lost"].groupby(study.recorded_trials["participant"], observed=True).mean()
+    lost = trial_losses(study)["lost"].groupby(study.recorded_trials["participant"], observed=True).mean()
     return lost.index[100 * lost > most_percent]
 
 
 def lost_share(study: Study) -> Floats:
     """(trials,) by `trial_id`."""
-    return np.append(trial_measures(study)["lost"], 0)[study.trial_row[first_rows(study.trial_id)]]
+    return np.append(trial_losses(study)["lost"], 0)[study.trial_row[first_rows(study.trial_id)]]

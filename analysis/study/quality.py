@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.words import counted, joined
-from analysis.study.losses import trial_measures
+from analysis.study.losses import trial_losses
 from analysis.study.model import Study
 from analysis.study.offsets import cross_offsets_deg
 from analysis.study.recorded import trial_key
@@ -65,7 +65,7 @@ class Quality:
 @lru_cache(maxsize=2)
 def quality_of(study: Study) -> Quality:
     """The quality of each trial, also of those without a fixation, and of each participant."""
-    measures, recorded = trial_measures(study), study.recorded_trials
+    measures, recorded = trial_losses(study), study.recorded_trials
     set_aside = set_aside_in(study)
     trials = recorded.select_dtypes("category").assign(
         fixations=measures["fixations"].fillna(0).astype(int),

@@ -31,7 +31,7 @@ def end_of_samples_ms(time_ms: Floats) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class SampleTrace:
     """One trial's samples that have a position. Lost samples and holes break it into runs."""
 
     time_ms: Floats
@@ -40,7 +40,7 @@ class Trace:
     step_ms: float  # from the timestamps, whatever a header claims
 
     @classmethod
-    def of(cls, samples: Floats) -> "Trace":
+    def of(cls, samples: Floats) -> "SampleTrace":
         """From (samples, 3) rising time, x and y."""
         samples = samples.astype(float)
         steps_ms = np.diff(samples[:, 0])
@@ -69,8 +69,8 @@ class Samples:
     def of_trial(self, trial: int) -> Floats:
         return self.values[self._ends[trial] - self.counts[trial] : self._ends[trial]]
 
-    def trace(self, trial: int) -> Trace:
-        return Trace.of(self.of_trial(trial))
+    def trace(self, trial: int) -> SampleTrace:
+        return SampleTrace.of(self.of_trial(trial))
 
     @cached_property
     def lost(self) -> Ints:

@@ -9,7 +9,7 @@ import pandas as pd
 from analysis._base.arrays import Bools
 from analysis._base.words import counted, joined
 from analysis.study.cleaning import cleaned
-from analysis.study.losses import participants_losing, trial_measures
+from analysis.study.losses import participants_losing, trial_losses
 from analysis.study.model import Study
 
 
@@ -62,7 +62,7 @@ def set_aside_in(study: Study) -> SetAside:
     is_merged = gaze.removed.get("merge_deg", np.zeros(len(study.fixations), bool))
     is_cleaned, is_left = gaze.is_removed & ~is_merged, ~(gaze.is_removed | study.excluded)
 
-    has_all_excluded = trial_measures(study)["excluded"].fillna(False).astype(bool)
+    has_all_excluded = trial_losses(study)["excluded"].fillna(False).astype(bool)
     excluded = has_all_excluded | study.excluded_trials(recorded)
     is_emptied = _has_any(study, is_cleaned) & ~_has_any(study, is_left & ~study.blank)
     gone = excluded | is_emptied | lose_too_much(study)
@@ -88,7 +88,7 @@ def lose_too_much(study: Study) -> Bools:
     """(recorded trials,) those that the rules on lost data take, even if they have no fixation."""
     is_taken = np.zeros(len(study.recorded_trials), bool)
     if (most_percent := study.cleaning.most_lost_in_trial) is not None:
-        is_taken |= (100 * trial_measures(study)["lost"] > most_percent).to_numpy()
+        is_taken |= (100 * trial_losses(study)["lost"] > most_percent).to_numpy()
     if (most_percent := study.cleaning.most_lost_in_participant) is not None:
         is_taken |= (
             study.recorded_trials["participant"].isin(participants_losing(study, most_percent)).to_numpy()

@@ -35,7 +35,7 @@ class Undone(BaseModel):
     stimuli: dict[int, StimulusEntry]  # by their place among the study's
 
 
-class Settings(BaseModel):
+class StudySettings(BaseModel):
     format_version: int
     name: str
     simulated: bool
@@ -67,7 +67,7 @@ def part_folder(folder: Path, number: int) -> Path:
     return folder / ADDED_FOLDER / str(number) if number else folder
 
 
-def read_settings(folder: Path) -> Settings:
+def read_settings(folder: Path) -> StudySettings:
     path = folder / SETTINGS_FILE
     if not path.is_file():
         way = in_its_words(
@@ -87,7 +87,7 @@ def read_settings(folder: Path) -> Settings:
     try:
         if version < 3:
             raw["added"] = list(range(1, _BeforeFormat3.model_validate(raw).additions + 1))
-        return Settings.model_validate(raw)
+        return StudySettings.model_validate(raw)
     except ValidationError as error:
         problem = error.errors()[0]
         place = ".".join(map(str, problem["loc"]))

@@ -7,7 +7,7 @@ import dash_bootstrap_components as dbc
 from dash import html
 
 from analysis import GazediffError, Roi, empty_slots, fill_slots, remove_rois, saved_rois
-from analysis.interface.rois import Contents, name_key, slot_notes, trial_columns
+from analysis.interface.rois import SlotContents, name_key, slot_notes, trial_columns
 from analysis.interface.words import counted, listed, natural_order
 from dashboard.components.actions import Click, action, action_button, entry
 from dashboard.components.parts import bullets, caption, controls, field, options, section
@@ -95,9 +95,9 @@ def _row(*cells: Any) -> html.Tr:
 
 
 def _slot_rows(rois: Sequence[Roi]) -> list[html.Tr]:
-    names_by_contents: dict[Contents, dict[str, None]] = {}
+    names_by_contents: dict[SlotContents, dict[str, None]] = {}
     for roi in (each for each in rois if each.contents):
-        names_by_contents.setdefault(Contents.of(roi), {})[roi.name] = None
+        names_by_contents.setdefault(SlotContents.of(roi), {})[roi.name] = None
     return [
         _row(", ".join(names), contents.describe(), action_button("Empty", empty, names=list(names)))
         for contents, names in names_by_contents.items()

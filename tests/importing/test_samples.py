@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist
 from analysis import Detector, GazediffError, import_study, open_study
 from analysis.study.events.idt import fixation_spans
 from analysis.study.events.steps import resampled_path, velocities_deg_s
-from analysis.study.samples import Trace
+from analysis.study.samples import SampleTrace
 from benchmarks.observers import kappa
 from tests.support import shared
 
@@ -166,6 +166,6 @@ def test_rows_that_may_be_fixations_or_microseconds_are_refused(imported):
 @pytest.mark.parametrize("rate_hz", [30, 60, 120, 300, 1000])
 def test_velocities_do_not_depend_on_the_tracker(rate_hz):
     time_ms = np.arange(rate_hz) * 1000 / rate_hz
-    path_px = resampled_path(Trace.of(np.column_stack([time_ms, 0.1 * time_ms, 0 * time_ms + 5])))
+    path_px = resampled_path(SampleTrace.of(np.column_stack([time_ms, 0.1 * time_ms, 0 * time_ms + 5])))
     assert velocities_deg_s(path_px, 20)[:, 0] == pytest.approx(5)
     assert len(path_px) == pytest.approx(60, abs=2)

@@ -6,7 +6,7 @@ import statsmodels.formula.api as smf
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM, anova_lm
 
-from analysis.inference.anova import Cells, complete_anova
+from analysis.inference.anova import AnovaCells, complete_anova
 from analysis.inference.incomplete_anova import incomplete_anova
 from analysis.inference.shuffles import Shuffles
 
@@ -24,7 +24,7 @@ def simulated(people, levels, kinds, seed=0, kept=1.0, measures=1):
     present = present[present.any(axis=(1, 2))]
     values = rng.normal(size=(*present.shape, measures)) * np.linspace(1, 2, levels[1])[:, None]
     values += rng.normal(size=(len(present), 1, 1, measures))
-    return Cells(values * present[..., None], present)
+    return AnovaCells(values * present[..., None], present)
 
 
 def long(cells):
@@ -114,7 +114,7 @@ def test_incomplete_cells_keep_the_false_alarm_rate_and_find_an_effect(people, l
         assert 0.015 <= (effect.p <= 0.05).mean() <= 0.07
     planted = cells.values.copy()
     planted[:, 0] += 2 * cells.present[:, 0, :, None]
-    assert (incomplete_anova(Cells(planted, cells.present), Shuffles(199))[0].p <= 0.05).mean() > 0.7
+    assert (incomplete_anova(AnovaCells(planted, cells.present), Shuffles(199))[0].p <= 0.05).mean() > 0.7
 
 
 def test_counterbalanced_levels_are_tested_within_participants():
@@ -123,6 +123,8 @@ def test_counterbalanced_levels_are_tested_within_participants():
     values = (
         rng.normal(size=(16, 2, 6, 1_500)) + 5 * rng.normal(size=(16, 1, 1, 1_500)) + np.arange(6)[:, None]
     )
-    main, image, interaction = incomplete_anova(Cells(values * present[..., None], present), Shuffles(199))
+    main, image, interaction = incomplete_anova(
+        AnovaCells(values * present[..., None], present), Shuffles(199)
+    )
     assert max((main.p <= 0.05).mean(), (interaction.p <= 0.05).mean()) <= 0.07
     assert (image.p <= 0.05).all()

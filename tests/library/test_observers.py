@@ -13,7 +13,13 @@ from sklearn.svm import SVC
 from analysis import GazediffError, Viewers, decode_observers, import_study, simulate_study
 from analysis.inference.shuffles import Shuffles
 from analysis.methods.observers import wording
-from analysis.methods.observers.features import Direction, Histogram, Order, feature_pipeline, paper_families
+from analysis.methods.observers.features import (
+    Direction,
+    Histogram,
+    MovementOrder,
+    feature_pipeline,
+    paper_families,
+)
 from analysis.methods.observers.fixed import identity_p, nearest_mean_scores
 from analysis.methods.observers.models import Tuner
 from analysis.methods.observers.problem import problem_of
@@ -62,7 +68,7 @@ def test_velocity_bins_hold_equal_counts_after_the_zero_bin():
 def test_order_and_direction_see_what_histograms_cannot():
     zigzag, grouped = ([[size, 0] for size in sizes] for sizes in ((1, -5, 1, -5, 1), (1, 1, 1, -5, -5)))
     viewings = [Viewing(np.zeros(0), None, np.array(each, float), None) for each in (zigzag, grouped)]
-    assert Order("saccades_deg", 2).fit_transform(viewings).tolist() == [
+    assert MovementOrder("saccades_deg", 2).fit_transform(viewings).tolist() == [
         [0, 0.5, 0.5, 0],
         [0.5, 0.25, 0, 0.25],
     ]

@@ -29,7 +29,7 @@ from analysis.figures.exhibit import Look
 from analysis.figures.printing.keys import require_drawable
 from analysis.methods.curves import Cells
 from analysis.methods.salience import densities
-from analysis.methods.salience.scorer import Scorer, gaze_of
+from analysis.methods.salience.scorer import MapScorer, gaze_of
 from analysis.question.covariates import covariate
 from analysis.question.salience.gaze import CELLS, SIDE, over_habit
 from analysis.study.columns import typed_table
@@ -50,7 +50,7 @@ def study_of(rows, sizes_px=None, px_per_degree=10, **maps):
 
 
 def scorer_of(study):
-    return Scorer(gaze_of(Cells(study, ALL).scan))
+    return MapScorer(gaze_of(Cells(study, ALL).scan))
 
 
 @pytest.mark.parametrize("kind", [np.uint8, np.int64, np.float32])

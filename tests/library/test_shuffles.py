@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from analysis.inference.pvalues import Null, Running, holm, largest, step_down_maximum, summed
+from analysis.inference.pvalues import Null, RunningNulls, holm, largest, step_down_maximum, summed
 from analysis.inference.scopes import PeopleScope, scopes_of
 from analysis.inference.shuffles import Shuffles
 from analysis.question.coding import coding_of, contrasts
@@ -99,7 +99,7 @@ def test_exact_p_equals_scipys(cells, kind):
 
 @pytest.mark.parametrize("count", [1, 3])
 def test_running_totals_equal_those_of_all_nulls_at_once(count):
-    nulls, running = list(map(Null, np.random.default_rng(0).normal(size=(count, 50)))), Running()
+    nulls, running = list(map(Null, np.random.default_rng(0).normal(size=(count, 50)))), RunningNulls()
     for each in nulls:
         running.add(each)
     assert running.summed.z == pytest.approx(summed(nulls).z)

@@ -9,8 +9,8 @@ from analysis.importing.eyes import BOTH, preferred_eyes
 from analysis.importing.recording import runs
 from analysis.importing.roles import Layout, both_axes
 from analysis.importing.samples import without_lost
-from analysis.importing.table_rows import Rows
-from analysis.importing.tables import Table
+from analysis.importing.table_rows import TableRows
+from analysis.importing.tables import TableFile
 
 _TEXT = {"stimulus": "stimulus", "group of events": "categorygroup"}
 _MEASURES = (
@@ -20,7 +20,7 @@ _MEASURES = (
 )
 
 
-def _gaze_rows(rows: Rows, _table: Table) -> None:
+def _gaze_rows(rows: TableRows, _table: TableFile) -> None:
     rows.keep(rows.matches("group of events", "eye|"), "without gaze")
     rows.blank_stimulus(rows.matches("stimulus", "noimage|-"))
 
@@ -28,7 +28,7 @@ def _gaze_rows(rows: Rows, _table: Table) -> None:
 _EYES = {"left": "left", "right": "right", "gaze": "binocular"}  # in the order of `eyes`
 
 
-def _samples(rows: Rows, table: Table) -> None:
+def _samples(rows: TableRows, table: TableFile) -> None:
     """Each sample says to which of the tracker's events it belongs. A fixation lies at its samples' mean."""
     _gaze_rows(rows, table)
     positions = []

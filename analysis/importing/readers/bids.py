@@ -16,7 +16,7 @@ from analysis.importing.eyes import BOTH
 from analysis.importing.numbers import parse_numbers
 from analysis.importing.options import option
 from analysis.importing.readers.bids_sidecars import (
-    Events,
+    EventsSidecar,
     Physio,
     PhysioEvents,
     applicable,
@@ -27,7 +27,7 @@ from analysis.importing.readers.bids_sidecars import (
 from analysis.importing.recording import Reading, Recording
 from analysis.importing.rows import split_text
 from analysis.importing.samples import without_lost
-from analysis.importing.tables import Table
+from analysis.importing.tables import TableFile
 from analysis.importing.text import MAX_FILE_BYTES, unpacked
 from analysis.importing.timeline import EVENT_COLUMNS, Trial, cut, events_of_one_eye, variable_labels
 
@@ -166,7 +166,7 @@ def _learn_setup(reading: Reading, sidecar: Physio) -> None:
         raise reading.refusal(
             f"its positions are in '{unit}', not pixels. Say what they are with {option('coordinates')}."
         )
-    screen = sidecar_of(reading.path, "events", Events).StimulusPresentation
+    screen = sidecar_of(reading.path, "events", EventsSidecar).StimulusPresentation
     if screen.ScreenOrigin not in _ORIGINS:
         raise reading.refusal(
             f"its screen's origin is {screen.ScreenOrigin}, which gazediff cannot place. Convert it to top left."
@@ -218,7 +218,7 @@ def _trials(path: Path, first_ms: float, last_ms: float) -> list[Trial]:
     files = applicable(path, "events.tsv")
     if not files:
         return [Trial(first_ms, last_ms, {"trial": "1"})]
-    table = Table.open(files[-1], ["onset", "duration"])
+    table = TableFile.open(files[-1], ["onset", "duration"])
     if not {"onset", "duration"} <= {*table.header}:
         raise GazediffError(
             f"{table.name} needs the columns 'onset' and 'duration'. {table.describe_columns()}"

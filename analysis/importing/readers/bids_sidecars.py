@@ -44,7 +44,7 @@ class _Screen(BaseModel):
     ScreenOrigin: tuple[str, str] = ("top", "left")
 
 
-class Events(BaseModel):
+class EventsSidecar(BaseModel):
     StimulusPresentation: _Screen = _Screen()
 
 

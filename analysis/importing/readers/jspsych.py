@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.importing.readers.jspsych_targets import Page, boxes_of, place_pictures
+from analysis.importing.readers.jspsych_targets import BrowserPage, boxes_of, place_pictures
 from analysis.importing.recording import Reading, Recording
 from analysis.importing.roles import LABEL_ROLES, Layout, both_axes
 from analysis.importing.rows import as_text
 from analysis.importing.table_rows import rows_of
 from analysis.importing.table_trials import recording_of
-from analysis.importing.tables import Table, column_key, squeezed
+from analysis.importing.tables import TableFile, column_key, squeezed
 
 SIGN = "webgazerdata"
 _ROW = "row of the trial"
@@ -41,7 +41,7 @@ def read(reading: Reading, trials: pd.DataFrame) -> Recording:
     return recording
 
 
-def _samples_and_pages(reading: Reading, trials: pd.DataFrame) -> tuple[Table, dict[int, Page]]:
+def _samples_and_pages(reading: Reading, trials: pd.DataFrame) -> tuple[TableFile, dict[int, BrowserPage]]:
     """A row for each sample, and what each trial's page held."""
     parts, pages = [], {}
     for line, trial in trials.iterrows():
@@ -62,13 +62,13 @@ def _samples_and_pages(reading: Reading, trials: pd.DataFrame) -> tuple[Table, d
         if images or labels.get("stimulus", "").startswith("<"):
             labels["stimulus"] = images[0][0] if images else ""
         if len(samples):
-            pages[line] = Page(line, images, boxes_of(reading, targets, line))
+            pages[line] = BrowserPage(line, images, boxes_of(reading, targets, line))
             parts.append(pd.DataFrame(labels | {_ROW: line, "part of the file": line} | dict(samples)))
     if not parts:
         raise reading.refusal("none of its trials has WebGazer data.")
     reading.rows += len(trials) - len(parts)
     reading.left_out["for trials without gaze"] += len(trials) - len(parts)
-    return Table.of_frame(reading.path.name, pd.concat(parts, ignore_index=True)), pages
+    return TableFile.of_frame(reading.path.name, pd.concat(parts, ignore_index=True)), pages
 
 
 def _images(markup: str) -> list[tuple[str, str]]:

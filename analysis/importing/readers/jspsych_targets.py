@@ -8,7 +8,7 @@ import numpy as np
 
 from analysis._base.errors import listed
 from analysis._base.words import counted
-from analysis.importing.displays import Display, Picture, main_pictures
+from analysis.importing.displays import Picture, TimedDisplay, main_pictures
 from analysis.importing.options import as_role, option
 from analysis.importing.pictures import bare_name, is_picture, picture_size_px
 from analysis.importing.recording import Place, Reading, Recording
@@ -17,7 +17,7 @@ _SAME_PX, _SAME_SHAPE = 2, 0.05
 
 
 @dataclass(frozen=True)
-class Page:
+class BrowserPage:
     line: int
     images: list[tuple[str, str]]  # each <img>'s file and selector
     boxes: dict[str, Place]  # each target's centre and size, by its selector
@@ -45,7 +45,7 @@ def boxes_of(reading: Reading, targets: Any, line: int) -> dict[str, Place]:
     return boxes
 
 
-def place_pictures(recording: Recording, pages: list[Page]) -> None:
+def place_pictures(recording: Recording, pages: list[BrowserPage]) -> None:
     """Pictures that lie side by side each become a trial, with the same samples."""
     (reading,), labels = recording.readings, recording.labels
     names = labels["stimulus"] if "stimulus" in labels else [""] * len(pages)
@@ -87,19 +87,19 @@ def place_pictures(recording: Recording, pages: list[Page]) -> None:
     names = [name for name, faulty in zip(names, is_faulty, strict=True) if not faulty]
     shown = [own for own, faulty in zip(shown, is_faulty, strict=True) if not faulty]
     kept = [
-        main_pictures(reading, Display(0, tuple(own)), ()) or [Picture(name)]
+        main_pictures(reading, TimedDisplay(0, tuple(own)), ()) or [Picture(name)]
         for own, name in zip(shown, names, strict=True)
     ]
     _one_trial_each(recording, kept)
 
 
-def _is_shown(reading: Reading, page: Page, name: str) -> bool:
+def _is_shown(reading: Reading, page: BrowserPage, name: str) -> bool:
     """A trial that shows words, such as a fixation cross, has no picture to place."""
     has_file = is_picture(Path(name)) or picture_size_px(name, reading.settings.stimuli)
     return bool(name and (has_file or page.images or (page.boxes and not reading.settings.stimuli)))
 
 
-def _pictures(reading: Reading, page: Page, name: str) -> list[Picture]:
+def _pictures(reading: Reading, page: BrowserPage, name: str) -> list[Picture]:
     """`name` is the trial's image: its first <img>, or what the user mapped."""
     by_id = {selector: file for file, selector in page.images if selector in page.boxes}
     if target := reading.settings.target:
@@ -135,7 +135,7 @@ def _pictures(reading: Reading, page: Page, name: str) -> list[Picture]:
     return [Picture(name, fitting[0])]
 
 
-def _several_pictures(reading: Reading, page: Page) -> Exception:
+def _several_pictures(reading: Reading, page: BrowserPage) -> Exception:
     return reading.refusal(
         f"the trial shows {listed((file for file, _ in page.images))}, and their ids do not say which target "
         f"({listed(page.boxes) or 'none'}) is which. Name one with {option('target')}, and its picture with "

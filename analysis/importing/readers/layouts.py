@@ -11,8 +11,8 @@ from analysis.importing.options import option
 from analysis.importing.readers import begaze, pygaze, titta, tobii
 from analysis.importing.recording import NO_PICTURE, runs
 from analysis.importing.roles import LABEL_ROLES, NUMBER_ROLES, Layout, both_axes
-from analysis.importing.table_rows import Rows
-from analysis.importing.tables import Table, names_like
+from analysis.importing.table_rows import TableRows
+from analysis.importing.tables import TableFile, names_like
 
 _EYE = "(gaze)?({1}|{2})(eye)?(gaze)?{0}(px)?|(gaze)?{0}({1}|{2})(eye)?(px)?"
 PLAIN = Layout(
@@ -26,7 +26,7 @@ PLAIN = Layout(
 )
 
 
-def _data_viewer(rows: Rows, _table: Table) -> None:
+def _data_viewer(rows: TableRows, _table: TableFile) -> None:
     for name in rows.labels:
         if "." in rows.labels[name].cat.categories:
             rows.set_label(name, rows.labels[name].astype("str").replace(".", ""))
@@ -51,7 +51,7 @@ def _data_viewer(rows: Rows, _table: Table) -> None:
             numbers["until"] = numbers["zero"] + length_ms
 
 
-def _tell_periods_apart(rows: Rows) -> None:
+def _tell_periods_apart(rows: TableRows) -> None:
     """Each interest period of a trial is a viewing of its own, and their label a factor."""
     label = next(iter(names_like(rows.labels, "iplabel")), "")
     if label and label not in rows.given and rows.labels[label].nunique() == 1:
@@ -106,7 +106,7 @@ DATA_VIEWER_SAMPLES = Layout(
 )
 
 
-def _gazepoint(rows: Rows, _table: Table) -> None:
+def _gazepoint(rows: TableRows, _table: TableFile) -> None:
     if "x" in rows.numbers:
         if not {"duration", "id"} <= {*rows.columns}:
             raise rows.reading.refusal("it has no column for 'duration' (FPOGD) or FPOGID: export both too.")
@@ -146,7 +146,7 @@ _ON_SURFACE = "(fixation|gaze)detected(onsurface|inreferenceimage)|onsu?rf"
 _LEAST_CONFIDENCE = 0.6  # Pupil Player's own default
 
 
-def _pupil_labs(rows: Rows, table: Table) -> None:
+def _pupil_labs(rows: TableRows, table: TableFile) -> None:
     numbers, is_core = rows.numbers, bool(table.column("onsu?rf"))
     in_pixels = bool(table.column(".*xpx"))
     rows.reading.coordinates = "image" if in_pixels else "image-fraction-up" if is_core else "image-fraction"
@@ -189,7 +189,7 @@ PUPIL_LABS = Layout(
 )
 
 
-def _imotions(rows: Rows, table: Table) -> None:
+def _imotions(rows: TableRows, table: TableFile) -> None:
     facts = table.facts
     for name, fact in (
         ("participant", "respondentname"),
@@ -215,7 +215,7 @@ def _imotions(rows: Rows, table: Table) -> None:
         rows.keep(is_new, "of other sensors")
 
 
-def _dates_as_milliseconds(cells: pd.DataFrame, table: Table) -> pd.DataFrame:
+def _dates_as_milliseconds(cells: pd.DataFrame, table: TableFile) -> pd.DataFrame:
     """Older versions write the time of day, as in 20200131_235959999."""
     name = table.column("timestamp")
     if not name or not re.fullmatch(r"\d{8}_\d{9}", cells[name].iloc[0]):
@@ -262,7 +262,7 @@ OLDER_IMOTIONS = replace(
 )
 
 
-def _e_prime(rows: Rows, _table: Table) -> None:
+def _e_prime(rows: TableRows, _table: TableFile) -> None:
     for eye in ("left", "right"):
         if rows.has(f"{eye} x"):
             is_lost = rows.matches(f"{eye} validity", "[234]") | rows.matches(f"{eye} is valid", "0")

@@ -17,8 +17,8 @@ from analysis.importing.pictures import PICTURE_SUFFIXES
 from analysis.importing.readers.layouts import PLAIN
 from analysis.importing.roles import LABEL_ROLES, NUMBER_ROLES, mapped
 from analysis.importing.settings import ImportSettings
-from analysis.importing.table_rows import Rows
-from analysis.importing.tables import Table, column_key, names_like, squeezed
+from analysis.importing.table_rows import TableRows
+from analysis.importing.tables import TableFile, column_key, names_like, squeezed
 from analysis.importing.text import MAX_WHOLE_BYTES, read_text, unpacked
 
 MATLAB_MAGIC = b"MATLAB"
@@ -31,7 +31,7 @@ _SHAPE = ".*(box|rect|cent(er|re)|pos|position|resolution).*|(image|img|screen|s
 _MOST_DEPTH = 12
 
 
-def _leave_out_faulty(rows: Rows, _table: Table) -> None:
+def _leave_out_faulty(rows: TableRows, _table: TableFile) -> None:
     if rows.has("fault"):
         count = rows.text["fault"][~rows.matches("fault", "")].nunique()
         rows.reading.notes.append(
@@ -126,15 +126,15 @@ def _as_records(value: Any, is_top: bool = True) -> Any:
     return {name: _as_records(each, False) for name, each in value.items()}
 
 
-def scanpath_table(path: Path, settings: ImportSettings, content: Any) -> Table:
+def scanpath_table(path: Path, settings: ImportSettings, content: Any) -> TableFile:
     """A row for each fixation. A file that holds just one matrix gives that, as a table without a header."""
     matrix = _array(*content.values()) if isinstance(content, dict) and len(content) == 1 else None
     if matrix is not None and matrix.ndim == 2 and matrix.shape[1] > 2:
-        return Table.of_frame(path.name, pd.DataFrame(matrix))
+        return TableFile.of_frame(path.name, pd.DataFrame(matrix))
     given = dict(settings.columns)
     axes = [f"{squeezed(given.get(axis, axis))}|{NUMBER_ROLES[axis].replace(' ', '|')}" for axis in "xy"]
     try:
-        scanpaths = list(_Search(*axes).scanpaths(content, "", {}, 1))
+        scanpaths = list(_ScanpathSearch(*axes).scanpaths(content, "", {}, 1))
     except GazediffError as error:
         raise ScanpathError(f"{path.name}: {error}") from error
     if not scanpaths:
@@ -150,7 +150,7 @@ def scanpath_table(path: Path, settings: ImportSettings, content: Any) -> Table:
     idle += [name for name in frame.filter(regex=r"^index \d+$") if is_named or frame[name].nunique() < 2]
     if "t" in frame and "t" not in mapped(settings, list(frame)).values() and _holds_durations(frame):
         frame = frame.rename(columns={"t": "duration"})
-    return Table.of_frame(path.name, frame.drop(columns=idle))
+    return TableFile.of_frame(path.name, frame.drop(columns=idle))
 
 
 def _with_fixation_lists(path: Path, settings: ImportSettings, scanpaths: list[_Scanpath]) -> list[_Scanpath]:
@@ -264,7 +264,7 @@ def _array(value: Any) -> np.ndarray | None:
 
 
 @dataclass(frozen=True)
-class _Search:
+class _ScanpathSearch:
     """Finds the scanpaths at any depth, by patterns for the names of their x and y."""
 
     x: str

@@ -6,18 +6,18 @@ from analysis._base.errors import GazediffError, listed
 from analysis.importing.options import as_role
 from analysis.importing.roles import mapped
 from analysis.importing.settings import ImportSettings
-from analysis.importing.tables import Table
+from analysis.importing.tables import TableFile
 
 SECTIONS_FILE = "sections.csv"
 _WANTED = ("wearername", "recordingname", "starteventname", "sectionstarttimens", "sectionendtimens")
 
 
-def with_sections(table: Table, path: Path, settings: ImportSettings) -> Table:
+def with_sections(table: TableFile, path: Path, settings: ImportSettings) -> TableFile:
     """Each row gets its section's wearer, start and end."""
     key = table.column("sectionid")
     if not key or not path.with_name(SECTIONS_FILE).is_file():
         return table
-    listing = Table.open(path.with_name(SECTIONS_FILE), ["sectionid", *_WANTED])
+    listing = TableFile.open(path.with_name(SECTIONS_FILE), ["sectionid", *_WANTED])
     if not (own_key := listing.column("sectionid")):
         raise GazediffError(f"{SECTIONS_FILE} has no column 'section id'. Download the export again.")
     sections = listing.read().drop_duplicates(own_key).set_index(own_key)

@@ -9,25 +9,25 @@ import pandas as pd
 
 from analysis.importing.numbers import NUMBER
 from analysis.importing.roles import Layout, both_axes
-from analysis.importing.table_rows import Rows
-from analysis.importing.tables import Table, squeezed
+from analysis.importing.table_rows import TableRows
+from analysis.importing.tables import TableFile, squeezed
 
 
-def _is_tobii_log(table: Table) -> bool:
+def _is_tobii_log(table: TableFile) -> bool:
     """Other programs write the same columns, but in other units."""
     return [*map(squeezed, table.header[:2])] == ["timestamp", "event"] or "pygaze" in str(
         table.preamble
     ).lower()
 
 
-def _without_reports(cells: pd.DataFrame, table: Table) -> pd.DataFrame:
+def _without_reports(cells: pd.DataFrame, table: TableFile) -> pd.DataFrame:
     """Each calibration writes lines of prose between the samples."""
     time, y = cells[table.column("timestamp")], cells[table.column("gazepointy")]
     is_prose = ~time.astype("str").str.fullmatch(NUMBER) & (y == "")
     return cells[~is_prose]
 
 
-def _log(rows: Rows, table: Table) -> None:
+def _log(rows: TableRows, table: TableFile) -> None:
     size = re.fullmatch(r"(\d+)x(\d+)", table.facts.get("displayresolution", ""))
     rows.reading.learn(software="PyGaze", screen_px=size and (int(size[1]), int(size[2])))
     rows.take_messages()
@@ -58,7 +58,7 @@ TOBII = Layout(
 )
 
 
-def _messages_into_columns(cells: pd.DataFrame, table: Table) -> pd.DataFrame:
+def _messages_into_columns(cells: pd.DataFrame, table: TableFile) -> pd.DataFrame:
     """A message's row is MSG, the date, the time and the text, so its time stands one column late."""
     date, time, fix, state = (table.column(name) for name in ("timestamp", "time", "fix", "state"))
     is_message, cells = cells[date] == "MSG", cells.copy()

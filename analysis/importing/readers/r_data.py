@@ -13,7 +13,7 @@ from analysis._base.errors import GazediffError, listed
 from analysis.importing.options import option
 from analysis.importing.roles import NUMBER_ROLES, guessed, mapped
 from analysis.importing.settings import ImportSettings
-from analysis.importing.tables import Table
+from analysis.importing.tables import TableFile
 from analysis.importing.text import first_bytes, unpacked
 
 _WORKSPACE, _SINGLE = (
@@ -27,9 +27,9 @@ def recognises(path: Path) -> bool:
     return bool(_WORKSPACE.match(start) or _SINGLE.match(start))
 
 
-def table_of(path: Path, settings: ImportSettings, is_gaze: bool = True) -> Table:
+def table_of(path: Path, settings: ImportSettings, is_gaze: bool = True) -> TableFile:
     """The file's one data frame or matrix or, of several, the one with positions."""
-    tables = {name: Table.of_frame(path.name, frame) for name, frame in _frames("", _load(path))}
+    tables = {name: TableFile.of_frame(path.name, frame) for name, frame in _frames("", _load(path))}
     if not tables:
         raise GazediffError(
             f"{path.name} holds no data frame or matrix. Save one, with a row for each fixation."
@@ -49,7 +49,7 @@ def table_of(path: Path, settings: ImportSettings, is_gaze: bool = True) -> Tabl
     return tables[candidates[0]]
 
 
-def _has_positions(table: Table, settings: ImportSettings) -> bool:
+def _has_positions(table: TableFile, settings: ImportSettings) -> bool:
     return {"x", "y"} <= {*guessed(table.header, NUMBER_ROLES, mapped(settings, table.header))}
 
 

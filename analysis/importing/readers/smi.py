@@ -12,7 +12,7 @@ from analysis.importing.eyes import eyes_named, preferred_eyes
 from analysis.importing.numbers import MISSING, NUMBER, parse_numbers
 from analysis.importing.recording import Reading, Recording
 from analysis.importing.samples import without_lost
-from analysis.importing.tables import Table
+from analysis.importing.tables import TableFile
 from analysis.importing.timeline import EVENT_COLUMNS, cut, events_of_one_eye, trials_from
 
 EVENTS, SAMPLES = "SMI events", "SMI samples"
@@ -25,11 +25,11 @@ def recognises_events(head: str) -> bool:
     return bool(re.search(r"(?i)table\sheader\sfor\sfixations", head))
 
 
-def recognises_samples(table: Table) -> bool:
+def recognises_samples(table: TableFile) -> bool:
     return bool(table.column("[lrb]porxpx") and "type" in table.header)
 
 
-def _cells(reading: Reading, table: Table, roles: dict[str, str]) -> pd.DataFrame:
+def _cells(reading: Reading, table: TableFile, roles: dict[str, str]) -> pd.DataFrame:
     cells, no_data = table.cells(None, reading.report, ragged=True)
     reading.rows += len(cells) + sum(no_data.values())
     reading.left_out.update(no_data)
@@ -40,7 +40,7 @@ def _cells(reading: Reading, table: Table, roles: dict[str, str]) -> pd.DataFram
 
 def read_events(reading: Reading) -> Recording:
     """Each kind of row has its own columns, but all begin with the fixations' first four."""
-    table = Table.open(reading.path, ["eventtype", "trial", *_EVENT_NUMBERS.values()])
+    table = TableFile.open(reading.path, ["eventtype", "trial", *_EVENT_NUMBERS.values()])
     columns = {table.column(pattern) or "": role for role, pattern in _EVENT_NUMBERS.items()}
     if "" in columns or "trial" not in table.header:
         raise reading.refusal(
@@ -80,7 +80,7 @@ def read_events(reading: Reading) -> Recording:
     return _recording(reading, table, spans, messages, events_of_one_eye(reading, events), None)
 
 
-def read_samples(reading: Reading, table: Table) -> Recording:
+def read_samples(reading: Reading, table: TableFile) -> Recording:
     eyes = [[table.column(f"{eye}por{axis}px") or "" for axis in "xy"] for eye in "lrb"]
     gaze_columns = [name for names in eyes if all(names) for name in names]
     if not gaze_columns or "time" not in table.header:
@@ -128,7 +128,7 @@ def _messages(times_ms: pd.Series, texts: Sequence[str]) -> list[Message]:
 
 def _recording(
     reading: Reading,
-    table: Table,
+    table: TableFile,
     spans_ms: pd.DataFrame,
     messages: Sequence[Message],
     events: pd.DataFrame,

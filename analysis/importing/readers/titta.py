@@ -7,8 +7,8 @@ import numpy as np
 from analysis.importing.numbers import parse_numbers
 from analysis.importing.pictures import PICTURE_SUFFIXES
 from analysis.importing.roles import Layout, both_axes
-from analysis.importing.table_rows import Rows
-from analysis.importing.tables import Table
+from analysis.importing.table_rows import TableRows
+from analysis.importing.tables import TableFile
 from analysis.importing.text import unpacked_name
 
 
@@ -17,7 +17,7 @@ def messages_file(samples: Path) -> Path:
     return samples.with_name(f"{plain.stem}_msg{samples.name.removeprefix(plain.stem)}")
 
 
-def _samples(rows: Rows, _table: Table) -> None:
+def _samples(rows: TableRows, _table: TableFile) -> None:
     path = rows.reading.path
     rows.reading.learn(tracker="Tobii")
     for eye in ("left", "right"):
@@ -26,7 +26,7 @@ def _samples(rows: Rows, _table: Table) -> None:
     if rows.has("message"):
         rows.take_messages()
     elif messages_file(path).is_file():
-        _read_messages(rows, Table.open(messages_file(path), ["systemtimestamp", "msg"]))
+        _read_messages(rows, TableFile.open(messages_file(path), ["systemtimestamp", "msg"]))
     # Cut into trials, the samples are kept as PARTICIPANT/PICTURE.tsv.
     name = unpacked_name(path).stem
     if name.lower().endswith(PICTURE_SUFFIXES) and "stimulus" not in rows.labels:
@@ -34,7 +34,7 @@ def _samples(rows: Rows, _table: Table) -> None:
         rows.reading.own_name = path.resolve().parent.name
 
 
-def _read_messages(rows: Rows, table: Table) -> None:
+def _read_messages(rows: TableRows, table: TableFile) -> None:
     time, text = table.column("systemtimestamp"), table.column("msg")
     if not (time and text and rows.columns["time"] == time):
         raise rows.reading.refusal(

@@ -9,11 +9,11 @@ from analysis._base.arrays import Bools
 from analysis.importing.options import as_role
 from analysis.importing.recording import runs
 from analysis.importing.roles import Layout, both_axes
-from analysis.importing.table_rows import Rows
-from analysis.importing.tables import Table, names_like
+from analysis.importing.table_rows import TableRows
+from analysis.importing.tables import TableFile, names_like
 
 
-def _data_export(rows: Rows, table: Table) -> None:
+def _data_export(rows: TableRows, table: TableFile) -> None:
     _refuse_scene_camera(rows, table)
     _learn_setup(rows, table)
     if "participant" not in rows.labels and (
@@ -39,7 +39,7 @@ def _data_export(rows: Rows, table: Table) -> None:
     _to_one_frame(rows)
 
 
-def _refuse_scene_camera(rows: Rows, table: Table) -> None:
+def _refuse_scene_camera(rows: TableRows, table: TableFile) -> None:
     """Glasses have sensors of motion. Gaze that was mapped onto a snapshot was on no stimulus of its own."""
     snapshots = names_like(table.header, "mapped(fixation|gazedata)x.+")
     is_worn = rows.matches("sensor", "gyro.*|accelerometer|magnetometer").any()
@@ -54,14 +54,14 @@ def _refuse_scene_camera(rows: Rows, table: Table) -> None:
     )
 
 
-def _are_events(rows: Rows) -> Bools:
+def _are_events(rows: TableRows) -> Bools:
     """An event has a row of its own, without gaze. A remark on a sample's row leaves it a sample."""
     if rows.has("gaze x"):
         return ~rows.matches("event", "") & rows.numbers["gaze x"].isna().to_numpy()
     return rows.matches("event", r"\S*(start|end|event|click|press)\S*")
 
 
-def _screen_px(rows: Rows, table: Table) -> tuple[int, int] | None:
+def _screen_px(rows: TableRows, table: TableFile) -> tuple[int, int] | None:
     stated = table.facts.get("screenresolution", "")
     if rows.has("resolution"):
         stated = " ".join(rows.text["resolution"].cat.categories)
@@ -75,7 +75,7 @@ def _screen_px(rows: Rows, table: Table) -> tuple[int, int] | None:
     return None
 
 
-def _learn_setup(rows: Rows, table: Table) -> None:
+def _learn_setup(rows: TableRows, table: TableFile) -> None:
     numbers, text = rows.numbers, rows.text
     rows.reading.learn(tracker="Tobii", screen_px=_screen_px(rows, table))
     for role, program in (("version", "Pro Lab"), ("studio version", "Studio")):
@@ -86,7 +86,7 @@ def _learn_setup(rows: Rows, table: Table) -> None:
         rows.reading.learn(**{f"{kind}_error_deg": round(float(each_recording.mean()), 3)})
 
 
-def _to_one_frame(rows: Rows) -> None:
+def _to_one_frame(rows: TableRows) -> None:
     """Fixations and samples on the screen, if the picture's place there is known. Otherwise on the picture."""
     numbers = rows.numbers
 
@@ -159,7 +159,7 @@ DATA_EXPORT = Layout(
 )
 
 
-def _metrics(rows: Rows, _table: Table) -> None:
+def _metrics(rows: TableRows, _table: TableFile) -> None:
     is_whole = rows.matches("times of interest", "entire recording")
     if not is_whole.all():
         rows.keep(~is_whole, "of the entire recording, which the other times of interest repeat")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-from analysis.importing.roi_files.drawn import Drawn, Found, label_of, no_area, reading
+from analysis.importing.roi_files.drawn import DrawnRoi, Found, label_of, no_area, reading
 from analysis.importing.roi_files.timing import Keyframe, from_keyframes
 from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Shape
 
@@ -16,7 +16,7 @@ def read(root: Element, source: str) -> Found:
     for number, entry in enumerate(root.findall("DynamicAOI"), 1):
         place = f"{source}, AOI {number}"
         # BeGaze's stimulus is often a shot of the whole screen.
-        aoi = Drawn(place, None, label_of(entry.findtext("Name")), "", "either")
+        aoi = DrawnRoi(place, None, label_of(entry.findtext("Name")), "", "either")
         with reading(place, _TOOL):
             if not _is_true(entry, "Enabled"):
                 yield replace(aoi, shape="is switched off")

@@ -13,7 +13,7 @@ ALLOWED = {"coordinates": ("image", "screen"), "background": ("black", "white")}
 
 
 @dataclass(frozen=True)
-class Choices:
+class RoiFileChoices:
     """`read_rois` describes each."""
 
     columns: Mapping[str, str | int] = field(default_factory=dict)

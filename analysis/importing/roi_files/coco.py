@@ -7,7 +7,7 @@ import numpy as np
 from analysis._base.arrays import Bools
 from analysis._base.errors import GazediffError
 from analysis.importing.pictures import MAX_PICTURE_PIXELS
-from analysis.importing.roi_files.drawn import Drawn, Found, frame_of, id_of, label_of, reading
+from analysis.importing.roi_files.drawn import DrawnRoi, Found, frame_of, id_of, label_of, reading
 from analysis.importing.roi_files.tracing import polygons_of
 from analysis.study.rois.shapes import Polygon, Rectangle, Shape
 
@@ -41,7 +41,7 @@ def read(content: dict[str, Any], source: str) -> Found:
             else:
                 shapes = _polygons_or_box(entry)
             for shape in shapes:
-                yield Drawn(place, str(image["file_name"]), name, shape, frame)
+                yield DrawnRoi(place, str(image["file_name"]), name, shape, frame)
 
 
 def _polygons_or_box(entry: dict[str, Any]) -> list[Shape | str]:

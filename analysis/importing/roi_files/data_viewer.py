@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from analysis.importing.readers.interest_areas import Area, areas_in
-from analysis.importing.roi_files.drawn import ALWAYS, Drawn, Period
+from analysis.importing.roi_files.drawn import ALWAYS, DrawnRoi, PeriodMs
 from analysis.importing.roi_files.timing import MOVES, SLACK_MS
 
 
-def read(text: str, source: str) -> Iterator[Drawn]:
+def read(text: str, source: str) -> Iterator[DrawnRoi]:
     """An area that moves has a line for each of its places, all with its number and label."""
     areas = areas_in(text, source)
     display_starts_ms = sorted({-area.offsets_ms[0] for area in areas if len(area.offsets_ms) == 1})
@@ -19,15 +19,15 @@ def read(text: str, source: str) -> Iterator[Drawn]:
     for lines in lines_of.values():
         first = lines[0]
         if any(area.shape != first.shape for area in lines):
-            yield Drawn(first.place, None, first.name, MOVES, "screen")
+            yield DrawnRoi(first.place, None, first.name, MOVES, "screen")
             continue
         for area in lines:
-            yield Drawn(
+            yield DrawnRoi(
                 first.place, None, area.name, area.shape, "screen", _shown_ms(area, display_starts_ms)
             )
 
 
-def _shown_ms(area: Area, display_starts_ms: list[float]) -> Period:
+def _shown_ms(area: Area, display_starts_ms: list[float]) -> PeriodMs:
     """Offsets say how long ago something was, so later times are negative. Some scripts leave out the sign."""
     match area.offsets_ms:
         case (start_ms, end_ms):

@@ -11,34 +11,34 @@ from analysis.study.rois.shapes import Shape
 
 AREALESS_TYPES = ("point", "points", "line", "linestrip", "polyline")
 
-Size = tuple[float, float]
+CanvasSize = tuple[float, float]
 # Whose pixels a shape is in: the image's, the screen's, or a picture's of a stated size. Where the file is silent,
 # "unsaid" is the image's by custom, and "either" has no custom.
-Frame = Literal["image", "screen", "unsaid", "either"] | Size
-Period = tuple[float, float]  # start and end, in ms from the picture's onset
-ALWAYS: Period = (0, math.inf)
+CoordinateFrame = Literal["image", "screen", "unsaid", "either"] | CanvasSize
+PeriodMs = tuple[float, float]  # start and end, in ms from the picture's onset
+ALWAYS: PeriodMs = (0, math.inf)
 
 
 @dataclass(frozen=True)
-class Drawn:
+class DrawnRoi:
     place: str  # where in the file, for messages
     image: str | None  # as the file spells it; None where it names none
     name: str | None  # None where it has no label
     shape: Shape | str  # or why it can be no ROI, as in "is a point"
-    frame: Frame = "image"
-    shown_ms: Period = ALWAYS
+    frame: CoordinateFrame = "image"
+    shown_ms: PeriodMs = ALWAYS
     where: tuple[tuple[str, str], ...] = ()  # this and the next are those of `Roi`
     contents: str = ""
 
 
-Found = Iterator[Drawn | str]  # Text is a note for the user.
+Found = Iterator[DrawnRoi | str]  # Text is a note for the user.
 
 
 def label_of(value: Any) -> str | None:
     return None if value is None else str(value).strip() or None
 
 
-def frame_of(width: Any, height: Any) -> Frame:
+def frame_of(width: Any, height: Any) -> CoordinateFrame:
     """Tools write 0 or nothing for a size that they do not know."""
     size_px = float(width or 0), float(height or 0)
     return size_px if size_px[0] > 0 and size_px[1] > 0 else "image"

@@ -10,8 +10,8 @@ from analysis._base.progress import Progress, Reporter
 from analysis._base.words import counted, joined, natural_order
 from analysis.importing.pictures import is_picture
 from analysis.importing.roi_files import mask_names, masks
-from analysis.importing.roi_files.choices import Choices
-from analysis.importing.roi_files.drawn import Drawn, Found
+from analysis.importing.roi_files.choices import RoiFileChoices
+from analysis.importing.roi_files.drawn import DrawnRoi, Found
 from analysis.importing.roi_files.formats import MAX_ROI_FILE_BYTES, SUFFIXES_OF_SHAPES, found_in
 from analysis.importing.roi_files.images import Images
 from analysis.importing.roi_files.mask_names import MaskName, Names
@@ -41,7 +41,7 @@ def read(
     source: str,
     images: Images,
     is_image_given: bool,
-    choices: Choices,
+    choices: RoiFileChoices,
     report: Reporter,
 ) -> Found:
     pictures = [path for path in files if is_picture(unpacked_name(path))]
@@ -86,20 +86,20 @@ def _shown(paths: Sequence[Path], most: int) -> str:
     return listed(map(_short, paths), most)
 
 
-def _from_files_of_shapes(names: Names, images: Images, choices: Choices, report: Reporter) -> Found:
+def _from_files_of_shapes(names: Names, images: Images, choices: RoiFileChoices, report: Reporter) -> Found:
     for done, (path, name) in enumerate(names.items()):
         report(Progress("Reading ROIs", done, len(names)))
         with unpacked(path, MAX_ROI_FILE_BYTES) as file:
             found = list(found_in(file, "", choices))
         namesake = images.find(name.image) if name.image else images.in_stem(file.stem)[0]
         images.require_agreement(
-            {each.image for each in found if isinstance(each, Drawn)}, namesake, file.name
+            {each.image for each in found if isinstance(each, DrawnRoi)}, namesake, file.name
         )
         for each in found:
             yield each if isinstance(each, str) else replace(each, image=each.image or namesake or file.stem)
 
 
-def _from_masks(names: Names, source: str, choices: Choices, report: Reporter) -> Found:
+def _from_masks(names: Names, source: str, choices: RoiFileChoices, report: Reporter) -> Found:
     if not choices.file_names:  # A pattern's * may well stand for the parts of one ROI.
         _require_one_each(names)
     traced = {}

@@ -17,8 +17,8 @@ from analysis.importing.roi_files import (
     tobii_studio,
     via,
 )
-from analysis.importing.roi_files.choices import Choices
-from analysis.importing.roi_files.drawn import Drawn, Found
+from analysis.importing.roi_files.choices import RoiFileChoices
+from analysis.importing.roi_files.drawn import DrawnRoi, Found
 from analysis.importing.rows import is_binary_table
 from analysis.importing.text import read_text, unpacked_name
 from analysis.study.rois.entries import parsed_json, rois_from_json
@@ -32,7 +32,7 @@ def may_be_table(path: Path) -> bool:
     return path.is_file() and not is_picture(plain) and plain.suffix.lower() not in SUFFIXES_OF_SHAPES
 
 
-def found_in(path: Path, mask_name: str, choices: Choices) -> Found:
+def found_in(path: Path, mask_name: str, choices: RoiFileChoices) -> Found:
     """Every shape of the file. A mask has no labels of its own, and gets `mask_name`."""
     if choices.columns:
         return _from_mapped_table(path, choices)
@@ -63,7 +63,7 @@ def found_in(path: Path, mask_name: str, choices: Choices) -> Found:
     raise table.not_recognised(path, choices)
 
 
-def _from_mapped_table(path: Path, choices: Choices) -> Found:
+def _from_mapped_table(path: Path, choices: RoiFileChoices) -> Found:
     if not table.recognises(path, choices):
         raise table.not_recognised(path, choices)
     return table.read(path, choices)
@@ -89,6 +89,6 @@ def _from_json(text: str, source: str) -> Found:
         if isinstance(content, dict) and tool.recognises(content):
             return tool.read(content, source)
     return (
-        Drawn(source, roi.stimulus, roi.name, roi.shape, where=roi.where, contents=roi.contents)
+        DrawnRoi(source, roi.stimulus, roi.name, roi.shape, where=roi.where, contents=roi.contents)
         for roi in rois_from_json(text, source)
     )

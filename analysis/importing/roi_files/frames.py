@@ -4,7 +4,7 @@ import numpy as np
 
 from analysis._base.errors import GazediffError
 from analysis.importing.readers.interest_areas import from_screen, place_on_screen
-from analysis.importing.roi_files.drawn import Frame
+from analysis.importing.roi_files.drawn import CoordinateFrame
 from analysis.importing.roi_files.options import option
 from analysis.study.model import Stimulus
 from analysis.study.rois.shapes import Shape
@@ -16,7 +16,9 @@ def fills_screen(stimulus: Stimulus) -> bool:
     return not corner_px.any() and np.array_equal(shown_px, (stimulus.width_px, stimulus.height_px))
 
 
-def on_image(shape: Shape, frame: Frame, stimulus: Stimulus, may_be_screen: bool) -> tuple[Shape, str]:
+def on_image(
+    shape: Shape, frame: CoordinateFrame, stimulus: Stimulus, may_be_screen: bool
+) -> tuple[Shape, str]:
     """The shape in the image's pixels, and what the user should know of the change."""
     if frame == "screen" and not stimulus.on_screen_px:
         return (

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from analysis.importing.pictures import opened_picture
-from analysis.importing.roi_files.drawn import Drawn, Found, frame_of, label_of, no_area, reading
+from analysis.importing.roi_files.drawn import DrawnRoi, Found, frame_of, label_of, no_area, reading
 from analysis.importing.roi_files.tracing import polygons_of
 from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Shape
 
@@ -32,7 +32,7 @@ def read(content: dict[str, Any], source: str) -> Found:
         place = f"{source}, shape {number}"
         with reading(place, _TOOL):
             for shape in _shapes(entry, place):
-                yield Drawn(place, image, label_of(entry.get("label")), shape, frame)
+                yield DrawnRoi(place, image, label_of(entry.get("label")), shape, frame)
 
 
 def _shapes(entry: dict[str, Any], place: str) -> list[Shape | str]:
@@ -62,7 +62,7 @@ def read_xml(root: ElementTree.Element, source: str) -> Found:
         place = f"{source}, object {number}"
         with reading(place, _TOOL):
             for shape in _xml_shapes(entry):
-                yield Drawn(place, image, label_of(entry.findtext("name")), shape, frame)
+                yield DrawnRoi(place, image, label_of(entry.findtext("name")), shape, frame)
 
 
 def _xml_shapes(entry: ElementTree.Element) -> list[Shape | str]:

@@ -12,7 +12,7 @@ from analysis.importing.pictures import opened_picture
 from analysis.importing.roi_files import colours
 from analysis.importing.roi_files.choices import Background
 from analysis.importing.roi_files.colours import BLACK, CLEAR, WHITE
-from analysis.importing.roi_files.drawn import Drawn, Found, Size
+from analysis.importing.roi_files.drawn import CanvasSize, DrawnRoi, Found
 from analysis.importing.roi_files.options import option
 from analysis.importing.roi_files.tracing import polygons_of, require_smooth
 from analysis.importing.text import first_bytes
@@ -25,12 +25,12 @@ _DEEP_WHITE = 65_535
 @dataclass(frozen=True)
 class Mask:
     shapes: dict[str, list[Shape | str]]  # by label: a value, or a colour such as #ff0000
-    size_px: Size
+    size_px: CanvasSize
     notes: list[str]
 
-    def drawn(self, place: str, image: str | None, name: str, has_labels: bool) -> list[Drawn]:
+    def drawn(self, place: str, image: str | None, name: str, has_labels: bool) -> list[DrawnRoi]:
         return [
-            Drawn(place, image, f"{name} {label}" if has_labels else name, shape, self.size_px)
+            DrawnRoi(place, image, f"{name} {label}" if has_labels else name, shape, self.size_px)
             for label, shapes in self.shapes.items()
             for shape in shapes
         ]

@@ -10,8 +10,8 @@ import numpy as np
 
 from analysis._base.errors import GazediffError, listed
 from analysis._base.words import counted
-from analysis.importing.roi_files.choices import Choices, Coordinates
-from analysis.importing.roi_files.drawn import ALWAYS, Drawn
+from analysis.importing.roi_files.choices import Coordinates, RoiFileChoices
+from analysis.importing.roi_files.drawn import ALWAYS, DrawnRoi
 from analysis.importing.roi_files.frames import fills_screen, on_image, seem_on_screen
 from analysis.importing.roi_files.options import option
 from analysis.importing.roi_files.timing import for_whole_trials, trial_lengths_ms
@@ -39,7 +39,7 @@ class _LeftOutError(GazediffError):
 
 
 def placed(
-    drawn: list[Drawn], homes: dict[str | None, str], study: Study, source: str, choices: Choices
+    drawn: list[DrawnRoi], homes: dict[str | None, str], study: Study, source: str, choices: RoiFileChoices
 ) -> RoiFile:
     """`homes` has the study's name for each of the file's images that it has."""
     notes = _lacking_images([each for each in drawn if each.image not in homes], homes, study, source)
@@ -86,7 +86,7 @@ def _picture(study: Study, name: str) -> Stimulus:
 
 
 def _lacking_images(
-    strays: list[Drawn], homes: dict[str | None, str], study: Study, source: str
+    strays: list[DrawnRoi], homes: dict[str | None, str], study: Study, source: str
 ) -> list[str]:
     if not homes:
         raise GazediffError(
@@ -102,12 +102,12 @@ def _lacking_images(
     ]
 
 
-def describe(drawn: Drawn) -> str:
+def describe(drawn: DrawnRoi) -> str:
     name = f"ROI '{drawn.name[:80]}'" if drawn.name else "A shape"
     return f"{name} on image '{str(drawn.image)[:80]}'"
 
 
-def _require_known_frame(drawn: list[Drawn], study: Study, source: str) -> None:
+def _require_known_frame(drawn: list[DrawnRoi], study: Study, source: str) -> None:
     cure = (
         f"Say which they are in, with {option('coordinates', 'screen')} or {option('coordinates', 'image')}."
     )
@@ -129,7 +129,7 @@ def _require_known_frame(drawn: list[Drawn], study: Study, source: str) -> None:
             )
 
 
-def _numbered_names(drawn: list[Drawn]) -> dict[str, str]:
+def _numbered_names(drawn: list[DrawnRoi]) -> dict[str, str]:
     """For the place of each shape without a label, a name that is new to its image."""
     taken = {(each.image, each.name) for each in drawn}
     counts = Counter[object]()
@@ -144,7 +144,7 @@ def _numbered_names(drawn: list[Drawn]) -> dict[str, str]:
     return given
 
 
-def _checked(drawn: Drawn, stimulus: Stimulus, said: Coordinates | None) -> tuple[Roi, str]:
+def _checked(drawn: DrawnRoi, stimulus: Stimulus, said: Coordinates | None) -> tuple[Roi, str]:
     """The ROI, and how it was made to fit the image."""
     if isinstance(drawn.shape, str):
         raise _LeftOutError(f"{describe(drawn)} {drawn.shape}.")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from analysis.importing.roi_files.drawn import Drawn, Found, frame_of, label_of, reading
+from analysis.importing.roi_files.drawn import DrawnRoi, Found, frame_of, label_of, reading
 from analysis.importing.roi_files.timing import Keyframe, from_keyframes
 from analysis.study.rois.shapes import Polygon
 
@@ -21,7 +21,7 @@ def read(content: dict[str, Any], source: str) -> Found:
     for number, entry in enumerate(entries, 1):
         place = f"{source}, AOI {number}"
         with reading(place, _TOOL):
-            aoi = Drawn(place, None, label_of(entry["Name"]), "", frame)
+            aoi = DrawnRoi(place, None, label_of(entry["Name"]), "", frame)
             yield from from_keyframes(aoi, [_keyframe(each) for each in entry["KeyFrames"]])
 
 

@@ -9,8 +9,8 @@ from analysis._base.errors import GazediffError, listed
 from analysis._base.progress import Reporter, progress_bar
 from analysis._base.words import joined
 from analysis.importing.roi_files import folder
-from analysis.importing.roi_files.choices import Background, Choices, Coordinates
-from analysis.importing.roi_files.drawn import Drawn
+from analysis.importing.roi_files.choices import Background, Coordinates, RoiFileChoices
+from analysis.importing.roi_files.drawn import DrawnRoi
 from analysis.importing.roi_files.formats import MAX_ROI_FILE_BYTES, found_in
 from analysis.importing.roi_files.images import Images
 from analysis.importing.roi_files.options import option
@@ -51,7 +51,7 @@ def read_rois(
     background: the colour outside a mask's ROIs, "black" or "white".
     ignore_times: count an AOI that is shown for part of a trial for all of it.
     """
-    choices = Choices(dict(columns or {}), file_names, coordinates, background, ignore_times, study)
+    choices = RoiFileChoices(dict(columns or {}), file_names, coordinates, background, ignore_times, study)
     path, images = Path(path).absolute(), Images(study.stimuli)
     if stimulus and stimulus != EVERY_IMAGE:
         stimulus = study.stimulus(images.find(stimulus) or stimulus).name
@@ -67,7 +67,7 @@ def read_rois(
             mask_name = (rest or "mask") if stimulus in (None, EVERY_IMAGE, namesake) else file.stem
             found = list(found_in(file, mask_name, choices))
     notes = [each for each in found if isinstance(each, str)]
-    drawn = [each for each in found if isinstance(each, Drawn)]
+    drawn = [each for each in found if isinstance(each, DrawnRoi)]
     if not drawn:
         raise GazediffError(" ".join([f"{source} holds no ROI.", *notes[:1]]))
 
@@ -98,7 +98,9 @@ def read_rois(
     return _in_one_spelling(RoiFile(read.rois, (*notes, *read.notes)), study, source)
 
 
-def _by_trial(drawn: list[Drawn], usual_image: str, study: Study, source: str, choices: Choices) -> RoiFile:
+def _by_trial(
+    drawn: list[DrawnRoi], usual_image: str, study: Study, source: str, choices: RoiFileChoices
+) -> RoiFile:
     drawn, notes = in_the_studys_words(drawn, study, source)
     homes = Images(study.stimuli).matched(
         {each.image or EVERY_IMAGE for each in drawn} - {EVERY_IMAGE}, source
@@ -114,7 +116,7 @@ def _by_trial(drawn: list[Drawn], usual_image: str, study: Study, source: str, c
 
 
 def _on_every_image(
-    drawn: list[Drawn], namesake: str | None, study: Study, source: str, choices: Choices
+    drawn: list[DrawnRoi], namesake: str | None, study: Study, source: str, choices: RoiFileChoices
 ) -> RoiFile:
     named = list(dict.fromkeys(each.image for each in drawn if each.image not in (None, EVERY_IMAGE)))
     if len(named) > 1:
@@ -135,7 +137,7 @@ def _on_every_image(
 
 
 def _template_with_exceptions(
-    drawn: list[Drawn], namesake: str | None, study: Study, source: str, choices: Choices
+    drawn: list[DrawnRoi], namesake: str | None, study: Study, source: str, choices: RoiFileChoices
 ) -> RoiFile:
     """An image's own ROI takes a copy's place."""
     copies = _on_every_image(

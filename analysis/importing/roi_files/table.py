@@ -11,8 +11,16 @@ import pandas as pd
 
 from analysis._base.errors import GazediffError, listed
 from analysis.importing.numbers import parse_numbers
-from analysis.importing.roi_files.choices import Choices
-from analysis.importing.roi_files.drawn import AREALESS_TYPES, Drawn, Found, Frame, Period, frame_of, no_area
+from analysis.importing.roi_files.choices import RoiFileChoices
+from analysis.importing.roi_files.drawn import (
+    AREALESS_TYPES,
+    CoordinateFrame,
+    DrawnRoi,
+    Found,
+    PeriodMs,
+    frame_of,
+    no_area,
+)
 from analysis.importing.roi_files.options import as_role
 from analysis.importing.roi_files.table_columns import (
     EDGES,
@@ -47,12 +55,12 @@ _KINDS: dict[str, type[Shape]] = {
 }
 
 
-def recognises(path: Path, choices: Choices) -> bool:
+def recognises(path: Path, choices: RoiFileChoices) -> bool:
     roles = columns_of(opened(path, choices.columns), choices.columns).keys()
     return "points" in roles or bool(corner_roles(roles)) or any(roles >= {*each} for each in LAYOUTS)
 
 
-def not_recognised(path: Path, choices: Choices) -> GazediffError:
+def not_recognised(path: Path, choices: RoiFileChoices) -> GazediffError:
     table = opened(path, choices.columns)
     roles = columns_of(table, choices.columns)
     nearest = max(LAYOUTS, key=lambda layout: len(roles.keys() & layout))
@@ -65,7 +73,7 @@ def not_recognised(path: Path, choices: Choices) -> GazediffError:
     )
 
 
-def read(path: Path, choices: Choices) -> Found:
+def read(path: Path, choices: RoiFileChoices) -> Found:
     file = opened(path, choices.columns)
     all_cells, columns = file.read(), columns_of(file, choices.columns)
     # Data Viewer's reports have IA_LEFT and so on, and all of each trial's variables, which choose nothing.
@@ -88,7 +96,7 @@ def read(path: Path, choices: Choices) -> Found:
     _require_pixels(table, columns, path.name)
     occasions = occasions_in(unused) + times[:1]
     differs_with = _changing(all_cells, columns, occasions, is_report)
-    usual: Frame = "screen" if is_report else "image" if "rx" in columns else "unsaid"
+    usual: CoordinateFrame = "screen" if is_report else "image" if "rx" in columns else "unsaid"
     for line, cells_of_row in table.to_dict("index").items():
         place = f"{path.name}, line {line}"
         row = {role: value for role, value in cells_of_row.items() if not pd.isna(value)}
@@ -106,7 +114,7 @@ def read(path: Path, choices: Choices) -> Found:
             if image is None:
                 shape += f". If the rows are of several images, name that column with {as_role('stimulus')}"
         frame, contents = _frame(row, place) or usual, row.get("slot_contents", "")
-        yield Drawn(place, image, name, shape, frame, _shown_ms(row, columns), where, contents)
+        yield DrawnRoi(place, image, name, shape, frame, _shown_ms(row, columns), where, contents)
 
 
 def _changing(
@@ -136,7 +144,7 @@ def _distinct(values: pd.Series, *groups: pd.Series) -> pd.Series:
     return values.groupby(list(groups)).transform("nunique")
 
 
-def _shown_ms(row: dict[str, Any], columns: dict[str, str]) -> Period:
+def _shown_ms(row: dict[str, Any], columns: dict[str, str]) -> PeriodMs:
     times_ms = {
         role: row[role] * (1_000 if is_in_seconds(columns[role]) else 1) for role in TIMES if role in row
     }
@@ -152,7 +160,7 @@ def _require_pixels(table: pd.DataFrame, columns: dict[str, str], source: str) -
         raise GazediffError(f"{source} has each top greater than its bottom, as if y ran upwards. {cure}")
 
 
-def _frame(row: dict[str, Any], place: str) -> Frame | None:
+def _frame(row: dict[str, Any], place: str) -> CoordinateFrame | None:
     """None where the row does not say."""
     said = row.get("coordinates", "").lower()
     if said not in ("", "image", "screen"):
@@ -166,7 +174,7 @@ def _frame(row: dict[str, Any], place: str) -> Frame | None:
     return said or None
 
 
-def _frame_beside_edges(row: dict[str, Any], place: str) -> Frame | None:
+def _frame_beside_edges(row: dict[str, Any], place: str) -> CoordinateFrame | None:
     """Beside all four edges, a size is the box's own or, as detection data sets have it, its picture's."""
     width, height = row["width"], row["height"]
     box_width, box_height = abs(row["right"] - row["left"]), abs(row["bottom"] - row["top"])

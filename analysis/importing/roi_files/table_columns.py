@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from analysis._base.errors import GazediffError, listed
-from analysis.importing.tables import Table, column_key, squeezed
+from analysis.importing.tables import TableFile, column_key, squeezed
 from analysis.study.rois.entries import BOX_NUMBERS
 from analysis.study.rois.shapes import Ellipse, Rectangle
 
@@ -87,13 +87,13 @@ _OTHER_NAMES = {"image": "stimulus", "aoi": "roi", "name": "roi", "angle": "angl
 Mapped = Mapping[str, str | int]  # from a role to its column's name or number
 
 
-def opened(path: Path, mapped: Mapped) -> Table:
-    return Table.open(
+def opened(path: Path, mapped: Mapped) -> TableFile:
+    return TableFile.open(
         path, [*_KNOWN, *(squeezed(str(name)) for name in mapped.values() if not str(name).isdecimal())]
     )
 
 
-def columns_of(table: Table, mapped: Mapped) -> dict[str, str]:
+def columns_of(table: TableFile, mapped: Mapped) -> dict[str, str]:
     """Each role's column. A polygon's corners come in their order, as x1, y1, x2 and so on."""
     given = {_role(role): _column(table, str(name)) for role, name in mapped.items()}
     if len({*given.values()}) < len(mapped):
@@ -132,7 +132,7 @@ def _role(given: str) -> str:
     return role
 
 
-def _column(table: Table, name: str) -> str:
+def _column(table: TableFile, name: str) -> str:
     if column_key(name) in table.header:
         return column_key(name)
     if name.isdecimal() and 1 <= int(name) <= len(table.header) and table.header[int(name) - 1]:

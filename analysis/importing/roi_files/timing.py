@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from analysis._base.errors import listed
-from analysis.importing.roi_files.drawn import ALWAYS, Drawn, Period
+from analysis.importing.roi_files.drawn import ALWAYS, DrawnRoi, PeriodMs
 from analysis.importing.roi_files.options import option
 from analysis.study.model import Study
 from analysis.study.rois.shapes import EVERY_IMAGE, Shape
@@ -27,7 +27,7 @@ class Keyframe:
     shape: Shape | str
 
 
-def from_keyframes(aoi: Drawn, keyframes: Sequence[Keyframe]) -> list[Drawn]:
+def from_keyframes(aoi: DrawnRoi, keyframes: Sequence[Keyframe]) -> list[DrawnRoi]:
     """The AOI once for each period in which it is active. Before its first keyframe it is not."""
     keyframes = sorted(keyframes, key=lambda each: each.time_ms)
     periods, shapes = [], set()
@@ -60,8 +60,8 @@ def trial_lengths_ms(study: Study) -> dict[str, float]:
 
 
 def for_whole_trials(
-    drawn: Sequence[Drawn], lengths_ms: Mapping[str, float], source: str
-) -> tuple[list[Drawn], list[str]]:
+    drawn: Sequence[DrawnRoi], lengths_ms: Mapping[str, float], source: str
+) -> tuple[list[DrawnRoi], list[str]]:
     """Each shape once. One that is absent for part of its image's trials gets that reason. Also notes."""
     alike = defaultdict(list)
     latest_ms = defaultdict[str | None, float](float)  # Where the gaze has no times, the file's own must do.
@@ -90,9 +90,9 @@ def for_whole_trials(
     ]
 
 
-def _joined(periods: list[Period]) -> list[Period]:
+def _joined(periods: list[PeriodMs]) -> list[PeriodMs]:
     """Periods that touch become one."""
-    joined: list[Period] = []
+    joined: list[PeriodMs] = []
     for start_ms, end_ms in sorted(periods):
         if joined and start_ms <= joined[-1][1] + SLACK_MS:
             joined[-1] = joined[-1][0], max(joined[-1][1], end_ms)
@@ -101,7 +101,7 @@ def _joined(periods: list[Period]) -> list[Period]:
     return joined
 
 
-def _only_for_a_part(periods: list[Period]) -> str:
+def _only_for_a_part(periods: list[PeriodMs]) -> str:
     start_ms, end_ms = periods[0]
     when = f"from {start_ms:.0f} ms on" if end_ms == math.inf else f"from {start_ms:.0f} to {end_ms:.0f} ms"
     again = ", and again later" if len(periods) > 1 else ""

@@ -2,7 +2,7 @@
 
 import re
 
-from analysis.importing.roi_files.drawn import Drawn, Found, label_of, reading
+from analysis.importing.roi_files.drawn import DrawnRoi, Found, label_of, reading
 from analysis.importing.roi_files.timing import Keyframe, from_keyframes
 from analysis.study.rois.shapes import Polygon
 
@@ -30,7 +30,7 @@ def read_keyframes(text: str, source: str) -> Found:
         counts = _COUNT.findall(block)
         with reading(place, _TOOL):
             keyframes = [_keyframe(each, counts) for each in _KEYFRAME.split(block)[1:] or [f"0:0:0{block}"]]
-        yield from from_keyframes(Drawn(place, None, label_of(name), ""), keyframes)
+        yield from from_keyframes(DrawnRoi(place, None, label_of(name), ""), keyframes)
 
 
 def _keyframe(text: str, stated_counts: list[str]) -> Keyframe:
@@ -65,4 +65,4 @@ def read_lines(text: str, source: str) -> Found:
         with reading(place, _TOOL):
             if not points or not all(re.fullmatch(_POINT, point) for point in points):
                 raise ValueError(f"'{line[:60]}' is not a name and x,y pairs")
-            yield Drawn(place, None, label_of(name), Polygon.through([each.split(",") for each in points]))
+            yield DrawnRoi(place, None, label_of(name), Polygon.through([each.split(",") for each in points]))

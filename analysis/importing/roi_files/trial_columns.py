@@ -8,7 +8,7 @@ import pandas as pd
 
 from analysis._base.errors import GazediffError, listed
 from analysis._base.words import counted
-from analysis.importing.roi_files.drawn import Drawn
+from analysis.importing.roi_files.drawn import DrawnRoi
 from analysis.importing.roi_files.options import as_role
 from analysis.importing.roi_files.table_columns import WHERE
 from analysis.importing.spelling import plainly
@@ -82,7 +82,9 @@ def _swaps_names(cells: pd.DataFrame, columns: Mapping[str, str], name: str) -> 
     return bool(is_told_apart and places[places.map(len) > 1].duplicated().any())
 
 
-def in_the_studys_words(drawn: Sequence[Drawn], study: Study, source: str) -> tuple[list[Drawn], list[str]]:
+def in_the_studys_words(
+    drawn: Sequence[DrawnRoi], study: Study, source: str
+) -> tuple[list[DrawnRoi], list[str]]:
     """With each value as the study spells it. Also notes on the rows that are left out."""
     spellings: dict[tuple[str, str], str | None] = {}
     places = {pair: each.place for each in reversed(drawn) for pair in each.where}
@@ -112,7 +114,7 @@ def in_the_studys_words(drawn: Sequence[Drawn], study: Study, source: str) -> tu
     return kept, [f"{lack} Left out: {counted(len(drawn) - len(kept), 'shape')}."]
 
 
-def on_their_images(drawn: Sequence[Drawn], study: Study) -> list[Drawn]:
+def on_their_images(drawn: Sequence[DrawnRoi], study: Study) -> list[DrawnRoi]:
     """Where pictures differ in size or place, a shape for every image goes on each that has one of its trials."""
     pictures = study.stimuli.values()
     kinds = {(each.width_px, each.height_px, each.on_screen_px) for each in pictures}

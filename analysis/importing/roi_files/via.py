@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from analysis._base.errors import listed
-from analysis.importing.roi_files.drawn import Drawn, Found, id_of, label_of, no_area, reading
-from analysis.importing.tables import Table, squeezed
+from analysis.importing.roi_files.drawn import DrawnRoi, Found, id_of, label_of, no_area, reading
+from analysis.importing.tables import TableFile, squeezed
 from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Shape
 
 _TOOL = "VIA"
@@ -51,7 +51,7 @@ def _named(regions: list[_Region], source: str) -> Found:
     if others := [key for key in used if key != chosen]:
         yield f"{source}: names come from the attribute '{chosen[:80]}', and not from {listed(others)}."
     for region in regions:
-        yield Drawn(region.place, str(region.image), region.labels.get(chosen), region.shape)
+        yield DrawnRoi(region.place, str(region.image), region.labels.get(chosen), region.shape)
 
 
 def _label(value: Any, options: dict[str, str]) -> str:
@@ -87,12 +87,12 @@ def _regions(content: dict[str, Any], source: str) -> Iterator[_Region]:
 
 
 def is_table(path: Path) -> bool:
-    return bool(Table.open(path, _COLUMNS).column("regionshapeattributes"))
+    return bool(TableFile.open(path, _COLUMNS).column("regionshapeattributes"))
 
 
 def read_table(path: Path) -> Found:
     regions = []
-    for line, row in Table.open(path, _COLUMNS).read().rename(columns=squeezed).iterrows():
+    for line, row in TableFile.open(path, _COLUMNS).read().rename(columns=squeezed).iterrows():
         place = f"{path.name}, line {line}"
         with reading(place, _TOOL):
             # An image without regions has a row too.

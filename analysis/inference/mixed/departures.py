@@ -5,7 +5,7 @@ import numpy as np
 from analysis._base.arrays import Floats
 from analysis.inference.mixed.likelihood import Solution
 from analysis.inference.mixed.predictors import Weights
-from analysis.inference.mixed.random import Units
+from analysis.inference.mixed.random import RandomFactor
 
 
 class Departures:
@@ -19,7 +19,7 @@ class Departures:
     `variance` is c' h_i: that of the unit's own estimate about the population's value.
     """
 
-    def __init__(self, units: Units, solution: Solution) -> None:
+    def __init__(self, units: RandomFactor, solution: Solution) -> None:
         inverse = solution.inverse
         equations = inverse.equations
         self._units = units

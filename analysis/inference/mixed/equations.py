@@ -16,7 +16,7 @@ import numpy as np
 
 from analysis._base.arrays import Floats, Ints
 from analysis._base.errors import GazediffError
-from analysis.inference.mixed.random import Residuals, Units, Variance
+from analysis.inference.mixed.random import RandomFactor, ResidualCovariance, Variance
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -32,7 +32,7 @@ class Equations:
     source_of: (random columns,). loadings: (sources, variances), each source's variance in terms of θ.
     """
 
-    def __init__(self, units: Sequence[Units], residuals: Residuals, fixed: Floats) -> None:
+    def __init__(self, units: Sequence[RandomFactor], residuals: ResidualCovariance, fixed: Floats) -> None:
         from scipy import linalg, sparse
 
         self.units = sorted(units, key=lambda kind: -kind.variance_of.size)
@@ -92,7 +92,7 @@ class Equations:
             (entries.ravel(), np.hstack(places).ravel(), row_starts), (len(entries), start + self.fixed)
         )
 
-    def columns_of(self, kind: Units) -> slice:
+    def columns_of(self, kind: RandomFactor) -> slice:
         return slice(0, self.blocked) if kind is self.units[0] else slice(self.blocked, self.random)
 
     def times(self, row_class: int, vectors: Floats) -> Floats:

@@ -9,9 +9,9 @@ import pandas as pd
 
 from analysis._base.arrays import Floats
 from analysis.inference.mixed.departures import Departures
-from analysis.inference.mixed.likelihood import Outcome
-from analysis.inference.mixed.predictors import Term, Weights
-from analysis.inference.mixed.random import PARTICIPANT, REPEATS, RESIDUAL, Units, Variance
+from analysis.inference.mixed.likelihood import OutcomeProducts
+from analysis.inference.mixed.predictors import ModelTerm, Weights
+from analysis.inference.mixed.random import PARTICIPANT, REPEATS, RESIDUAL, RandomFactor, Variance
 from analysis.inference.mixed.reml import Optimum
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Fit:
         self._left = left
         similar = start._optimum if start is not None and start.model is model else None
         self._optimum = model.reml.optimum(
-            Outcome(model.equations, left / self._sd), None if similar is None else similar.theta
+            OutcomeProducts(model.equations, left / self._sd), None if similar is None else similar.theta
         )
         solution, fixed = self._optimum.solution, slice(model.equations.random, None)
         self.coefficients += self._sd * solution.coefficients[fixed]
@@ -171,7 +171,7 @@ class Fit:
             total += value * columns / (len(model.groups.names) if variance.group else 1)
         return float(np.sqrt(total))
 
-    def _terms_beside(self, variance: Variance) -> list[Term]:
+    def _terms_beside(self, variance: Variance) -> list[ModelTerm]:
         """The term of each column of the variance's kind of unit."""
         return (self.model.people if variance.source == PARTICIPANT else self.model.pictures).terms
 
@@ -214,7 +214,7 @@ class Fit:
         df = np.divide(2 * variance**2, uncertainty, out=np.full(len(rows), np.inf), where=uncertainty > 0)
         return Estimates(value, np.sqrt(variance), np.minimum(df, self.model.residual_df))
 
-    def _departures_of(self, units: Units, weights: Weights) -> tuple[Floats, Floats, Floats]:
+    def _departures_of(self, units: RandomFactor, weights: Weights) -> tuple[Floats, Floats, Floats]:
         is_modelled = units in self.model.equations.units
         if self._optimum is None or not is_modelled:
             shape = (units.count if is_modelled else 0, len(units.crossing.combination(weights)))

@@ -36,7 +36,7 @@ class Derivatives:
     observed: Floats
 
 
-class Outcome:
+class OutcomeProducts:
     """The cross-products of y. with_columns: (columns, classes), M_c' y_c. squares: (classes,), y_c' y_c."""
 
     def __init__(self, equations: Equations, values: Floats) -> None:
@@ -50,7 +50,7 @@ class Outcome:
 class Solution:
     """The equations solved for one outcome at one θ. coefficients: (columns,), b."""
 
-    def __init__(self, inverse: Inverse, outcome: Outcome) -> None:
+    def __init__(self, inverse: Inverse, outcome: OutcomeProducts) -> None:
         self.inverse = inverse
         self._right_sides = inverse.scale[:, None] * outcome.with_columns / inverse.class_variances
         self._squares = outcome.squares / inverse.class_variances

@@ -12,7 +12,14 @@ from analysis.inference.mixed.equations import Equations
 from analysis.inference.mixed.fit import Fit
 from analysis.inference.mixed.fixed import FixedEffects
 from analysis.inference.mixed.predictors import Crossing, Predictor, codes_of, some_row_of
-from analysis.inference.mixed.random import PARTICIPANT, PICTURE, Groups, Residuals, Units, Variance
+from analysis.inference.mixed.random import (
+    PARTICIPANT,
+    PICTURE,
+    Groups,
+    RandomFactor,
+    ResidualCovariance,
+    Variance,
+)
 from analysis.inference.mixed.reml import Reml
 from analysis.inference.mixed.steps import steps_of
 
@@ -71,13 +78,13 @@ class MixedModel:
         self.residual_df = rows - self.fixed.columns.shape[1]
 
         self.groups = Groups.one(rows) if pool_variances else Groups.of_people(person, predictors)
-        self.people = Units(PARTICIPANT, person, predictors, sloped, self.groups, pool_variances)
-        self.pictures = Units(PICTURE, image, predictors, sloped, Groups.one(rows), pool_variances)
+        self.people = RandomFactor(PARTICIPANT, person, predictors, sloped, self.groups, pool_variances)
+        self.pictures = RandomFactor(PICTURE, image, predictors, sloped, Groups.one(rows), pool_variances)
         # Where each person has one picture, or each picture one person, a pair is a unit that is there already.
         has_repeats = max(self.people.count, self.pictures.count) < pair.max() + 1 < rows
         self.equations = Equations(
             [self.people, self.pictures] if self.pictures_are_random else [self.people],
-            Residuals(self.groups, pair if has_repeats and not pool_variances else None),
+            ResidualCovariance(self.groups, pair if has_repeats and not pool_variances else None),
             self.fixed.columns,
         )
         self.reml = Reml(self.equations)

@@ -12,7 +12,7 @@ Weights = Mapping[str, Floats]
 """What to estimate, by predictor: (levels,) or (levels, k) weights over a factor's levels, and (2,) or (2, k)
 over a number's value at its mean and its slope per unit. Predictors that are not named are averaged over."""
 
-Term = tuple[str, ...]
+ModelTerm = tuple[str, ...]
 """The names of the predictors in an effect. The intercept has none."""
 
 
@@ -61,7 +61,7 @@ class Crossing:
             {predictor.name: index for predictor, index in zip(predictors, indices, strict=True) if index}
             for indices in np.ndindex(*(len(predictor.coding) for predictor in predictors))
         ]
-        self.terms: list[Term] = [tuple(contrast) for contrast in self.contrasts]
+        self.terms: list[ModelTerm] = [tuple(contrast) for contrast in self.contrasts]
 
     def combination(self, weights: Weights) -> Floats:
         """The weights as combinations of the columns' coefficients. Returns (K, columns)."""

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis._base.arrays import Floats, Ints
-from analysis.inference.mixed.predictors import Crossing, Predictor, Term, codes_of, some_row_of
+from analysis.inference.mixed.predictors import Crossing, ModelTerm, Predictor, codes_of, some_row_of
 
 PARTICIPANT, PICTURE, REPEATS, RESIDUAL = "participant", "picture", "participant × picture", "residual"
 
@@ -22,7 +22,7 @@ class Variance:
     """One θ. `contrast` numbers its column where each column has its own, and `group` names its people."""
 
     source: str
-    term: Term = ()
+    term: ModelTerm = ()
     group: str = ""
     contrast: int | None = None
 
@@ -49,7 +49,7 @@ class Groups:
         return cls(tuple(names), of_row)
 
 
-class Units:
+class RandomFactor:
     """The participants or the pictures, each with an intercept and a slope for each term that varies in them.
 
     covariates: those of one column that get a slope too, where they vary.
@@ -97,7 +97,7 @@ class Units:
         return codes_of(rows, self.of_row, *(predictor.values for predictor in predictors)).max() + 1 == rows
 
 
-class Residuals:
+class ResidualCovariance:
     """R. Each group has a variance σ², and may have a covariance τ between a person's rows on one picture.
 
     Of n such rows, the differences have variance σ² and the scaled sum has σ² + n τ. The second parameter is

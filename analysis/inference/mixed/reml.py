@@ -10,7 +10,7 @@ import numpy as np
 
 from analysis._base.arrays import Bools, Floats
 from analysis.inference.mixed.equations import Equations, Inverse
-from analysis.inference.mixed.likelihood import Derivatives, Outcome, Solution, traces_of
+from analysis.inference.mixed.likelihood import Derivatives, OutcomeProducts, Solution, traces_of
 
 # The derivatives are found by dividing by a variance, so this stands for zero.
 _ZERO = 1e-10
@@ -52,7 +52,7 @@ class Reml:
         self._first = Inverse(self.equations, np.where(is_random & ~self.is_estimated, _ZERO, theta))
         self._first_traces = traces_of(self._first)
 
-    def optimum(self, outcome: Outcome, start: Floats | None = None) -> Optimum:
+    def optimum(self, outcome: OutcomeProducts, start: Floats | None = None) -> Optimum:
         solution, traces = Solution(self._first, outcome), self._first_traces
         fisher_steps = _FISHER_STEPS
         if start is not None:
@@ -71,13 +71,15 @@ class Reml:
         is_inside = self.is_estimated & (theta > 2 * self.lowest)
         return Optimum(solution, np.where(theta > 2 * _ZERO, theta, 0), _covariance(derivatives, is_inside))
 
-    def _solve(self, theta: Floats, outcome: Outcome) -> Solution | None:
+    def _solve(self, theta: Floats, outcome: OutcomeProducts) -> Solution | None:
         try:
             return Solution(Inverse(self.equations, np.maximum(theta, self.lowest)), outcome)
         except np.linalg.LinAlgError:  # A step so wild that rounding broke the equations.
             return None
 
-    def _along(self, solution: Solution, step: Floats, slope: float, outcome: Outcome) -> Solution | None:
+    def _along(
+        self, solution: Solution, step: Floats, slope: float, outcome: OutcomeProducts
+    ) -> Solution | None:
         """The longest of the step, its half, its quarter and so on that lowers the deviance (Armijo's rule)."""
         for halvings in range(_MOST_HALVINGS):
             length = 0.5**halvings

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from analysis._base.words import joined
-from analysis.inference.mixed.random import PARTICIPANT, PICTURE, REPEATS, Units
+from analysis.inference.mixed.random import PARTICIPANT, PICTURE, REPEATS, RandomFactor
 
 if TYPE_CHECKING:
     from analysis.inference.mixed.model import MixedModel
@@ -46,7 +46,7 @@ def _kind(model: "MixedModel") -> str:
     )
 
 
-def _random_effects(model: "MixedModel", units: Units) -> str:
+def _random_effects(model: "MixedModel", units: RandomFactor) -> str:
     terms = list(dict.fromkeys(v.term for v in model.variances if v.source == units.name))
     slopes = [" × ".join(term) for term in sorted(terms, key=len) if term]
     crossed = [predictor.name for predictor in units.crossing.predictors]

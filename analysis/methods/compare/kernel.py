@@ -22,7 +22,7 @@ def densities(image: ImageData, weights: Sequence[Floats]) -> Floats:
     return np.array([blobs.heights(blobs.total(share(each, each.sum()))) for each in weights])
 
 
-class HeldOut:
+class HeldOutDensities:
     """Densities from the other folds. A block is trials of one fold and level, whose label moves as one."""
 
     def __init__(
@@ -69,7 +69,7 @@ def held_out_votes(
 ) -> tuple[float, Floats]:
     """Balanced accuracy with fixations weighted thus, and their (fixations, levels) votes."""
     blobs = Blobs.for_kernel(image.position_px, sigma_deg * image.degree_px)
-    decoder = HeldOut(
+    decoder = HeldOutDensities(
         image, blobs, weights, folds_of(image) if fold is None else fold, image.cell, by_trial=False
     )
     accuracies, votes = decoder.decoded(decoder.label[None])
@@ -95,16 +95,16 @@ def cross_validate(image: ImageData, seed: int) -> Accuracy:
     rng = Shuffles(seed=seed).generator("accuracy", image.name)
     fold = folds_of(image)
     weights = image.share_of_trial
-    real = HeldOut(image, blobs, weights, fold, image.cell, by_trial=False)
+    real = HeldOutDensities(image, blobs, weights, fold, image.cell, by_trial=False)
     without = np.arange(-1, fold.max() + 1)[:, None] != real.fold
     accuracies, votes = real.decoded(np.broadcast_to(real.label, without.shape), without)
 
     labels = shuffled_labels(image.cell, image.person, rng)
     if _is_large(image):  # Trials are shuffled once, and then only the blocks that they make.
-        sham = HeldOut(image, blobs, weights, fold, labels[1], by_trial=False)
+        sham = HeldOutDensities(image, blobs, weights, fold, labels[1], by_trial=False)
         null = sham.decoded(shuffled_labels(sham.label, sham.fold, rng)[:100])[0]
     else:
-        null = HeldOut(image, blobs, weights, fold, image.cell, by_trial=True).decoded(labels[1:])[0]
+        null = HeldOutDensities(image, blobs, weights, fold, image.cell, by_trial=True).decoded(labels[1:])[0]
     is_between = not varying_units(image.cell[:, None], image.unit).any()
     return accuracy_of(
         group_sums(votes, image.trial, weights), image.cell, null, accuracies[1:], True, is_between

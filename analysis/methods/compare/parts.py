@@ -9,7 +9,7 @@ import numpy as np
 from analysis._base.arrays import Floats, Ints, group_means, group_sums, share
 from analysis.inference.effects import agreement_null, all_z_scores
 from analysis.inference.explained import Explained, explained
-from analysis.inference.pvalues import Null, Running, best_of
+from analysis.inference.pvalues import Null, RunningNulls, best_of
 from analysis.inference.scopes import Scope
 from analysis.methods.features.order import order_on
 from analysis.methods.features.place import BANDWIDTHS_DEG, Places
@@ -24,7 +24,7 @@ _WEIGHTS = {"spread": 1 / 3}
 
 
 @dataclass(frozen=True, eq=False)
-class Gaze:
+class GazeFeatures:
     """One image's trials, as (trials, features) arrays."""
 
     name: str
@@ -35,7 +35,7 @@ class Gaze:
     scalars: Floats
 
     @classmethod
-    def of(cls, image: ImageData, common_axes: bool) -> "Gaze":
+    def of(cls, image: ImageData, common_axes: bool) -> "GazeFeatures":
         places = Places(image)
         scalars = filled(
             image.person, np.column_stack([_spread(image), places.typicality(), _log_duration(image)])
@@ -79,11 +79,11 @@ class Piece:
 
 def pieces_of(questions: Sequence[tuple[Scope, bool]], image: ImageData) -> list[Piece | None]:
     """For each scope, and whether it has one map for all images."""
-    gaze = Gaze.of(image, any(has_one_map for _, has_one_map in questions))
+    gaze = GazeFeatures.of(image, any(has_one_map for _, has_one_map in questions))
     return [_piece(gaze, *question) if gaze.name in question[0].rows else None for question in questions]
 
 
-def _piece(gaze: Gaze, scope: Scope, has_one_map: bool) -> Piece:
+def _piece(gaze: GazeFeatures, scope: Scope, has_one_map: bool) -> Piece:
     trials = gaze.name, gaze.trial_id
     scalars = scope.part(*trials, gaze.scalars)
     if has_one_map:
@@ -98,8 +98,8 @@ class Parts:
 
     def __init__(self, scope: Scope, has_one_map: bool) -> None:
         self._scalars, self._has_one_map = scope.pool(), has_one_map
-        self._place: Any = scope.pool() if has_one_map else Running()
-        self._order: Any = scope.pool() if has_one_map else Running()
+        self._place: Any = scope.pool() if has_one_map else RunningNulls()
+        self._order: Any = scope.pool() if has_one_map else RunningNulls()
         self._explained_in_order = Explained()
 
     def add(self, piece: Piece) -> None:

@@ -15,7 +15,7 @@ from analysis.methods.compare.holdout import split_trials
 from analysis.methods.compare.kernel import cross_validate, densities
 from analysis.methods.compare.parts import PLACE, SCALARS, TIMING, Parts, pieces_of
 from analysis.methods.compare.published import BootstrapSettings, Validation
-from analysis.methods.compare.result import DecodingResult, ImageResult, Part, with_accuracies
+from analysis.methods.compare.result import DecodingResult, ImageResult, PartTest, with_accuracies
 from analysis.methods.features.maps import each_image
 from analysis.methods.network.settings import PRESETS
 from analysis.pipeline.driver import TestRequest
@@ -66,7 +66,7 @@ class CompareRequest(TestRequest[DecodingResult]):
             DecodingResult,
             run.test(overall(parts)),
             parts=tuple(
-                Part(
+                PartTest(
                     name=name,
                     sign=found.signs.get(name, 0),
                     epsilon_squared=found.explained[name].epsilon_squared if name != PLACE else None,

@@ -54,7 +54,7 @@ class ImageResult(Test):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Part(Test):
+class PartTest(Test):
     """One way in which gaze can differ, corrected over all of them."""
 
     name: str
@@ -74,7 +74,7 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
 
     stimuli: tuple[ImageResult, ...]
     pooled: Test
-    parts: tuple[Part, ...] = ()
+    parts: tuple[PartTest, ...] = ()
     network: NetworkSettings | None = None  # None for the kernel decoder
 
     @property

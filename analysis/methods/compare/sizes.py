@@ -32,7 +32,7 @@ _NOT_NONE = "That does not show that there is none"
 
 
 @dataclass(frozen=True)
-class Size:
+class PlaceSize:
     """A size at one place has its `spot`. A bound on all places has none."""
 
     sentence: str
@@ -70,16 +70,16 @@ def sizes(result: DecodingResult) -> list[str]:
     return [each.sentence for each in headline_sizes(result)]
 
 
-def headline_sizes(result: DecodingResult) -> list[Size]:
+def headline_sizes(result: DecodingResult) -> list[PlaceSize]:
     return [] if result.network else _search_for(result).of_headline
 
 
-def follow_up_sizes(result: DecodingResult) -> dict[Term, Size]:
+def follow_up_sizes(result: DecodingResult) -> dict[Term, PlaceSize]:
     """Of the pairs and simple effects with the least p, each at its own strongest place."""
     return {} if result.network else _search_for(result).of_follow_ups
 
 
-def image_sizes(result: DecodingResult) -> dict[str, Size]:
+def image_sizes(result: DecodingResult) -> dict[str, PlaceSize]:
     """Of the first images on which place differs, for the same effect as the headline's."""
     return {} if result.network else _search_for(result).of_images
 
@@ -123,13 +123,13 @@ class _Search:
     rois: tuple[Roi, ...]  # a size may be that of one
 
     def __post_init__(self) -> None:
-        self._known: dict[tuple[Term, str], Size | None] = {}
+        self._known: dict[tuple[Term, str], PlaceSize | None] = {}
         tested = set(self.design.names)
         self._names = [name for name, _ in self.images if name in tested]
         self._found = [name for name, differs in self.images if differs and name in tested]
 
     @cached_property
-    def of_headline(self) -> list[Size]:
+    def of_headline(self) -> list[PlaceSize]:
         if (design := self._leading) is None:
             return []
         if self._found:
@@ -146,12 +146,12 @@ class _Search:
         return _bound(design, curved, searched, len(names))
 
     @cached_property
-    def of_images(self) -> dict[str, Size]:
+    def of_images(self) -> dict[str, PlaceSize]:
         found = self._on_each(self._leading, self._found[:_MOST_SEARCHED]) if self._leading else []
         return {each.row["image"]: each for each in found}
 
     @cached_property
-    def of_follow_ups(self) -> dict[Term, Size]:
+    def of_follow_ups(self) -> dict[Term, PlaceSize]:
         return {term: size for term, (_, size) in self._strongest.items()}
 
     @cached_property
@@ -166,13 +166,13 @@ class _Search:
         return found
 
     @cached_property
-    def _strongest(self) -> dict[Term, tuple[Design, Size]]:
+    def _strongest(self) -> dict[Term, tuple[Design, PlaceSize]]:
         """For each follow-up, on the images with the least p. A clear size comes before a larger one."""
         if not (self.passes or self._found):
             return {}
         images = min(_MOST_SPOTS, max(1, _MOST_FOR_FOLLOW_UPS // max(1, len(self._signed))))
         names = (self._found or self._names)[:images]
-        found: dict[Term, list[tuple[Design, Size]]] = {}
+        found: dict[Term, list[tuple[Design, PlaceSize]]] = {}
         for term, design in self._signed:
             for size in self._on_each(design, names):
                 found.setdefault(term, []).append((design, size))
@@ -195,7 +195,7 @@ class _Search:
             else next((own for term, own in self._signed if term.is_signed), None)
         )
 
-    def _on_each(self, design: Design, names: list[str]) -> list[Size]:
+    def _on_each(self, design: Design, names: list[str]) -> list[PlaceSize]:
         for name in names:
             if (design.term, name) not in self._known:
                 spot = strongest_spot(design, name, self._alpha(design)) if name in design.names else None
@@ -217,15 +217,15 @@ class _Search:
 _kept_search = lru_cache(maxsize=4)(_Search)
 
 
-def _is_clear(size: Size) -> bool:
+def _is_clear(size: PlaceSize) -> bool:
     return bool(size.spot and size.spot.is_clear)
 
 
-def _strength(size: Size) -> tuple[bool, float]:
+def _strength(size: PlaceSize) -> tuple[bool, float]:
     return _is_clear(size), abs(size.points)
 
 
-def size_at(design: Design, spot: Spot) -> Size:
+def size_at(design: Design, spot: Spot) -> PlaceSize:
     """Of a signed effect. A slope is given over its column's range, since one unit of that may be next to nothing."""
     term, (place, row) = design.term, place_of(design, spot)
     cells, others = term.levels, term.other_levels
@@ -261,14 +261,14 @@ def size_at(design: Design, spot: Spot) -> Size:
         interval = interval.replace("CI", "CI over trials", 1)
     if not spot.is_clear:
         text = f"no one place shows the effect clearly: at the strongest, {text}"
-    return Size(
+    return PlaceSize(
         f"On {image_called(spot.image)}, {text} ({interval}, allowing for the choice of place{shares}).",
         row,
         spot,
     )
 
 
-def _clear_bend(design: Design, curved: Design, names: list[str]) -> Size | None:
+def _clear_bend(design: Design, curved: Design, names: list[str]) -> PlaceSize | None:
     if design.term.other:  # The bound then gives the bend.
         return None
     spots = (strongest_spot(curved, name, _ALPHA_OF_BEND / len(names)) for name in names)
@@ -280,7 +280,7 @@ def _clear_bend(design: Design, curved: Design, names: list[str]) -> Size | None
     size, (low, high) = sign * spot.difference, sorted(sign * end for end in spot.interval)
     higher, lower = ("at both ends", "in the middle")[:: 1 if sign > 0 else -1]
     numbers = {"effect": f"{higher} − {lower}", "difference (points)": size, "ci_low": low, "ci_high": high}
-    return Size(
+    return PlaceSize(
         f"But that tests a straight line, and the data follow a curve: {span}, the share of looks on "
         f"{image_called(spot.image)} {place} is {size:.1f} points higher {higher} than {lower} "
         f"(95% CI {low:.1f} to {high:.1f}).",
@@ -289,7 +289,7 @@ def _clear_bend(design: Design, curved: Design, names: list[str]) -> Size | None
     )
 
 
-def _bound(design: Design, curved: Design | None, names: list[str], tested: int) -> list[Size]:
+def _bound(design: Design, curved: Design | None, names: list[str], tested: int) -> list[PlaceSize]:
     term = design.term
     limits = pd.Series({name: 100 * largest_allowed(design, name) for name in names}).dropna()
     if limits.empty:
@@ -309,11 +309,11 @@ def _bound(design: Design, curved: Design | None, names: list[str], tested: int)
         row["largest bend allowed (points)"] = 100 * bend
         allowed += f", or a bend of up to {100 * bend:.1f} between that range's middle and its ends,"
     if limit >= 100:
-        return [Size(f"{_NOT_NONE}: the data are too few to rule out an effect of any size.", row)]
+        return [PlaceSize(f"{_NOT_NONE}: the data are too few to rule out an effect of any size.", row)]
     which = "" if len(names) == tested else f" on the {len(names)} images that came closest"
     of_what = "" if term.is_slope and not term.other else f", for {term.effect}"
     text = f"{_NOT_NONE}: the data still allow {allowed} in the share of looks within {radius} of one place"
-    return [Size(f"{text}{which}{of_what}.", row)]
+    return [PlaceSize(f"{text}{which}{of_what}.", row)]
 
 
 def _range_of(design: Design) -> tuple[str, dict[str, float]]:

@@ -15,7 +15,7 @@ from analysis.question.design import Kind
 from analysis.question.term import Term
 
 if TYPE_CHECKING:
-    from analysis.methods.compare.result import DecodingResult, ImageResult, Part
+    from analysis.methods.compare.result import DecodingResult, ImageResult, PartTest
     from analysis.pipeline.tested import Tested
 
 NETWORK_GENERALITY = (
@@ -179,7 +179,7 @@ def _single_images(result: DecodingResult) -> str:
     return f"The test of place passed on {joined(found, 8)}, which is only a lead."
 
 
-def _part(part: Part) -> str:
+def _part(part: PartTest) -> str:
     size = [] if part.epsilon_squared is None else [f"ε² = {proportion(part.epsilon_squared)}"]
     size += ["95% CI [{}, {}]".format(*map(proportion, part.ci))] if part.ci else []
     return ", ".join([part.name, *size, p_equals(part.deciding_p)])

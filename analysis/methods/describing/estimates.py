@@ -14,7 +14,7 @@ from analysis.question.design import Design
 
 
 @dataclass(frozen=True, kw_only=True)
-class Estimate:
+class MeanEstimate:
     """It has no interval and no test where nothing varies."""
 
     value: float
@@ -37,7 +37,7 @@ class MeanModels:
         )
         self._models: dict[bytes, MixedModel] = {}
 
-    def estimate(self, values: Floats) -> Estimate:
+    def estimate(self, values: Floats) -> MeanEstimate:
         """values: (trials,), NaN where a trial has none. Some trial must have one."""
         from scipy.special import stdtr
 
@@ -48,7 +48,7 @@ class MeanModels:
         mean = model.fit(values[has_value]).estimate({})
         value, error, df = float(mean.value[0]), float(mean.standard_error[0]), float(mean.df[0])
         is_tested = error > 0 and df > 0
-        return Estimate(
+        return MeanEstimate(
             value=value,
             ci=interval_of(value, error, df, ALPHA) if is_tested else None,
             t=value / error if is_tested else None,

@@ -10,7 +10,7 @@ import pandas as pd
 from analysis._base.arrays import StoredArray
 from analysis._base.words import ALPHA, capitalised
 from analysis.methods.describing import wording
-from analysis.methods.describing.estimates import Estimate
+from analysis.methods.describing.estimates import MeanEstimate
 from analysis.methods.measures.definitions import Measure
 from analysis.methods.measures.own_columns import definition_of
 from analysis.methods.measures.result import Key, Wait
@@ -22,7 +22,7 @@ _USUAL_MEASURE = "fixation_share"
 @dataclass(frozen=True)
 class Baseline:
     chance: float  # the plain mean over the trials
-    excess: Estimate | None  # of the values over their chance; None where too few trials reach the ROI
+    excess: MeanEstimate | None  # of the values over their chance; None where too few trials reach the ROI
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -30,7 +30,7 @@ class Mean:
     """Of a measure in whole trials or in an ROI or, where the key has a `versus`, of a difference between ROIs."""
 
     key: Key
-    estimate: Estimate
+    estimate: MeanEstimate
     by_area: Baseline | None = None
     by_others: Baseline | None = None  # None too where other pictures give no baseline
     p_adjusted: float | None = None  # of a difference as it is
@@ -41,7 +41,7 @@ class Mean:
         return [each for each in (self.by_area, self.by_others) if each]
 
     @property
-    def tests(self) -> list[Estimate | None]:
+    def tests(self) -> list[MeanEstimate | None]:
         """All that must pass, in one direction. A difference must also exist as it is."""
         return [each.excess for each in self.baselines] + [self.estimate] * bool(self.key.versus)
 

@@ -11,7 +11,7 @@ from analysis.methods.measures.waits import limit_in_words, waits_step
 from analysis.methods.measures.wording import what_was_measured
 
 if TYPE_CHECKING:
-    from analysis.methods.describing.estimates import Estimate
+    from analysis.methods.describing.estimates import MeanEstimate
     from analysis.methods.describing.result import Mean, Means
 
 _MOST_NAMED = 4
@@ -134,7 +134,7 @@ def _of_pair(result: Means, pair: Mean) -> str:
     )
 
 
-def _reach(estimates: Sequence[Estimate]) -> str:
+def _reach(estimates: Sequence[MeanEstimate]) -> str:
     these = "this participant" if all(each.people == 1 for each in estimates) else "these participants"
     people = "people in general" if all(each.holds_for_people for each in estimates) else f"{these} only"
     has_pictures = all(each.holds_for_pictures for each in estimates)

@@ -14,19 +14,19 @@ from analysis.pipeline.run import Run
 from analysis.question.design import Design
 from analysis.question.images import ImageData, images_of
 
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 Features = Callable[[ImageData], Floats]
 
 
 def each_image(
-    work: Callable[[ImageData], Outcome], design: Design, report: Reporter, verb: str = "Shuffling"
-) -> Iterator[Outcome]:
+    work: Callable[[ImageData], Returned], design: Design, report: Reporter, verb: str = "Shuffling"
+) -> Iterator[Returned]:
     return for_images(work, images_of(design), names=list(design.rows), verb=verb, report=report)
 
 
 def shuffled_maps(
-    run: Run, features_of: Features, test: Callable[[Effects, ImageData], Outcome]
-) -> Iterator[dict[Whom, Outcome]]:
+    run: Run, features_of: Features, test: Callable[[Effects, ImageData], Returned]
+) -> Iterator[dict[Whom, Returned]]:
     """For each of the design's names, the test's outcome under each scope. Features are (trials, features)."""
     design, scopes = run.design, run.scopes()
     if not design.has_one_map:
@@ -42,9 +42,9 @@ def shuffled_maps(
 def _tested(
     scopes: Mapping[Whom, Scope],
     features_of: Features,
-    test: Callable[[Effects, ImageData], Outcome],
+    test: Callable[[Effects, ImageData], Returned],
     image: ImageData,
-) -> dict[Whom, Outcome]:
+) -> dict[Whom, Returned]:
     trials = image.name, image.trial_id, features_of(image)
     return {whom: test(scope.effects(*trials), image) for whom, scope in scopes.items()}
 

@@ -18,7 +18,7 @@ from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.methods.individuals.people import People, Roles, people_among, roles_in, trait_names
 from analysis.methods.individuals.result import Individuals
 from analysis.methods.individuals.score import Score
-from analysis.methods.individuals.scoring import Scorer
+from analysis.methods.individuals.scoring import PersonScorer
 from analysis.methods.measures.asked import OnMeasures
 from analysis.methods.measures.measure import Measure
 from analysis.methods.measures.own_columns import definition_of, own_columns
@@ -129,7 +129,7 @@ class IndividualsRequest(OnMeasures[Individuals]):
             raise GazediffError(f"Individuals take at least {fewest} participants{holding}, not {count}.")
         splits = int(np.clip(_SPLITS_TIMES_PEOPLE // count, _FEWEST_SPLITS, _MOST_SPLITS))
         for_splits, for_shuffles = np.random.default_rng(self.seed).spawn(2)
-        scorer = Scorer(design, people, splits, for_splits)
+        scorer = PersonScorer(design, people, splits, for_splits)
         report(Progress("Scoring each person"))
         scores, by_person, halves = _scores(self._columns(design), scorer, people, design.term.levels)
         trait_values = people.rows[traits].to_numpy(float)
@@ -203,7 +203,7 @@ def scorable(study: Study) -> dict[str, str]:
 
 
 def _scores(
-    columns: dict[Key, tuple[Measure, Floats]], scorer: Scorer, people: People, levels: tuple[str, ...]
+    columns: dict[Key, tuple[Measure, Floats]], scorer: PersonScorer, people: People, levels: tuple[str, ...]
 ) -> tuple[tuple[Score, ...], Floats, Floats]:
     """With their (people, scores) values, and their (2, people, scores) halves in the most typical split."""
     scores, values, halves = [], [], []

@@ -23,7 +23,7 @@ class Scored:
         )
 
 
-class Scorer:
+class PersonScorer:
     """Where the study has a single picture, a person's viewings of it stand for pictures."""
 
     def __init__(self, design: Design, people: People, splits: int, rng: np.random.Generator) -> None:

@@ -17,7 +17,7 @@ from analysis.inference.verdicts import Test
 from analysis.inference.whom import Whom, combined
 from analysis.methods.features.maps import shuffled_maps
 from analysis.methods.features.ratios import trial_values
-from analysis.methods.heatmaps import Measure, SigmaDeg, Weighting, amounts_of
+from analysis.methods.heatmaps import MapMeasure, SigmaDeg, Weighting, amounts_of
 from analysis.methods.maps.result import ImageMaps, MapsResult, MapTest
 from analysis.pipeline.driver import TestRequest
 from analysis.pipeline.run import Run
@@ -35,7 +35,7 @@ def difference_maps(
     study: Study,
     comparison: Comparison,
     *,
-    measure: Measure = "count",
+    measure: MapMeasure = "count",
     sigma_deg: float = 1.0,
     shuffles: int = DEFAULT_SHUFFLES,
     seed: int = 0,
@@ -105,7 +105,7 @@ def _field(sigma_deg: float, effects: Effects, image: ImageData) -> Field:
     return shuffled_field(effects, map_shape(image, sigma_deg))
 
 
-def trial_maps(image: ImageData, measure: Measure, sigma_deg: float) -> Floats:
+def trial_maps(image: ImageData, measure: MapMeasure, sigma_deg: float) -> Floats:
     """(trials, cells)"""
     amounts, trials = amounts_of(image.fixations, measure), len(image.cell)
     blobs = Blobs.on_picture(

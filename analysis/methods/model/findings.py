@@ -18,7 +18,7 @@ Levels = dict[str, str]  # by factor
 
 
 @dataclass(frozen=True)
-class Size:
+class ModelEstimate:
     """An estimate on the model's scale. Only its value is known if the fit is exact."""
 
     value: float
@@ -28,7 +28,7 @@ class Size:
 
 
 @dataclass(frozen=True)
-class Tested:
+class FTest:
     F: float
     df1: int
     df2: float
@@ -41,20 +41,20 @@ class Tested:
 
 
 @dataclass(frozen=True)
-class Effect:
+class FixedEffect:
     """`size` is there for one degree of freedom: the first level less the second, or a covariate's slope."""
 
     names: tuple[str, ...]
     is_covariate: bool
-    size: Size | None
-    test: Tested | None
-    on_these_pictures: Tested | None
+    size: ModelEstimate | None
+    test: FTest | None
+    on_these_pictures: FTest | None
 
 
 @dataclass(frozen=True)
-class Mean:
+class MarginalMean:
     levels: Levels
-    size: Size
+    size: ModelEstimate
     people: int
     pictures: int
     trials: int
@@ -65,13 +65,13 @@ class Mean:
 
 
 @dataclass(frozen=True)
-class Contrast:
+class PairwiseContrast:
     """The first level less the second, at some levels of other factors. Its interval is corrected like its p."""
 
     factor: str
     pair: tuple[str, str]
     within: Levels
-    size: Size
+    size: ModelEstimate
     p: float | None
     p_adjusted: float | None
 
@@ -85,7 +85,7 @@ def terms_of(factors: Sequence[Predictor]) -> list[tuple[Predictor, ...]]:
     return [term for order in range(len(factors) + 1) for term in itertools.combinations(factors, order)]
 
 
-def effects_of(fit: Fit, rows: Rows) -> tuple[Effect, ...]:
+def effects_of(fit: Fit, rows: Rows) -> tuple[FixedEffect, ...]:
     """Type III tests: of marginal means that weigh all levels of the other factors equally."""
     covariates = [each for each in rows.covariates if _is_testable(fit, each)]
     terms = [*terms_of(rows.factors)[1:], *((each,) for each in covariates)]
@@ -103,7 +103,7 @@ def effects_of(fit: Fit, rows: Rows) -> tuple[Effect, ...]:
     for term, question, test, narrow in itertools.zip_longest(terms, questions, tests, narrower):
         sizes = _sizes(fit.estimate(question))
         size = sizes[0] if len(sizes) == 1 else None
-        effects.append(Effect(tuple(question), term[0] in covariates, size, test, narrow))
+        effects.append(FixedEffect(tuple(question), term[0] in covariates, size, test, narrow))
     return tuple(effects)
 
 
@@ -130,15 +130,15 @@ def _one_after_another(factor: Predictor) -> Floats:
     return np.linalg.solve(factor.coding.T, (root / np.diag(root))[:, 1:])
 
 
-def _corrected(fit: Fit, questions: Sequence[Weights], on_these_pictures: bool) -> list[Tested]:
+def _corrected(fit: Fit, questions: Sequence[Weights], on_these_pictures: bool) -> list[FTest]:
     if fit.is_exact or not questions:
         return []
     tests = [fit.test(question, on_these_pictures) for question in questions]
     adjusted = holm(np.array([test.p for test in tests])).tolist()
-    return [Tested(test.F, test.df1, test.df2, test.p, p) for test, p in zip(tests, adjusted, strict=True)]
+    return [FTest(test.F, test.df1, test.df2, test.p, p) for test, p in zip(tests, adjusted, strict=True)]
 
 
-def means_of(fit: Fit, rows: Rows, is_share: bool) -> tuple[Mean, ...]:
+def means_of(fit: Fit, rows: Rows, is_share: bool) -> tuple[MarginalMean, ...]:
     """is_share: intervals stop at 0 and 1, which costs them no coverage."""
     means = []
     for term in terms_of(rows.factors):
@@ -154,11 +154,11 @@ def means_of(fit: Fit, rows: Rows, is_share: bool) -> tuple[Mean, ...]:
                 size = replace(size, ci=(max(size.ci[0], 0), min(size.ci[1], 1)))
             own_means = pd.Series(rows.values[own]).groupby(rows.participant.values[own]).mean()
             median = float(own_means.median()) if people and rows.reached is None else None
-            means.append(Mean(levels, size, people, pictures, trials, reached, median))
+            means.append(MarginalMean(levels, size, people, pictures, trials, reached, median))
     return tuple(means)
 
 
-def contrasts_of(fit: Fit, factors: Sequence[Predictor]) -> tuple[Contrast, ...]:
+def contrasts_of(fit: Fit, factors: Sequence[Predictor]) -> tuple[PairwiseContrast, ...]:
     """Each factor's pairs: over the other factors, and in each cell of one or more of them."""
     return tuple(
         contrast
@@ -172,7 +172,7 @@ def contrasts_of(fit: Fit, factors: Sequence[Predictor]) -> tuple[Contrast, ...]
 
 def _family(
     fit: Fit, factor: Predictor, others: list[Predictor], factors: Sequence[Predictor]
-) -> list[Contrast]:
+) -> list[PairwiseContrast]:
     """All m are corrected together: p_adjusted = 1 - (1 - p)^m (Šidák, 1967)."""
     from scipy.special import stdtr
 
@@ -194,7 +194,7 @@ def _family(
         if size.standard_error:
             p = float(2 * stdtr(size.df, -abs(size.value) / size.standard_error))
             adjusted = 1.0 if p >= 1 else float(-np.expm1(count * np.log1p(-p)))
-        contrasts.append(Contrast(factor.name, pair, within, size, p, adjusted))
+        contrasts.append(PairwiseContrast(factor.name, pair, within, size, p, adjusted))
     cells = _cells(others)
     return sorted(contrasts, key=lambda contrast: cells.index(contrast.within))
 
@@ -206,12 +206,14 @@ def _cells(factors: Sequence[Predictor]) -> list[Levels]:
     ]
 
 
-def _sizes(found: Estimates, alpha: float = ALPHA) -> list[Size]:
+def _sizes(found: Estimates, alpha: float = ALPHA) -> list[ModelEstimate]:
     from scipy.special import stdtrit
 
     half_widths = stdtrit(found.df, 1 - alpha / 2) * found.standard_error
     columns = (each.tolist() for each in (found.value, found.standard_error, found.df, half_widths))
     return [
-        Size(value, error, df, (value - half, value + half)) if error else Size(round(value, 12))
+        ModelEstimate(value, error, df, (value - half, value + half))
+        if error
+        else ModelEstimate(round(value, 12))
         for value, error, df, half in zip(*columns, strict=True)
     ]

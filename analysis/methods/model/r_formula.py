@@ -12,7 +12,7 @@ import numpy as np
 
 from analysis._base.arrays import Floats
 from analysis.inference.mixed import Fit
-from analysis.inference.mixed.random import PARTICIPANT, REPEATS, RESIDUAL, Units, Variance
+from analysis.inference.mixed.random import PARTICIPANT, REPEATS, RESIDUAL, RandomFactor, Variance
 from analysis.methods.model.rows import Rows
 
 _RESERVED = {"if", "else", "repeat", "while", "function", "for", "in", "next", "break"}
@@ -64,7 +64,7 @@ class Formula:
             (crossed if self._model.fixed_pictures == "effects" else added).append("stimulus")
         return [" * ".join(crossed) or "1", *added, *self.unit_means]
 
-    def _of_units(self, units: Units) -> list[str]:
+    def _of_units(self, units: RandomFactor) -> list[str]:
         """For each group, the unit's columns whose variance is estimated."""
         crossed = [
             ":".join(f"{self.names[name]}.{index}" for name, index in contrast.items()) or "1"
@@ -86,7 +86,7 @@ class Formula:
                 parts.append(self._term(columns, variances[0].group, unit))
         return parts
 
-    def _counted_as_residual(self, units: Units, variances: list[Variance]) -> Variance | None:
+    def _counted_as_residual(self, units: RandomFactor, variances: list[Variance]) -> Variance | None:
         """With one row in each cell of a unit, the least of its variances went into the residual's."""
         if not units.has_one_row_a_cell or any(each not in self._model.variances for each in variances):
             return None

@@ -9,7 +9,14 @@ import pandas as pd
 
 from analysis.methods.measures.definitions import Measure
 from analysis.methods.model import wording
-from analysis.methods.model.findings import Contrast, Effect, Levels, Mean, Size, Tested
+from analysis.methods.model.findings import (
+    FixedEffect,
+    FTest,
+    Levels,
+    MarginalMean,
+    ModelEstimate,
+    PairwiseContrast,
+)
 from analysis.methods.model.r_code import DATA_FILE, SCRIPT_FILE, Script, data_for
 from analysis.methods.model.residuals import Residuals
 from analysis.methods.model.rows import rows_of
@@ -39,9 +46,9 @@ class ModelResult(Result["ModelRequest"]):
     is_logged: bool
     limit: float | None  # of a restricted mean
     levels: dict[str, tuple[str, ...]]  # of the factors and covariates
-    effects: tuple[Effect, ...]
-    means: tuple[Mean, ...]  # overall, and then of each main effect and interaction
-    contrasts: tuple[Contrast, ...]
+    effects: tuple[FixedEffect, ...]
+    means: tuple[MarginalMean, ...]  # overall, and then of each main effect and interaction
+    contrasts: tuple[PairwiseContrast, ...]
     variances: tuple[VarianceRow, ...]
     total_sd: float
     residuals: Residuals | None
@@ -51,7 +58,7 @@ class ModelResult(Result["ModelRequest"]):
     script: Script
 
     @property
-    def overall(self) -> Mean:
+    def overall(self) -> MarginalMean:
         return self.means[0]
 
     @property
@@ -63,14 +70,14 @@ class ModelResult(Result["ModelRequest"]):
         """Whether the outcome is a column of two labels, taken as 1 and 0."""
         return not self.measure.rule and self.measure.label != self.request.measure
 
-    def means_by(self, *factors: str) -> list[Mean]:
+    def means_by(self, *factors: str) -> list[MarginalMean]:
         return [mean for mean in self.means if set(mean.levels) == set(factors)]
 
     def shown(self, value: float) -> float:
         """From the model's scale to the outcome's."""
         return float(np.exp(value)) if self.is_logged else value
 
-    def cohens_d(self, size: Size) -> float | None:
+    def cohens_d(self, size: ModelEstimate) -> float | None:
         return size.value / self.total_sd if self.total_sd else None
 
     @property
@@ -148,7 +155,7 @@ class ModelResult(Result["ModelRequest"]):
             * bool(shape),
         }
 
-    def _effect(self, effect: Effect) -> dict[str, Any]:
+    def _effect(self, effect: FixedEffect) -> dict[str, Any]:
         size = effect.size
         is_slope = effect.is_covariate and not self.levels[effect.names[0]]
         return {
@@ -159,12 +166,12 @@ class ModelResult(Result["ModelRequest"]):
             **self._test(effect.test, on_these_pictures=not self.pictures_are_random),
         }
 
-    def _test(self, test: Tested | None, on_these_pictures: bool) -> dict[str, Any]:
+    def _test(self, test: FTest | None, on_these_pictures: bool) -> dict[str, Any]:
         """With whom and which images it holds for, if it passes."""
         scope = wording.scope(self, on_these_pictures) if test and test.passes else None
         return (asdict(test) if test else _NO_TEST) | {"holds_for": scope}
 
-    def _mean(self, mean: Mean, names_effect: bool) -> dict[str, Any]:
+    def _mean(self, mean: MarginalMean, names_effect: bool) -> dict[str, Any]:
         numbers = {
             "mean": self.shown(mean.size.value),
             **self._ends(mean.size),
@@ -181,7 +188,7 @@ class ModelResult(Result["ModelRequest"]):
         }
         return ({"effect": ":".join(mean.levels) or "overall"} if names_effect else {}) | labels | numbers
 
-    def _contrast(self, contrast: Contrast) -> dict[str, Any]:
+    def _contrast(self, contrast: PairwiseContrast) -> dict[str, Any]:
         size = contrast.size
         return {
             "factor": contrast.factor,
@@ -197,11 +204,11 @@ class ModelResult(Result["ModelRequest"]):
             "p_adjusted": contrast.p_adjusted,
         }
 
-    def _ends(self, size: Size | None) -> dict[str, float | None]:
+    def _ends(self, size: ModelEstimate | None) -> dict[str, float | None]:
         low, high = map(self.shown, size.ci) if size and size.ci else (None, None)
         return {"ci_low": low, "ci_high": high}
 
-    def _error(self, size: Size) -> dict[str, float | None]:
+    def _error(self, size: ModelEstimate) -> dict[str, float | None]:
         return {
             "standard_error_of_log" if self.is_logged else "standard_error": size.standard_error,
             "df": size.df,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from analysis._base.words import ALPHA, capitalised, counted, joined, p_equals
 from analysis.methods.measures.areas import ANY_ROI
 from analysis.methods.measures.waits import waits_step
-from analysis.methods.model.findings import Contrast, Effect, Mean, Size, Tested
+from analysis.methods.model.findings import FixedEffect, FTest, MarginalMean, ModelEstimate, PairwiseContrast
 
 if TYPE_CHECKING:
     from analysis.methods.model.result import ModelResult
@@ -34,7 +34,7 @@ def _outcome(result: ModelResult) -> str:
     return f"whether {result.measure.label} (1 or 0)" if result.has_labels else result.measure.label
 
 
-def scope_of(result: ModelResult, effect: Effect) -> str:
+def scope_of(result: ModelResult, effect: FixedEffect) -> str:
     """Whom and which images an effect holds for. Empty if it does not pass."""
     if effect.test and effect.test.passes:
         return scope(result, on_these_pictures=not result.pictures_are_random)
@@ -58,13 +58,13 @@ def _these(count: int, noun: str) -> str:
     return f"this {noun}" if count == 1 else f"these {counted(count, noun)}"
 
 
-def _name(effect: Effect) -> str:
+def _name(effect: FixedEffect) -> str:
     return " × ".join(effect.names)
 
 
-def _by_scope(result: ModelResult) -> dict[str, list[Effect]]:
+def _by_scope(result: ModelResult) -> dict[str, list[FixedEffect]]:
     """The effects that pass, with the widest scope first."""
-    found: dict[str, list[Effect]] = {}
+    found: dict[str, list[FixedEffect]] = {}
     for effect in sorted(result.effects, key=lambda each: not (each.test and each.test.passes)):
         if whom := scope_of(result, effect):
             found.setdefault(whom, []).append(effect)
@@ -118,7 +118,7 @@ def results_text(result: ModelResult) -> str:
     return " ".join(lines)
 
 
-def _sentence(result: ModelResult, effect: Effect) -> str:
+def _sentence(result: ModelResult, effect: FixedEffect) -> str:
     """The sizes, the test, and what it shows."""
     test, narrow = effect.test, effect.on_these_pictures
     assert test is not None
@@ -136,7 +136,7 @@ def _sentence(result: ModelResult, effect: Effect) -> str:
     return f"{sizes}; {verdict}." if sizes else f"{capitalised(verdict)}."
 
 
-def _sizes(result: ModelResult, effect: Effect) -> str:
+def _sizes(result: ModelResult, effect: FixedEffect) -> str:
     name, size, subject = effect.names[0], effect.size, capitalised(subject_of(result))
     if effect.is_covariate:
         if size is None:
@@ -162,7 +162,7 @@ def _sizes(result: ModelResult, effect: Effect) -> str:
     return f"{subject} was {one} and {two} ({_size(result, size)})"
 
 
-def _follow_up(result: ModelResult, effect: Effect) -> list[str]:
+def _follow_up(result: ModelResult, effect: FixedEffect) -> list[str]:
     """The pairs behind a main effect, or the simple effects of an interaction's factor with the fewest levels."""
     if len(effect.names) == 1 and effect.size:
         return []
@@ -183,14 +183,14 @@ def _follow_up(result: ModelResult, effect: Effect) -> list[str]:
     return [f"The {which} {kind}s of {factor} were {joined(listed)}."]
 
 
-def _contrast(result: ModelResult, contrast: Contrast) -> str:
+def _contrast(result: ModelResult, contrast: PairwiseContrast) -> str:
     assert contrast.p_adjusted is not None
     where = " and ".join(f"{factor} = {level}" for factor, level in contrast.within.items())
     pair = " against ".join(contrast.pair) + (f" with {where}" if where else "")
     return f"{pair} ({_size(result, contrast.size)}, adjusted {p_equals(contrast.p_adjusted)})"
 
 
-def _statistics(result: ModelResult, test: Tested) -> str:
+def _statistics(result: ModelResult, test: FTest) -> str:
     text = f"F({test.df1}, {round(test.df2, 1):g}) = {test.F:.2f}, {p_equals(test.p)}"
     return f"{text}, adjusted {p_equals(test.p_adjusted)}" if len(result.effects) > 1 else text
 
@@ -199,7 +199,7 @@ def _amount(result: ModelResult, value: float) -> str:
     return result.measure.amount(result.shown(value))
 
 
-def _mean_with_interval(result: ModelResult, mean: Mean) -> str:
+def _mean_with_interval(result: ModelResult, mean: MarginalMean) -> str:
     text = _amount(result, mean.size.value)
     if mean.size.ci is None:
         return text
@@ -207,7 +207,7 @@ def _mean_with_interval(result: ModelResult, mean: Mean) -> str:
     return f"{text} (95% CI [{low}, {high}])"
 
 
-def _size(result: ModelResult, size: Size, label: str = "", with_d: bool = True) -> str:
+def _size(result: ModelResult, size: ModelEstimate, label: str = "", with_d: bool = True) -> str:
     """A difference or, on the log scale, a ratio."""
     assert size.ci is not None
     if result.is_logged:

@@ -17,7 +17,7 @@ MOST_BYTES = 8_000_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class State:
+class TrainingState:
     """At the curve's last point. `arrays` are weights and momenta or, after the last step, the scores."""
 
     curve: tuple[CurvePoint, ...]
@@ -28,16 +28,16 @@ class Checkpoint:
     def __init__(self, key: str) -> None:
         self._path = private_folder("checkpoints") / f"{key}.npz"
 
-    def load(self) -> State | None:
+    def load(self) -> TrainingState | None:
         """None if there is none, or if the archive's checksums show damage."""
         try:
             with self._path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
                 curve, *arrays = (archive[f"arr_{index}"] for index in range(len(archive)))
         except (OSError, ValueError, EOFError, KeyError, RuntimeError, zipfile.BadZipFile):
             return None
-        return State(tuple(CurvePoint(int(step), *rest) for step, *rest in curve.tolist()), arrays)
+        return TrainingState(tuple(CurvePoint(int(step), *rest) for step, *rest in curve.tolist()), arrays)
 
-    def save(self, state: State) -> None:
+    def save(self, state: TrainingState) -> None:
         """A full disk is no reason to give up the training."""
         with suppress(OSError), atomic_file(self._path) as file:
             np.savez(file, np.array([astuple(point) for point in state.curve]), *state.arrays)

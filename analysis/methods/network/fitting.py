@@ -22,7 +22,7 @@ from analysis.question.comparison import Comparison
 
 
 @dataclass(frozen=True, eq=False)
-class Order:
+class TrainingOrder:
     """One image's training. `key` changes with everything that the result depends on."""
 
     split: Split
@@ -41,7 +41,7 @@ class Order:
 Keep = Callable[[str, Callable[[], NetworkFit]], None]
 
 
-def train_all(orders: Sequence[Order], keep: Keep, report: Reporter) -> None:
+def train_all(orders: Sequence[TrainingOrder], keep: Keep, report: Reporter) -> None:
     if not is_on_cluster():
         _here(orders, keep, report)
         return
@@ -53,29 +53,29 @@ def train_all(orders: Sequence[Order], keep: Keep, report: Reporter) -> None:
         report(Progress("Training on the cluster", done, len(orders)))
 
 
-def _checkpoints(order: Order) -> list[Checkpoint]:
+def _checkpoints(order: TrainingOrder) -> list[Checkpoint]:
     return [Checkpoint(f"{order.key}-real"), Checkpoint(f"{order.key}-sham")]
 
 
-def _delete_checkpoints(order: Order) -> None:
+def _delete_checkpoints(order: TrainingOrder) -> None:
     for checkpoint in _checkpoints(order):
         checkpoint.delete()
 
 
-def _on_worker(order: Order) -> NetworkFit:
+def _on_worker(order: TrainingOrder) -> NetworkFit:
     own = devices.choose_devices(order.device).devices
     # The cluster has shared out its cores already.
     with nullcontext(own[0]) if own[0].type == "cpu" else devices.holding_one(own, silent) as device:
         return _fit(order, device, silent)
 
 
-def _here(orders: Sequence[Order], keep: Keep, report: Reporter) -> None:
+def _here(orders: Sequence[TrainingOrder], keep: Keep, report: Reporter) -> None:
     """A thread for each device. Progress counts all their steps, and shows the earliest image in training."""
     own, steps_done = devices.choose_devices(orders[0].device).devices, dict.fromkeys(orders, 0)
-    training: list[Order] = []
+    training: list[TrainingOrder] = []
     reporting, stopped = threading.Lock(), threading.Event()
 
-    def work(order: Order) -> None:
+    def work(order: TrainingOrder) -> None:
         def on_progress(progress: Progress) -> None:
             if stopped.is_set():
                 raise CancelledError
@@ -105,7 +105,7 @@ def _here(orders: Sequence[Order], keep: Keep, report: Reporter) -> None:
             pool.shutdown(cancel_futures=True)
 
 
-def _fit(order: Order, device: torch.device, report: Reporter) -> NetworkFit:
+def _fit(order: TrainingOrder, device: torch.device, report: Reporter) -> NetworkFit:
     name, settings = order.name, order.settings
 
     def trainer(control: bool) -> Trainer:

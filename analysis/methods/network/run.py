@@ -107,7 +107,7 @@ class AlexNetRequest(Request[DecodingResult]):
 
 
 @dataclass(frozen=True)
-class Estimate:
+class TimeEstimate:
     device: str
     devices: int
     preset: str
@@ -213,7 +213,7 @@ class Networks:
         )
         return result.attached(self.request, self._selection.study)
 
-    def estimate(self, report: Reporter = silent) -> Estimate:
+    def estimate(self, report: Reporter = silent) -> TimeEstimate:
         """Time a few real steps."""
         require_torch()
         from analysis._base import devices
@@ -227,18 +227,18 @@ class Networks:
             trainer = Trainer(split, self.settings, self.request.draws.generator(), device, back_end.learner)
             image_s = 2 * self.settings.steps * trainer.time_a_step_s()
         notes = (*choice.notes, *back_end.notes)
-        return Estimate(device.type, len(choice.devices), self.settings.preset, image_s, notes)
+        return TimeEstimate(device.type, len(choice.devices), self.settings.preset, image_s, notes)
 
     def train(self, report: Reporter = silent) -> dict[str, Trained]:
         if len(fits := self.stored()) == len(self._splits):
             return fits
         require_torch()
-        from analysis.methods.network.fitting import Order, train_all
+        from analysis.methods.network.fitting import TrainingOrder, train_all
 
         request = self.request
         recipe = self._orders[0].comparison, self.settings, request.seed
         orders = [
-            Order(
+            TrainingOrder(
                 split, *recipe, key=self._kept.key(split, self.settings, request.seed), device=request.device
             )
             for name, split in self._splits.items()

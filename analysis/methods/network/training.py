@@ -12,7 +12,7 @@ from analysis._base.progress import CurvePoint
 from analysis.methods.compare.accuracy import votes_of
 from analysis.methods.compare.holdout import Split
 from analysis.methods.network.batches import Batches
-from analysis.methods.network.checkpoints import Checkpoint, State
+from analysis.methods.network.checkpoints import Checkpoint, TrainingState
 from analysis.methods.network.learner import Learner
 from analysis.methods.network.pictures import FixationPictures
 from analysis.methods.network.settings import NetworkSettings
@@ -93,14 +93,14 @@ class Trainer:
             if is_finished:
                 self.scores = self._scores(np.arange(len(self._split.image.trial)))
             if self._checkpoint and is_finished:
-                self._checkpoint.save(State(self.curve, [self.scores]))
+                self._checkpoint.save(TrainingState(self.curve, [self.scores]))
             elif self._checkpoint and time.monotonic() - self._saved_s >= CHECKPOINT_EVERY_S:
                 self._checkpoint.save(
-                    State(self.curve, [each.numpy(force=True) for each in self.learner.state])
+                    TrainingState(self.curve, [each.numpy(force=True) for each in self.learner.state])
                 )
                 self._saved_s = time.monotonic()
 
-    def _restore(self, state: State) -> None:
+    def _restore(self, state: TrainingState) -> None:
         self.curve, self.steps_done = state.curve, state.curve[-1].step
         if self.steps_done == self.settings.steps:
             self.scores = state.arrays[0]

@@ -112,7 +112,7 @@ class FixationMap(_Family):
         return [f"row {row}, column {column}" for row in side for column in side]
 
 
-class Order(_Family):
+class MovementOrder(_Family):
     """How often a movement of one size follows one of another. The sizes hold equal counts."""
 
     def __init__(self, source: str, sizes: int) -> None:
@@ -188,10 +188,13 @@ def paper_families(example: Viewing) -> dict[str, _Family]:
 
 def movement_families(example: Viewing) -> dict[str, _Family]:
     """Order and direction, which the paper asks for."""
-    families = {"Saccade order": Order("saccades_deg", 3), "Saccade direction": Direction("saccades_deg")}
+    families = {
+        "Saccade order": MovementOrder("saccades_deg", 3),
+        "Saccade direction": Direction("saccades_deg"),
+    }
     if example.velocities_deg_s is not None:
         families |= {
-            "Step order": Order("velocities_deg_s", 4),
+            "Step order": MovementOrder("velocities_deg_s", 4),
             "Step direction": Direction("velocities_deg_s"),
         }
     return families

@@ -10,14 +10,14 @@ _PUBLISHED_SPLITS, _PUBLISHED_HELD_OUT = 14, 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Units:
+class FoldUnits:
     """Trials of one unit, an image or a participant, stay together. Each stratum is dealt evenly to the folds."""
 
     unit: Ints  # (trials,)
     stratum: Ints  # (trials,)
 
-    def subset(self, kept: Bools) -> "Units":
-        return Units(self.unit[kept], self.stratum[kept])
+    def subset(self, kept: Bools) -> "FoldUnits":
+        return FoldUnits(self.unit[kept], self.stratum[kept])
 
     def folds(self, most: int, rng: np.random.Generator) -> list[Bools]:
         """For each fold, the held-out trials. None if a stratum has a single unit."""

@@ -16,7 +16,7 @@ from analysis.methods.observers.scores import balanced_accuracy
 from analysis.methods.observers.settings import LINEAR, TREE, Search
 
 _FEWEST_SELECTED = 2
-Selection = tuple[int, int, float]  # the forest's depth and least split, and the threshold
+ForestSettings = tuple[int, int, float]  # the forest's depth and least split, and the threshold
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,14 +52,14 @@ class Tuner:
         rows = slice(None) if fold is None else ~self._folds[fold]
         return forest_importances(self._features[rows], self._labels[rows], depth, split, self._seed)
 
-    def _selected(self, fold: int | None, selection: Selection | None) -> Bools:
+    def _selected(self, fold: int | None, selection: ForestSettings | None) -> Bools:
         if selection is None:
             return np.ones(self._features.shape[1], bool)
         # With no selection to choose among, one forest serves every inner fold.
         importances = self._importances(fold if len(self._selections) > 1 else None, *selection[:2])
         return importances >= min(selection[2] * importances.mean(), np.sort(importances)[-_FEWEST_SELECTED])
 
-    def _candidates(self, model: str) -> list[tuple[Callable[[], Any], Selection | None]]:
+    def _candidates(self, model: str) -> list[tuple[Callable[[], Any], ForestSettings | None]]:
         search, common = self._search, {"class_weight": "balanced", "random_state": self._seed}
         if model == TREE:
             names = ("criterion", "max_depth", "min_samples_leaf", "min_samples_split", "max_features")
@@ -78,7 +78,7 @@ class Tuner:
         return [(partial(svm, C=cost), each) for each in self._selections for cost in search.costs]
 
     def tuned(self, model: str) -> Tuned:
-        def accuracy(candidate: tuple[Callable[[], Any], Selection | None]) -> float:
+        def accuracy(candidate: tuple[Callable[[], Any], ForestSettings | None]) -> float:
             predicted = np.full(len(self._labels), -1)
             for fold, held_out in enumerate(self._folds):
                 features = self._features[:, self._selected(fold, candidate[1])]

@@ -9,14 +9,14 @@ import pandas as pd
 from analysis._base.arrays import Ints
 from analysis._base.errors import GazediffError, listed
 from analysis._base.words import counted, joined
-from analysis.methods.observers.folds import Units
+from analysis.methods.observers.folds import FoldUnits
 from analysis.methods.observers.settings import ObserverSettings
 from analysis.methods.observers.viewings import Viewings, viewings_of
 from analysis.question.event_words import event_notes
 from analysis.question.selection import matching
 from analysis.study.model import Study
 
-Kind = Literal["within", "between"]
+ProblemKind = Literal["within", "between"]
 MAX_TRIALS = 20_000
 # One to hold out, and two to tune on.
 FEWEST_IN_GROUP = 3
@@ -30,14 +30,14 @@ class Problem:
     labels: Ints  # (trials,) index into `classes`
     participant: Ints
     image: Ints
-    kind: Kind | None  # None for identity
+    kind: ProblemKind | None  # None for identity
     notes: tuple[str, ...]
 
     @property
-    def units(self) -> Units:
+    def units(self) -> FoldUnits:
         unit = self.image if self.kind is None else self.participant
         stratum = self.labels if self.kind == "between" else np.zeros_like(self.labels)
-        return Units(unit, stratum)
+        return FoldUnits(unit, stratum)
 
     @property
     def most_folds(self) -> int:
@@ -85,10 +85,10 @@ def problem_of(study: Study, settings: ObserverSettings) -> Problem:
     return Problem(viewings, classes, labels, participant, image, kind, tuple(notes))
 
 
-def _kind_of(labels: pd.DataFrame, settings: ObserverSettings) -> Kind:
+def _kind_of(labels: pd.DataFrame, settings: ObserverSettings) -> ProblemKind:
     factor = settings.decode
     has_both = labels.groupby("participant", observed=True)[factor].nunique() > 1
-    kind: Kind = "within" if has_both.mean() > 0.5 else "between"
+    kind: ProblemKind = "within" if has_both.mean() > 0.5 else "between"
     if kind == "between" and has_both.any():
         raise GazediffError(
             f"Participant {listed(has_both.index[has_both])} is in both groups of '{factor}'. "

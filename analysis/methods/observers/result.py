@@ -25,7 +25,7 @@ class PublishedSplit:
 
 
 @dataclass(frozen=True)
-class ModelResult:
+class ClassifierResult:
     model: str
     accuracy: float
     top_five: float | None  # None with five classes or fewer
@@ -33,7 +33,7 @@ class ModelResult:
 
 
 @dataclass(frozen=True)
-class Gain:
+class AccuracyGain:
     """What order and direction add to the RBF SVM on the same folds, with a 95% interval over participants."""
 
     difference: float
@@ -41,7 +41,7 @@ class Gain:
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class FeatureResults:
     """The models' features. `values` is for display: its bins come from all trials, and no model used it."""
 
     families: tuple[str, ...]  # of each feature
@@ -71,17 +71,17 @@ class ObserversResult(Result[Any]):
 
     settings: ObserverSettings
     classes: tuple[str, ...]
-    models: tuple[ModelResult, ...]
+    models: tuple[ClassifierResult, ...]
     p: float
     smallest_p: float
-    movement_gain: Gain
+    movement_gain: AccuracyGain
     folds: int
     participants: tuple[str, ...]  # of each trial
     stimuli: tuple[str, ...]
     labels: StoredArray
     predicted: StoredArray
     sample_trials: StoredArray | None
-    features: Features
+    features: FeatureResults
 
     @property
     def chance(self) -> float:
@@ -91,7 +91,7 @@ class ObserversResult(Result[Any]):
     def differs(self) -> bool:
         return self.p <= ALPHA
 
-    def model(self, name: str) -> ModelResult:
+    def model(self, name: str) -> ClassifierResult:
         return next(each for each in self.models if each.model == name)
 
     @property

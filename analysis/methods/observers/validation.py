@@ -22,10 +22,16 @@ from analysis.methods.observers.features import (
     paper_families,
 )
 from analysis.methods.observers.fixed import factor_p, family_weights, identity_p, nearest_mean_scores
-from analysis.methods.observers.folds import Units, published_splits
+from analysis.methods.observers.folds import FoldUnits, published_splits
 from analysis.methods.observers.models import Tuned, Tuner
 from analysis.methods.observers.problem import Problem
-from analysis.methods.observers.result import Features, Gain, ModelResult, ObserversResult, PublishedSplit
+from analysis.methods.observers.result import (
+    AccuracyGain,
+    ClassifierResult,
+    FeatureResults,
+    ObserversResult,
+    PublishedSplit,
+)
 from analysis.methods.observers.scores import balanced_accuracy, class_rates, published_p, top_accuracy
 from analysis.methods.observers.settings import (
     FIXED,
@@ -56,7 +62,7 @@ def fit_fold(
 ) -> Fold:
     """Bins, scales, selects and tunes on the other trials, and only then looks at the held-out ones."""
     viewings, labels, classes = problem.viewings.each, problem.labels[~held_out], len(problem.classes)
-    units = Units(np.arange(len(viewings)), problem.labels) if as_published else problem.units
+    units = FoldUnits(np.arange(len(viewings)), problem.labels) if as_published else problem.units
     rng = settings.shuffles.generator("tuning")
     inner, seed = units.subset(~held_out).folds(_INNER_FOLDS, rng), int(rng.integers(2**31))
     pipeline = feature_pipeline(chosen_families(viewings[0], settings.features))
@@ -130,7 +136,7 @@ def validate(problem: Problem, settings: ObserverSettings, report: Reporter) -> 
         settings=settings,
         classes=problem.classes,
         models=tuple(
-            ModelResult(
+            ClassifierResult(
                 model=name,
                 accuracy=balanced_accuracy(labels, predicted[name]),
                 top_five=top_accuracy(labels, each, _GUESSES) if len(problem.classes) > _GUESSES else None,
@@ -168,17 +174,19 @@ def _as_published(
     )
 
 
-def _gain(problem: Problem, before: Ints, after: Ints) -> Gain:
+def _gain(problem: Problem, before: Ints, after: Ints) -> AccuracyGain:
     labels = problem.labels
     weights = 1 / (np.bincount(labels)[labels] * len(problem.classes))
     gains = weights * ((after == labels).astype(float) - (before == labels))
     by_person = np.bincount(problem.participant, gains - weights * gains.sum())
     people = len(by_person)
     half_width = stdtrit(people - 1, 0.975) * np.sqrt((by_person**2).sum() * people / (people - 1))
-    return Gain(float(gains.sum()), (float(gains.sum() - half_width), float(gains.sum() + half_width)))
+    return AccuracyGain(
+        float(gains.sum()), (float(gains.sum() - half_width), float(gains.sum() + half_width))
+    )
 
 
-def _features(problem: Problem, folds: Sequence[Fold], chosen: FeatureSet) -> Features:
+def _features(problem: Problem, folds: Sequence[Fold], chosen: FeatureSet) -> FeatureResults:
     pipeline = feature_pipeline(chosen_families(problem.viewings.each[0], chosen))
     values = pipeline["families"].fit_transform(problem.viewings.each)
     families, names = _names(pipeline).tolist()
@@ -190,7 +198,7 @@ def _features(problem: Problem, folds: Sequence[Fold], chosen: FeatureSet) -> Fe
         }
         for fold in folds
     )
-    return Features(
+    return FeatureResults(
         families=tuple(families),
         names=tuple(names),
         importances=np.array([fold.importances for fold in folds], np.float32),

@@ -14,7 +14,7 @@ from analysis.question.selection import matching
 from analysis.study.events.steps import resampled_path, velocities_deg_s
 from analysis.study.model import Stimulus, Study
 from analysis.study.recorded import trial_of_rows
-from analysis.study.samples import Samples, Trace
+from analysis.study.samples import Samples, SampleTrace
 
 MAP_SIDE_CELLS, SIDE_REGIONS = 10, 3
 
@@ -70,7 +70,7 @@ def viewings_of(
     is_timed = (trial >= 0) & np.isin(parts.fate, [Fate.KEPT, Fate.OUT_OF_RANGE, Fate.BLANK, Fate.OFF_IMAGE])
     zero_ms[trial[is_timed]] = parts.zero_ms[study.trial_id[is_timed]]
 
-    def trace_of(index: int, samples: Samples) -> Trace:
+    def trace_of(index: int, samples: Samples) -> SampleTrace:
         values = samples.of_trial(index)
         if index in left_out_ms:
             values = without_spans(values, left_out_ms[index])
@@ -81,7 +81,7 @@ def viewings_of(
             end_ms = (onset_ms + parts.duration_ms[rows[index]]).max(initial=0)
         end_ms = np.fmin(end_ms, shown_ms[index])
         time_ms = values[:, 0]
-        return Trace.of(values[(time_ms >= max(start_ms, 0)) & (time_ms < end_ms)])
+        return SampleTrace.of(values[(time_ms >= max(start_ms, 0)) & (time_ms < end_ms)])
 
     wanted = np.flatnonzero(matching(labels, where) & ~trials_left_out(study, labels) & ~np.isnan(zero_ms))
     each = np.empty(len(wanted), object)

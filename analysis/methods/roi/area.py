@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Floats
-from analysis.inference.anova import FIRST, INTERACTION, Effect
+from analysis.inference.anova import FIRST, INTERACTION, AnovaRow
 from analysis.inference.effects import all_z_scores
 from analysis.inference.pooled import cell_means, over_people, people_means
 from analysis.inference.pvalues import Null
@@ -77,7 +77,7 @@ def area_sweep(
     )
 
 
-def _anova(measured: Measured, findings: Sequence[Finding], shuffles: Shuffles) -> tuple[Anova, Effect]:
+def _anova(measured: Measured, findings: Sequence[Finding], shuffles: Shuffles) -> tuple[Anova, AnovaRow]:
     """By image or by the interaction's other factor, and the term's own row. Without such a table, the model's row."""
     term = measured.design.term
     own = INTERACTION if term.other else FIRST
@@ -90,6 +90,6 @@ def _anova(measured: Measured, findings: Sequence[Finding], shuffles: Shuffles) 
         return np.array([getattr(each, name) for each in findings], float)
 
     df1 = int(np.nan_to_num(of_model("df1")).max())
-    main = Effect(own, df1, of_model("df"), of_model("F"), np.nan_to_num(of_model("p_model"), nan=1))
+    main = AnovaRow(own, df1, of_model("df"), of_model("F"), np.nan_to_num(of_model("p_model"), nan=1))
     anova = Anova((term.column, term.other), (main,), "The F test at each margin is the mixed model's.")
     return replace(anova, is_of_model=True), main

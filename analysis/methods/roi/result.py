@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Floats, StoredArray, for_json
-from analysis.inference.anova import Effect
+from analysis.inference.anova import AnovaRow
 from analysis.inference.verdicts import ByImage, Test
 from analysis.methods.measures.definitions import Measure
 from analysis.methods.roi import wording
@@ -41,7 +41,7 @@ class AreaSweep(Test):
     anova_means: StoredArray  # (cells, margins) plain means over people, of pooled shares as in the paper
     reached: StoredArray  # (cells, margins) the share of trials with a fixation inside
     findings: tuple[Finding, ...]  # at each margin, corrected over all margins and names
-    main: Effect  # the term's own row of an ANOVA, which the curve shows
+    main: AnovaRow  # the term's own row of an ANOVA, which the curve shows
     anova: Anova
     stimuli: tuple[ImageRoi, ...]
     cells: dict[str, list[Any]]  # what the ANOVA takes at a margin of 0
@@ -234,7 +234,7 @@ class RoiSweep(Tested["RoiRequest"], ByImage[ImageRoi]):
         }
 
 
-def _effect_json(area: AreaSweep, effect: Effect, index: int) -> dict[str, Any]:
+def _effect_json(area: AreaSweep, effect: AnovaRow, index: int) -> dict[str, Any]:
     arrays = {name: getattr(effect, name) for name in _ANOVA_NUMBERS}
     numbers = {name: None if values is None else for_json(values[index]) for name, values in arrays.items()}
     return {

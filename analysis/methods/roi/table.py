@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.words import counted, joined
-from analysis.inference.anova import FIRST, SECOND, Cells, Effect, complete_anova
+from analysis.inference.anova import FIRST, SECOND, AnovaCells, AnovaRow, complete_anova
 from analysis.inference.incomplete_anova import incomplete_anova
 from analysis.inference.shuffles import Shuffles
 from analysis.methods.roi.measuring import Measured
@@ -19,12 +19,12 @@ _MOST_SPARSE_IMAGES, _LEAST_FILLED = 500, 0.25
 @dataclass(frozen=True, eq=False)
 class Anova:
     factors: tuple[str, str]
-    effects: tuple[Effect, ...]
+    effects: tuple[AnovaRow, ...]
     description: str
     incomplete: tuple[str, ...] = ()  # participants who lack a cell
     is_of_model: bool = False  # its one row is the mixed model's
 
-    def name_of(self, effect: Effect) -> str:
+    def name_of(self, effect: AnovaRow) -> str:
         return {FIRST: self.factors[0], SECOND: self.factors[1]}.get(effect.term, "interaction")
 
 
@@ -82,7 +82,7 @@ def anova_of(
     return Anova(factors, tuple(effects), text, tuple(incomplete))
 
 
-def _cells(parts: Sequence[Measured], seconds: Sequence[pd.Series]) -> tuple[Cells, list[str]]:
+def _cells(parts: Sequence[Measured], seconds: Sequence[pd.Series]) -> tuple[AnovaCells, list[str]]:
     """Each image's trials pooled, then images averaged. Also the units' people."""
     trials = pd.concat(
         [
@@ -107,10 +107,10 @@ def _cells(parts: Sequence[Measured], seconds: Sequence[pd.Series]) -> tuple[Cel
     on_images = pd.DataFrame(amounts).groupby(keys).sum().div(pd.Series(totals).groupby(keys).sum(), axis=0)
     means = on_images.groupby(level=0).mean()
     values = means.reindex(range(np.prod(shape)), fill_value=0).to_numpy().reshape(*shape, -1)
-    return Cells(values, np.isin(np.arange(np.prod(shape)), means.index).reshape(shape)), list(people)
+    return AnovaCells(values, np.isin(np.arange(np.prod(shape)), means.index).reshape(shape)), list(people)
 
 
-def _description(cells: Cells, factors: tuple[str, str], by_trial: bool) -> str:
+def _description(cells: AnovaCells, factors: tuple[str, str], by_trial: bool) -> str:
     kinds, crossing = set(), []
     for name, levels, is_within in zip(factors, cells.present.shape[1:], cells.is_within, strict=True):
         if levels > 1:

@@ -17,7 +17,7 @@ from analysis._base.words import (
     p_value,
     signed,
 )
-from analysis.inference.anova import Effect
+from analysis.inference.anova import AnovaRow
 from analysis.methods.measures.areas import ANY_ROI
 from analysis.methods.measures.sizes import caveats_of, in_apa_style, size_of
 from analysis.methods.measures.waits import waits_step
@@ -135,16 +135,16 @@ def means_at(sweep: RoiSweep, area: AreaSweep, index: int) -> str:
     return "; ".join(map(one, sweep.term.cells, area.means[:, index], area.reached[:, index]))
 
 
-def df2_at(effect: Effect, index: int) -> float | None:
+def df2_at(effect: AnovaRow, index: int) -> float | None:
     df = float(effect.df2[index])
     return None if math.isnan(df) else int(df) if df.is_integer() else df
 
 
-def _degrees(effect: Effect, index: int) -> str:
+def _degrees(effect: AnovaRow, index: int) -> str:
     return f"{effect.df1}, {_number(effect.df2[index], '.1f').removesuffix('.0')}"
 
 
-def _test(effect: Effect, index: int) -> str:
+def _test(effect: AnovaRow, index: int) -> str:
     """An F stands only beside its own p."""
     ratio, valid_p = _number(effect.F[index], ".2f"), p_equals(effect.p_valid[index])
     classical = f"F({_degrees(effect, index)}) = {ratio}"
@@ -166,7 +166,7 @@ def eroded_at(sweep: RoiSweep, area: AreaSweep, index: int) -> str:
     return f"Eroded away, and so never fixated: {joined_images(names)}." if names else ""
 
 
-def anova_row(area: AreaSweep, effect: Effect, index: int) -> list[str]:
+def anova_row(area: AreaSweep, effect: AnovaRow, index: int) -> list[str]:
     return [
         area.anova.name_of(effect),
         _number(effect.F[index], ".2f"),

@@ -9,7 +9,7 @@ import numpy as np
 from analysis._base.arrays import Floats, Ints, outer_sums, share
 from analysis._base.progress import Progress, Reporter
 from analysis.methods.measures.scan import ratio
-from analysis.question.salience.gaze import CELLS, SIDE, Gaze, bells
+from analysis.question.salience.gaze import CELLS, SIDE, GazeOnPictures, bells
 
 SIGMA_DEG = 1.0
 _FIXATIONS_AT_ONCE = 64  # so that a map for each stays in the processor's cache
@@ -30,7 +30,7 @@ class Ceiling:
 class Blurred:
     """Each fixation is a Gaussian of 1°, or of a cell if that is more: one bell down times one across."""
 
-    def __init__(self, gaze: Gaze) -> None:
+    def __init__(self, gaze: GazeOnPictures) -> None:
         self._gaze = gaze
 
     def _bells(self, picture: int, rows: Ints) -> tuple[Floats, Floats]:

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from analysis._base.arrays import Bools, Floats, Ints
-from analysis.question.salience.gaze import CELLS, Gaze
+from analysis.question.salience.gaze import CELLS, GazeOnPictures
 
 FOLDS = 5
 MOST_FITTED_PICTURES = 200
@@ -33,7 +33,7 @@ class Fitted:
 class Densities:
     """Of gaze on two or more pictures. No picture's density is fitted to its own fixations."""
 
-    def __init__(self, gaze: Gaze) -> None:
+    def __init__(self, gaze: GazeOnPictures) -> None:
         self._gaze = gaze
 
     @cached_property

@@ -11,19 +11,19 @@ from analysis._base.arrays import Floats
 from analysis._base.progress import Progress, Reporter
 from analysis._base.words import ALPHA
 from analysis.inference.pvalues import holm
-from analysis.methods.describing.estimates import Estimate, MeanModels
-from analysis.methods.salience.scorer import Scorer
+from analysis.methods.describing.estimates import MeanEstimate, MeanModels
+from analysis.methods.salience.scorer import MapScorer
 from analysis.question.salience.gaze import over_habit
 from analysis.question.salience.maps import CENTRE
 
 
 @dataclass(frozen=True, kw_only=True)
-class Gain:
+class InformationGain:
     """Of `map` over `other`, in bits a fixation."""
 
     map: str
     other: str
-    estimate: Estimate
+    estimate: MeanEstimate
     p: float  # that it is above 0, and owes that to the pictures
     p_adjusted: float = 1.0
     is_reversed: bool = False  # the density that `map` alone gives falls as the map rises
@@ -39,11 +39,11 @@ class Gain:
 
 
 def gains_of(
-    scorer: Scorer, names: Sequence[str], models: MeanModels, report: Reporter
-) -> tuple[list[Gain], list[Gain]]:
+    scorer: MapScorer, names: Sequence[str], models: MeanModels, report: Reporter
+) -> tuple[list[InformationGain], list[InformationGain]]:
     """What each map adds, and then each pair's difference, with the better map first. Each list is one family."""
 
-    def estimate(bits: Floats) -> Estimate:
+    def estimate(bits: Floats) -> MeanEstimate:
         return models.estimate(scorer.gaze.by_trial(scorer.at_fixations(bits)))
 
     # A smoothed centre is never exact, and a map with a centre bias of its own can mend it a little. But that
@@ -57,9 +57,9 @@ def gains_of(
         name: bool(np.nansum(scorer.fitted(name).of_maps * scorer.grid(name)) < 0) for name in names
     }
 
-    def gain(name: str, other: str, found: Estimate, least_p: float) -> Gain:
+    def gain(name: str, other: str, found: MeanEstimate, least_p: float) -> InformationGain:
         p = max(_p_above_0(found), least_p)
-        return Gain(map=name, other=other, estimate=found, p=p, is_reversed=is_reversed[name])
+        return InformationGain(map=name, other=other, estimate=found, p=p, is_reversed=is_reversed[name])
 
     alone = {name: gain(name, CENTRE, estimate(scorer.bits(name)), p_own[name]) for name in names}
     beyond, pairs = [], list(permutations(names, 2))
@@ -74,11 +74,11 @@ def gains_of(
     return _corrected([*alone.values(), *beyond]), _corrected(differences)
 
 
-def _p_above_0(estimate: Estimate) -> float:
+def _p_above_0(estimate: MeanEstimate) -> float:
     """Two-sided, as its interval is. A loss is no finding: a useless map costs a little on new pictures."""
     return estimate.p if estimate.p is not None and estimate.value > 0 else 1.0
 
 
-def _corrected(gains: Sequence[Gain]) -> list[Gain]:
+def _corrected(gains: Sequence[InformationGain]) -> list[InformationGain]:
     adjusted = holm(np.array([each.p for each in gains])).tolist()
     return [replace(each, p_adjusted=p) for each, p in zip(gains, adjusted, strict=True)]

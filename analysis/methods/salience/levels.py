@@ -12,7 +12,7 @@ from analysis.methods.measures.measure import Measure
 from analysis.methods.measures.request import MeasuresRequest
 from analysis.methods.measures.result import Key, Measures, Wait
 from analysis.methods.measures.scan import Scan
-from analysis.methods.salience.scorer import Scorer, gaze_of
+from analysis.methods.salience.scorer import MapScorer, gaze_of
 from analysis.question.design import Design
 from analysis.question.salience.gaze import over_habit
 from analysis.question.salience.maps import CENTRE, called
@@ -47,7 +47,7 @@ class LevelsRequest(MeasuresRequest):
     def columns(
         self, design: Design, areas: Areas, versus: Sequence[str], scan: Scan | None = None
     ) -> tuple[dict[Key, Floats], list[Wait]]:
-        scorer = Scorer(gaze := gaze_of(scan or Scan.of_design(design)))
+        scorer = MapScorer(gaze := gaze_of(scan or Scan.of_design(design)))
         columns, plain = {}, [CENTRE]
         if len(gaze.stimuli) == 1:  # There are no other pictures to take habits from.
             plain[:0] = self.grids

@@ -9,7 +9,7 @@ import numpy as np
 from analysis._base.arrays import Floats
 from analysis.methods.measures.measure import Measure
 from analysis.methods.measures.scan import Scan
-from analysis.methods.salience.scorer import Scorer, gaze_of
+from analysis.methods.salience.scorer import MapScorer, gaze_of
 from analysis.question.salience.maps import CENTRE, called, map_names
 from analysis.study.model import Study
 
@@ -83,6 +83,6 @@ def _of_trials(name: str, scan: Scan) -> Floats:
 
 
 @lru_cache(maxsize=1)
-def _scorer(scan: Scan) -> Scorer:
+def _scorer(scan: Scan) -> MapScorer:
     """So that a map is read once for all of its scores."""
-    return Scorer(gaze_of(scan))
+    return MapScorer(gaze_of(scan))

@@ -19,12 +19,12 @@ from analysis.methods.salience.gains import gains_of
 from analysis.methods.salience.levels import LevelScores, LevelsRequest
 from analysis.methods.salience.measures import SCORES
 from analysis.methods.salience.result import LEAST_SHARE_OF_TRIALS, MapScore, Salience
-from analysis.methods.salience.scorer import Scorer, gaze_of
+from analysis.methods.salience.scorer import MapScorer, gaze_of
 from analysis.pipeline.modelled import bounded
 from analysis.pipeline.request import Request
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design
-from analysis.question.salience.gaze import Gaze
+from analysis.question.salience.gaze import GazeOnPictures
 from analysis.question.salience.maps import (
     CENTRE,
     EDGES,
@@ -95,7 +95,7 @@ class SalienceRequest(Request[Salience]):
         cells = Cells(study, self.comparison)
         selection, gaze = cells.selection, gaze_of(cells.scan)
         names, notes = self._scorable(gaze)
-        scorer = Scorer(gaze, cells.cell[gaze.trial], report)
+        scorer = MapScorer(gaze, cells.cell[gaze.trial], report)
         trials = selection.trials
         models = MeanModels(Design(selection, cells.term, trials.assign(image=trials["stimulus"])))
         scores, by_trial = _scored(scorer, [*names, CENTRE, PEOPLE], cells, models, report)
@@ -119,7 +119,7 @@ class SalienceRequest(Request[Salience]):
             tested=self._levels(scorer, names, report) if self.comparison.has_term else None,
         )
 
-    def _scorable(self, gaze: Gaze) -> tuple[list[str], list[str]]:
+    def _scorable(self, gaze: GazeOnPictures) -> tuple[list[str], list[str]]:
         """The maps other than the centre, and notes. Scores of different pictures could not be compared."""
         names, notes = [], []
         for name in self.completed(gaze.study).maps[:-1]:
@@ -135,7 +135,7 @@ class SalienceRequest(Request[Salience]):
                 notes.append(f"Edge density is left out, since image {listed(lacking)} has no picture.")
         return names, notes
 
-    def _levels(self, scorer: Scorer, names: Sequence[str], report: Reporter) -> LevelScores:
+    def _levels(self, scorer: MapScorer, names: Sequence[str], report: Reporter) -> LevelScores:
         images = [each.name for each in scorer.gaze.stimuli]
         grids = {name: dict(zip(images, scorer.grid(name), strict=True)) for name in names}
         shared = {name: getattr(self, name) for name in ("comparison", "shuffles", "seed")}
@@ -145,7 +145,7 @@ class SalienceRequest(Request[Salience]):
 
 
 def _scored(
-    scorer: Scorer, names: Sequence[str], cells: Cells, models: MeanModels, report: Reporter
+    scorer: MapScorer, names: Sequence[str], cells: Cells, models: MeanModels, report: Reporter
 ) -> tuple[list[MapScore], Floats]:
     """Each score that some trial has, and the (trials, scores) values behind them."""
     trial, number = scorer.gaze.trial, fixation_numbers(cells.scan)[cells.scan.on_picture]

@@ -8,9 +8,9 @@ import pandas as pd
 
 from analysis._base.arrays import StoredArray
 from analysis.methods.curves import Curves, records
-from analysis.methods.describing.estimates import Estimate
+from analysis.methods.describing.estimates import MeanEstimate
 from analysis.methods.salience import wording
-from analysis.methods.salience.gains import Gain
+from analysis.methods.salience.gains import InformationGain
 from analysis.methods.salience.levels import LevelScores
 from analysis.pipeline.result import Result
 from analysis.question.salience.maps import CENTRE, PEOPLE
@@ -30,7 +30,7 @@ COLUMNS = {
 class MapScore:
     map: str
     score: str  # a key of `COLUMNS`
-    mean: Estimate
+    mean: MeanEstimate
     by_number: Curves  # of all levels together
     by_level: Curves | None = None  # by fixation number too
 
@@ -41,8 +41,8 @@ class Salience(Result[Any]):
 
     term: Term
     scores: tuple[MapScore, ...]
-    gains: tuple[Gain, ...]  # over the centre, and over another map with the centre
-    differences: tuple[Gain, ...]  # between two maps' gains over the centre
+    gains: tuple[InformationGain, ...]  # over the centre, and over another map with the centre
+    differences: tuple[InformationGain, ...]  # between two maps' gains over the centre
     centre_bits: float | None  # the centre's own gain, over gaze that is spread evenly
     trial_id: StoredArray
     values: StoredArray  # (trials, scores)

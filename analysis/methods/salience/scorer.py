@@ -10,46 +10,46 @@ from analysis._base.progress import Reporter, silent
 from analysis.methods.measures.scan import Scan
 from analysis.methods.salience.blurred import Blurred, Ceiling
 from analysis.methods.salience.densities import Densities, Fitted
-from analysis.question.salience.gaze import CELLS, Gaze
+from analysis.question.salience.gaze import CELLS, GazeOnPictures
 from analysis.question.salience.maps import CENTRE, PEOPLE
 from analysis.question.salience.values import MapValues, map_values
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class MapScores:
     of_fixations: Floats  # of those on the picture
     of_trials: Floats
 
 
-def gaze_of(scan: Scan) -> Gaze:
+def gaze_of(scan: Scan) -> GazeOnPictures:
     is_on = scan.on_picture
-    return Gaze.of(scan.study, scan.trial_id, scan.trial[is_on], scan.position_px[is_on])
+    return GazeOnPictures.of(scan.study, scan.trial_id, scan.trial[is_on], scan.position_px[is_on])
 
 
-class Scorer:
+class MapScorer:
     """level: (fixations,) each one's, where levels are compared."""
 
-    def __init__(self, gaze: Gaze, level: Ints | None = None, report: Reporter = silent) -> None:
+    def __init__(self, gaze: GazeOnPictures, level: Ints | None = None, report: Reporter = silent) -> None:
         self.gaze, self._report = gaze, report
         self._level = 0 * gaze.trial if level is None else level
         self._blurred, self._densities = Blurred(gaze), Densities(gaze)
         self._values: dict[str, MapValues] = {}
         self._fitted: dict[frozenset[str], Fitted] = {}
 
-    def scores(self, score: str, name: str) -> Scores:
+    def scores(self, score: str, name: str) -> MapScores:
         """score: 'value', 'nss', 'auc', 'sauc', 'cc' or 'ig'. name: a map's, or `PEOPLE`."""
         gaze = self.gaze
         if not len(gaze.trial):
-            return Scores(np.zeros(0), np.full(gaze.trials, np.nan))
+            return MapScores(np.zeros(0), np.full(gaze.trials, np.nan))
         if score == "cc":
             blurred = self._blurred
             covariances = self._ceiling.covariance if name == PEOPLE else blurred.covariances(self.grid(name))
-            return Scores(*blurred.correlations(covariances))
+            return MapScores(*blurred.correlations(covariances))
         if score == "ig":
             values = self._gains(name)
         else:
             values = getattr(self._ceiling if name == PEOPLE else self._of_map(name), score)
-        return Scores(values, gaze.by_trial(values))
+        return MapScores(values, gaze.by_trial(values))
 
     def grid(self, name: str) -> Floats:
         """(pictures, cells) the map, standardised."""

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from analysis._base.words import capitalised, joined, p_equals, proportion
-from analysis.methods.describing.estimates import Estimate
+from analysis.methods.describing.estimates import MeanEstimate
 from analysis.methods.salience.densities import FOLDS, MOST_FITTED_PICTURES
-from analysis.methods.salience.gains import Gain
+from analysis.methods.salience.gains import InformationGain
 from analysis.methods.salience.levels import LevelScores
 from analysis.question.salience.gaze import SIDE
 from analysis.question.salience.maps import CENTRE, EDGES, PEOPLE, called
@@ -21,12 +21,12 @@ def _bits(value: float) -> str:
     return f"{round(value, 3) + 0:.3f}".replace("-", "−")
 
 
-def _numbers(gain: Gain) -> str:
+def _numbers(gain: InformationGain) -> str:
     interval = "95% CI [{}, {}], ".format(*map(_bits, gain.estimate.ci)) if gain.estimate.ci else ""
     return f"{interval}adjusted {p_equals(gain.p_adjusted)}"
 
 
-def _reach(estimate: Estimate) -> str:
+def _reach(estimate: MeanEstimate) -> str:
     if estimate.holds_for_people and estimate.holds_for_pictures:
         return "for people and pictures in general"
     these = "this participant only" if estimate.people == 1 else f"these {estimate.people} participants only"
@@ -45,7 +45,7 @@ def leading_map(result: Salience) -> str | None:
     return max(names, key=lambda name: gains.get(name, result.of("auc")[name].mean.value), default=None)
 
 
-def _gain(result: Salience, name: str, other: str = CENTRE) -> Gain:
+def _gain(result: Salience, name: str, other: str = CENTRE) -> InformationGain:
     return next(each for each in result.gains if (each.map, each.other) == (name, other))
 
 
@@ -103,7 +103,7 @@ def _ceiling(result: Salience, lead: str) -> list[str]:
     return [f"{text}."]
 
 
-def _addition(gain: Gain) -> str:
+def _addition(gain: InformationGain) -> str:
     base = "the centre" if gain.other == CENTRE else f"{called(gain.other)} and the centre"
     p = f"adjusted {p_equals(gain.p_adjusted)}"
     if not gain.passes:

@@ -22,7 +22,7 @@ from analysis.inference.pvalues import largest
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.inference.verdicts import FEWEST_PEOPLE
 from analysis.inference.whom import combined, ranked
-from analysis.methods.compare.result import Part
+from analysis.methods.compare.result import PartTest
 from analysis.methods.features.order import order_features
 from analysis.methods.measures.areas import Areas, OnRois
 from analysis.methods.measures.scan import Scan, ratio
@@ -111,7 +111,7 @@ class ScanpathsRequest(OnRois[Scanpaths], TestRequest[Scanpaths]):
             Scanpaths,
             run.test(combined(largest, parts.values())),
             notes,
-            parts=tuple(Part(name=name, **test.values) for name, test in tests.items()),
+            parts=tuple(PartTest(name=name, **test.values) for name, test in tests.items()),
             states=tuple(paths.states),
             has_rois=bool(areas.names),
             counts=over_people(people_means(design, paths.counts)[1]).reshape(-1, states, states),

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Floats, StoredArray, for_json, share
-from analysis.methods.compare.result import Part
+from analysis.methods.compare.result import PartTest
 from analysis.methods.scanpaths import wording
 from analysis.pipeline.finding import Finding
 from analysis.pipeline.tested import Tested
@@ -28,7 +28,7 @@ class Transition(Finding):
 class Scanpaths(Tested[Any]):
     """`parts` test the matrices, their entropy, and order alone. Only the last cannot follow from place."""
 
-    parts: tuple[Part, ...]
+    parts: tuple[PartTest, ...]
     states: tuple[str, ...]
     has_rois: bool  # else the states are the picture's ninths
     counts: StoredArray  # (cells, from, to) a trial, averaged over participants
@@ -58,7 +58,7 @@ class Scanpaths(Tested[Any]):
         return sorted(passing, key=lambda each: (each.rank[:2], -(each.F or 0)))
 
     @property
-    def claims(self) -> Mapping[str, Part]:
+    def claims(self) -> Mapping[str, PartTest]:
         return {wording.name_of(self, each.name): each for each in self.parts}
 
     @property

@@ -7,7 +7,7 @@ import numpy as np
 from analysis._base.arrays import Floats, Ints, stretches
 from analysis.methods.measures.areas import Areas, Membership
 from analysis.methods.measures.scan import Scan
-from analysis.methods.similarity.paths import Paths, batches, diagonals
+from analysis.methods.similarity.paths import FixationSequences, batches, diagonals
 from analysis.study.rois.saved import saved_rois
 
 GRID_SIDE = 5
@@ -52,7 +52,7 @@ class _Strings:
         _, once, self._string = np.unique(
             display * len(scan.trial_id) + trials, return_index=True, return_inverse=True
         )
-        paths = Paths.of(scan.only(trials[once]))
+        paths = FixationSequences.of(scan.only(trials[once]))
         self._paths, self.counts = paths, paths.counts[self._string]
         if areas.names:
             self._letters = _rois_hit(scan, paths, areas, over[once])
@@ -63,7 +63,7 @@ class _Strings:
         return self._letters[self._paths.rows(self._string[pairs])]
 
 
-def _rois_hit(scan: Scan, paths: Paths, areas: Areas, over: Ints) -> Ints:
+def _rois_hit(scan: Scan, paths: FixationSequences, areas: Areas, over: Ints) -> Ints:
     """(fixations,) the smallest ROI that holds each, or the code for elsewhere."""
     trial = stretches(paths.starts, paths.counts)[1]
     picture = scan.study.trial_labels["stimulus"].cat.codes.to_numpy()[over]

@@ -10,16 +10,16 @@ from analysis.methods.measures.scan import Scan
 from analysis.methods.similarity.alignment import GRID_SIDE, alignment
 from analysis.methods.similarity.maps import SIGMA_DEG, fisher_z, unit_maps
 from analysis.methods.similarity.multimatch import DIMENSIONS, FEWEST_FIXATIONS, multimatch
-from analysis.methods.similarity.paths import Paths
+from analysis.methods.similarity.paths import FixationSequences
 
-Method = Literal["maps", "multimatch", "alignment"]
+SimilarityMethod = Literal["maps", "multimatch", "alignment"]
 
 
 @dataclass(frozen=True)
-class Kind:
+class SimilarityKind:
     label: str
     rule: str
-    method: Method
+    method: SimilarityMethod
     column: int = 0  # among the scores that its method gives together
     needs: str = "x"
     sigma_deg: float = SIGMA_DEG  # of maps
@@ -29,12 +29,12 @@ class Kind:
         return FEWEST_FIXATIONS if self.method == "multimatch" else 1
 
 
-def _of_maps(label: str, sigma_deg: float) -> Kind:
+def _of_maps(label: str, sigma_deg: float) -> SimilarityKind:
     rule = (
         "The correlation between fixation maps, as Fisher's z. Maps were weighted by any durations, and smoothed by a "
         f"Gaussian with σ = {sigma_deg:g}°"
     )
-    return Kind(label, rule, "maps", sigma_deg=sigma_deg)
+    return SimilarityKind(label, rule, "maps", sigma_deg=sigma_deg)
 
 
 DEFAULT_KIND = "similarity"
@@ -42,7 +42,7 @@ DEFAULT_KIND = "similarity"
 KINDS = {
     DEFAULT_KIND: _of_maps("Map similarity", SIGMA_DEG),
     **{
-        f"multimatch_{name}": Kind(
+        f"multimatch_{name}": SimilarityKind(
             f"Scanpath similarity in {'shape' if name == 'vector' else name}",
             f"The {name} dimension of MultiMatch (Dewhurst et al., 2012), without simplification, for scanpaths of "
             f"at least {FEWEST_FIXATIONS} fixations",
@@ -52,7 +52,7 @@ KINDS = {
         )
         for column, name in enumerate(DIMENSIONS)
     },
-    "alignment": Kind(
+    "alignment": SimilarityKind(
         "String similarity",
         "One less the edit distance between scanpaths as a share of the longer, with fixations coded by the scored "
         f"trial's ROIs or, in a study without ROIs, by a {GRID_SIDE} × {GRID_SIDE} grid",
@@ -76,14 +76,14 @@ def pair_scores(scan: Scan, first: Ints, second: Ints, kind: str = DEFAULT_KIND)
     return np.where(has_gaze[one] & has_gaze[other], fisher_z(np.vecdot(maps[one], maps[other])), np.nan)
 
 
-def ordered_scores(method: Method, one: Scan, first: Ints, other: Scan, second: Ints) -> Floats:
+def ordered_scores(method: SimilarityMethod, one: Scan, first: Ints, other: Scan, second: Ints) -> Floats:
     """(pairs, the method's scores) of a method that minds the fixations' order."""
     if method == "alignment":
         return alignment(one, first, other, second)[:, None]
     return multimatch(*_paths_among(one, first), *_paths_among(other, second))
 
 
-def _paths_among(scan: Scan, trials: Ints) -> tuple[Paths, Ints]:
+def _paths_among(scan: Scan, trials: Ints) -> tuple[FixationSequences, Ints]:
     """Only of these trials, with their places there."""
     used, places = np.unique(trials, return_inverse=True)
-    return Paths.of(scan.only(used)), places
+    return FixationSequences.of(scan.only(used)), places

@@ -3,13 +3,13 @@
 import numpy as np
 
 from analysis._base.arrays import Floats, Ints
-from analysis.methods.similarity.paths import Paths, batches, diagonals
+from analysis.methods.similarity.paths import FixationSequences, batches, diagonals
 
 DIMENSIONS = ("vector", "direction", "length", "position", "duration")
 FEWEST_FIXATIONS = 3
 
 
-def multimatch(one: Paths, first: Ints, other: Paths, second: Ints) -> Floats:
+def multimatch(one: FixationSequences, first: Ints, other: FixationSequences, second: Ints) -> Floats:
     """(pairs, dimensions) from 0 to 1, of the trials `first` of `one` with the trials `second` of `other`.
 
     The second of a pair is stretched to the first's picture. NaN where either has too few fixations.
@@ -25,7 +25,7 @@ def multimatch(one: Paths, first: Ints, other: Paths, second: Ints) -> Floats:
 class _Saccades:
     """Arrays are (saccades, pairs). Place and duration are those of the fixation that a saccade leaves."""
 
-    def __init__(self, paths: Paths, trials: Ints, size_px: Ints) -> None:
+    def __init__(self, paths: FixationSequences, trials: Ints, size_px: Ints) -> None:
         rows = paths.rows(trials)
         self.counts = paths.counts[trials] - 1
         # Rounding undoes the error of stretching, which would give a direction to a step of no length.

@@ -10,7 +10,7 @@ from analysis._base.words import capitalised
 from analysis.methods.measures.measure import Measure
 from analysis.methods.measures.scan import Scan
 from analysis.methods.similarity.baseline import MOST_PICTURES
-from analysis.methods.similarity.kinds import DEFAULT_KIND, KINDS, Kind
+from analysis.methods.similarity.kinds import DEFAULT_KIND, KINDS, SimilarityKind
 from analysis.methods.similarity.recurrence import RADIUS_DEG, recurrences
 from analysis.methods.similarity.references import OTHERS, Reference, sole_grouping
 from analysis.methods.similarity.scores import scores
@@ -20,8 +20,8 @@ from analysis.question.term import MOST_LEVELS
 from analysis.study.model import Study
 from analysis.study.viewings import group_ids, varies_within
 
-Part = Literal["net", "matched", "mismatched"]
-PARTS: tuple[Part, ...] = ("net", "matched", "mismatched")
+ScorePart = Literal["net", "matched", "mismatched"]
+PARTS: tuple[ScorePart, ...] = ("net", "matched", "mismatched")
 _Offer = dict[str, tuple[Measure, Callable[[Scan], Floats]]]
 
 _RECUR = (
@@ -46,12 +46,12 @@ _RECURRENCES = {
 
 
 @dataclass(frozen=True)
-class Score:
+class SimilarityMeasure:
     """What a similarity measure's name stands for. Called with a scan, it gives (trials,) values."""
 
     reference: Reference = OTHERS
     kind: str = DEFAULT_KIND
-    part: Part = "net"
+    part: ScorePart = "net"
 
     @property
     def name(self) -> str:
@@ -68,14 +68,14 @@ def similarity_measures(study: Study) -> _Offer:
     for reference, is_listed in _references(study):
         for name, kind in KINDS.items():
             for part in PARTS if study.has(kind.needs) else ():
-                score = Score(reference, name, part)
+                score = SimilarityMeasure(reference, name, part)
                 measure = Measure(
                     _label(kind, reference, part),
                     "",
                     f"{_rule(kind, study)}. {_against(kind, reference, grouping)} {_baseline(kind, reference, part)}",
                     is_signed=True,
                     is_on_request=True,
-                    is_listed=is_listed and score == Score(reference),
+                    is_listed=is_listed and score == SimilarityMeasure(reference),
                     short_label=kind.label if part == "net" else f"{kind.label}, {part}",
                     reads_rois=kind.method == "alignment",
                     rises_with_count=True,
@@ -114,17 +114,17 @@ def _references(study: Study) -> Iterator[tuple[Reference, bool]]:
                 yield Reference(factor, level), is_a_group
 
 
-def _label(kind: Kind, reference: Reference, part: Part) -> str:
+def _label(kind: SimilarityKind, reference: Reference, part: ScorePart) -> str:
     label = f"{kind.label} to {reference.label}"
     return label if part == "net" else capitalised(f"{part} {label[:1].lower()}{label[1:]}")
 
 
-def _rule(kind: Kind, study: Study) -> str:
+def _rule(kind: SimilarityKind, study: Study) -> str:
     lacks_degrees = kind.method == "maps" and study.px_per_degree is None
     return kind.rule + ", where a thirtieth of the longer side stood for a degree" * lacks_degrees
 
 
-def _against(kind: Kind, reference: Reference, grouping: str) -> str:
+def _against(kind: SimilarityKind, reference: Reference, grouping: str) -> str:
     at_level = f" with {reference.factor} = {reference.level}" * bool(reference.factor)
     if reference.is_own:
         several = "pooled into one map" if kind.method == "maps" else "averaged over"
@@ -144,7 +144,7 @@ def _against(kind: Kind, reference: Reference, grouping: str) -> str:
     )
 
 
-def _baseline(kind: Kind, reference: Reference, part: Part) -> str:
+def _baseline(kind: SimilarityKind, reference: Reference, part: ScorePart) -> str:
     most = MOST_OWN_PICTURES if reference.is_own else MOST_OTHERS_PICTURES
     others = (
         f"the mean for up to {MOST_PICTURES if kind.method == 'maps' else most} other pictures of like size, which "

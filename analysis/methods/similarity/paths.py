@@ -13,7 +13,7 @@ _CELLS_AT_ONCE = 300_000
 
 
 @dataclass(frozen=True, eq=False)
-class Paths:
+class FixationSequences:
     """A scan's fixations on the picture. Steps pass over those beside it."""
 
     x: Floats  # (fixations,) as a share of the picture's width
@@ -24,7 +24,7 @@ class Paths:
     size_px: Ints  # (trials, 2)
 
     @classmethod
-    def of(cls, scan: Scan) -> "Paths":
+    def of(cls, scan: Scan) -> "FixationSequences":
         is_on, size_px = scan.on_picture, scan.study.sizes_px[scan.picture]
         counts = np.bincount(scan.trial[is_on], minlength=len(scan.trial_id))
         x, y = np.ascontiguousarray((scan.position_px[is_on] / size_px[scan.trial[is_on]]).T)

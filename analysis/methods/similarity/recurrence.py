@@ -4,7 +4,7 @@ import numpy as np
 
 from analysis._base.arrays import Bools, Floats
 from analysis.methods.measures.scan import Scan, ratio
-from analysis.methods.similarity.paths import Paths, batches
+from analysis.methods.similarity.paths import FixationSequences, batches
 
 RADIUS_DEG = 2
 
@@ -16,7 +16,7 @@ def recurrences(scan: Scan) -> Floats:
     2R / (N (N - 1));  D / R;  (H + V) / 2R;  Σ (j - i) / ((N - 1) R).
     D, H and V count those pairs that lie on a diagonal, horizontal or vertical line of at least two.
     """
-    study, paths = scan.study, Paths.of(scan)
+    study, paths = scan.study, FixationSequences.of(scan)
     degree_px = np.array([study.degrees_px[name] for name in study.trial_labels["stimulus"].cat.categories])
     width, height = paths.size_px.T / (RADIUS_DEG * degree_px[scan.picture])  # in radii
     found = np.full((4, len(paths.counts)), np.nan)

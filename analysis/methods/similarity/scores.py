@@ -9,7 +9,7 @@ import pandas as pd
 from analysis._base.arrays import Bools, Floats, Ints
 from analysis._base.errors import GazediffError
 from analysis.methods.measures.scan import Scan, ratio
-from analysis.methods.similarity.kinds import DEFAULT_KIND, KINDS, Method
+from analysis.methods.similarity.kinds import DEFAULT_KIND, KINDS, SimilarityMethod
 from analysis.methods.similarity.maps import gaze_maps, unit_maps
 from analysis.methods.similarity.multimatch import DIMENSIONS, FEWEST_FIXATIONS
 from analysis.methods.similarity.references import OTHERS, Crowd, Reference
@@ -17,11 +17,11 @@ from analysis.methods.similarity.scoring import Side, against_others, against_ow
 from analysis.question.comparison import Comparison
 
 # (own scores or those as a reference, matched or mismatched, trials, the method's scores), while their scan lives.
-_KNOWN: WeakKeyDictionary[Scan, dict[tuple[Reference, Method, float], Floats]] = WeakKeyDictionary()
+_KNOWN: WeakKeyDictionary[Scan, dict[tuple[Reference, SimilarityMethod, float], Floats]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class SimilarityScores:
     """Arrays are (trials,), and NaN where a trial lacks gaze, a reference, or another picture."""
 
     matched: Floats
@@ -34,7 +34,7 @@ class Scores:
 
 def scores(
     scan: Scan, reference: Reference = OTHERS, kind: str = DEFAULT_KIND, as_reference: bool = False
-) -> Scores:
+) -> SimilarityScores:
     """Of each of the scan's trials. The reference trials come from the study, so the scan need not have them.
 
     kind: a key of `KINDS`.
@@ -43,14 +43,14 @@ def scores(
     known, asked = _KNOWN.setdefault(scan, {}), (reference, KINDS[kind].method, KINDS[kind].sigma_deg)
     if asked not in known:
         known[asked] = (_to_own if reference.is_own else _to_others)(scan, *asked)
-    return Scores(*known[asked][int(as_reference), :, :, KINDS[kind].column])
+    return SimilarityScores(*known[asked][int(as_reference), :, :, KINDS[kind].column])
 
 
-def _has_enough(scan: Scan, method: Method) -> Bools:
+def _has_enough(scan: Scan, method: SimilarityMethod) -> Bools:
     return scan.total(scan.on_picture) >= (FEWEST_FIXATIONS if method == "multimatch" else 1)
 
 
-def _to_own(scan: Scan, reference: Reference, method: Method, sigma_deg: float) -> Floats:
+def _to_own(scan: Scan, reference: Reference, method: SimilarityMethod, sigma_deg: float) -> Floats:
     """The reference viewings count whole, since a window is chosen for the trials that are scored."""
     is_at_level = reference.is_at_level(scan.study)
     viewed = Scan.of(scan.study, Comparison(), np.flatnonzero(is_at_level))
@@ -82,7 +82,7 @@ def _require_a_second_viewing(scan: Scan, viewed: Scan, reference: Reference) ->
         )
 
 
-def _to_others(scan: Scan, reference: Reference, method: Method, sigma_deg: float) -> Floats:
+def _to_others(scan: Scan, reference: Reference, method: SimilarityMethod, sigma_deg: float) -> Floats:
     crowd = Crowd.of(scan, reference)
     trial_id = np.union1d(np.flatnonzero(crowd.level >= 0), scan.trial_id)
     everyone = replace(Scan.of(scan.study, scan.comparison, trial_id), areas=scan.areas)

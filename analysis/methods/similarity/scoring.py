@@ -8,7 +8,7 @@ import numpy as np
 from analysis._base.arrays import Bools, Floats, Ints, group_means, group_rows, group_sums, stretches
 from analysis.methods.measures.scan import Scan, ratio
 from analysis.methods.similarity.baseline import OtherPictures, fixed_ranks
-from analysis.methods.similarity.kinds import Method, ordered_scores
+from analysis.methods.similarity.kinds import SimilarityMethod, ordered_scores
 from analysis.methods.similarity.maps import fisher_z, to_unit_length
 
 # Scanpaths are compared pair by pair, so these keep the work in proportion to the number of trials.
@@ -16,7 +16,7 @@ MOST_OWN_PICTURES, MOST_OTHERS_PICTURES, MOST_OTHERS_VIEWINGS = 10, 4, 20
 _TARGETS_AT_ONCE = 20_000
 
 # For trials and a picture each: the reference trials, the place in the arguments that each is for, and its weight.
-Viewings = Callable[[Ints, Ints], tuple[Ints, Ints, Floats]]
+PairsOfViewings = Callable[[Ints, Ints], tuple[Ints, Ints, Floats]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class Side:
         return self.maps[self.trials[places]]
 
 
-def against_own(method: Method, scored: Side, reference: Side) -> Floats:
+def against_own(method: SimilarityMethod, scored: Side, reference: Side) -> Floats:
     """(2, scored trials, the method's scores) matched and mismatched, with the same person's reference trials.
 
     Maps of several viewings are pooled, so the reference's must not be of unit length. Scanpaths' scores are averaged.
@@ -69,7 +69,7 @@ def against_own(method: Method, scored: Side, reference: Side) -> Floats:
     return _by_pairs(method, scored, reference, _targets(scored, seen, MOST_OWN_PICTURES), viewings)
 
 
-def against_others(method: Method, scored: Side, reference: Side, seen: dict[int, Ints]) -> Floats:
+def against_others(method: SimilarityMethod, scored: Side, reference: Side, seen: dict[int, Ints]) -> Floats:
     """As `against_own`, with the mean over the other people among the reference trials.
 
     Correlations are averaged, and maps are not pooled. A map pooled over more people is less noisy, and so gives
@@ -166,7 +166,11 @@ def _targets(scored: Side, available: dict[int, Ints], most: int) -> tuple[Ints,
 
 
 def _by_pairs(
-    method: Method, scored: Side, reference: Side, targets: tuple[Ints, Ints], viewings: Viewings
+    method: SimilarityMethod,
+    scored: Side,
+    reference: Side,
+    targets: tuple[Ints, Ints],
+    viewings: PairsOfViewings,
 ) -> Floats:
     trial, picture = targets
     of_targets = []

@@ -7,7 +7,7 @@ import pandas as pd
 
 from analysis._base.arrays import Floats, Ints, group_means, orthonormal, without
 from analysis.methods.measures.scan import Scan
-from analysis.methods.similarity.offers import Score, similarity_measures
+from analysis.methods.similarity.offers import SimilarityMeasure, similarity_measures
 from analysis.methods.similarity.scores import scores
 from analysis.question.covariates import covariate
 from analysis.question.design import Design
@@ -21,7 +21,9 @@ SHARING_STEP = (
 
 def shares_its_reference(scan: Scan, name: str) -> bool:
     _, score = similarity_measures(scan.study).get(name, (None, None))
-    return isinstance(score, Score) and not score.reference.is_own and name not in scan.study.trials
+    return (
+        isinstance(score, SimilarityMeasure) and not score.reference.is_own and name not in scan.study.trials
+    )
 
 
 def pseudo_observations(
@@ -36,7 +38,7 @@ def pseudo_observations(
     """
     score = similarity_measures(scan.study)[name][1]
     has_value = ~np.isnan(values)
-    if not (isinstance(score, Score) and has_value.any()):
+    if not (isinstance(score, SimilarityMeasure) and has_value.any()):
         return values
     influence = getattr(scores(scan, score.reference, score.kind, as_reference=True), score.part)
     group = np.unique((scan.picture.astype(int) * (cell.max() + 1) + cell)[has_value], return_inverse=True)[1]

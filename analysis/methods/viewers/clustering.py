@@ -19,7 +19,7 @@ FEWEST_TO_CUT = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Cut:
+class Partition:
     """Of some people into two clusters, of which the first is the larger."""
 
     people: tuple[int, ...]  # rows of the matrix
@@ -46,7 +46,7 @@ class Cut:
         return people[is_first], people[~is_first]
 
 
-def find_types(whole: Floats, halves: Floats, shuffles: Shuffles) -> tuple[Ints, list[Cut]]:
+def find_types(whole: Floats, halves: Floats, shuffles: Shuffles) -> tuple[Ints, list[Partition]]:
     """(people,) each one's type, from 0 for the largest, and the cuts that were tested, that of everyone first.
 
     A part is cut only if the cut that made it passed, so the first test alone decides whether there are types.
@@ -70,7 +70,7 @@ def find_types(whole: Floats, halves: Floats, shuffles: Shuffles) -> tuple[Ints,
     return type_of, cuts
 
 
-def _tested_cut(whole: Floats, halves: Floats, people: Ints, shuffles: Shuffles) -> Cut:
+def _tested_cut(whole: Floats, halves: Floats, people: Ints, shuffles: Shuffles) -> Partition:
     is_first = in_two(centred(whole[np.ix_(people, people)]))
     orders = np.tile(np.arange(len(people)), (shuffles.count + 1, 1))
     orders[1:] = shuffles.generator("types").permuted(orders[1:], axis=1)
@@ -84,7 +84,7 @@ def _tested_cut(whole: Floats, halves: Floats, people: Ints, shuffles: Shuffles)
             p_values.append(_p_of_clusters(held_out, weights[orders]))
     mean_scores = np.mean(scores, axis=0)
     dip, p_dip = dip_test(mean_scores)
-    return Cut(
+    return Partition(
         people=tuple(people.tolist()),
         is_first=tuple(is_first.tolist()),
         scores=tuple(mean_scores.tolist()),

@@ -18,7 +18,7 @@ from analysis.methods.measures.areas import OnRois
 from analysis.methods.measures.request import MeasuresRequest
 from analysis.methods.measures.scan import Scan
 from analysis.methods.similarity.kinds import KINDS
-from analysis.methods.similarity.offers import Score, similarity_measures
+from analysis.methods.similarity.offers import SimilarityMeasure, similarity_measures
 from analysis.methods.similarity.scores import scores
 from analysis.methods.viewers.matched_result import MeanSimilarity, Similarity
 from analysis.pipeline.driver import TestRequest
@@ -31,7 +31,7 @@ from analysis.question.selection import Selection, select
 from analysis.study.model import Study
 from analysis.study.rois.shapes import Roi
 
-USUAL_MEASURE = Score().name
+USUAL_MEASURE = SimilarityMeasure().name
 
 
 def similarity(
@@ -60,10 +60,14 @@ def similarity(
     return request.run(study, report)
 
 
-def similarity_scores(study: Study) -> dict[str, Score]:
+def similarity_scores(study: Study) -> dict[str, SimilarityMeasure]:
     """The measures that have a matched and a mismatched part, by name."""
     offered = {name: score for name, (_, score) in similarity_measures(study).items()}
-    return {name: each for name, each in offered.items() if isinstance(each, Score) and each.part == "net"}
+    return {
+        name: each
+        for name, each in offered.items()
+        if isinstance(each, SimilarityMeasure) and each.part == "net"
+    }
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -80,7 +84,7 @@ class OnSimilarity(OnRois[Answer]):
     def suits(self, study: Study) -> bool:
         return False
 
-    def score(self, study: Study) -> Score:
+    def score(self, study: Study) -> SimilarityMeasure:
         known = similarity_scores(study)
         if self.measure not in known:
             usual = [name for name in known if similarity_measures(study)[name][0].is_listed]

@@ -10,7 +10,7 @@ import pandas as pd
 from analysis._base.arrays import Floats, StoredArray
 from analysis._base.words import ALPHA, counted, p_equals
 from analysis.methods.describing import wording
-from analysis.methods.describing.estimates import Estimate
+from analysis.methods.describing.estimates import MeanEstimate
 from analysis.methods.describing.result import Means
 from analysis.methods.measures.result import Measures
 
@@ -46,7 +46,7 @@ class MeanSimilarity(Means):
     parts: StoredArray  # (participants, 1, 2) each one's mean matched and mismatched score
 
     @property
-    def estimate(self) -> Estimate:
+    def estimate(self) -> MeanEstimate:
         return self.means[0].estimate
 
     @property

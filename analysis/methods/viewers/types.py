@@ -13,7 +13,7 @@ from analysis._base.words import ALPHA, joined
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.methods.measures.scan import Scan
 from analysis.methods.similarity.maps import density_maps, fisher_z, to_unit_length, unit_maps
-from analysis.methods.viewers.clustering import Cut, centred, find_types, leading_axis
+from analysis.methods.viewers.clustering import Partition, centred, find_types, leading_axis
 from analysis.methods.viewers.links import links_of
 from analysis.methods.viewers.matrix import (
     FEWEST_PICTURES,
@@ -77,7 +77,7 @@ class ViewerTypesRequest(Request[ViewerTypes]):
         matrices, is_used = matrices.among(is_kept), is_kept[person]
         shared = _shared_pictures(person[is_used], picture[is_used])
         report(Progress("Testing for types"))
-        untested: tuple[Ints, list[Cut]] = np.zeros(is_kept.sum(), int), []
+        untested: tuple[Ints, list[Partition]] = np.zeros(is_kept.sum(), int), []
         type_of, cuts = (
             find_types(matrices.levelled, matrices.halves, self.draws)
             if shared >= FEWEST_PICTURES

@@ -11,7 +11,7 @@ from analysis._base.arrays import Floats, StoredArray, for_json
 from analysis._base.words import ALPHA, counted, joined, p_equals
 from analysis.methods.measures.participants import columns_of_people
 from analysis.methods.similarity.maps import SIGMA_DEG
-from analysis.methods.viewers.clustering import FEWEST_IN_TYPE, FEWEST_TO_CUT, Cut
+from analysis.methods.viewers.clustering import FEWEST_IN_TYPE, FEWEST_TO_CUT, Partition
 from analysis.methods.viewers.links import Link
 from analysis.methods.viewers.matrix import FEWEST_PICTURES, HALVINGS, MOST_OTHER_PICTURES
 from analysis.pipeline.result import Result
@@ -34,7 +34,9 @@ class ViewerTypes(Result[Any]):
         StoredArray  # (participants, participants) Fisher's z, less its baseline; NaN where a pair has none
     )
     order: tuple[int, ...]  # in which the matrix is drawn
-    cuts: tuple[Cut, ...]  # that were tested, that of everyone first. None where there is too little to test.
+    cuts: tuple[
+        Partition, ...
+    ]  # that were tested, that of everyone first. None where there is too little to test.
     links: tuple[Link, ...]
     count_check: CountCheck | None  # where the types differ in their number of fixations
     pictures: int
@@ -180,7 +182,7 @@ class ViewerTypes(Result[Any]):
         }
         return {name: table for name, table in tables.items() if len(table)}
 
-    def _cut_row(self, cut: Cut) -> dict[str, Any]:
+    def _cut_row(self, cut: Partition) -> dict[str, Any]:
         types = sorted({self.type_of[person] + 1 for person in cut.people})
         return {
             "of_types": ", ".join(map(str, types)),

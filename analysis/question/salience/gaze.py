@@ -17,7 +17,7 @@ _UNIFORM_SHARE = 0.01
 
 
 @dataclass(frozen=True, eq=False)
-class Gaze:
+class GazeOnPictures:
     """Fixations that lie on their pictures, trial after trial."""
 
     study: Study
@@ -29,7 +29,7 @@ class Gaze:
     stimuli: tuple[Stimulus, ...]
 
     @classmethod
-    def of(cls, study: Study, trial_id: Ints, trial: Ints, position_px: Floats) -> "Gaze":
+    def of(cls, study: Study, trial_id: Ints, trial: Ints, position_px: Floats) -> "GazeOnPictures":
         """trial_id: (trials,) the study's. trial: (fixations,) index into those."""
         shown, seen_by = (study.trial_labels[name].cat for name in ("stimulus", "participant"))
         code = shown.codes.to_numpy()[trial_id][trial]
@@ -104,7 +104,7 @@ def bells(middle: Floats, sigma: float) -> Floats:
     return (np.exp(-np.minimum(exponents, 15)) * (exponents < 15)).sum(axis=0)
 
 
-def over_habit(gaze: Gaze, maps: Floats, level: Ints | int = 0) -> Floats:
+def over_habit(gaze: GazeOnPictures, maps: Floats, level: Ints | int = 0) -> Floats:
     """(trials,) a map's mean at a trial's fixations, less its mean at that person's fixations on other pictures.
 
     Gaze that follows only the centre and the person's habits has an expected value of 0, whatever the map.

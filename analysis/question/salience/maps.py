@@ -12,7 +12,7 @@ from analysis._base.files import digest
 from analysis.importing.maps.adding import CENTRE, EDGES, PEOPLE, place_of
 from analysis.importing.maps.reading import read_map
 from analysis.question.salience.edges import edge_density
-from analysis.question.salience.gaze import SIDE, Gaze
+from analysis.question.salience.gaze import SIDE, GazeOnPictures
 from analysis.study.known_pictures import quick_sha256s
 from analysis.study.model import MapSource, Stimulus, Study
 from analysis.study.saved_maps import bytes_of
@@ -35,7 +35,7 @@ def has_map(study: Study, name: str, stimulus: Stimulus) -> bool:
     return bool(stimulus.picture) if name == EDGES else name == CENTRE or stimulus.name in study.maps[name]
 
 
-def maps_of(gaze: Gaze, name: str) -> Iterator[np.ndarray | None]:
+def maps_of(gaze: GazeOnPictures, name: str) -> Iterator[np.ndarray | None]:
     """(rows, columns) for each of the gaze's pictures, or None. One at a time, since they can be large."""
     for index, stimulus in enumerate(gaze.stimuli):
         yield gaze.centre[index].reshape(SIDE, SIDE) if name == CENTRE else map_of(gaze.study, name, stimulus)

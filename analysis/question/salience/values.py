@@ -9,7 +9,7 @@ from PIL import Image
 from analysis._base.arrays import Floats
 from analysis._base.progress import Progress, Reporter, silent
 from analysis.question.cutting import Fate, Timing, cut
-from analysis.question.salience.gaze import CELLS, SIDE, Gaze, cell_of
+from analysis.question.salience.gaze import CELLS, SIDE, GazeOnPictures, cell_of
 from analysis.question.salience.maps import called, content_of, map_names, maps_of
 from analysis.study.model import Study
 
@@ -28,7 +28,7 @@ class MapValues:
     grid: Floats  # (pictures, cells) the map in those standard deviations, averaged in each cell of the grid
 
 
-def map_values(gaze: Gaze, name: str, report: Reporter = silent) -> MapValues:
+def map_values(gaze: GazeOnPictures, name: str, report: Reporter = silent) -> MapValues:
     value, nss, auc, sauc = np.full((4, len(gaze.trial)), np.nan)
     grid = np.full((len(gaze.stimuli), CELLS), np.nan, np.float32)
     negatives = slice(None, None, len(value) // MOST_NEGATIVES + 1)
@@ -108,5 +108,7 @@ def _of_all_trials(study: Study, score: str, name: str, timing: Timing, _content
     rows = parts.order[parts.fate[parts.order] == Fate.KEPT]
     if not len(rows):
         return np.full(len(parts.end_ms), np.nan)
-    gaze = Gaze.of(study, np.arange(len(parts.end_ms)), study.trial_id[rows], parts.position_px[rows])
+    gaze = GazeOnPictures.of(
+        study, np.arange(len(parts.end_ms)), study.trial_id[rows], parts.position_px[rows]
+    )
     return gaze.by_trial(getattr(map_values(gaze, name), score))

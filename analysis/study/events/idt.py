@@ -9,7 +9,7 @@ from analysis._base.arrays import Bools, Floats, Ints
 from analysis._base.cores import on_cores
 from analysis._base.progress import Progress, Reporter, silent
 from analysis.study.events.detector import Detector
-from analysis.study.samples import Samples, Trace
+from analysis.study.samples import Samples, SampleTrace
 
 # Small enough for the processor's cache.
 _BATCH_SAMPLES = 30_000
@@ -32,7 +32,7 @@ def detect_fixations(
     return table.assign(**dict(zip(("x", "y", "onset", "duration"), np.round(numbers, 2), strict=True)))
 
 
-def _in_batch(trials: Ints, traces: list[Trace], scales_px: Floats, detector: Detector) -> Floats:
+def _in_batch(trials: Ints, traces: list[SampleTrace], scales_px: Floats, detector: Detector) -> Floats:
     """(5, fixations) trial, x, y, onset and duration."""
     time_ms, position_px, starts_run = (
         np.concatenate([getattr(trace, name) for trace in traces])

@@ -3,13 +3,13 @@
 import numpy as np
 
 from analysis._base.arrays import Floats
-from analysis.study.samples import Trace
+from analysis.study.samples import SampleTrace
 
 RATE_HZ = 60
 _STEP_MS = 1_000 / RATE_HZ
 
 
-def resampled_path(trace: Trace) -> Floats:
+def resampled_path(trace: SampleTrace) -> Floats:
     """(points, 2) positions 1/60 s apart. NaN stands wherever a step would cross lost samples."""
     starts = np.flatnonzero(trace.starts_run)[1:]
     # Interpolating what is already at this rate would only blur it.

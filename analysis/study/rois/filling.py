@@ -11,7 +11,7 @@ from analysis.study.rois.displays import displays_of, require_trial_column
 from analysis.study.rois.names import name_key
 from analysis.study.rois.saved import RoiEdit, copied_to, edit_rois, saved_rois, standing_rois
 from analysis.study.rois.shapes import EVERY_IMAGE, Roi
-from analysis.study.rois.slots import Contents, by_role, names_slot
+from analysis.study.rois.slots import SlotContents, by_role, names_slot
 
 
 def fill_slots(study: Study, columns: Mapping[str, str], otherwise: str = "") -> RoiEdit:
@@ -34,7 +34,7 @@ def fill_slots(study: Study, columns: Mapping[str, str], otherwise: str = "") ->
         require_trial_column(study, column, f"'{name[:80]}'")
         has_slots_for_values = bool({*map(name_key, study.levels(column))} & drawn.keys())
         if name_key(name) in drawn and not has_slots_for_values:
-            contents[name_key(name)] = Contents(column)
+            contents[name_key(name)] = SlotContents(column)
         else:
             _require_role(study, name, column, drawn, has_slots_for_values)
             roles[name] = column
@@ -66,16 +66,16 @@ def _require_role(
 
 def _with_roles(
     study: Study, drawn: Mapping[str, Sequence[Roi]], roles: Mapping[str, str], otherwise: str
-) -> dict[str, Contents]:
+) -> dict[str, SlotContents]:
     """For each slot that a role's column names. Roles that such slots have already are kept."""
     if marked := [name for name in (*roles, otherwise) if {*name} & {*"=;"}]:
         raise GazediffError(f"A role's name cannot have '=' or ';' in it, as {listed(marked)} has.")
     named = {name_key(value) for column in roles.values() for value in study.levels(column)} & drawn.keys()
-    before = {key: Contents.of(own[0]) for key, own in drawn.items() if own[0].contents}
+    before = {key: SlotContents.of(own[0]) for key, own in drawn.items() if own[0].contents}
     earlier = [own for key, own in before.items() if key in named and own.roles]
     all_roles = {role: column for each in earlier for role, column in each.roles} | dict(roles)
     otherwise = otherwise or next((each.otherwise for each in earlier), "")
-    contents = Contents(roles=tuple(all_roles.items()), otherwise=otherwise)
+    contents = SlotContents(roles=tuple(all_roles.items()), otherwise=otherwise)
     return {key: contents for key in drawn if key in named or before.get(key) in earlier}
 
 
@@ -124,7 +124,7 @@ def slot_notes(study: Study) -> list[str]:
         f"The slots hold {listed(roles)}, on {int((display >= 0).sum()):,} of {counted(len(display), 'trial')}."
     ]
     slot_names = {roi.name for roi in slots}
-    for role, column in dict.fromkeys(pair for roi in slots for pair in Contents.of(roi).roles):
+    for role, column in dict.fromkeys(pair for roi in slots for pair in SlotContents.of(roi).roles):
         if stray := [
             value for value in study.levels(column) if not any(names_slot(value, name) for name in slot_names)
         ]:

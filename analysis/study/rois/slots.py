@@ -14,7 +14,7 @@ _FORM = "a column, as in 'left_emotion', or roles with their columns, as in 'thr
 
 
 @dataclass(frozen=True)
-class Contents:
+class SlotContents:
     """Either `column` names what is in the slot, or each role has a column that names the slot that it is in."""
 
     column: str = ""
@@ -22,7 +22,7 @@ class Contents:
     otherwise: str = ""  # what is in the slot when none of the roles is
 
     @classmethod
-    def of(cls, slot: Roi) -> "Contents":
+    def of(cls, slot: Roi) -> "SlotContents":
         parts = [[each.strip() for each in part.split("=")] for part in slot.contents.split(";")]
         roles = tuple((part[0], part[1].lower()) for part in parts if len(part) == 2)
         others = [part[0] for part in parts if len(part) == 1]
@@ -58,7 +58,7 @@ def names_slot(value: str, slot_name: str) -> bool:
 
 
 def check_contents(study: Study, slot: Roi) -> None:
-    for column in Contents.of(slot).columns:
+    for column in SlotContents.of(slot).columns:
         require_trial_column(study, column, slot.describe())
 
 
@@ -76,7 +76,7 @@ def _by_role(study: Study, rois: tuple[Roi, ...]) -> tuple[Roi, ...]:
 
 def _roles_of(study: Study, slot: Roi) -> Iterator[Roi]:
     check_contents(study, slot)
-    contents, own = Contents.of(slot), dict(slot.where)
+    contents, own = SlotContents.of(slot), dict(slot.where)
     for trial in _distinct_trials(study, contents.columns):
         if all(own.get(column, value) == value for column, value in trial.items()):
             for name in contents.names_in(slot.name, trial):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from analysis import AlexNetRequest, Comparison, Study
-from analysis.interface.methods import Estimate, Networks, usual_preset
+from analysis.interface.methods import Networks, TimeEstimate, usual_preset
 from analysis.interface.storage import Reporter, digest, forget_old, private_folder, read_record, write_record
 
 
@@ -32,8 +32,8 @@ class TimingTask:
         for preset in {self.preset, estimate.preset}:
             write_record(_timing_file(preset), estimate)
 
-    def stored(self) -> Estimate | None:
-        return read_record(_timing_file(self.preset), Estimate)
+    def stored(self) -> TimeEstimate | None:
+        return read_record(_timing_file(self.preset), TimeEstimate)
 
 
 def _timing_file(preset: str | None) -> Path:
