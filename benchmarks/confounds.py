@@ -69,8 +69,8 @@ def response(last: str) -> Spoil:
     """Trials end after about 2.1 s, or 1.5 s where exposed. The last fixation is whole, cut or dropped."""
 
     def spoil(table: pd.DataFrame, exposed: np.ndarray, rng: np.random.Generator) -> pd.DataFrame:
-        luck = 0.3 * _normal(table, "trial_id", rng) + 0.12 * _normal(table, "participant", rng)
-        left_ms = (2_100 - 600 * exposed) * np.exp(luck[:, 0]) - table["onset"]
+        noise = 0.3 * _normal(table, "trial_id", rng) + 0.12 * _normal(table, "participant", rng)
+        left_ms = (2_100 - 600 * exposed) * np.exp(noise[:, 0]) - table["onset"]
         if last == "cut":
             table = table.assign(duration=np.minimum(table["duration"], left_ms))
         return table[left_ms > (table["duration"] if last == "dropped" else 0)]

@@ -21,11 +21,13 @@ PerTrial = Callable[[pd.DataFrame, np.random.Generator], "pd.Series | np.ndarray
 
 @dataclass(frozen=True)
 class Layout:
-    """Who sees what. `groups` are sizes; `levels` vary within people, on each image unless `dealt` says how."""
+    """Who sees what. `groups` are sizes; `levels` vary within people, on each image unless `assignment` says how."""
 
     groups: tuple[int, ...] = (12,)
     levels: int = 2
-    dealt: str = "all"  # or "latin", "random", "pictures", or "chosen" by people and pictures, as memory is
+    assignment: str = (
+        "all"  # or "latin", "random", "pictures", or "chosen" by people and pictures, as memory is
+    )
     images: int = 4
     repetitions: int = 1
     missing: float = 0.0
@@ -37,15 +39,15 @@ class Layout:
 
     def trials(self, rng: np.random.Generator) -> pd.DataFrame:
         people = sum(self.groups)
-        shape = people, self.images, self.levels if self.dealt == "all" else 1, self.repetitions
+        shape = people, self.images, self.levels if self.assignment == "all" else 1, self.repetitions
         person, image, level, repetition = np.indices(shape).reshape(4, -1)
-        if self.dealt == "latin":
+        if self.assignment == "latin":
             level = (person + image) % self.levels
-        elif self.dealt == "random":
+        elif self.assignment == "random":
             level = rng.permuted(np.tile(np.arange(self.images) % self.levels, (people, 1)), axis=1)[
                 person, image
             ]
-        elif self.dealt == "pictures":
+        elif self.assignment == "pictures":
             level = image % self.levels
         group_of = np.repeat(np.arange(len(self.groups)), self.groups)
         group = group_of[person]
@@ -54,7 +56,7 @@ class Layout:
         )
         table["age"] = (18 + rng.exponential(10, people)).round()[person]
         lot = rng.random(len(table))
-        if self.dealt == "chosen":
+        if self.assignment == "chosen":
             table["skill"] = rng.normal(size=people).round(2)[person]
             ease = table["skill"] + rng.normal(0.4, 1, self.images)[image] + rng.logistic(size=len(table))
             table["level"] = np.digitize(-ease, np.linspace(-3, 3, self.levels + 1)[1:-1])

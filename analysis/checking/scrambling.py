@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from analysis._base.arrays import Bools, Ints
-from analysis.inference.lists import lists_of
+from analysis.inference.counterbalancing import two_lists_of
 from analysis.question.coding import varying_units
 from analysis.question.design import Design
 from analysis.question.selection import Selection
@@ -36,7 +36,7 @@ def _changing_lists(design: Design, rng: np.random.Generator) -> Bools | None:
     """(trials,) of the people who go to the other list, so that a Latin square of two levels stays one."""
     if design.kind != "counterbalanced" or design.term.is_slope or design.term.other:
         return None
-    if (lists := lists_of(design.by_people, design.rows.values())) is None:
+    if (lists := two_lists_of(design.by_people, design.rows.values())) is None:
         return None
     return (rng.permutation(lists) != lists)[design.by_people.unit]
 

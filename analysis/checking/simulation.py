@@ -22,9 +22,9 @@ class Simulation:
     def __init__(self, redrawn: Redrawn, effect: PlantedEffect, images: int, shuffles: Shuffles) -> None:
         self._redrawn, self._effect = redrawn, effect
         self._run = Run(redrawn.design, shuffles, silent)
-        scopes = self._run.scopes()
-        self._whom = list(scopes)
-        self._questions = [(scope, False) for scope in scopes.values()]
+        schemes = self._run.schemes()
+        self._whom = list(schemes)
+        self._questions = [(scheme, False) for scheme in schemes.values()]
         self._rng = shuffles.generator("planting")
         self._others = deque((self._pieces(0) for _ in range(images - 1)), images - 1)
 

@@ -28,7 +28,7 @@ class SingleLevelViewings:
 
     person: Ints  # (viewings,)
     image: Ints  # (viewings,)
-    loading: Floats  # (viewings, loadings)
+    within_contrast: Floats  # (viewings, within columns)
     rows: Ints  # their trials, as rows of the coding
     viewing: Ints  # (rows,) which one each is of
     are_all: bool  # nobody has several levels of an image
@@ -38,22 +38,22 @@ def single_level_viewings(coding: Coding, rows_by_image: Collection[Ints]) -> Si
     rows = np.concatenate(list(rows_by_image))
     image = np.repeat(np.arange(len(rows_by_image)), [len(each) for each in rows_by_image])
     viewing = np.unique(coding.unit[rows] * len(rows_by_image) + image, return_inverse=True)[1]
-    is_single = ~varying_units(coding.loading[rows], viewing)[viewing]
+    is_single = ~varying_units(coding.within_contrast[rows], viewing)[viewing]
     rows, image = rows[is_single], image[is_single]
     _, first, viewing = np.unique(viewing[is_single], return_index=True, return_inverse=True)
-    person, loading = coding.unit[rows[first]], coding.loading[rows[first]]
-    return SingleLevelViewings(person, image[first], loading, rows, viewing, bool(is_single.all()))
+    person, within_contrast = coding.unit[rows[first]], coding.within_contrast[rows[first]]
+    return SingleLevelViewings(person, image[first], within_contrast, rows, viewing, bool(is_single.all()))
 
 
 def centred(coding: Coding, rows_by_image: Collection[Ints]) -> Coding:
-    """With the `expected` loadings. Where all people have the levels in the same shares, it is the same coding."""
+    """With its `expected` contrasts. Where all people have the levels in the same shares, it is the same coding."""
     if _compares_groups(coding) or not len((viewings := single_level_viewings(coding, rows_by_image)).rows):
         return coding
-    of_viewings = _expected_loading(viewings)
-    of_images = group_means(viewings.loading, viewings.image)[viewings.image]
-    if np.abs(of_viewings - of_images).max() <= _ROUNDING * np.abs(viewings.loading).max():
+    of_viewings = _expected_contrast(viewings)
+    of_images = group_means(viewings.within_contrast, viewings.image)[viewings.image]
+    if np.abs(of_viewings - of_images).max() <= _ROUNDING * np.abs(viewings.within_contrast).max():
         return coding
-    expected = np.zeros(coding.loading.shape)
+    expected = np.zeros(coding.within_contrast.shape)
     expected[viewings.rows] = of_viewings[viewings.viewing]
     return replace(coding, expected=expected, nuisance=_centred_nuisance(coding, viewings.rows))
 
@@ -64,8 +64,8 @@ def _compares_groups(coding: Coding) -> bool:
     Those with the commonest level do not count, since with a rare level, such as errors, they are always many.
     """
     people, one_trial = np.unique(coding.unit, return_index=True)
-    varies = varying_units(coding.loading, coding.unit)[people]
-    people_by_level = np.unique(coding.loading[one_trial[~varies]], axis=0, return_counts=True)[1]
+    varies = varying_units(coding.within_contrast, coding.unit)[people]
+    people_by_level = np.unique(coding.within_contrast[one_trial[~varies]], axis=0, return_counts=True)[1]
     return not varies.any() or bool(people_by_level.sum() - people_by_level.max(initial=0) > varies.sum())
 
 
@@ -78,18 +78,18 @@ def _centred_nuisance(coding: Coding, rows: Ints) -> Floats:
     return nuisance
 
 
-def _expected_loading(viewings: SingleLevelViewings) -> Floats:
-    """(viewings, loadings). A number, such as a rating, counts as a mixture of its least and greatest values."""
-    loading = viewings.loading
-    levels, level = np.unique(loading, axis=0, return_inverse=True)
-    # Two factors of a and b levels have a b cells and (a - 1) (b - 1) loadings. A slope has many more values.
-    if loading.shape[1] > 1 and len(levels) <= (loading.shape[1] + 1) ** 2:
+def _expected_contrast(viewings: SingleLevelViewings) -> Floats:
+    """(viewings, within columns). A number, such as a rating, counts as a mixture of its least and greatest values."""
+    within_contrast = viewings.within_contrast
+    levels, level = np.unique(within_contrast, axis=0, return_inverse=True)
+    # Two factors of a and b levels have a b cells and (a - 1) (b - 1) within_contrasts. A slope has many more values.
+    if within_contrast.shape[1] > 1 and len(levels) <= (within_contrast.shape[1] + 1) ** 2:
         return _expected_shares(np.eye(len(levels))[level], viewings) @ levels
     columns = []
-    for values in loading.T:
+    for values in within_contrast.T:
         high = share(values - values.min(), np.ptp(values))
         columns.append(_expected_shares(np.column_stack([1 - high, high]), viewings)[:, 1])
-    return loading.min(axis=0) + np.ptp(loading, axis=0) * np.column_stack(columns)
+    return within_contrast.min(axis=0) + np.ptp(within_contrast, axis=0) * np.column_stack(columns)
 
 
 def _expected_shares(observed: Floats, viewings: SingleLevelViewings) -> Floats:

@@ -1,14 +1,14 @@
 """A term on one set of trials: each unit's part in the effect, and the weight of its noise under any shuffle.
 
-With trials t, units i, the term's loading x and multiplier m (see `question.coding`), and R the projection that
-removes the nuisance, the effect on the trials' features F is
+With trials t, units i, the term's within contrast x and between contrast m (see `question.coding`), and R the
+projection that removes the nuisance, the effect on the trials' features F is
 
     E(m) = h(m)ᵀ F = Σᵢ mᵢ uᵢ,   where h(m) = R (m ∘ x)   and   uᵢ = Σ_{t in i} xₜ (R F)ₜ.
 
-Where all multipliers are 1, x is first replaced by R x. So a shuffle changes only the multipliers. The nuisance
-always holds the own mean of each unit whose loading varies, and one mean for all the other units. This is a score
-test with signs flipped or values permuted by cluster (Hemerik, Goeman and Finos 2020, JRSS B 82, 841; Winkler et
-al. 2014, NeuroImage 92, 381).
+Where m is 1 for every unit, x is first replaced by R x. So a shuffle changes only m. The nuisance always holds an
+intercept for each unit in which x varies, and one intercept for all the other units. This is a score test with
+signs flipped or values permuted by cluster (Hemerik, Goeman and Finos 2020, JRSS B 82, 841; Winkler et al. 2014,
+NeuroImage 92, 381).
 """
 
 from collections.abc import Callable
@@ -21,7 +21,7 @@ from analysis.question.coding import Coding, crossed
 
 # Someone with both levels spreads a weight of 1 over two trials. So with a half, every trial weighs the same, and the
 # effect is that of least squares.
-_WEIGHT_OF_SINGLES = 0.5
+_WEIGHT_OF_SINGLE_LEVEL = 0.5
 _ROUNDING = 1e-11
 _BLOCK_VALUES = 2_000_000
 
@@ -34,7 +34,7 @@ class Contrast:
         self.units, self.owner = np.unique(coding.unit, return_inverse=True)
         varies = coding.varies_in_unit[:, None]
         self.root_weight = np.sqrt(
-            np.where(varies, 1, _WEIGHT_OF_SINGLES) / np.bincount(self.owner)[self.owner, None]
+            np.where(varies, 1, _WEIGHT_OF_SINGLE_LEVEL) / np.bincount(self.owner)[self.owner, None]
         )
 
         def prepared(columns: Floats) -> Floats:
@@ -42,29 +42,33 @@ class Contrast:
                 columns - np.where(varies, group_means(columns, self.owner)[self.owner], 0)
             )
 
-        self._loading = prepared(
-            coding.loading if coding.expected is None else (coding.loading - coding.expected).round(12)
+        self._within_contrast = prepared(
+            coding.within_contrast
+            if coding.expected is None
+            else (coding.within_contrast - coding.expected).round(12)
         )
         self._basis = orthonormal(prepared(np.hstack([np.ones_like(varies, float), coding.nuisance])))
-        if coding.multiplier is None:
+        if coding.between_contrast is None:
             # Only what the nuisance leaves of the term is flipped, or else the real signs would be unlike all others.
-            self._loading = without(self._basis, self._loading).round(12)
-        # (units, loadings, basis): how much of each unit's loading lies in the nuisance.
-        shape = len(self.units), self._loading.shape[1], self._basis.shape[1]
-        self.overlap = group_sums(crossed(self._loading, self._basis), self.owner).reshape(shape)
-        self.sizes = np.bincount(self.owner, (self._loading**2).sum(axis=1)).astype(float)  # ‖xᵢ‖²
+            self._within_contrast = without(self._basis, self._within_contrast).round(12)
+        # (units, within columns, basis): how much of each unit's within_contrast lies in the nuisance.
+        shape = len(self.units), self._within_contrast.shape[1], self._basis.shape[1]
+        self.overlap = group_sums(crossed(self._within_contrast, self._basis), self.owner).reshape(shape)
+        self.sizes = np.bincount(self.owner, (self._within_contrast**2).sum(axis=1)).astype(float)  # ‖xᵢ‖²
 
     def scores(self, features: Floats) -> Floats:
-        """(units, loadings, features) u, from (trials, features)."""
-        own = [group_sums(features, self.owner, each) for each in (self._loading * self.root_weight).T]
+        """(units, within columns, features) u, from (trials, features)."""
+        own = [
+            group_sums(features, self.owner, each) for each in (self._within_contrast * self.root_weight).T
+        ]
         scores = np.stack(own, axis=1)
         if self._basis.size:
             scores = scores - self.overlap @ ((self._basis * self.root_weight).T @ features)
         least = rounding_of(features) * np.sqrt(self.sizes.max())
         return np.where(np.abs(scores) > least, scores, 0)
 
-    def weights(self, multipliers: Floats) -> Floats:
-        return noise_weights(multipliers, self.sizes, self.overlap[:, None], self.grams[:, None])
+    def weights(self, between_contrasts: Floats) -> Floats:
+        return noise_weights(between_contrasts, self.sizes, self.overlap[:, None], self.grams[:, None])
 
     @cached_property
     def grams(self) -> Floats:
@@ -89,9 +93,13 @@ class Contrast:
 
     @cached_property
     def trial_weights(self) -> Floats:
-        """(trials, multipliers × loadings) the real h, so that E = hᵀF."""
-        multiplier = self.coding.multiplier
-        term = self._loading if multiplier is None else crossed(multiplier[self.coding.unit], self._loading)
+        """(trials, between columns × within columns) the real h, so that E = hᵀF."""
+        between_contrast = self.coding.between_contrast
+        term = (
+            self._within_contrast
+            if between_contrast is None
+            else crossed(between_contrast[self.coding.unit], self._within_contrast)
+        )
         return self.root_weight * without(self._basis, term)
 
 
@@ -101,40 +109,40 @@ def rounding_of(features: Floats) -> Floats:
 
 
 def noise_of(
-    multipliers: Floats, has_nuisance: bool, weights_of: Callable[[Floats], Floats]
+    between_contrasts: Floats, has_nuisance: bool, weights_of: Callable[[Floats], Floats]
 ) -> tuple[Floats, Floats]:
     """The weights w under each arrangement, and (units, units) C.
 
     Removing the nuisance mixes the units' noise: the expected ‖uᵢ‖² is Σₖ Cᵢₖ σₖ². Since uᵢ is E where only unit i
-    has a multiplier, row i of C is that arrangement's weights.
+    has a between_contrast, row i of C is that arrangement's weights.
     """
-    signs_change_nothing = not has_nuisance and (multipliers[0] == 1).all()
-    weights = weights_of(multipliers[:1] if signs_change_nothing else multipliers)
-    each_alone = np.eye(multipliers.shape[2])[:, None]
+    signs_change_nothing = not has_nuisance and (between_contrasts[0] == 1).all()
+    weights = weights_of(between_contrasts[:1] if signs_change_nothing else between_contrasts)
+    each_alone = np.eye(between_contrasts.shape[2])[:, None]
     return weights, weights_of(each_alone)
 
 
-def noise_weights(multipliers: Floats, sizes: Floats, overlap: Floats, grams: Floats) -> Floats:
+def noise_weights(between_contrasts: Floats, sizes: Floats, overlap: Floats, grams: Floats) -> Floats:
     """(arrangements, units) wᵢ(m) = ‖hᵢ(m)‖², summed over images.
 
     Noise that is independent between units, with variance σᵢ², gives E a variance of Σᵢ wᵢ σᵢ².
     With Q the nuisance's basis and g = Qᵀ(m ∘ x): wᵢ = mᵢ² ‖xᵢ‖² - 2 mᵢ xᵢᵀ Qᵢ g + gᵀ QᵢᵀQᵢ g.
 
-    multipliers: (arrangements, multipliers, units). sizes: (units,) ‖xᵢ‖².
-    overlap: (units, images, loadings, basis) xᵢᵀQᵢ. grams: (units, images, basis²).
+    between_contrasts: (arrangements, between columns, units). sizes: (units,) ‖xᵢ‖².
+    overlap: (units, images, within columns, basis) xᵢᵀQᵢ. grams: (units, images, basis²).
     """
-    units, images, loadings, basis = overlap.shape
-    sizes = sizes.astype(multipliers.dtype)
-    overlap = overlap.reshape(units, -1).astype(multipliers.dtype)
-    grams = grams.reshape(units, -1).astype(multipliers.dtype)
-    weights = np.empty((len(multipliers), units), multipliers.dtype)
-    step = max(1, _BLOCK_VALUES // (multipliers.shape[1] * max(units, overlap.shape[1] * basis)))
-    for start in range(0, len(multipliers), step):
-        block = multipliers[start : start + step]
+    units, images, within_contrasts, basis = overlap.shape
+    sizes = sizes.astype(between_contrasts.dtype)
+    overlap = overlap.reshape(units, -1).astype(between_contrasts.dtype)
+    grams = grams.reshape(units, -1).astype(between_contrasts.dtype)
+    weights = np.empty((len(between_contrasts), units), between_contrasts.dtype)
+    step = max(1, _BLOCK_VALUES // (between_contrasts.shape[1] * max(units, overlap.shape[1] * basis)))
+    for start in range(0, len(between_contrasts), step):
+        block = between_contrasts[start : start + step]
         m = block.reshape(-1, units)
         g = m @ overlap
         first_two_terms = (m * (m * sizes - 2 * g @ overlap.T)).reshape(block.shape).sum(axis=1)
-        g = g.reshape(*block.shape[:2], images, loadings, basis)
+        g = g.reshape(*block.shape[:2], images, within_contrasts, basis)
         last_term = np.einsum("amilb,amilc->aibc", g, g).reshape(len(block), grams.shape[1]) @ grams.T
         weights[start : start + step] = np.maximum(first_two_terms + last_term, 0)
     return weights

@@ -27,10 +27,10 @@ _TINY = 1e-6
 class CrossedEffects(Effects):
     shuffles: Shuffles
     normals: Floats  # (arrangements, people) standard normal draws
-    by_person: Floats  # (people, degrees, features) each one's departure from the effect
+    by_person: Floats  # (people, numerator_df, features) each one's departure from the effect
     shared: Floats  # (features,) of their summed squares, what single trials' noise explains
     pictures_df: int
-    evenness: float  # see `personal.evenness_of`
+    evenness: float  # see `participant_variance.evenness_of`
     metric: Floats | None = None  # (features,) weights, to test the features as one
 
     def of(self, features: slice) -> "CrossedEffects":
@@ -46,7 +46,7 @@ class CrossedEffects(Effects):
         return values if self.metric is None else values @ self.metric[:, None].astype(values.dtype)
 
     def _size(self, effects: Floats) -> Floats:
-        """(rows, tests) squared lengths, from (rows, degrees, features)."""
+        """(rows, tests) squared lengths, from (rows, numerator_df, features)."""
         return self._by_test(squared_lengths(effects))
 
     @property
@@ -81,7 +81,7 @@ class CrossedEffects(Effects):
 
     @cached_property
     def _directions(self) -> Floats:
-        """(people, degrees, features) the departures, with sizes that add up to 1.
+        """(people, numerator_df, features) the departures, with sizes that add up to 1.
 
         On a map, noise spreads over all patterns and people differ in a few. So those above the noise are kept.
         """
@@ -97,7 +97,7 @@ class CrossedEffects(Effects):
     def _dimensions(self) -> float:
         """How many independent numbers a test's variances rest on, for each person or picture (Box 1954)."""
         if self.metric is None or self._people < 3:
-            return self.degrees
+            return self.numerator_df
         sizes = self._patterns[0]
         unevenness = float(share((sizes**2).sum(), sizes.sum() ** 2))
         # Even endless dimensions would give so few people an unevenness of 1 / (people - 1).
@@ -105,7 +105,7 @@ class CrossedEffects(Effects):
         return 1 / max(beyond_chance, _TINY)
 
     @cached_property
-    def _luck(self) -> Floats:
+    def _variance_ratios(self) -> Floats:
         """(4, arrangements, 1) χ² / df: of the real V, of the real B, of the imitated people, and of their B alone.
 
         The last is what unequal weights add to B's uncertainty.
@@ -117,8 +117,8 @@ class CrossedEffects(Effects):
         )
         # For B, two fewer are what a flat prior gives. A few people who agree by chance would otherwise pass too often.
         drawn_dfs = np.maximum(dfs - [0, 2, 0, 0], 1)
-        luck = self.shuffles.generator("variances").chisquare(drawn_dfs, (self.arrangements, 4)) / dfs
-        return np.maximum(luck, _TINY).T[:, :, None].astype(np.float32)
+        ratios = self.shuffles.generator("variances").chisquare(drawn_dfs, (self.arrangements, 4)) / dfs
+        return np.maximum(ratios, _TINY).T[:, :, None].astype(np.float32)
 
     @cached_property
     def _effects_share(self) -> float:
@@ -126,11 +126,11 @@ class CrossedEffects(Effects):
 
         It is more if few pictures weigh most, as far as `Effects.noise` lets them.
         """
-        multipliers, weights = self.multipliers(slice(1)).shape[1], self.weights[0]
+        between_contrasts, weights = self.between_contrasts(slice(1)).shape[1], self.weights[0]
         in_noise = np.minimum(weights, MOST_OF_NOISE * weights.sum())
         in_noise += (weights - in_noise).mean()
         unevenness = float(share(np.mean(in_noise * weights), weights.mean() ** 2))
-        return min(unevenness * multipliers / (multipliers + self.pictures_df), 1 - _TINY)
+        return min(unevenness * between_contrasts / (between_contrasts + self.pictures_df), 1 - _TINY)
 
     @cached_property
     def _share_without_effect(self) -> Floats:
@@ -143,8 +143,8 @@ class CrossedEffects(Effects):
     @cached_property
     def _is_real(self) -> Bools:
         """(arrangements,) those that only rename the real levels. They tie, which shows when pictures are too few."""
-        multipliers = self.multipliers(slice(None))
-        likeness = np.square(np.tensordot(multipliers, multipliers[0], (2, 1))).sum(axis=(1, 2))
+        between_contrasts = self.between_contrasts(slice(None))
+        likeness = np.square(np.tensordot(between_contrasts, between_contrasts[0], (2, 1))).sum(axis=(1, 2))
         return np.isclose(likeness, likeness[0])
 
     def with_noise(self, rows: slice) -> tuple[Floats, Floats]:
@@ -154,22 +154,28 @@ class CrossedEffects(Effects):
         people's effect, and B* their variance. The real arrangement has s = 1, D = 0 and B* = B. As in any other
         test, the noise holds the effect, so that z has the same bounds.
         """
-        luck_of_pictures, luck_of_people, imitated_luck, luck_of_weights = self._luck[:, rows]
+        ratio_of_pictures, ratio_of_people, ratio_of_imitated, ratio_of_weights = self._variance_ratios[
+            :, rows
+        ]
         shuffled, noise = super().with_noise(rows)
-        scale = self._share_without_effect / luck_of_pictures  # s
+        scale = self._share_without_effect / ratio_of_pictures  # s
 
         # A random rotation of the departures gives their mean and variance as normal people would have them.
         rotations = self.normals[rows] / self.normals[rows].std(axis=1, ddof=1, keepdims=True)
         rotated = (rotations @ self._directions.reshape(self._people, -1)).reshape(shuffled.shape)
-        true_own = np.maximum(self._between / luck_of_people - self._shared, 0)
+        true_own = np.maximum(self._between / ratio_of_people - self._shared, 0)
         left_over = (self._people - 1 - self._size(rotated)) / max(self._people - 2, 1)
-        own = (true_own + self._shared) * imitated_luck * luck_of_weights * left_over - self._shared  # B* - S
+        own = (
+            true_own + self._shared
+        ) * ratio_of_imitated * ratio_of_weights * left_over - self._shared  # B* - S
 
         is_real = self._is_real[rows]
         scale[is_real] = 1
         rotated[is_real] = 0
         own[is_real] = self._between - self._shared
-        estimates = np.sqrt(scale)[:, None] * shuffled + np.sqrt(true_own * imitated_luck)[:, None] * rotated
+        estimates = (
+            np.sqrt(scale)[:, None] * shuffled + np.sqrt(true_own * ratio_of_imitated)[:, None] * rotated
+        )
         c = self._effects_share
         whole = scale * self._by_test(noise)
         of_people = (1 - c) * np.maximum(own, 0)

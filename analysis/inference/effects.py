@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis._base.arrays import Floats, Ints, as_type, lightened, share
+from analysis._base.arrays import Floats, Ints, as_type, share, single_precision_if_large
 from analysis.inference.pvalues import Null, standardised
 
 _BLOCK_VALUES, _MANY_FEATURES = 500_000, 1_000
@@ -18,18 +18,20 @@ MOST_OF_NOISE = 1 / 3
 class Effects:
     """E(m) = Σᵢ mᵢ uᵢ for each arrangement m, the real one first. `contrast` explains u, w and C."""
 
-    multipliers: Callable[[slice], Floats]  # of these arrangements, (arrangements, multipliers, units)
+    between_contrasts: Callable[
+        [slice], Floats
+    ]  # of these arrangements, (arrangements, between columns, units)
     arrangements: int
-    scores: Floats  # (units, loadings, features) u
+    scores: Floats  # (units, within columns, features) u
     weights: Floats  # (arrangements or 1, units) w
-    leak: Floats | None = None  # (units, units) C; None is the identity
+    noise_mixing: Floats | None = None  # (units, units) C; None is the identity
     joint_rows: Ints | None = None  # see `Null`
-    freedom: int | None = None  # of the scores, where C does not tell it
+    residual_df: int | None = None  # of the scores, where C does not tell it
 
     @cached_property
-    def degrees(self) -> int:
+    def numerator_df(self) -> int:
         """How many numbers the effect on one feature has."""
-        return self.multipliers(slice(1)).shape[1] * self.scores.shape[1]
+        return self.between_contrasts(slice(1)).shape[1] * self.scores.shape[1]
 
     @cached_property
     def _light_scores(self) -> Floats:
@@ -37,14 +39,14 @@ class Effects:
 
     def blocks(self) -> Iterator[slice]:
         """Of arrangements, so few that their estimates stay in the processor's cache."""
-        step = max(64, _BLOCK_VALUES // max(self.degrees * self.scores.shape[2], len(self.scores)))
+        step = max(64, _BLOCK_VALUES // max(self.numerator_df * self.scores.shape[2], len(self.scores)))
         return (slice(start, start + step) for start in range(0, self.arrangements, step))
 
     def estimates(self, rows: slice) -> Floats:
-        """(arrangements, degrees, features)"""
-        multipliers = self.multipliers(rows)
-        flat = multipliers.reshape(-1, len(self.scores)).astype(self._light_scores.dtype, copy=False)
-        return (flat @ self._light_scores).reshape(len(multipliers), -1, self.scores.shape[2])
+        """(arrangements, numerator_df, features)"""
+        between_contrasts = self.between_contrasts(rows)
+        flat = between_contrasts.reshape(-1, len(self.scores)).astype(self._light_scores.dtype, copy=False)
+        return (flat @ self._light_scores).reshape(len(between_contrasts), -1, self.scores.shape[2])
 
     def of(self, features: slice) -> "Effects":
         return replace(self, scores=self.scores[:, :, features])
@@ -59,13 +61,13 @@ class Effects:
     def variances(self) -> Floats:
         """(units, features) each unit's σ², by ‖uᵢ‖² / Cᵢᵢ. It is never negative, and nearly unbiased."""
         squares = (self.scores**2).sum(axis=1)
-        own = np.ones(len(squares)) if self.leak is None else self.leak.diagonal()
+        own = np.ones(len(squares)) if self.noise_mixing is None else self.noise_mixing.diagonal()
         return _quick(share(squares, np.where(own > 1e-9 * own.max(), own, 0)[:, None]))
 
     def noise(self, rows: slice) -> Floats:
         """(arrangements or 1, features) the ‖E‖² that noise alone would give: Σᵢ wᵢ σᵢ².
 
-        It follows who has which multiplier, since one group may be noisier than another. But σᵢ² holds the unit's
+        It follows who has which between_contrast, since one group may be noisier than another. But σᵢ² holds the unit's
         effect too, so one far-out age could pass any effect off as its own noise. Weight beyond a third of the
         whole therefore goes to everyone's mean variance.
         """
@@ -87,17 +89,21 @@ class Effects:
 
     def squares(self, spectra: Floats) -> Floats:
         """(arrangements, sets) ‖E‖², with features weighted by each column of (features, sets) `spectra`."""
-        units, loadings, features = self.scores.shape
+        units, within_contrasts, features = self.scores.shape
         parts = []
-        if units * spectra.shape[1] < loadings * features:  # Then products between units are the shorter way.
+        if (
+            units * spectra.shape[1] < within_contrasts * features
+        ):  # Then products between units are the shorter way.
             flat = self._light_scores
             grams = np.hstack(
-                [(flat * np.tile(each, loadings).astype(flat.dtype)) @ flat.T for each in spectra.T]
+                [(flat * np.tile(each, within_contrasts).astype(flat.dtype)) @ flat.T for each in spectra.T]
             )
             for rows in self.blocks():
-                multipliers = self.multipliers(rows).astype(flat.dtype, copy=False)
-                products = (multipliers.reshape(-1, units) @ grams).reshape(*multipliers.shape[:2], -1, units)
-                parts.append(np.einsum("bcsu,bcu->bs", products, multipliers))
+                between_contrasts = self.between_contrasts(rows).astype(flat.dtype, copy=False)
+                products = (between_contrasts.reshape(-1, units) @ grams).reshape(
+                    *between_contrasts.shape[:2], -1, units
+                )
+                parts.append(np.einsum("bcsu,bcu->bs", products, between_contrasts))
             return np.vstack(parts)
         for rows in self.blocks():
             estimates = self.estimates(rows)
@@ -114,9 +120,9 @@ class Effects:
         is proportional to the numerator's standard error.
         """
         own_noise = (self.scores**2).sum(axis=1) @ spectra  # a, as (units, sets)
-        if self.leak is not None:
-            ridge = 1e-9 * (self.leak.max() or 1) * np.eye(len(own_noise))
-            own_noise = np.linalg.solve(self.leak + ridge, own_noise)
+        if self.noise_mixing is not None:
+            ridge = 1e-9 * (self.noise_mixing.max() or 1) * np.eye(len(own_noise))
+            own_noise = np.linalg.solve(self.noise_mixing + ridge, own_noise)
         precision = self.weights.dtype
         variances = self.variances @ spectra
         bias = self.weights @ own_noise.astype(precision)
@@ -128,7 +134,9 @@ class Effects:
 
 def _quick(values: Floats) -> Floats:
     """Single precision for many units, or for the cells of a map."""
-    return as_type(values, np.float32) if values.shape[1] > _MANY_FEATURES else lightened(values)
+    return (
+        as_type(values, np.float32) if values.shape[1] > _MANY_FEATURES else single_precision_if_large(values)
+    )
 
 
 def agreement_null(effects: Effects, spectra: Floats | None = None) -> Null:
@@ -138,7 +146,7 @@ def agreement_null(effects: Effects, spectra: Floats | None = None) -> Null:
 
 
 def squared_lengths(effects: Floats) -> Floats:
-    """(rows, features) from (rows, degrees, features)."""
+    """(rows, features) from (rows, numerator_df, features)."""
     return np.einsum("rdf,rdf->rf", effects, effects)
 
 
@@ -155,11 +163,11 @@ def all_z_scores(effects: Effects) -> Floats:
 
     Removing it can leave a few units most of the weight. Their own variances would keep z small, unlike the real one.
     """
-    if len(effects.weights) > 1 and effects.leak is not None:
-        multipliers = effects.multipliers(slice(None))
-        plain = np.einsum("amu,amu->au", multipliers, multipliers) * effects.leak.diagonal().astype(
-            multipliers.dtype
-        )
+    if len(effects.weights) > 1 and effects.noise_mixing is not None:
+        between_contrasts = effects.between_contrasts(slice(None))
+        plain = np.einsum(
+            "amu,amu->au", between_contrasts, between_contrasts
+        ) * effects.noise_mixing.diagonal().astype(between_contrasts.dtype)
         plain *= share(effects.weights.sum(axis=1), plain.sum(axis=1))[:, None]
         effects = replace(effects, weights=plain)
     return np.vstack([z_scores(*effects.with_noise(rows)) for rows in effects.blocks()])

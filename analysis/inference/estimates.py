@@ -45,29 +45,33 @@ def estimate_of(
     sizes = sizes[has_data]
     information = information[has_data]
     scores = effects.scores[has_data].astype(float)
-    multipliers = effects.multipliers(slice(1))[0][:, has_data].T.astype(float)
-    units, loadings, features = scores.shape
-    df = max(0, units - multipliers.shape[1] - held_columns) * loadings
-    multiplier = multipliers[:, 0]
-    total = multiplier @ information
-    if effects.degrees > 1 or not df or total < 1e-12:
+    between_contrasts = effects.between_contrasts(slice(1))[0][:, has_data].T.astype(float)
+    units, within_contrasts, features = scores.shape
+    df = max(0, units - between_contrasts.shape[1] - held_columns) * within_contrasts
+    between_contrast = between_contrasts[:, 0]
+    total = between_contrast @ information
+    if effects.numerator_df > 1 or not df or total < 1e-12:
         return Estimate(*np.full((3, features), np.nan))
 
-    difference = multiplier @ scores[:, 0] / total
-    residuals = multiplier[:, None] * (scores[:, 0] - np.outer(information, difference)) / total
+    difference = between_contrast @ scores[:, 0] / total
+    residuals = between_contrast[:, None] * (scores[:, 0] - np.outer(information, difference)) / total
     # Row i of C adds up to ‖R xᵢ‖², which is what the nuisance leaves of ‖xᵢ‖².
-    nuisance_leverage = 0 if effects.leak is None else 1 - effects.leak.sum(axis=1)[has_data] / sizes
-    leverage = nuisance_leverage + multiplier * information / total
+    nuisance_leverage = (
+        0 if effects.noise_mixing is None else 1 - effects.noise_mixing.sum(axis=1)[has_data] / sizes
+    )
+    leverage = nuisance_leverage + between_contrast * information / total
     parts = residuals**2 / (1 - np.minimum(leverage, _MOST_LEVERAGE))[:, None]
     standard_error = np.sqrt(parts.sum(axis=0) + more_variance / total**2)
-    return Estimate(difference, standard_error, _satterthwaite(parts, multiplier, df))
+    return Estimate(difference, standard_error, _satterthwaite(parts, between_contrast, df))
 
 
-def _satterthwaite(parts: Floats, multiplier: Floats, df: int) -> Floats:
+def _satterthwaite(parts: Floats, between_contrast: Floats, df: int) -> Floats:
     """Degrees of freedom from two groups' (units, features) parts of the variance, or from a slope's values."""
-    groups = [parts[multiplier == value] for value in np.unique(multiplier)]
+    groups = [parts[between_contrast == value] for value in np.unique(between_contrast)]
     if len(groups) > 2:  # A few far-out values carry most of the variance, so it is known from those few.
-        return np.full(parts.shape[1], min(df, (multiplier**2).sum() ** 2 / (multiplier**4).sum()))
+        return np.full(
+            parts.shape[1], min(df, (between_contrast**2).sum() ** 2 / (between_contrast**4).sum())
+        )
     if len(groups) != 2 or min(map(len, groups)) < 2:
         return np.full(parts.shape[1], float(df))
     own = share(parts.sum(axis=0) ** 2, sum(each.sum(axis=0) ** 2 / (len(each) - 1) for each in groups))

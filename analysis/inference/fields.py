@@ -35,16 +35,16 @@ class Field:
         return marked
 
 
-def cluster_scale(degrees: int) -> float:
+def cluster_scale(numerator_df: int) -> float:
     """Brings an effect of several numbers to the scale on which chance passes the threshold as often."""
     from scipy.special import chdtri
 
-    return 1.0 if degrees == 1 else THRESHOLD_Z / np.sqrt(chdtri(degrees, ALPHA) / degrees)
+    return 1.0 if numerator_df == 1 else THRESHOLD_Z / np.sqrt(chdtri(numerator_df, ALPHA) / numerator_df)
 
 
 def shuffled_field(effects: Effects, shape: tuple[int, int], with_clusters: bool = True) -> Field:
     """The features are the cells of a (rows, columns) map."""
-    usual, scale = effects.usual_noise, cluster_scale(effects.degrees)
+    usual, scale = effects.usual_noise, cluster_scale(effects.numerator_df)
     outline = share(usual, usual.sum()).astype(usual.dtype)
     peaks, masses = [], []
     for rows in effects.blocks():

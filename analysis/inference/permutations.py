@@ -19,25 +19,25 @@ from analysis.question.design import FEWEST_IN_GROUP
 @dataclass(frozen=True, eq=False)
 class Permutations:
     group: Ints  # (arrangements, units) each one's, the real ones first
-    values: Floats  # (groups, multipliers) of the term in each group
-    in_loading: (
+    values: Floats  # (groups, between columns) of the term in each group
+    in_within_contrast: (
         Floats | None
-    )  # (units,) the real value, where the loading already holds it, as it does a list's
+    )  # (units,) the real value, where the within_contrast already holds it, as it does a list's
     viewers: Sequence[Ints]  # for each image, the units that saw it
     shuffles: Shuffles
 
-    def multipliers(self) -> Floats:
-        """(arrangements, multipliers, units)"""
-        return self._multipliers(self.group, slice(None))
+    def between_contrasts(self) -> Floats:
+        """(arrangements, between columns, units)"""
+        return self._between_contrasts(self.group, slice(None))
 
-    def multipliers_among(self, units: Ints) -> Floats:
+    def contrasts_among(self, units: Ints) -> Floats:
         """The same for one image's viewers. Where their split must be the real one, the fewest change groups."""
         group = self.group[:, units]
         is_mended = np.ones(len(group), bool) if self.keeps_counts else self._lacks_a_group(group)
         if is_mended.any():
             in_line = group[is_mended] + self._lots[np.ix_(is_mended, units)]
             group[is_mended] = np.sort(group[0])[in_line.argsort(axis=1).argsort(axis=1)]
-        return self._multipliers(group, units)
+        return self._between_contrasts(group, units)
 
     @cached_property
     def keeps_counts(self) -> bool:
@@ -66,7 +66,11 @@ class Permutations:
         """(arrangements, units) who changes first. It is the same on all images, so that their tests stay linked."""
         return self.shuffles.generator("lots").random(self.group.shape)
 
-    def _multipliers(self, group: Ints, units: Ints | slice) -> Floats:
+    def _between_contrasts(self, group: Ints, units: Ints | slice) -> Floats:
         precision = float if self.group.shape[1] <= MANY_ROWS else np.float32
-        dealt = np.stack([column[group] for column in self.values.T.astype(precision)], axis=1)
-        return dealt if self.in_loading is None else dealt / self.in_loading[units].astype(precision)
+        permuted = np.stack([column[group] for column in self.values.T.astype(precision)], axis=1)
+        return (
+            permuted
+            if self.in_within_contrast is None
+            else permuted / self.in_within_contrast[units].astype(precision)
+        )

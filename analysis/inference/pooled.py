@@ -16,7 +16,7 @@ from analysis.inference.effects import agreement_null, all_z_scores
 from analysis.inference.estimates import Estimate
 from analysis.inference.pools import Pool
 from analysis.inference.pvalues import Null
-from analysis.inference.scopes import Scope, scopes_of
+from analysis.inference.schemes import PermutationScheme, schemes_of
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.whom import Statistic, Whom
 from analysis.question.design import Design
@@ -44,39 +44,41 @@ class ZScores:
         return Null(np.abs(self.z), self.joint_rows)
 
 
-def pools_of(scope: Scope, measured: Values, report: Reporter = silent) -> list[tuple[Ints, Pool | None]]:
+def pools_of(
+    scheme: PermutationScheme, measured: Values, report: Reporter = silent
+) -> list[tuple[Ints, Pool | None]]:
     """A pool for each set of measures that the same trials have."""
     patterns: dict[bytes, list[int]] = {}
     for index, column in enumerate(np.packbits(np.isnan(measured.values), axis=0).T):
         patterns.setdefault(column.tobytes(), []).append(index)
     sets = [np.array(each) for each in patterns.values()]
-    trial_ids = (scope.trial_id[rows] for rows in scope.rows.values())
+    trial_ids = (scheme.trial_id[rows] for rows in scheme.rows.values())
     by_image = (Values(trial_id, measured.on(trial_id)) for trial_id in trial_ids)
-    work, names = partial(_parts, scope, sets), list(scope.rows)
-    pools: dict[int, Pool] = defaultdict(scope.pool)
+    work, names = partial(_parts, scheme, sets), list(scheme.rows)
+    pools: dict[int, Pool] = defaultdict(scheme.pool)
     for parts in for_images(work, names, by_image, names=names, verb="Measuring", report=report):
         for index, part in parts.items():
             pools[index].add(part)
     return [(columns, pools.get(index)) for index, columns in enumerate(sets)]
 
 
-def _parts(scope: Scope, sets: Sequence[Ints], image: str, measured: Values) -> dict[int, Any]:
+def _parts(scheme: PermutationScheme, sets: Sequence[Ints], image: str, measured: Values) -> dict[int, Any]:
     parts = {}
     for index, columns in enumerate(sets):
         is_known = ~np.isnan(measured.values[:, columns[0]])
-        if is_known.all() or (is_known.any() and scope.can_use(image, measured.trial_id[is_known])):
-            parts[index] = scope.part(
+        if is_known.all() or (is_known.any() and scheme.can_use(image, measured.trial_id[is_known])):
+            parts[index] = scheme.part(
                 image, measured.trial_id[is_known], measured.values[np.ix_(is_known, columns)]
             )
     return parts
 
 
-def shuffled_scores(scope: Scope, measured: Values, report: Reporter = silent) -> list[ZScores]:
+def shuffled_scores(scheme: PermutationScheme, measured: Values, report: Reporter = silent) -> list[ZScores]:
     """One for each measure. Where no trial has it, nothing ever varies."""
     scores: dict[int, ZScores] = {}
-    for columns, pool in pools_of(scope, measured, report):
+    for columns, pool in pools_of(scheme, measured, report):
         if pool is None:
-            scores |= dict.fromkeys(columns, ZScores(np.zeros(scope.arrangements), None))
+            scores |= dict.fromkeys(columns, ZScores(np.zeros(scheme.arrangements), None))
             continue
         effects = pool.effects()
         for column, z in zip(columns, all_z_scores(effects).T, strict=True):
@@ -85,19 +87,19 @@ def shuffled_scores(scope: Scope, measured: Values, report: Reporter = silent) -
 
 
 def shuffled_statistics(
-    scopes: Mapping[Whom, Scope], measured: Values, report: Reporter = silent
+    schemes: Mapping[Whom, PermutationScheme], measured: Values, report: Reporter = silent
 ) -> list[Statistic]:
     """For each measure, of an effect in either direction."""
-    scores = {whom: shuffled_scores(scope, measured, report) for whom, scope in scopes.items()}
+    scores = {whom: shuffled_scores(scheme, measured, report) for whom, scheme in schemes.items()}
     return [
         {whom: own[column].null for whom, own in scores.items()} for column in range(measured.values.shape[1])
     ]
 
 
-def pooled_agreement(scope: Scope, measured: Values, report: Reporter = silent) -> Null:
+def pooled_agreement(scheme: PermutationScheme, measured: Values, report: Reporter = silent) -> Null:
     """One test of all the measures together. A trial has all of them, or none."""
-    ((_, pool),) = pools_of(scope, measured, report)
-    return agreement_null(pool.effects()) if pool else Null(np.zeros(scope.arrangements))
+    ((_, pool),) = pools_of(scheme, measured, report)
+    return agreement_null(pool.effects()) if pool else Null(np.zeros(scheme.arrangements))
 
 
 def estimates_of(design: Design, measured: Values) -> Estimate:
@@ -105,7 +107,7 @@ def estimates_of(design: Design, measured: Values) -> Estimate:
     if design.people == 1 and not design.by_pictures:
         design = design.by_trial()
     arrays = {name: np.full(measured.values.shape[1], np.nan) for name in Estimate.__dataclass_fields__}
-    for columns, pool in pools_of(scopes_of(design, Shuffles(1))[-1], measured):
+    for columns, pool in pools_of(schemes_of(design, Shuffles(1))[-1], measured):
         if pool:
             for name, values in vars(pool.estimate()).items():
                 arrays[name][columns] = values

@@ -13,15 +13,15 @@ from analysis.inference.contrast import Contrast, noise_of, noise_weights
 from analysis.inference.crossed import CrossedEffects
 from analysis.inference.effects import Effects
 from analysis.inference.estimates import Estimate, estimate_of
-from analysis.inference.habits import Habits, less_habits
-from analysis.inference.personal import evenness_of, peoples_part
+from analysis.inference.intercepts import ParticipantIntercepts, less_intercepts
+from analysis.inference.participant_variance import evenness_of, participant_departures
 from analysis.inference.pvalues import in_joint_rows
 from analysis.inference.shuffles import Shuffles
 from analysis.question.coding import Coding, varying_units
 from analysis.question.design import FEWEST_WITH_PICTURES
 
 _MOST_POOLED_VALUES = 200_000_000
-# Of a feature that is all habit, and so the same on all of a person's trials.
+# Of a feature that is all intercept, and so the same on all of a person's trials.
 _LEFT_BY_ROUNDING = 1e-7
 
 
@@ -38,19 +38,21 @@ class Pool:
 
 
 class PeoplePool(Pool):
-    def __init__(self, coding: Coding, multipliers: Floats) -> None:
+    def __init__(self, coding: Coding, between_contrasts: Floats) -> None:
         self._coding = coding
-        self._multipliers = multipliers
+        self._between_contrasts = between_contrasts
         self._contrasts: dict[bytes, Contrast] = {}
         self._counts: Counter[bytes] = Counter()
-        self._scores = np.zeros((multipliers.shape[2], 0, 0))
-        self._habits: Habits | None = None
+        self._scores = np.zeros((between_contrasts.shape[2], 0, 0))
+        self._intercepts: ParticipantIntercepts | None = None
 
     def add(self, part: tuple[Contrast, Floats, Floats | None]) -> None:
         contrast, scores, departures = part
         if departures is not None:
-            self._habits = self._habits or Habits(len(self._scores), departures.shape[1])
-            self._habits.add(contrast, departures)
+            self._intercepts = self._intercepts or ParticipantIntercepts(
+                len(self._scores), departures.shape[1]
+            )
+            self._intercepts.add(contrast, departures)
         if not self._scores.size:
             self._scores = np.zeros((len(self._scores), *scores.shape[1:]))
         self._scores[contrast.units] += scores
@@ -66,7 +68,7 @@ class PeoplePool(Pool):
             spread[contrast.units, index] = self._counts[key] ** power * values_of(contrast)
         return spread
 
-    def _weights(self, multipliers: Floats) -> Floats:
+    def _weights(self, between_contrasts: Floats) -> Floats:
         widths = {key: each.overlap.shape[2] for key, each in self._contrasts.items()}
         weights: Any = 0
         for width in set(widths.values()):
@@ -74,27 +76,29 @@ class PeoplePool(Pool):
             sizes = self._spread(lambda each: each.sizes, 1, keys).sum(axis=1)
             overlap = self._spread(lambda each: each.overlap, 0.5, keys)
             grams = self._spread(lambda each: each.grams, 0, keys)
-            weights = weights + noise_weights(multipliers, sizes, overlap, grams)
+            weights = weights + noise_weights(between_contrasts, sizes, overlap, grams)
         return weights
 
     @cached_property
-    def _of_habits(self) -> Floats:
-        """(units, loadings, features + 1) what people's habits add to the scores, and last to the information."""
-        units, loadings, features = self._scores.shape
-        added = np.zeros((units, loadings, features + 1))
-        if self._habits:
-            habits = self._habits.solved()
+    def _of_intercepts(self) -> Floats:
+        """(units, within columns, features + 1) what the intercepts add to the scores and, last, the information."""
+        units, within_contrasts, features = self._scores.shape
+        added = np.zeros((units, within_contrasts, features + 1))
+        if self._intercepts:
+            intercepts = self._intercepts.solved()
             for key, contrast in self._contrasts.items():
-                added[contrast.units] += self._counts[key] * contrast.scores(habits[contrast.coding.unit])
+                added[contrast.units] += self._counts[key] * contrast.scores(intercepts[contrast.coding.unit])
         return added
 
     @cached_property
     def _effects(self) -> Effects:
         has_nuisance = any(each.has_nuisance for each in self._contrasts.values())
-        weights, leak = noise_of(self._multipliers, has_nuisance, self._weights)
-        scores = self._scores - self._of_habits[:, :, :-1]
+        weights, noise_mixing = noise_of(self._between_contrasts, has_nuisance, self._weights)
+        scores = self._scores - self._of_intercepts[:, :, :-1]
         scores[np.abs(scores) <= _LEFT_BY_ROUNDING * np.abs(self._scores).max(axis=(0, 1))] = 0
-        return Effects(self._multipliers.__getitem__, len(self._multipliers), scores, weights, leak)
+        return Effects(
+            self._between_contrasts.__getitem__, len(self._between_contrasts), scores, weights, noise_mixing
+        )
 
     def effects(self) -> Effects:
         return self._effects
@@ -103,7 +107,7 @@ class PeoplePool(Pool):
         keys = list(self._contrasts)
         sizes = self._spread(lambda each: each.sizes, 1, keys).sum(axis=1)
         information = self._spread(lambda each: each.information, 1, keys).sum(axis=1)
-        information -= self._of_habits[:, 0, -1]
+        information -= self._of_intercepts[:, 0, -1]
         return estimate_of(self._effects, sizes, information, self._coding.held_columns)
 
 
@@ -137,13 +141,15 @@ class PicturePool(Pool):
         features = np.vstack(self._features)
         people, person = np.unique(self._person[np.concatenate(self._rows)], return_inverse=True)
         if (coding := self._contrast.coding).is_between:
-            features = less_habits(features, person, self._contrast.owner, varying_units(coding.term, person))
+            features = less_intercepts(
+                features, person, self._contrast.owner, varying_units(coding.term, person)
+            )
         effects = self._effects_of(self._contrast, features)
         if len(people) < 2 or self._person.max() + 1 < FEWEST_WITH_PICTURES:
             return effects
-        by_person, shared = peoples_part(self._contrast, person, features)
+        by_person, shared = participant_departures(self._contrast, person, features)
         shape = effects.arrangements, self._person.max() + 1
-        held_columns = effects.multipliers(slice(1)).shape[1] + self._coding.held_columns
+        held_columns = effects.between_contrasts(slice(1)).shape[1] + self._coding.held_columns
         return CrossedEffects(
             **vars(effects),
             shuffles=self._shuffles,
@@ -171,7 +177,7 @@ class TrialPool(Pool):
     def add(self, part: "ListedEffects") -> None:
         if (own := self._sum) is not None:
             part = ListedEffects(
-                own.joint + part.joint, own.weights + part.weights, own.freedom + part.freedom
+                own.joint + part.joint, own.weights + part.weights, own.residual_df + part.residual_df
             )
         self._sum = part
 
@@ -180,17 +186,17 @@ class TrialPool(Pool):
 
 
 class ListedEffects(Effects):
-    """(arrangements, degrees, features) estimates, written out. Their noise is the same in all."""
+    """(arrangements, numerator_df, features) estimates, written out. Their noise is the same in all."""
 
-    freedom: int
+    residual_df: int
 
     def __init__(
-        self, estimates: Floats, noise: Floats, freedom: int, joint_rows: Ints | None = None
+        self, estimates: Floats, noise: Floats, residual_df: int, joint_rows: Ints | None = None
     ) -> None:
         super().__init__(
-            estimates.__getitem__, len(estimates), estimates[:1], noise, None, joint_rows, freedom
+            estimates.__getitem__, len(estimates), estimates[:1], noise, None, joint_rows, residual_df
         )
-        vars(self)["degrees"] = estimates.shape[1]
+        vars(self)["numerator_df"] = estimates.shape[1]
 
     @property
     def joint(self) -> Floats:
@@ -198,10 +204,10 @@ class ListedEffects(Effects):
 
     def of(self, features: slice) -> "ListedEffects":
         estimates = self.estimates(slice(None))[:, :, features]
-        return ListedEffects(estimates, self.weights[:, features], self.freedom, self.joint_rows)
+        return ListedEffects(estimates, self.weights[:, features], self.residual_df, self.joint_rows)
 
     def estimates(self, rows: slice) -> Floats:
-        return self.multipliers(rows)
+        return self.between_contrasts(rows)
 
     def noise(self, rows: slice) -> Floats:
         return self.weights

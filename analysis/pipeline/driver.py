@@ -43,7 +43,7 @@ class TestRequest(Request[Answer]):
         return work_out_design(selection)
 
     def tested(self, run: Run) -> Answer:
-        """Takes its statistics under `run.scopes()`, has `run` correct them, and returns `run.result(...)`."""
+        """Takes its statistics under `run.schemes()`, has `run` correct them, and returns `run.result(...)`."""
         raise NotImplementedError
 
     def described(self, result: Answer, selection: Selection, report: Reporter) -> Answer:

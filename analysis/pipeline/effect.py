@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis._base.arrays import Floats, Ints, share
 from analysis.inference.mixed import Fit
-from analysis.inference.model_shuffles import PeoplesParts, one_sample_p
+from analysis.inference.model_shuffles import ParticipantEffects, one_sample_p
 from analysis.pipeline.modelled import LevelWeights, Modelled, without_rounding
 from analysis.question.coding import Coding, coding_of, crossed, varying_units
 from analysis.question.design import Design
@@ -80,7 +80,7 @@ class Effect:
 
     @property
     def is_shuffled_exactly(self) -> bool:
-        return self.question.people.coding.multiplier is None and self._model.is_complete
+        return self.question.people.coding.between_contrast is None and self._model.is_complete
 
     @property
     def p_of_t_test(self) -> float:
@@ -88,19 +88,19 @@ class Effect:
         if self._fit.is_exact:
             return self.p
         p_of_model = self._fit.test(self._weights, on_these_pictures=True).p
-        if self.question.people.coding.multiplier is not None:
+        if self.question.people.coding.between_contrast is not None:
             return p_of_model
         # The model can miss people who differ in noise, and people's own values can miss one stray trial.
         freedom = self._fit.participant_freedom(self._weights)
         mean_freedom = float(share(freedom.sum(), np.count_nonzero(freedom)))
-        return max(p_of_model, one_sample_p(self.peoples_parts, mean_freedom))
+        return max(p_of_model, one_sample_p(self.participant_effects, mean_freedom))
 
     @property
     def generalises_to_pictures(self) -> bool:
         return self._fit.model.pictures_are_random and self._fit.model.people_are_random
 
     @cached_property
-    def peoples_parts(self) -> PeoplesParts:
+    def participant_effects(self) -> ParticipantEffects:
         people = self.question.people
         residuals, own_variances = self._residuals(people, of_people=True)
         effect, variance = self._estimates, self._fit.variance_on_these_pictures(self._weights)
@@ -108,10 +108,12 @@ class Effect:
         first_is_within = list(people.is_within.values()) == [True, False]
         within = residuals.shape[1]
 
-        def by_multiplier(values: Floats) -> Floats:
+        def by_between_contrast(values: Floats) -> Floats:
             return values.reshape(within, -1).T if first_is_within else values.reshape(-1, within)
 
-        return PeoplesParts(by_multiplier(effect), by_multiplier(variance), residuals, own_variances)
+        return ParticipantEffects(
+            by_between_contrast(effect), by_between_contrast(variance), residuals, own_variances
+        )
 
     def influence(self, everyone: Question) -> Floats | None:
         """(everyone's participants, then their pictures, degrees of freedom). None if nothing varies."""
@@ -119,15 +121,15 @@ class Effect:
             return None
         people, pictures = self.question.people, self.question.pictures
         blocks = [
-            _influence(people, self.peoples_parts.residuals, everyone.people.codes),
+            _influence(people, self.participant_effects.residuals, everyone.people.codes),
             _influence(pictures, self._residuals(pictures, of_people=False)[0], everyone.pictures.codes),
         ]
         return np.vstack(blocks)
 
     def _residuals(self, units: Units, of_people: bool) -> tuple[Floats, Floats]:
-        """Standardised residuals and own variances, each (units, loadings). They are 0 and ∞ where one has none."""
+        """Standardised residuals and own variances, each (units, within columns). 0 and ∞ where one has none."""
         fit = self._fit
-        shape = len(units.codes), units.coding.loading.shape[1]
+        shape = len(units.codes), units.coding.within_contrast.shape[1]
         residuals, variances = np.zeros(shape), np.full(shape, np.inf)
         modelled = fit.model.people if of_people else fit.model.pictures
         varying = {each.name for each in modelled.crossing.predictors}
@@ -145,8 +147,8 @@ class Effect:
 
 
 def _influence(units: Units, residuals: Floats, all_codes: Ints) -> Floats:
-    multiplier = units.coding.multiplier
-    own = residuals if multiplier is None else crossed(multiplier, residuals)
+    between_contrast = units.coding.between_contrast
+    own = residuals if between_contrast is None else crossed(between_contrast, residuals)
     influence = np.zeros((len(all_codes), own.shape[1]))
     influence[np.searchsorted(all_codes, units.codes)] = own
     return influence

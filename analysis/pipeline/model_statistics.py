@@ -49,15 +49,15 @@ class ModelShuffles:
         return [{whom: own[index] for whom, own in nulls.items()} for index in range(len(effects))]
 
     def _of_people(self, effects: Sequence[Effect]) -> list[Null]:
-        question, parts = effects[0].question, [each.peoples_parts for each in effects]
+        question, parts = effects[0].question, [each.participant_effects for each in effects]
         people = question.people
         # Where most people lack a level, the model rests on comparisons between them, which no shuffle imitates.
         # A constant measure has everybody's estimate, and says nothing about that.
-        varying = [each.peoples_parts for each in effects if not each.is_fitted_exactly] or parts
+        varying = [each.participant_effects for each in effects if not each.is_fitted_exactly] or parts
         with_an_estimate = max(np.isfinite(each.own_variances).all(axis=1).sum() for each in varying)
         if with_an_estimate < max(2, len(people.codes) / 2):
             return []
-        if people.coding.multiplier is None:
+        if people.coding.between_contrast is None:
             signs = self._signs[:, np.searchsorted(self._whole.people.codes, people.codes)]
             z, step = flipped_z(parts, signs), _FLIPPED
         else:
@@ -69,10 +69,10 @@ class ModelShuffles:
         design = replace(question.design, takes_all=False)
         if question.cell is not None or not design.rows or not design.can_shuffle_trials:
             return []
-        scope = self._run.scopes(design)[Whom.PARTICIPANTS]
-        self._record(question, scope.step, scope.arrangements)
+        scheme = self._run.schemes(design)[Whom.PARTICIPANTS]
+        self._record(question, scheme.step, scheme.arrangements)
         return [
-            each.null for each in shuffled_scores(scope, Values(design.trial_id, values), self._run.report)
+            each.null for each in shuffled_scores(scheme, Values(design.trial_id, values), self._run.report)
         ]
 
     def _record(self, question: Question, step: str, arrangements: int) -> None:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from analysis._base.progress import Reporter
 from analysis._base.words import joined
 from analysis.inference.pvalues import Correction
-from analysis.inference.scopes import BlockScope, Scope, TrialScope, scopes_of
+from analysis.inference.schemes import BlockScheme, PermutationScheme, TrialScheme, schemes_of
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Test, family_of
 from analysis.inference.whom import Statistic, Whom, ranked
@@ -87,20 +87,20 @@ class Run:
         """The pairs of more than two levels, and an interaction's simple effects."""
         return self.design.follow_ups() if self.in_full else []
 
-    def scopes(self, design: Design | None = None) -> dict[Whom, Scope]:
+    def schemes(self, design: Design | None = None) -> dict[Whom, PermutationScheme]:
         """The shuffles that the run's design allows, or one of its follow-ups."""
         design = design or self.design
-        scopes = {}
-        for scope in scopes_of(design, self.shuffles):
-            is_general = design.generalises and not isinstance(scope, TrialScope | BlockScope)
-            scopes[Whom.PEOPLE if is_general else Whom.PARTICIPANTS] = scope
-        return self.shuffling(scopes) if design is self.design else scopes
+        schemes = {}
+        for scheme in schemes_of(design, self.shuffles):
+            is_general = design.generalises and not isinstance(scheme, TrialScheme | BlockScheme)
+            schemes[Whom.PEOPLE if is_general else Whom.PARTICIPANTS] = scheme
+        return self.shuffling(schemes) if design is self.design else schemes
 
-    def shuffling(self, scopes: dict[Whom, Scope]) -> dict[Whom, Scope]:
+    def shuffling(self, schemes: dict[Whom, PermutationScheme]) -> dict[Whom, PermutationScheme]:
         """Records that these shuffles are used."""
-        for scope in scopes.values():
-            self.record(f"{scope.step} {self.how_many(scope.arrangements)}")
-        return scopes
+        for scheme in schemes.values():
+            self.record(f"{scheme.step} {self.how_many(scheme.arrangements)}")
+        return schemes
 
     def how_many(self, arrangements: int) -> str:
         if arrangements <= self.shuffles.count:

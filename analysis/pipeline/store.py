@@ -29,21 +29,23 @@ def key_of(method: str, *parts: object) -> str:
 
 
 class Store:
-    """A study's results. Those in a `dear` subfolder are too slow to make again for them ever to be trimmed.
+    """A study's results. Those in a `permanent_folder` take so long to compute that they are never trimmed.
 
     code: names the code that computes them. A result that was saved under another name does not load.
     """
 
-    def __init__(self, study: Study, dear: str = "", code: str = "") -> None:
-        self._study_folder, self._dear, self._code = study.folder, dear, code
+    def __init__(self, study: Study, permanent_folder: str = "", code: str = "") -> None:
+        self._study_folder, self._permanent_folder, self._code = study.folder, permanent_folder, code
 
     def folders(self) -> Iterator[Path]:
         """In the study, and then in the user's own folders, which take what the study cannot."""
         if self._study_folder is None:
             return
-        yield self._study_folder / RESULTS_FOLDER / self._dear
+        yield self._study_folder / RESULTS_FOLDER / self._permanent_folder
         with suppress(OSError):
-            yield (kept_folder if self._dear else private_folder)(RESULTS_FOLDER) / self._dear
+            yield (kept_folder if self._permanent_folder else private_folder)(
+                RESULTS_FOLDER
+            ) / self._permanent_folder
 
     def load(self, key: str, kind: type[Record]) -> Record | None:
         for folder in self.folders():
@@ -64,7 +66,7 @@ class Store:
             except OSError as error:
                 problem = problem or error
                 continue
-            if not self._dear:
+            if not self._permanent_folder:
                 trim(folder.glob(f"*-{_ANY_KEY}.json"), MOST_BYTES)
             return
         if problem:

@@ -1,15 +1,15 @@
 """A term as numbers, for one kind of unit: people, or pictures.
 
-Any term is the product of a part that is constant within a unit, its `multiplier`, and a part that varies
-within it, its `loading`:
+Any term is the product of a part that is constant within a unit, its `between_contrast`, and a part that varies
+within it, its `within_contrast`:
 
-| Term                   | multiplier        | loading                 |
+| Term                   | between_contrast        | within_contrast                 |
 |------------------------|-------------------|-------------------------|
 | within people          | 1                 | the levels' contrasts   |
 | groups, or age         | their contrasts   | 1                       |
 | within × groups        | groups' contrasts | the levels' contrasts   |
 
-Without an effect, the units' multipliers could be dealt out afresh or, where all are 1, each be -1 as well.
+Without an effect, the units' between_contrasts could be dealt out afresh or, where all are 1, each be -1 as well.
 """
 
 from collections.abc import Sequence
@@ -25,12 +25,12 @@ from analysis.question.term import Term
 @dataclass(frozen=True, eq=False)
 class Coding:
     unit: Ints  # (trials,) from 0
-    loading: Floats  # (trials, loadings)
+    within_contrast: Floats  # (trials, within columns)
     nuisance: Floats  # (trials, columns) covariates, and the main effects under an interaction
-    multiplier: Floats | None  # (units, multipliers); None where all are 1
-    is_between: bool  # the loading is 1
-    held: Floats  # (units, columns) orthonormal: what the multiplier is freed of, the mean among it
-    # (trials, loadings) what the unit and the image alone would predict of the loading; see `inference.centring`
+    between_contrast: Floats | None  # (units, between columns); None where all are 1
+    is_between: bool  # the within_contrast is 1
+    held: Floats  # (units, columns) orthonormal: what the between_contrast is freed of, the mean among it
+    # (trials, within columns) the contrast that the unit and the image alone predict; see `inference.centring`
     expected: Floats | None = None
 
     @property
@@ -41,20 +41,24 @@ class Coding:
         return replace(
             self,
             unit=self.unit[rows],
-            loading=self.loading[rows],
+            within_contrast=self.within_contrast[rows],
             nuisance=self.nuisance[rows],
             expected=None if self.expected is None else self.expected[rows],
         )
 
     @property
     def term(self) -> Floats:
-        """(trials, multipliers × loadings)"""
-        return self.loading if self.multiplier is None else crossed(self.multiplier[self.unit], self.loading)
+        """(trials, between columns × within columns)"""
+        return (
+            self.within_contrast
+            if self.between_contrast is None
+            else crossed(self.between_contrast[self.unit], self.within_contrast)
+        )
 
     @property
     def varies_in_unit(self) -> Bools:
-        """(trials,) whether the loading differs between the trials of this one's unit."""
-        return varying_units(self.loading, self.unit)[self.unit]
+        """(trials,) whether the within_contrast differs between the trials of this one's unit."""
+        return varying_units(self.within_contrast, self.unit)[self.unit]
 
 
 def contrasts(level: Ints, levels: int) -> Floats:
@@ -75,11 +79,16 @@ def coding_of(unit: Ints, factors: Sequence[Floats], covariates: Floats | None =
     ones: Floats = np.ones((len(unit), 1))
     within = [each for each in factors if varying_units(each, unit).any()]
     between = [each for each in factors if not varying_units(each, unit).any()]
-    loading = reduce(crossed, within, ones)
+    within_contrast = reduce(crossed, within, ones)
     nuisance = np.hstack([covariates, *factors]) if len(factors) > 1 else covariates
     if not between:
         return Coding(
-            unit, loading, nuisance, multiplier=None, is_between=False, held=np.zeros((unit.max() + 1, 0))
+            unit,
+            within_contrast,
+            nuisance,
+            between_contrast=None,
+            is_between=False,
+            held=np.zeros((unit.max() + 1, 0)),
         )
 
     # What is dealt out must not carry the other columns along (Winkler et al. 2014, NeuroImage 92, 381).
@@ -87,8 +96,8 @@ def coding_of(unit: Ints, factors: Sequence[Floats], covariates: Floats | None =
     main_effects = between if len(between) > 1 else []
     one_trial = np.unique(unit, return_index=True)[1]
     held = orthonormal(np.hstack([ones, covariates[:, is_of_units], *main_effects])[one_trial])
-    multiplier = without(held, reduce(crossed, between)[one_trial]).round(10)
-    return Coding(unit, loading, nuisance, multiplier, is_between=not within, held=held)
+    between_contrast = without(held, reduce(crossed, between)[one_trial]).round(10)
+    return Coding(unit, within_contrast, nuisance, between_contrast, is_between=not within, held=held)
 
 
 def crossed(first: Floats, second: Floats) -> Floats:

@@ -160,7 +160,7 @@ class Design:
             return f"It has no fixation in level '{lacking}'."
         # People with one level can only be compared with other such people.
         is_single = ~self.by_people.of(rows).varies_in_unit
-        if not self._can_compare_singles(rows[is_single], are_all=bool(is_single.all())):
+        if not self._can_compare_between_people(rows[is_single], are_all=bool(is_single.all())):
             rows = rows[~is_single]
         if not len(rows) or self._lacking_level(rows):
             if self.term.is_slope:
@@ -180,7 +180,7 @@ class Design:
         counts = self._trials_in_cells(rows)
         return None if self.term.is_slope or counts.all() else self.term.cells[counts.argmin()]
 
-    def _can_compare_singles(self, rows: Ints, are_all: bool) -> bool:
+    def _can_compare_between_people(self, rows: Ints, are_all: bool) -> bool:
         """Alone they must fill every cell. Beside people with several levels, two cells will do."""
         coding, cells = self.by_people.of(rows), len(self.term.cells)
         people = _people_in_cells(coding.unit, self.cell[rows], cells)
@@ -196,7 +196,7 @@ class Design:
     def kind(self) -> Kind:
         if self.by_pictures:
             return "pictures"
-        if self.by_people.multiplier is not None:
+        if self.by_people.between_contrast is not None:
             return "between" if self.by_people.is_between else "mixed"
         return "within" if min(self._within_shares) >= 0.5 else "counterbalanced"
 
@@ -215,7 +215,7 @@ class Design:
     @cached_property
     def _level(self) -> Ints:
         """(trials,) the cell, or which of a slope's values."""
-        return np.unique(self.by_people.loading, axis=0, return_inverse=True)[1]
+        return np.unique(self.by_people.within_contrast, axis=0, return_inverse=True)[1]
 
     @cached_property
     def block(self) -> Ints | None:
@@ -349,7 +349,11 @@ def with_every_picture(design: Design) -> Design:
     if lacking := design._lacking_level(np.arange(len(design.trials))):
         raise GazediffError(f"No trial is left in level '{lacking}'.")
     people = _people_in_cells(design.by_people.unit, design.cell, len(design.term.cells))
-    if design.term.is_slope and design.by_people.multiplier is not None and design.people < _FEWEST_FOR_SLOPE:
+    if (
+        design.term.is_slope
+        and design.by_people.between_contrast is not None
+        and design.people < _FEWEST_FOR_SLOPE
+    ):
         raise GazediffError(f"Too few participants: a slope needs at least {_FEWEST_FOR_SLOPE}.")
     if not design.term.is_slope and people.min() < FEWEST_IN_GROUP:
         raise GazediffError(f"Too few participants: each level needs at least {FEWEST_IN_GROUP}.")

@@ -52,7 +52,7 @@ def guessed_role(study: Study, name: str) -> tuple[Role, str]:
     if owner == "participant":
         is_outcome = any(map(_OUTCOME_WORDS_OF_PEOPLE.fullmatch, words))
         return ("outcome", "its name") if is_outcome else ("design", "it belongs to the participants")
-    if _is_dealt_evenly(study.trials, name):
+    if _is_assigned_evenly(study.trials, name):
         return "design", "participants have each value equally often"
     if any(map(_OUTCOME_WORDS.fullmatch, words)):
         return "outcome", "its name"
@@ -65,7 +65,7 @@ def guessed_role(study: Study, name: str) -> tuple[Role, str]:
     return "design", "nothing shows that it follows the trial"
 
 
-def _is_dealt_evenly(trials: pd.DataFrame, name: str) -> bool:
+def _is_assigned_evenly(trials: pd.DataFrame, name: str) -> bool:
     people = trials["participant"]
     if people.nunique() < _FEWEST_PEOPLE or not 1 < trials[name].nunique() <= _MOST_SETTINGS:
         return False

@@ -10,7 +10,7 @@ from analysis import Roi, compare, roi_sweep
 from analysis._base.arrays import Floats
 from analysis.inference.clusters import THRESHOLD_Z
 from analysis.inference.fields import shuffled_field
-from analysis.inference.scopes import scopes_of
+from analysis.inference.schemes import schemes_of
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
 from analysis.methods.maps.request import map_shape, trial_maps
 from analysis.methods.roi.settings import default_margins_px
@@ -64,10 +64,10 @@ def our_clusters(work: Work) -> Timed:
     """Under shuffles of trials, as the peer's are."""
 
     def run() -> None:
-        scope = scopes_of(design, Shuffles())[0]
+        scheme = schemes_of(design, Shuffles())[0]
         for image, own in maps:
             shuffled_field(
-                scope.effects(image.name, image.trial_id, own.reshape(len(own), -1)), own.shape[1:]
+                scheme.effects(image.name, image.trial_id, own.reshape(len(own), -1)), own.shape[1:]
             )
 
     design = _design(work)

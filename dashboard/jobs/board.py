@@ -30,7 +30,7 @@ from dashboard.jobs.tasks import RunTask, Task
 State = Literal["running", "done", "cancelled", "failed"]
 
 KEPT_JOBS = 40
-_JUST_ENDED_S, _MOST_IN_VAIN = 10, 3
+_JUST_ENDED_S, _MOST_RUNS_WITHOUT_RESULT = 10, 3
 _DETACHED: dict[str, Any]
 if sys.platform == "win32":
     _DETACHED = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
@@ -44,7 +44,7 @@ class Order:
     task: Task
     started_s: float
     fingerprint: str  # of the study's data at the start
-    in_vain: int = 0  # runs just before this one that ended well, and yet left no result
+    runs_without_result: int = 0  # runs just before this one that ended well, and yet left no result
 
 
 @dataclass(frozen=True)
@@ -148,14 +148,16 @@ class Board:
         if job.status.state != "done":
             return job
         ended_s = _file(self._folder / job.id, Status).stat().st_mtime
-        in_vain = job.order.in_vain + 1 if time.time() - ended_s < _JUST_ENDED_S else 0
-        if in_vain < _MOST_IN_VAIN:
-            return self.start(study, task, in_vain)
+        runs_without_result = (
+            job.order.runs_without_result + 1 if time.time() - ended_s < _JUST_ENDED_S else 0
+        )
+        if runs_without_result < _MOST_RUNS_WITHOUT_RESULT:
+            return self.start(study, task, runs_without_result)
         error = "The job ended, but its result cannot be found. If gazediff was upgraded, restart the server."
         write(self._folder / job.id, failed := Status("failed", error=error))
         return replace(job, status=failed)
 
-    def start(self, study: Study, task: Task, in_vain: int = 0) -> Job:
+    def start(self, study: Study, task: Task, runs_without_result: int = 0) -> Job:
         """Start the task, unless it is running already."""
         if study.folder is None:
             raise ValueError("Jobs need a saved study.")
@@ -164,7 +166,7 @@ class Board:
                 return job
             self._forget_old_jobs()
             folder = self._folder / digest(task)
-            order = Order(study.folder, task, time.time(), study.fingerprint, in_vain)
+            order = Order(study.folder, task, time.time(), study.fingerprint, runs_without_result)
             _file(folder, _Worker).unlink(missing_ok=True)
             write(folder, Status())
             write(folder, order)

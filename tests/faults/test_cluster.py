@@ -78,7 +78,7 @@ def test_a_worker_killed_on_the_way_changes_nothing(cluster):
     assert remote.table.equals(compare(study, AB).table)
 
 
-def test_dear_work_is_handed_over_before_a_failure_is(cluster):
+def test_costly_work_is_handed_over_before_a_failure_is(cluster):
     kept = []
     with pytest.raises(ValueError, match="'bad'"), on_cluster(cluster.scheduler_address):
         kept.extend(as_finished(int, ["bad", "1", "2"], print))

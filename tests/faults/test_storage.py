@@ -93,9 +93,9 @@ def test_a_result_with_one_changed_digit_or_under_another_name_is_not_shown(stud
     ]
 
 
-def test_old_results_make_room_for_new_but_dear_ones_stay(study, monkeypatch):
-    dear = store.Store(study, dear="alexnet")
-    dear.save(key := store.key_of("network"), 5, label=None)
+def test_old_results_make_room_for_new_but_permanent_ones_stay(study, monkeypatch):
+    permanent = store.Store(study, permanent_folder="alexnet")
+    permanent.save(key := store.key_of("network"), 5, label=None)
     compare(study, AB, shuffles=99)
     (first,) = (study.folder / "results").glob("*.json")
     os.utime(first, (0, 0))
@@ -109,7 +109,7 @@ def test_old_results_make_room_for_new_but_dear_ones_stay(study, monkeypatch):
         True,
         True,
     ]
-    assert dear.load(key, int) == 5
+    assert permanent.load(key, int) == 5
 
 
 def test_a_cache_full_of_rubbish_is_made_again(study, tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""Habits of real recordings and of labs' own tables, which a simulated export lacks."""
+"""ParticipantIntercepts of real recordings and of labs' own tables, which a simulated export lacks."""
 
 import numpy as np
 import pandas as pd

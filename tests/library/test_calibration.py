@@ -6,7 +6,7 @@ import pytest
 
 from analysis._base.arrays import group_means
 from analysis.inference.pvalues import Null, in_joint_rows, standardised
-from analysis.inference.scopes import scopes_of
+from analysis.inference.schemes import schemes_of
 from analysis.inference.shuffles import Shuffles
 from analysis.question.design import work_out_design
 from analysis.question.selection import select
@@ -39,7 +39,7 @@ def maps_without_an_effect(design, layout):
 
     values = drawn(len(coding.unit)) + 0.5 * drawn(design.people)[coding.unit]
     if not coding.is_between:
-        values += 2 * group_means(coding.loading[:, :1], coding.unit)[coding.unit] * drawn(1)
+        values += 2 * group_means(coding.within_contrast[:, :1], coding.unit)[coding.unit] * drawn(1)
     if layout.blocks:
         order = np.lexsort([design.selection.study.trials["trial"], coding.unit])
         offsets = drawn(design.people * len(layout.blocks))
@@ -48,7 +48,7 @@ def maps_without_an_effect(design, layout):
 
 
 # A factor of the pictures has no test of single images. test_engine.py has its pooled one.
-BY_IMAGE = {name: each for name, each in NO_EFFECT.items() if each.layout.dealt != "pictures"}
+BY_IMAGE = {name: each for name, each in NO_EFFECT.items() if each.layout.assignment != "pictures"}
 
 
 @pytest.mark.parametrize("simulation", BY_IMAGE.values(), ids=BY_IMAGE)
@@ -56,10 +56,10 @@ def test_no_single_design_raises_many_alarms_on_its_maps(simulation):
     """Hundreds of studies share one design and its shuffles, which is quick enough to judge each design alone."""
     design = work_out_design(select(simulation.study(0), simulation.comparison))
     values, maps = maps_without_an_effect(design, simulation.layout), np.repeat(np.eye(MAPS), CELLS, axis=0)
-    for scope in scopes_of(design, Shuffles(99)):
+    for scheme in schemes_of(design, Shuffles(99)):
         by_image = []
         for name, rows in design.rows.items():
-            effects = scope.effects(name, design.trial_id[rows], values[rows])
+            effects = scheme.effects(name, design.trial_id[rows], values[rows])
             by_image.append(in_joint_rows(standardised(effects.agreement(maps)), effects.joint_rows))
         for over_images in (np.sum(by_image, axis=0), np.max(by_image, axis=0)):
             alarms = sum(Null(each).p <= 0.05 for each in over_images.T)

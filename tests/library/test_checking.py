@@ -113,8 +113,8 @@ def test_false_alarms_count_every_method_that_suits_the_term():
 def test_a_scrambled_latin_square_is_still_one():
     study = Design(Layout((12,), 2, "latin", images=6), CONDITION).study(0)
     design = work_out_design(select(study, CONDITION))
-    dealt = [scrambled(design, np.random.default_rng(seed)).trials for seed in range(5)]
-    for trials in dealt:
+    permuted = [scrambled(design, np.random.default_rng(seed)).trials for seed in range(5)]
+    for trials in permuted:
         lists = trials.pivot(index="participant", columns="stimulus", values="cell")
         assert lists.value_counts().tolist() == [6, 6]
-    assert len({tuple(trials["cell"]) for trials in dealt}) == 5
+    assert len({tuple(trials["cell"]) for trials in permuted}) == 5

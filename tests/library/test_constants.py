@@ -8,7 +8,7 @@ import pytest
 from analysis.inference.effects import Effects, all_z_scores
 from analysis.inference.fields import shuffled_field
 from analysis.inference.pvalues import Null
-from analysis.inference.scopes import PeopleScope, PictureScope
+from analysis.inference.schemes import ParticipantScheme, PictureScheme
 from analysis.inference.shuffles import Shuffles, sign_flips
 from analysis.methods.compare.parts import Parts, Piece
 from analysis.methods.features.order import order_on
@@ -26,8 +26,8 @@ def share_found(effects):
 
 def between_people(term, values):
     rows = np.arange(len(term))
-    scope = PeopleScope(coding_of(rows, [term[:, None]]), Shuffles(199), {"one": rows}, rows)
-    return scope.effects("one", rows, values)
+    scheme = ParticipantScheme(coding_of(rows, [term[:, None]]), Shuffles(199), {"one": rows}, rows)
+    return scheme.effects("one", rows, values)
 
 
 def test_one_far_out_age_does_not_pass_its_effect_off_as_its_own_noise():
@@ -49,9 +49,9 @@ def of_pictures(term, effect):
     trials, term = np.arange(len(person)), (term - term.mean())[picture, None]
     values = rng.normal(size=(len(trials), MEASURES)) + term * rng.normal(effect, 1, (12, MEASURES))[person]
     design = SimpleNamespace(rows={"all": trials}, trial_id=trials, by_people=SimpleNamespace(unit=person))
-    scope = PictureScope(design, coding_of(picture, [term]), Shuffles(199))
-    pool = scope.pool()
-    pool.add(scope.part("all", trials, values))
+    scheme = PictureScheme(design, coding_of(picture, [term]), Shuffles(199))
+    pool = scheme.pool()
+    pool.add(scheme.part("all", trials, values))
     return pool.effects()
 
 
@@ -78,10 +78,10 @@ def test_the_faint_tails_of_a_map_are_not_marked_but_a_lesser_place_is(size, is_
 
 def test_spread_needs_a_third_of_the_p_that_the_other_parts_need():
     rows = np.arange(12)
-    scope = PeopleScope(coding_of(rows, [rows[:, None] % 2 - 0.5]), Shuffles(199), {"one": rows}, rows)
+    scheme = ParticipantScheme(coding_of(rows, [rows[:, None] % 2 - 0.5]), Shuffles(199), {"one": rows}, rows)
     same = np.tile(np.random.default_rng(0).normal(size=(12, 1)), 3)
-    parts, null = Parts(scope, has_one_map=False), Null(np.arange(200.0))
-    parts.add(Piece(null, null, scope.part("one", rows, same), np.ones((1, 1))))
+    parts, null = Parts(scheme, has_one_map=False), Null(np.arange(200.0))
+    parts.add(Piece(null, null, scheme.part("one", rows, same), np.ones((1, 1))))
     parts.finish()
     assert np.exp(parts.nulls["typicality"].z - parts.nulls["spread"].z) == pytest.approx(3)
 

@@ -12,7 +12,7 @@ from analysis.inference.effects import all_z_scores
 from analysis.inference.fields import shuffled_field
 from analysis.inference.pooled import Values, pools_of
 from analysis.inference.pvalues import Null
-from analysis.inference.scopes import scopes_of
+from analysis.inference.schemes import schemes_of
 from analysis.inference.shuffles import Shuffles
 from analysis.question.design import work_out_design
 from analysis.question.selection import select
@@ -38,12 +38,12 @@ def design_of(simulated):
 
 def effects_of(design, features, shuffles=20):
     """Of the design's only image, under the shuffles of people."""
-    return scopes_of(design, Shuffles(shuffles))[-1].effects(
+    return schemes_of(design, Shuffles(shuffles))[-1].effects(
         "scene0", design.trial_id[design.is_tested], features
     )
 
 
-def written_out(coding, multipliers):
+def written_out(coding, between_contrasts):
     """(trials, degrees) h(m), from full matrices, and each trial's root weight."""
     unit = np.unique(coding.unit, return_inverse=True)[1]
     varies = coding.varies_in_unit[:, None]
@@ -51,10 +51,12 @@ def written_out(coding, multipliers):
     own_means = np.eye(unit.max() + 1)[unit] * varies
     nuisance = root_weight * np.hstack([own_means, np.ones_like(root_weight), coding.nuisance])
     residual_maker = np.eye(len(unit)) - nuisance @ np.linalg.pinv(nuisance)
-    loading = root_weight * coding.loading
-    if coding.multiplier is None:
-        loading = residual_maker @ loading
-    return residual_maker @ np.hstack([each[unit, None] * loading for each in multipliers]), root_weight
+    within_contrast = root_weight * coding.within_contrast
+    if coding.between_contrast is None:
+        within_contrast = residual_maker @ within_contrast
+    return residual_maker @ np.hstack(
+        [each[unit, None] * within_contrast for each in between_contrasts]
+    ), root_weight
 
 
 @pytest.mark.parametrize("simulated", ONE_IMAGE.values(), ids=ONE_IMAGE)
@@ -65,7 +67,7 @@ def test_estimates_and_noise_weights_equal_those_of_a_full_projection(simulated)
     effects, unit = effects_of(design, features), Contrast(coding).owner
     for row in range(5):
         arrangement = slice(row, row + 1)
-        h, root_weight = written_out(coding, effects.multipliers(arrangement)[0])
+        h, root_weight = written_out(coding, effects.between_contrasts(arrangement)[0])
         assert effects.estimates(arrangement)[0] == pytest.approx(h.T @ (root_weight * features), abs=1e-8)
         assert effects.weights_of(arrangement)[0] == pytest.approx(
             np.bincount(unit, (h**2).sum(axis=1)), abs=1e-8
@@ -83,7 +85,7 @@ def test_agreement_within_people_is_the_sum_over_pairs_of_different_people(featu
     expected = [
         sum(signs[i] * signs[k] * products[i, k] for i, k in pairs)
         / np.sqrt(sum(products[i, i] * products[k, k] for i, k in pairs))
-        for signs in effects.multipliers(slice(None))[:, 0]
+        for signs in effects.between_contrasts(slice(None))[:, 0]
     ]
     assert effects.agreement(spectrum[:, None])[:, 0] == pytest.approx(expected, rel=1e-6)
 
@@ -93,7 +95,7 @@ def test_agreement_between_groups_is_chen_and_qins_distance_over_its_standard_er
     values = np.random.default_rng(0).normal(size=(8, 6))
     effects, centred = effects_of(design, values), values - values.mean(axis=0)
     products, expected = centred @ centred.T, []
-    for a in effects.multipliers(slice(None))[:, 0] > 0:
+    for a in effects.between_contrasts(slice(None))[:, 0] > 0:
         others = 1 - np.eye(8)
         unbiased = np.select([np.outer(a, a), np.outer(~a, ~a)], [1 / 6, 1 / 20], -1 / 15) * others
         noise = np.where(a, 1 / 3, 1 / 5) ** 2 * products.diagonal()
@@ -117,13 +119,13 @@ def test_a_pool_adds_up_its_images_effects_and_noise():
     # Without people's own means, which a pool takes out and a single image cannot.
     held = pd.get_dummies(design.trials[["participant", "image"]]).to_numpy(float)
     values = Values(design.trial_id, noise - held @ np.linalg.lstsq(held, noise)[0])
-    (scope,) = scopes_of(design, Shuffles(20))
+    (scheme,) = schemes_of(design, Shuffles(20))
     estimates, weights = 0, np.zeros((21, 9))
     for rows in design.rows.values():
-        own = scope.effects_of(Contrast(design.by_people.of(rows)), values.values[rows])
+        own = scheme.effects_of(Contrast(design.by_people.of(rows)), values.values[rows])
         estimates += own.estimates(slice(None))
         weights[:, np.unique(design.by_people.unit[rows])] += own.weights
-    pooled = pools_of(scope, values)[0][1].effects()
+    pooled = pools_of(scheme, values)[0][1].effects()
     assert pooled.estimates(slice(None)) == pytest.approx(estimates)
     assert pooled.weights == pytest.approx(weights)
 
@@ -139,7 +141,9 @@ def noise_for(design, features):
     values = drawn(len(picture)) + drawn(design.people)[coding.unit] + drawn(picture.max() + 1)[picture]
     if design.people > 1 and not coding.is_between:
         values += (
-            0.7 * drawn(design.people)[coding.unit] * (coding.loading / coding.loading.std(axis=0))[:, :1]
+            0.7
+            * drawn(design.people)[coding.unit]
+            * (coding.within_contrast / coding.within_contrast.std(axis=0))[:, :1]
         )
     return values + coding.nuisance @ drawn(coding.nuisance.shape[1])
 
@@ -152,11 +156,11 @@ UNBLOCKED = {name: each for name, each in NO_EFFECT.items() if not each.layout.b
 def test_noise_passes_one_time_in_twenty_and_an_effect_nearly_always(simulated):
     """1,000 single measures and 250 maps of 4 cells, each pooled over the images. Limits are 3.3 standard errors."""
     design = design_of(simulated)
-    scope, noise = scopes_of(design, Shuffles(199))[-1], noise_for(design, 1_000)
+    scheme, noise = schemes_of(design, Shuffles(199))[-1], noise_for(design, 1_000)
     term = design.by_people.term[:, :1]
 
     def shares_found(values):
-        effects = pools_of(scope, Values(design.trial_id, values))[0][1].effects()
+        effects = pools_of(scheme, Values(design.trial_id, values))[0][1].effects()
         maps = effects.agreement(np.repeat(np.eye(250), 4, axis=0)) if is_plain else None
         singly = np.mean([Null(np.abs(z)).p <= 0.05 for z in all_z_scores(effects).T])
         return singly, singly if maps is None else np.mean([Null(each).p <= 0.05 for each in maps.T])
@@ -175,7 +179,7 @@ def test_the_strongest_of_twelve_measures_passes_one_time_in_twenty_in_a_small_l
     """2,000 families. Limits are 3.3 standard errors, and 8 people can give only 1 or 2 in 35."""
     design = design_of(Design(Layout((people,), levels, "latin", images=12, missing=missing), CONDITION))
     values = Values(design.trial_id, noise_for(design, 24_000))
-    z = all_z_scores(pools_of(scopes_of(design, Shuffles(399))[-1], values)[0][1].effects())
+    z = all_z_scores(pools_of(schemes_of(design, Shuffles(399))[-1], values)[0][1].effects())
     found = [Null(each).p <= 0.05 for each in np.abs(z).reshape(len(z), -1, 12).max(axis=2).T]
     assert (0.017 if people == 8 else 0.034) <= np.mean(found) <= 0.066
 
@@ -186,7 +190,7 @@ def test_one_image_of_people_with_one_level_makes_no_lists():
     is_lost = (design.trials["image"] == "scene0") & (person < 4) & (design.cell == person % 2)
     design = design.only(~is_lost.to_numpy())
     assert len(design.rows["scene0"]) == 8
-    assert scopes_of(design, Shuffles(999))[-1].arrangements == 2**6
+    assert schemes_of(design, Shuffles(999))[-1].arrangements == 2**6
 
 
 @pytest.mark.parametrize(
@@ -204,6 +208,6 @@ def test_the_peak_of_sparse_maps_passes_one_time_in_twenty_in_a_small_latin_squa
     name, rows = next(iter(design.rows.items()))
     rng = np.random.default_rng(0)
     maps = rng.random((len(rows), 50_000)) * (rng.random((len(rows), 50_000)) < 0.4)
-    effects = scopes_of(design, Shuffles(399))[-1].effects(name, design.trial_id[rows], maps)
+    effects = schemes_of(design, Shuffles(399))[-1].effects(name, design.trial_id[rows], maps)
     found = [shuffled_field(each, (5, 5), with_clusters=False).peaks.p <= 0.05 for each in effects.split(25)]
     assert 0.034 <= np.mean(found) <= 0.066

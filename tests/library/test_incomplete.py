@@ -9,21 +9,21 @@ import statsmodels.api as sm
 
 from analysis._base.arrays import group_rows
 from analysis.inference.centring import centred
+from analysis.inference.counterbalancing import two_lists_of
 from analysis.inference.effects import agreement_null
-from analysis.inference.lists import lists_of
 from analysis.inference.pvalues import largest, summed
-from analysis.inference.scopes import PeopleScope
+from analysis.inference.schemes import ParticipantScheme
 from analysis.inference.shuffles import Shuffles
 from analysis.question.coding import coding_of, contrasts
 from benchmarks.designs import Layout
 from tests.support import most_alarms
 
 
-def scope_of(trials, column="level", shuffles=99, seed=0):
+def scheme_of(trials, column="level", shuffles=99, seed=0):
     level = trials[column].to_numpy()
     coding = coding_of(pd.factorize(trials["person"])[0], [contrasts(level, level.max() + 1)])
     rows = {str(image): own for image, own in group_rows(trials["image"].to_numpy()).items()}
-    return PeopleScope(coding, Shuffles(shuffles, seed), rows, np.arange(len(trials)))
+    return ParticipantScheme(coding, Shuffles(shuffles, seed), rows, np.arange(len(trials)))
 
 
 def trials_of(layout, seed=0):
@@ -31,13 +31,13 @@ def trials_of(layout, seed=0):
 
 
 def expected_of(trials):
-    scope = scope_of(trials)
-    return centred(scope.coding, scope.rows.values()).expected
+    scheme = scheme_of(trials)
+    return centred(scheme.coding, scheme.rows.values()).expected
 
 
-def passes(scope, features):
+def passes(scheme, features):
     """Pooled over the images, and on any one."""
-    nulls = [agreement_null(scope.effects(name, rows, features[rows])) for name, rows in scope.rows.items()]
+    nulls = [agreement_null(scheme.effects(name, rows, features[rows])) for name, rows in scheme.rows.items()]
     return summed(nulls).p <= 0.05, largest(nulls).p <= 0.05
 
 
@@ -58,12 +58,12 @@ def test_levels_that_leave_no_choice_tell_nothing():
     assert np.abs([departures[:2, :2], departures[2:, 2:]]).max() < 1e-12
 
 
-@pytest.mark.parametrize("dealt", ["all", "latin", "random"])
+@pytest.mark.parametrize("assignment", ["all", "latin", "random"])
 @pytest.mark.parametrize("levels", [2, 3])
-def test_equal_shares_of_the_levels_need_no_centring(dealt, levels):
-    trials = trials_of(Layout((9,), levels, dealt, images=6))
+def test_equal_shares_of_the_levels_need_no_centring(assignment, levels):
+    trials = trials_of(Layout((9,), levels, assignment, images=6))
     assert expected_of(trials) is None
-    assert "centred" not in scope_of(trials).step
+    assert "centred" not in scheme_of(trials).step
 
 
 def test_groups_stay_groups_where_one_person_has_both_levels():
@@ -76,18 +76,23 @@ def test_a_habit_that_goes_with_the_chosen_level_is_no_effect_but_the_level_can_
     found = []
     for seed in range(60):
         trials, rng = trials_of(Layout((24,), levels, "chosen", images=8), seed), np.random.default_rng(seed)
-        scope = scope_of(trials, seed=seed)
+        scheme = scheme_of(trials, seed=seed)
         features = rng.normal(size=(len(trials), 3)) + trials[["skill"]].to_numpy()
-        found.append([*passes(scope, features), passes(scope, features + 2 * scope.coding.loading[:, :1])[0]])
+        found.append(
+            [
+                *passes(scheme, features),
+                passes(scheme, features + 2 * scheme.coding.within_contrast[:, :1])[0],
+            ]
+        )
     pooled, on_any, with_effect = np.sum(found, axis=0)
     assert max(pooled, on_any) <= most_alarms(60)
     assert with_effect >= 48
-    assert "centred within each" in scope.step
+    assert "centred within each" in scheme.step
 
 
 def lists_in(trials):
-    scope = scope_of(trials)
-    return lists_of(scope.coding, scope.rows.values())
+    scheme = scheme_of(trials)
+    return two_lists_of(scheme.coding, scheme.rows.values())
 
 
 @pytest.mark.parametrize("missing", [0, 0.5])
@@ -106,18 +111,18 @@ def test_other_designs_have_no_lists():
     assert lists_in(trials_of(Layout((9,), 2, "all"))) is None
 
 
-def counts_in_first_group(scope):
+def counts_in_first_group(scheme):
     """(images, arrangements)"""
-    effects = [scope.effects(name, rows, np.ones((len(rows), 1))) for name, rows in scope.rows.items()]
-    return np.array([(each.multipliers(slice(None))[:, 0] > 0).sum(axis=1) for each in effects])
+    effects = [scheme.effects(name, rows, np.ones((len(rows), 1))) for name, rows in scheme.rows.items()]
+    return np.array([(each.between_contrasts(slice(None))[:, 0] > 0).sum(axis=1) for each in effects])
 
 
 def test_an_even_split_of_each_images_viewers_is_kept_where_it_is_by_design():
     layout = Layout((16, 16), 1, images=30, viewers=4)
-    by_design = scope_of(trials_of(layout), "group")
+    by_design = scheme_of(trials_of(layout), "group")
     assert (counts_in_first_group(by_design) == 4).all()
     assert "kept its number of viewers" in by_design.step
-    by_chance = scope_of(trials_of(replace(layout, viewers=0, missing=0.5)), "group")
+    by_chance = scheme_of(trials_of(replace(layout, viewers=0, missing=0.5)), "group")
     assert (np.ptp(counts_in_first_group(by_chance), axis=1) > 0).all()
     assert "kept" not in by_chance.step
 
@@ -125,7 +130,7 @@ def test_an_even_split_of_each_images_viewers_is_kept_where_it_is_by_design():
 def test_no_shuffle_leaves_a_group_too_few_viewers_for_a_test():
     trials = trials_of(Layout((8, 8), 1, images=2))
     counts = counts_in_first_group(
-        scope_of(trials[(trials["image"] == 0) | (trials["person"] % 8 < 3)], "group")
+        scheme_of(trials[(trials["image"] == 0) | (trials["person"] % 8 < 3)], "group")
     )
     assert set(counts[1]) == {2, 3, 4}
 
@@ -135,5 +140,5 @@ def test_few_viewers_of_each_image_raise_few_alarms():
     for seed in range(150):
         trials = trials_of(Layout((12, 12), 1, images=20, viewers=3), seed)
         features = np.random.default_rng(seed).normal(size=(len(trials), 2))
-        found.append(passes(scope_of(trials, "group", seed=seed), features))
+        found.append(passes(scheme_of(trials, "group", seed=seed), features))
     assert np.sum(found, axis=0).max() <= most_alarms(150)

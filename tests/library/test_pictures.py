@@ -10,7 +10,7 @@ from analysis import Comparison, compare
 from analysis.inference.effects import agreement_null, all_z_scores
 from analysis.inference.pooled import Values, shuffled_scores
 from analysis.inference.pvalues import Null, corrected, largest
-from analysis.inference.scopes import PictureScope, scopes_of
+from analysis.inference.schemes import PictureScheme, schemes_of
 from analysis.inference.shuffles import Shuffles
 from analysis.question.coding import coding_of
 from analysis.question.design import work_out_design
@@ -32,9 +32,9 @@ def effects_of(values, shuffles=999, seed=0):
     person, picture = np.indices(values.shape[:2]).reshape(2, -1)
     trials = np.arange(len(person))
     design = SimpleNamespace(rows={"all": trials}, trial_id=trials, by_people=SimpleNamespace(unit=person))
-    scope = PictureScope(design, coding_of(picture, [0.5 - picture[:, None] % 2]), Shuffles(shuffles, seed))
-    pool = scope.pool()
-    pool.add(scope.part("all", trials, values.reshape(len(trials), -1)))
+    scheme = PictureScheme(design, coding_of(picture, [0.5 - picture[:, None] % 2]), Shuffles(shuffles, seed))
+    pool = scheme.pool()
+    pool.add(scheme.part("all", trials, values.reshape(len(trials), -1)))
     return pool.effects()
 
 
@@ -121,9 +121,9 @@ def test_habits_and_personal_effects_pass_one_time_in_twenty_in_any_design_of_pi
     people, picture = design.by_people, design.trials["stimulus"].cat.codes.to_numpy()
     rng = np.random.default_rng(0)
     habits, personal = rng.normal(size=(2, design.people, 1_500))[:, people.unit]
-    values = rng.normal(size=habits.shape) + 2 * habits + 0.6 * personal * people.loading
+    values = rng.normal(size=habits.shape) + 2 * habits + 0.6 * personal * people.within_contrast
     values += 0.3 * rng.normal(size=(picture.max() + 1, 1_500))[picture]
-    scope = scopes_of(design, Shuffles(399))[-1]
-    assert isinstance(scope, PictureScope)
-    found = [each.null.p <= 0.05 for each in shuffled_scores(scope, Values(design.trial_id, values))]
+    scheme = schemes_of(design, Shuffles(399))[-1]
+    assert isinstance(scheme, PictureScheme)
+    found = [each.null.p <= 0.05 for each in shuffled_scores(scheme, Values(design.trial_id, values))]
     assert 0.031 <= np.mean(found) <= 0.069

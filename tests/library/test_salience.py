@@ -31,7 +31,7 @@ from analysis.methods.curves import Cells
 from analysis.methods.salience import densities
 from analysis.methods.salience.scorer import MapScorer, gaze_of
 from analysis.question.covariates import covariate
-from analysis.question.salience.gaze import CELLS, SIDE, over_habit
+from analysis.question.salience.gaze import CELLS, SIDE, over_other_pictures
 from analysis.study.columns import typed_table
 from benchmarks import salience as calibration
 from benchmarks.peers.salience import for_pysaliency
@@ -171,7 +171,9 @@ def test_habit_worked_by_hand():
     """P's value is 3 on a, and a's map gives P's other two trials 0 and the mean of 1 and 3. Q has no other picture."""
     rows = [("P", "a", 90, 90), ("P", "b", 5, 5), ("P", "c", 5, 90), ("P", "c", 90, 90), ("Q", "a", 5, 5)]
     maps = np.tile(np.kron(STEPS, np.ones((SIDE // 2, SIDE // 2))).ravel(), (3, 1))
-    assert over_habit(scorer_of(study_of(rows)).gaze, maps) == pytest.approx([3 - 1, 0 - 2.5, 2 - 1.5, 0 - 1])
+    assert over_other_pictures(scorer_of(study_of(rows)).gaze, maps) == pytest.approx(
+        [3 - 1, 0 - 2.5, 2 - 1.5, 0 - 1]
+    )
 
 
 @pytest.mark.parametrize("name", ["centre and habits", "two lists that lean as their maps do"])

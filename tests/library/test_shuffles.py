@@ -8,15 +8,15 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from analysis.inference.pvalues import Null, RunningNulls, holm, largest, step_down_maximum, summed
-from analysis.inference.scopes import PeopleScope, scopes_of
+from analysis.inference.schemes import ParticipantScheme, schemes_of
 from analysis.inference.shuffles import Shuffles
 from analysis.question.coding import coding_of, contrasts
 from tests.support import design_of, groups, images_of, table_of, within
 
 
-def estimates(table, values_of=None, count=1_000, scope=-1):
+def estimates(table, values_of=None, count=1_000, scheme=-1):
     """For each image, (arrangements, features) estimates. By default each trial is a feature of its own."""
-    own = scopes_of(design_of(table), Shuffles(count))[scope]
+    own = schemes_of(design_of(table), Shuffles(count))[scheme]
     found = []
     for image in images_of(table):
         features = np.eye(len(image.cell)) if values_of is None else values_of(image)[:, None]
@@ -39,7 +39,7 @@ cell_sizes = st.lists(st.tuples(st.integers(1, 3), st.integers(1, 3)), min_size=
 @given(cell_sizes)
 def test_trial_shuffles_keep_each_participants_counts_and_enumerate_when_few(sizes):
     table = table_of(cells := cells_of(sizes), fixations=1).pipe(unordered)
-    (image,), (weights,) = images_of(table), estimates(table, scope=0)
+    (image,), (weights,) = images_of(table), estimates(table, scheme=0)
     is_a = weights > 0
     assert (is_a[0] == (image.cell == 0)).all()
     for person, (in_a, _) in enumerate(cells.values()):
@@ -52,10 +52,10 @@ def test_trial_shuffles_keep_each_participants_counts_and_enumerate_when_few(siz
 
 
 @given(cell_sizes, st.sampled_from([0, -1]))
-def test_habits_cancel_under_every_arrangement(sizes, scope):
+def test_habits_cancel_under_every_arrangement(sizes, scheme):
     table = table_of(cells_of(sizes), fixations=1)
-    (habits,) = estimates(table, lambda image: 10.0**image.person, 50, scope)
-    (with_effect,) = estimates(table, lambda image: 10.0**image.person + (image.cell == 0), 50, scope)
+    (habits,) = estimates(table, lambda image: 10.0**image.person, 50, scheme)
+    (with_effect,) = estimates(table, lambda image: 10.0**image.person + (image.cell == 0), 50, scheme)
     assert habits == pytest.approx(0, abs=1e-9)
     assert with_effect[0] == with_effect.max() > 0
 
@@ -123,14 +123,14 @@ def test_step_down_equals_removing_the_strongest_image_one_at_a_time(seed):
 
 
 @given(st.integers(2, 6), st.integers(2, 6))
-def test_a_latin_squares_lists_are_dealt_in_every_way_that_keeps_their_sizes(first, second):
+def test_a_latin_squares_lists_are_permuted_in_every_way_that_keeps_their_sizes(first, second):
     lists = np.repeat([0, 1], [first, second])
-    loading = lists - lists.mean()
+    within_contrast = lists - lists.mean()
     person, image = np.indices((len(lists), 2)).reshape(2, -1)
     rows = {"one": np.flatnonzero(image == 0), "two": np.flatnonzero(image == 1)}
     coding = coding_of(person, [contrasts(lists[person] ^ image, 2)])
-    scope = PeopleScope(coding, Shuffles(), rows, np.arange(len(person)))
-    dealt = (scope.multipliers[:, 0] * loading).round(9)
-    assert dealt[0] == pytest.approx(loading)
-    assert len(np.unique(dealt, axis=0)) == len(dealt) == math.comb(first + second, first)
-    assert np.sort(dealt, axis=1) == pytest.approx(np.tile(loading, (len(dealt), 1)))
+    scheme = ParticipantScheme(coding, Shuffles(), rows, np.arange(len(person)))
+    permuted = (scheme.between_contrasts[:, 0] * within_contrast).round(9)
+    assert permuted[0] == pytest.approx(within_contrast)
+    assert len(np.unique(permuted, axis=0)) == len(permuted) == math.comb(first + second, first)
+    assert np.sort(permuted, axis=1) == pytest.approx(np.tile(within_contrast, (len(permuted), 1)))

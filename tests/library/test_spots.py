@@ -39,7 +39,7 @@ DESIGNS = {
     "held equal": Design(
         Layout((12,), repetitions=2), replace(CONDITION, adjust="order"), {"added": first_level}
     ),
-    "pictures": Design(Layout((12,), dealt="pictures", images=12), CONDITION, {"added": first_level}),
+    "pictures": Design(Layout((12,), assignment="pictures", images=12), CONDITION, {"added": first_level}),
     "three levels": Design(Layout((12,), 3, repetitions=2), CONDITION, {"added": first_level}),
     "interaction": Design(
         Layout((10, 14), repetitions=2, missing=0.2),

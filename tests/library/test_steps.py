@@ -1,9 +1,9 @@
-"""What each scope says that it shuffles."""
+"""What each scheme says that it shuffles."""
 
 import pytest
 
 from analysis._base.references import cited_in
-from analysis.inference.scopes import scopes_of
+from analysis.inference.schemes import schemes_of
 from analysis.inference.shuffles import Shuffles
 from analysis.question.design import work_out_design
 from analysis.question.selection import select
@@ -15,7 +15,7 @@ FLIPS, PERMUTES, CROSSED = "Hemerik et al., 2020", "Winkler et al., 2014", "Came
 
 def steps_of(layout, comparison=CONDITION):
     design = work_out_design(select(Design(layout, comparison).study(0), comparison))
-    return [scope.step for scope in scopes_of(design, Shuffles(19))]
+    return [scheme.step for scheme in schemes_of(design, Shuffles(19))]
 
 
 @pytest.mark.parametrize(
@@ -36,4 +36,4 @@ def test_a_step_names_and_cites_only_what_this_design_shuffles(layout, compariso
     (step,) = steps_of(layout, comparison)
     assert words in step
     assert set(cited_in(step)) == cited
-    assert ("lists" in step) == (layout.dealt == "latin")
+    assert ("lists" in step) == (layout.assignment == "latin")

@@ -25,12 +25,12 @@ STATED_RULES = re.compile(
 
 def random_design(seed):
     rng = np.random.default_rng(seed)
-    dealt = ("all", "latin", "random", "pictures")[seed % 4]
+    assignment = ("all", "latin", "random", "pictures")[seed % 4]
     layout = Layout(
         groups=tuple(rng.integers(4, 9, 2)),
         levels=int(rng.integers(2, 4)),
-        dealt=dealt,
-        images=int(rng.integers(6, 9) if dealt == "pictures" else rng.integers(2, 7)),
+        assignment=assignment,
+        images=int(rng.integers(6, 9) if assignment == "pictures" else rng.integers(2, 7)),
         repetitions=int(rng.integers(1, 3)),
         missing=rng.uniform(0.05, 0.3),
     )

@@ -29,7 +29,7 @@ class Equations:
 
     blocks: (classes, m, q, q). links: (classes, m q, w). rest: (classes, w, w).
     A "source" is what adds to V: one variance of random effects, or after those one class of rows.
-    source_of: (random columns,). loadings: (sources, variances), each source's variance in terms of θ.
+    source_of: (random columns,). variance_map: (sources, variances), each source's variance in terms of θ.
     """
 
     def __init__(self, units: Sequence[RandomFactor], residuals: ResidualCovariance, fixed: Floats) -> None:
@@ -45,7 +45,7 @@ class Equations:
         self.source_of: Ints = np.concatenate(sources)
         self.random_sources = len(self.variances)
         self.variances += residuals.variances
-        self.loadings = linalg.block_diag(np.eye(self.random_sources), residuals.loadings)
+        self.variance_map = linalg.block_diag(np.eye(self.random_sources), residuals.variance_map)
 
         self.m, self.q = self.units[0].variance_of.shape
         self.blocked, self.random, self.fixed = self.m * self.q, len(self.source_of), fixed.shape[1]
@@ -69,7 +69,7 @@ class Equations:
 
     def _require_memory(self) -> None:
         rest = self.random - self.blocked + self.fixed
-        numbers = (self.blocked + rest) * rest * (2 + len(self.residuals.loadings))
+        numbers = (self.blocked + rest) * rest * (2 + len(self.residuals.variance_map))
         if numbers > _MOST_NUMBERS:
             raise GazediffError(
                 f"This model has {self.random:,} random effects, which would not fit in memory. "
@@ -115,7 +115,7 @@ class Inverse:
 
         self.equations, self.theta = equations, theta
         m, q, blocked = equations.m, equations.q, equations.blocked
-        self.source_variances = equations.loadings @ theta
+        self.source_variances = equations.variance_map @ theta
         self.class_variances = self.source_variances[equations.random_sources :]
         self.scale = np.concatenate([np.sqrt(theta[equations.source_of]), np.ones(equations.fixed)])
         block_scale, rest_scale = self.scale[:blocked].reshape(m, q), self.scale[blocked:]

@@ -202,12 +202,12 @@ class Fit:
         equations = inverse.equations
         # With h = S l, source j adds h' N_j h to v. For a random effect, N_j just picks its columns.
         h = inverse.J @ (inverse.J[equations.random :].T @ rows.T)
-        parts = np.zeros((len(equations.loadings), len(rows)))
+        parts = np.zeros((len(equations.variance_map), len(rows)))
         np.add.at(parts, equations.source_of, h[: equations.random] ** 2)
         for row_class in range(len(equations.rows_in_class) - 1):
             parts[equations.random_sources + row_class] = np.vecdot(h.T, inverse.class_times(row_class, h).T)
         parts[-1] = np.vecdot(rows, h[equations.random :].T) - parts.sum(axis=0)  # They add up to l' C l.
-        gradient = parts.T @ (equations.loadings / inverse.source_variances[:, None])
+        gradient = parts.T @ (equations.variance_map / inverse.source_variances[:, None])
         for index, columns, spread in self.model.picture_draws if on_these_pictures else ():
             gradient[:, index] -= np.vecdot(rows[:, columns] @ spread, rows[:, columns])
         uncertainty = self._sd**4 * np.vecdot(gradient @ self._optimum.covariance, gradient)

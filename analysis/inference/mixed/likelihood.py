@@ -75,7 +75,7 @@ class Solution:
         squares = np.concatenate([np.bincount(equations.source_of, effects**2), class_squares])
         quadratic = np.diag(squares) - pulls.T @ inverse.times(pulls)
 
-        per_theta = equations.loadings / inverse.source_variances[:, None]
+        per_theta = equations.variance_map / inverse.source_variances[:, None]
         return Derivatives(
             gradient=(traces.single - squares) @ per_theta,
             expected=per_theta.T @ traces.double @ per_theta,
@@ -85,7 +85,7 @@ class Solution:
 
 def traces_of(inverse: Inverse) -> Traces:
     equations = inverse.equations
-    count, random = len(equations.loadings), equations.random_sources
+    count, random = len(equations.variance_map), equations.random_sources
     single, double = np.zeros(count), np.zeros((count, count))
     single[:random], double[:random, :random] = _of_random_effects(inverse)
     if count - random > 1:

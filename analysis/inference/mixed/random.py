@@ -103,7 +103,7 @@ class ResidualCovariance:
     Of n such rows, the differences have variance σ² and the scaled sum has σ² + n τ. The second parameter is
     that variance at the largest n. So τ may be negative, as it is for ROIs that compete for a trial's time.
 
-    class_of: (rows,), rotated rows that share a variance. loadings: (classes, variances), their variances.
+    class_of: (rows,), rotated rows that share a variance. variance_map: (classes, variances), their variances.
     """
 
     def __init__(self, groups: Groups, pair: Ints | None) -> None:
@@ -112,7 +112,7 @@ class ResidualCovariance:
         self.most_repeats = 1
         self._pair = pair
         if pair is None:
-            self.class_of, self.loadings = groups.of_row, np.eye(len(groups.names))
+            self.class_of, self.variance_map = groups.of_row, np.eye(len(groups.names))
             return
         self.variances += [Variance(REPEATS, group=group) for group in groups.names]
         repeats = np.bincount(pair)[pair]
@@ -122,7 +122,7 @@ class ResidualCovariance:
         self.class_of = codes_of(rows, groups.of_row, share)
         row = some_row_of(self.class_of)
         in_group = np.eye(len(groups.names))[groups.of_row[row]]
-        self.loadings = np.hstack([in_group * (1 - share[row, None]), in_group * share[row, None]])
+        self.variance_map = np.hstack([in_group * (1 - share[row, None]), in_group * share[row, None]])
 
         # Householder's reflection I - 2 u u', which swaps a pair's one row with the direction of its sum.
         direction = holds_sum - 1 / np.sqrt(repeats)

@@ -42,7 +42,7 @@ class Reml:
         self.lowest = np.where(is_random, _ZERO, _SMALLEST_RESIDUAL)
         self._begin(np.where(is_random, 0.05, 0.7))
         # Random effects that the fixed ones already hold, as with one participant, leave no trace.
-        has_trace = self._first_traces.single @ equations.loadings > 1e-7
+        has_trace = self._first_traces.single @ equations.variance_map > 1e-7
         if (self.is_estimated & ~has_trace).any():
             self.is_estimated &= has_trace
             self._begin(np.where(is_random, self._first.theta, 0.7))

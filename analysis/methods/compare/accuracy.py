@@ -31,11 +31,11 @@ def shuffled_labels(label: Ints, unit: Ints, rng: np.random.Generator) -> Ints:
     """(arrangements, rows) with the real ones first. Labels move within a unit that has several, else between units."""
     labels = np.tile(label, (NULL_ACCURACIES + 1, 1))
     members = list(group_rows(unit).values())
-    singles = [rows for rows in members if np.ptp(label[rows]) == 0]
+    single_level = [rows for rows in members if np.ptp(label[rows]) == 0]
     for rows in members:
         labels[1:, rows] = rng.permuted(labels[1:, rows], axis=1)
-    dealt = rng.permuted(labels[1:, [rows[0] for rows in singles]], axis=1)
-    for rows, own in zip(singles, dealt.T, strict=True):
+    permuted = rng.permuted(labels[1:, [rows[0] for rows in single_level]], axis=1)
+    for rows, own in zip(single_level, permuted.T, strict=True):
         labels[1:, rows] = own[:, None]
     return labels
 

@@ -10,7 +10,7 @@ from analysis._base.arrays import Floats, Ints, group_means, group_sums, share
 from analysis.inference.effects import agreement_null, all_z_scores
 from analysis.inference.explained import Explained, explained
 from analysis.inference.pvalues import Null, RunningNulls, best_of
-from analysis.inference.scopes import Scope
+from analysis.inference.schemes import PermutationScheme
 from analysis.methods.features.order import order_on
 from analysis.methods.features.place import BANDWIDTHS_DEG, Places
 from analysis.methods.features.ratios import filled
@@ -77,29 +77,31 @@ class Piece:
     explained_in_order: Explained = Explained()  # noqa: RUF009 (frozen)
 
 
-def pieces_of(questions: Sequence[tuple[Scope, bool]], image: ImageData) -> list[Piece | None]:
-    """For each scope, and whether it has one map for all images."""
+def pieces_of(questions: Sequence[tuple[PermutationScheme, bool]], image: ImageData) -> list[Piece | None]:
+    """For each scheme, and whether it has one map for all images."""
     gaze = GazeFeatures.of(image, any(has_one_map for _, has_one_map in questions))
     return [_piece(gaze, *question) if gaze.name in question[0].rows else None for question in questions]
 
 
-def _piece(gaze: GazeFeatures, scope: Scope, has_one_map: bool) -> Piece:
+def _piece(gaze: GazeFeatures, scheme: PermutationScheme, has_one_map: bool) -> Piece:
     trials = gaze.name, gaze.trial_id
-    scalars = scope.part(*trials, gaze.scalars)
+    scalars = scheme.part(*trials, gaze.scalars)
     if has_one_map:
-        return Piece(scope.part(*trials, gaze.place), scope.part(*trials, gaze.order), scalars, gaze.spectra)
-    place = agreement_null(scope.effects(*trials, gaze.place), gaze.spectra)
-    order = scope.effects(*trials, gaze.order)
+        return Piece(
+            scheme.part(*trials, gaze.place), scheme.part(*trials, gaze.order), scalars, gaze.spectra
+        )
+    place = agreement_null(scheme.effects(*trials, gaze.place), gaze.spectra)
+    order = scheme.effects(*trials, gaze.order)
     return Piece(place, agreement_null(order), scalars, gaze.spectra, explained(order))
 
 
 class Parts:
-    """Gathers one scope's pieces."""
+    """Gathers one scheme's pieces."""
 
-    def __init__(self, scope: Scope, has_one_map: bool) -> None:
-        self._scalars, self._has_one_map = scope.pool(), has_one_map
-        self._place: Any = scope.pool() if has_one_map else RunningNulls()
-        self._order: Any = scope.pool() if has_one_map else RunningNulls()
+    def __init__(self, scheme: PermutationScheme, has_one_map: bool) -> None:
+        self._scalars, self._has_one_map = scheme.pool(), has_one_map
+        self._place: Any = scheme.pool() if has_one_map else RunningNulls()
+        self._order: Any = scheme.pool() if has_one_map else RunningNulls()
         self._explained_in_order = Explained()
 
     def add(self, piece: Piece) -> None:
@@ -126,7 +128,7 @@ class Parts:
         }
         nulls = {PLACE: best_of(self.pooled, on_any), **scalars, ORDER: in_order}
         self.nulls = {name: null.ranked(_WEIGHTS.get(name, 1)) for name, null in nulls.items()}
-        signs = np.sign(z[0]) if effects.degrees == 1 else np.zeros(len(SCALARS))
+        signs = np.sign(z[0]) if effects.numerator_df == 1 else np.zeros(len(SCALARS))
         self.signs = dict(zip(SCALARS, map(int, signs), strict=True))
         self.explained = dict(zip(SCALARS, map(explained, effects.split(1)), strict=True))
         self.explained[ORDER] = self._explained_in_order

@@ -7,7 +7,7 @@ from functools import partial
 from analysis._base.progress import Reporter
 from analysis._base.workers import for_images
 from analysis.inference.pvalues import largest
-from analysis.inference.scopes import Scope
+from analysis.inference.schemes import PermutationScheme
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
 from analysis.inference.whom import Statistic, Whom, most_general
 from analysis.methods.compare.accuracy import Accuracy, votes_of
@@ -97,11 +97,11 @@ def overall(parts: Mapping[Whom, Parts]) -> Statistic:
 
 def _shuffled(run: Run) -> tuple[list[dict[Whom, Parts]], dict[str, Statistic]]:
     """The parts of the run's design and of each follow-up, and the statistic of place on each image."""
-    questions: list[tuple[Scope, bool]] = []
+    questions: list[tuple[PermutationScheme, bool]] = []
     gatherers: list[Parts] = []
     parts = []
     for design in (run.design, *run.follow_ups):
-        own = {whom: (scope, design.has_one_map) for whom, scope in run.scopes(design).items()}
+        own = {whom: (scheme, design.has_one_map) for whom, scheme in run.schemes(design).items()}
         parts.append({whom: Parts(*question) for whom, question in own.items()})
         questions += own.values()
         gatherers += parts[-1].values()

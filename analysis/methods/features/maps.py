@@ -8,7 +8,7 @@ from analysis._base.arrays import Floats
 from analysis._base.progress import Reporter
 from analysis._base.workers import for_images
 from analysis.inference.effects import Effects
-from analysis.inference.scopes import Scope
+from analysis.inference.schemes import PermutationScheme
 from analysis.inference.whom import Whom
 from analysis.pipeline.run import Run
 from analysis.question.design import Design
@@ -27,28 +27,30 @@ def each_image(
 def shuffled_maps(
     run: Run, features_of: Features, test: Callable[[Effects, ImageData], Returned]
 ) -> Iterator[dict[Whom, Returned]]:
-    """For each of the design's names, the test's outcome under each scope. Features are (trials, features)."""
-    design, scopes = run.design, run.scopes()
+    """For each of the design's names, the test's outcome under each scheme. Features are (trials, features)."""
+    design, schemes = run.design, run.schemes()
     if not design.has_one_map:
-        yield from each_image(partial(_tested, scopes, features_of, test), design, run.report)
+        yield from each_image(partial(_tested, schemes, features_of, test), design, run.report)
         return
-    pools = {whom: scope.pool() for whom, scope in scopes.items()}
-    for parts in each_image(partial(_parts, scopes, features_of), design, run.report):
+    pools = {whom: scheme.pool() for whom, scheme in schemes.items()}
+    for parts in each_image(partial(_parts, schemes, features_of), design, run.report):
         for whom, part in parts.items():
             pools[whom].add(part)
     yield {whom: test(pool.effects(), next(images_of(design))) for whom, pool in pools.items()}
 
 
 def _tested(
-    scopes: Mapping[Whom, Scope],
+    schemes: Mapping[Whom, PermutationScheme],
     features_of: Features,
     test: Callable[[Effects, ImageData], Returned],
     image: ImageData,
 ) -> dict[Whom, Returned]:
     trials = image.name, image.trial_id, features_of(image)
-    return {whom: test(scope.effects(*trials), image) for whom, scope in scopes.items()}
+    return {whom: test(scheme.effects(*trials), image) for whom, scheme in schemes.items()}
 
 
-def _parts(scopes: Mapping[Whom, Scope], features_of: Features, image: ImageData) -> dict[Whom, Any]:
+def _parts(
+    schemes: Mapping[Whom, PermutationScheme], features_of: Features, image: ImageData
+) -> dict[Whom, Any]:
     trials = image.name, image.trial_id, features_of(image)
-    return {whom: scope.part(*trials) for whom, scope in scopes.items()}
+    return {whom: scheme.part(*trials) for whom, scheme in schemes.items()}

@@ -8,7 +8,7 @@ import numpy as np
 from analysis._base.arrays import StoredArray, group_means, helmert, share
 from analysis._base.progress import CurvePoint, silent
 from analysis.inference.pvalues import Null, best_of, largest, summed
-from analysis.inference.scopes import PeopleScope, Scope, TrialScope
+from analysis.inference.schemes import ParticipantScheme, PermutationScheme, TrialScheme
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.whom import Whom, combined
 from analysis.methods.compare.accuracy import votes_of
@@ -41,9 +41,9 @@ def infer(design: Design, fitted: Sequence[tuple[Split, NetworkFit]], shuffles: 
     """Shuffle the held-out labels against the fixed networks, correcting over the images given."""
     splits, settings = [split for split, _ in fitted], fitted[0][1].settings
     run = Run(design, shuffles, silent)
-    scopes = _scopes(run, splits)
+    schemes = _schemes(run, splits)
     statistics = {
-        fit.stimulus: {whom: _null(scope, split, fit) for whom, scope in scopes.items()}
+        fit.stimulus: {whom: _null(scheme, split, fit) for whom, scheme in schemes.items()}
         for split, fit in fitted
     }
     # Where one person trains one network and tests another, the images' statistics agree more than shuffles show.
@@ -78,14 +78,14 @@ def infer(design: Design, fitted: Sequence[tuple[Split, NetworkFit]], shuffles: 
     )
 
 
-def _scopes(run: Run, splits: Sequence[Split]) -> dict[Whom, Scope]:
+def _schemes(run: Run, splits: Sequence[Split]) -> dict[Whom, PermutationScheme]:
     """Of the held-out trials. A network that trained on these people's other trials may have learnt their quirks."""
     trial_id = np.concatenate([each.image.trial_id[each.is_held_out] for each in splits])
     held_out = replace(run.design.only(np.isin(run.design.trial_id, trial_id)), takes_all=True)
     if all(each.by_participant for each in splits) and held_out.people > 1:
-        return run.shuffling(run.scopes(held_out))
+        return run.shuffling(run.schemes(held_out))
     is_within = all(held_out.by_people.of(rows).varies_in_unit.all() for rows in held_out.rows.values())
-    kind = TrialScope if is_within and run.design.block is None else PeopleScope
+    kind = TrialScheme if is_within and run.design.block is None else ParticipantScheme
     return run.shuffling(
         {Whom.PARTICIPANTS: kind(held_out.by_people, run.shuffles, held_out.rows, held_out.trial_id)}
     )
@@ -101,10 +101,10 @@ def _share_people(splits: Sequence[Split]) -> bool:
     return bool(tested & trained)
 
 
-def _null(scope: Scope, split: Split, fit: NetworkFit) -> Null:
+def _null(scheme: PermutationScheme, split: Split, fit: NetworkFit) -> Null:
     """How much more probable the network finds each level in that level's own held-out trials."""
     image = split.image
-    effects = scope.effects(
+    effects = scheme.effects(
         image.name, image.trial_id, group_means(fit.scores.T, image.trial) @ helmert(image.cells)
     )
     everything = slice(None)

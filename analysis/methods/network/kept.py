@@ -27,7 +27,7 @@ _FOLDER = "alexnet"
 
 class KeptNetworks:
     def __init__(self, study: Study) -> None:
-        self._study, self._store = study, Store(study, dear=_FOLDER)
+        self._study, self._store = study, Store(study, permanent_folder=_FOLDER)
 
     def key(self, split: Split, settings: NetworkSettings, seed: int) -> str:
         image = split.image

@@ -11,7 +11,7 @@ import pandas as pd
 from analysis._base.arrays import Floats, Ints, share
 from analysis.inference.effects import agreement_null
 from analysis.inference.pvalues import corrected, largest, standardised, tail
-from analysis.inference.scopes import PeopleScope
+from analysis.inference.schemes import ParticipantScheme
 from analysis.inference.shuffles import Shuffles, identity_shuffles
 from analysis.question.coding import coding_of, contrasts
 
@@ -61,7 +61,9 @@ def factor_p(
     Each participant's labels move as a whole.
     """
     rows = np.arange(len(labels))
-    scope = PeopleScope(coding_of(participant, [contrasts(labels, 2)]), shuffles, {"": rows}, rows)
-    nulls = [agreement_null(scope.effects("", rows, _less_image_means(each, image))) for each in feature_sets]
+    scheme = ParticipantScheme(coding_of(participant, [contrasts(labels, 2)]), shuffles, {"": rows}, rows)
+    nulls = [
+        agreement_null(scheme.effects("", rows, _less_image_means(each, image))) for each in feature_sets
+    ]
     (found,) = corrected([largest(nulls)], shuffles.count)
     return found.p, found.smallest_p

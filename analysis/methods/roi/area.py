@@ -11,7 +11,7 @@ from analysis.inference.anova import FIRST, INTERACTION, AnovaRow
 from analysis.inference.effects import all_z_scores
 from analysis.inference.pooled import cell_means, over_people, people_means
 from analysis.inference.pvalues import Null
-from analysis.inference.scopes import Scope
+from analysis.inference.schemes import PermutationScheme
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Test
 from analysis.inference.whom import Statistic, Whom
@@ -21,15 +21,15 @@ from analysis.methods.roi.table import Anova, anova_across, has_anova, is_sparse
 from analysis.pipeline.finding import Finding
 
 
-def image_statistics(measured: Measured, scopes: Mapping[Whom, Scope]) -> dict[str, Statistic]:
-    """Of the ROI as drawn, on each image that these scopes can test alone."""
+def image_statistics(measured: Measured, schemes: Mapping[Whom, PermutationScheme]) -> dict[str, Statistic]:
+    """Of the ROI as drawn, on each image that these schemes can test alone."""
     design, statistics = measured.design, {}
     for image, rows in design.rows.items():
         values = measured.pooled_as_drawn(rows)
         is_known = ~np.isnan(values[:, 0])
         trials = image, design.trial_id[rows[is_known]]
-        if all(scope.can_use(*trials) for scope in scopes.values()):
-            effects = {whom: scope.effects(*trials, values[is_known]) for whom, scope in scopes.items()}
+        if all(scheme.can_use(*trials) for scheme in schemes.values()):
+            effects = {whom: scheme.effects(*trials, values[is_known]) for whom, scheme in schemes.items()}
             statistics[image] = {
                 whom: Null(np.abs(all_z_scores(each)[:, 0]), each.joint_rows)
                 for whom, each in effects.items()

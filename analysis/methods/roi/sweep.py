@@ -193,11 +193,11 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         tests: dict[str, dict[str, Test]] = {name: {} for name in measured}
         alone = replace(run.design, takes_all=False)
         if run.in_full and alone.rows and not alone.has_one_map:
-            scopes = run.scopes(alone)
+            schemes = run.schemes(alone)
             statistics = {
                 (name, image): statistic
                 for name, own in measured.items()
-                for image, statistic in image_statistics(own, scopes).items()
+                for image, statistic in image_statistics(own, schemes).items()
             }
             for (name, image), test in run.family("tests of single images", statistics).items():
                 tests[name][image] = test

@@ -13,7 +13,7 @@ from analysis._base.words import ALPHA
 from analysis.inference.pvalues import holm
 from analysis.methods.describing.estimates import MeanEstimate, MeanModels
 from analysis.methods.salience.scorer import MapScorer
-from analysis.question.salience.gaze import over_habit
+from analysis.question.salience.gaze import over_other_pictures
 from analysis.question.salience.maps import CENTRE
 
 
@@ -49,7 +49,7 @@ def gains_of(
     # A smoothed centre is never exact, and a map with a centre bias of its own can mend it a little. But that
     # would raise the same people's gaze on other pictures just as much.
     p_own = {
-        name: _p_above_0(models.estimate(over_habit(scorer.gaze, scorer.fitted(name).of_maps)))
+        name: _p_above_0(models.estimate(over_other_pictures(scorer.gaze, scorer.fitted(name).of_maps)))
         for name in names
     }
 

@@ -14,7 +14,7 @@ from analysis.methods.measures.result import Key, Measures, Wait
 from analysis.methods.measures.scan import Scan
 from analysis.methods.salience.scorer import MapScorer, gaze_of
 from analysis.question.design import Design
-from analysis.question.salience.gaze import over_habit
+from analysis.question.salience.gaze import over_other_pictures
 from analysis.question.salience.maps import CENTRE, called
 
 _EXCESS = "excess_nss"
@@ -54,7 +54,7 @@ class LevelsRequest(MeasuresRequest):
         else:
             for name, by_image in self.grids.items():
                 maps = np.array([by_image[each.name] for each in gaze.stimuli])
-                columns[f"{_EXCESS}:{name}"] = over_habit(gaze, maps, design.cell[gaze.trial])
+                columns[f"{_EXCESS}:{name}"] = over_other_pictures(gaze, maps, design.cell[gaze.trial])
         columns |= {f"nss:{name}": scorer.scores("nss", name).of_trials for name in plain}
         tested = {name: values for name, values in columns.items() if name not in self.comparison.adjust}
         return {Key(name): values for name, values in (tested or columns).items()}, []

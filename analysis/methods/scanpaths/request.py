@@ -95,11 +95,11 @@ class ScanpathsRequest(OnRois[Scanpaths], TestRequest[Scanpaths]):
     def tested(self, run: Run) -> Scanpaths:
         design = run.whole
         areas, notes = state_areas(self.areas(design.selection.study))
-        paths, scopes = _Paths(design, areas, self.stays), run.scopes()
+        paths, schemes = _Paths(design, areas, self.stays), run.schemes()
         statistics = [
-            {whom: pooled_agreement(scope, paths.shares, run.report) for whom, scope in scopes.items()},
-            shuffled_statistics(scopes, paths.entropy)[0],
-            {whom: pooled_agreement(scope, paths.order, run.report) for whom, scope in scopes.items()},
+            {whom: pooled_agreement(scheme, paths.shares, run.report) for whom, scheme in schemes.items()},
+            shuffled_statistics(schemes, paths.entropy)[0],
+            {whom: pooled_agreement(scheme, paths.order, run.report) for whom, scheme in schemes.items()},
         ]
         parts = dict(zip(PARTS, map(ranked, statistics), strict=True))
         tests = run.family("tests", parts)

@@ -7,12 +7,12 @@ from analysis._base.arrays import Floats, Ints, group_sums
 from analysis.inference.fields import cluster_scale
 from analysis.inference.pooled import Values, over_people, people_means, shuffled_scores
 from analysis.inference.pvalues import in_joint_rows
-from analysis.inference.scopes import Scope
+from analysis.inference.schemes import PermutationScheme
 from analysis.inference.whom import Whom
 from analysis.methods.features.ratios import trial_values
 from analysis.methods.measures.areas import Areas
 from analysis.methods.time_course.bins import gaze_in_bins
-from analysis.methods.time_course.pooling import scopes_of_strata, strata_of
+from analysis.methods.time_course.pooling import schemes_of_strata, strata_of
 from analysis.pipeline.run import Run
 from analysis.question.design import Design
 from analysis.question.images import ImageData, batches_of
@@ -52,14 +52,14 @@ class GazeInRois:
 
     def scores(self, run: Run) -> list[dict[Whom, Floats]]:
         """For each area, (arrangements, bins) z."""
-        scopes, scale = scopes_of_strata(run), cluster_scale(self._design.by_people.term.shape[1])
+        schemes, scale = schemes_of_strata(run), cluster_scale(self._design.by_people.term.shape[1])
 
-        def in_bins(scope: Scope, shares: Values) -> Floats:
-            bins = shuffled_scores(scope, shares, run.report)
+        def in_bins(scheme: PermutationScheme, shares: Values) -> Floats:
+            bins = shuffled_scores(scheme, shares, run.report)
             return scale * np.column_stack([in_joint_rows(each.z, each.joint_rows) for each in bins])
 
         return [
-            {whom: in_bins(scope, shares) for whom, scope in scopes.items()}
+            {whom: in_bins(scheme, shares) for whom, scheme in schemes.items()}
             for shares in map(self._shares, self._inside)
         ]
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from analysis._base.arrays import Ints
-from analysis.inference.scopes import PeopleScope, Scope
+from analysis.inference.schemes import ParticipantScheme, PermutationScheme
 from analysis.inference.whom import Whom
 from analysis.pipeline.run import Run
 from analysis.question.design import ALL_PICTURES, Design, testable, with_every_picture
@@ -33,10 +33,10 @@ def strata_of(design: Design) -> dict[str, Ints]:
     return {ALL_PICTURES: np.arange(len(design.trials))} if design.takes_all else design.rows
 
 
-def scopes_of_strata(run: Run) -> dict[Whom, Scope]:
+def schemes_of_strata(run: Run) -> dict[Whom, PermutationScheme]:
     design = run.design
     if not design.takes_all:
-        return run.scopes()
+        return run.schemes()
     run.record(_POOLED)
-    scope = PeopleScope(design.by_people, run.shuffles, strata_of(design), design.trial_id)
-    return run.shuffling({Whom.PEOPLE if design.generalises else Whom.PARTICIPANTS: scope})
+    scheme = ParticipantScheme(design.by_people, run.shuffles, strata_of(design), design.trial_id)
+    return run.shuffling({Whom.PEOPLE if design.generalises else Whom.PARTICIPANTS: scheme})

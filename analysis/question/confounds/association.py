@@ -25,11 +25,11 @@ def association_of_people(design: Design, values: Floats) -> tuple[float, float]
 
     Poor tracking blurs an effect within people, and so can pass for an interaction with the group too.
     """
-    if (coding := design.by_people).multiplier is None:
+    if (coding := design.by_people).between_contrast is None:
         return 0.0, 1.0
     centred = (values - values.mean())[:, None]
     free = len(values) - coding.held_columns
-    return _canonical_correlation(orthonormal(coding.multiplier), orthonormal(centred), free)
+    return _canonical_correlation(orthonormal(coding.between_contrast), orthonormal(centred), free)
 
 
 def _canonical_correlation(own: Floats, others: Floats, free: int) -> tuple[float, float]:

@@ -77,7 +77,7 @@ def _losing(lost: float, degrade: Degrade) -> Track:
     return degrade(solved(lambda taken: degrade(taken).lost, lost, 0, _DONORS))
 
 
-def _dealt(starts: Floats | Ints, track: Track, rng: np.random.Generator) -> Any:
+def _drawn_start(starts: Floats | Ints, track: Track, rng: np.random.Generator) -> Any:
     """(fixations,) the start of each one's donor. All donors are used about equally."""
     return rng.permutation(np.resize(rng.permutation(starts), len(track.until_ms)))[track.trial]
 
@@ -93,7 +93,7 @@ def _skipping(track: Track, donors: Track, rng: np.random.Generator) -> Degrade:
     place = np.arange(len(track.trial)) - np.searchsorted(track.trial, track.trial)
     turn = np.full(len(place), np.inf)
     for nth in range(_DONORS):
-        gap = pattern[(_dealt(starts, track, rng) + place) % len(pattern)]
+        gap = pattern[(_drawn_start(starts, track, rng) + place) % len(pattern)]
         turn = np.minimum(turn, np.where(gap >= 0, nth + _lots(gap, track, rng), np.inf))
     return lambda taken: track.only(turn >= taken)
 
@@ -110,7 +110,7 @@ def _cutting(track: Track, donors: Track, rng: np.random.Generator) -> Degrade:
     ends_ms, sizes_ms = ends_ms[order] - donors.saccade_ms / 2, sizes_ms[order] - donors.saccade_ms
     masks = []
     for nth in range(_DONORS):
-        clock_ms = (track.onset_ms + _dealt(starts_ms, track, rng)) % total_ms
+        clock_ms = (track.onset_ms + _drawn_start(starts_ms, track, rng)) % total_ms
         lap, gap = np.divmod(np.searchsorted(ends_ms, clock_ms) + np.arange(2)[:, None], len(ends_ms))
         to_ms = track.onset_ms + ends_ms[gap] + lap * total_ms - clock_ms  # of the next two gaps
         masks += list(zip(to_ms - sizes_ms[gap], to_ms, nth + _lots(gap, track, rng), strict=True))

@@ -104,7 +104,7 @@ def bells(middle: Floats, sigma: float) -> Floats:
     return (np.exp(-np.minimum(exponents, 15)) * (exponents < 15)).sum(axis=0)
 
 
-def over_habit(gaze: GazeOnPictures, maps: Floats, level: Ints | int = 0) -> Floats:
+def over_other_pictures(gaze: GazeOnPictures, maps: Floats, level: Ints | int = 0) -> Floats:
     """(trials,) a map's mean at a trial's fixations, less its mean at that person's fixations on other pictures.
 
     Gaze that follows only the centre and the person's habits has an expected value of 0, whatever the map.

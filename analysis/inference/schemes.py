@@ -11,9 +11,9 @@ import numpy as np
 from analysis._base.arrays import MANY_ROWS, Floats, Ints, group_means, group_rows
 from analysis.inference.centring import centred
 from analysis.inference.contrast import Contrast, noise_of, rounding_of
+from analysis.inference.counterbalancing import many_lists_of, two_lists_of
 from analysis.inference.effects import Effects
-from analysis.inference.habits import departures_of, has_singles
-from analysis.inference.lists import lists_of, many_lists_of
+from analysis.inference.intercepts import departures_of, has_single_level_viewings
 from analysis.inference.permutations import Permutations
 from analysis.inference.pools import ListedEffects, PeoplePool, PicturePool, Pool, TrialPool
 from analysis.inference.shuffles import Shuffles, rearranged, sign_flips
@@ -25,7 +25,7 @@ Value = TypeVar("Value")
 _MOST_KEPT_BYTES = 200_000_000
 
 
-class Scope:
+class PermutationScheme:
     """Trials under shuffles. It holds arrays alone, so that it can travel to a cluster.
 
     `rows` are each image's trials, and `trial_id` rises. `features` below are (trials, features), for the rising
@@ -77,13 +77,13 @@ class Scope:
         return vars(self) | {"_last": {}}
 
 
-class PeopleScope(Scope):
+class ParticipantScheme(PermutationScheme):
     """People in general: each person's labels move as a whole, alike on all images, whatever they missed."""
 
     @cached_property
-    def multipliers(self) -> Floats:
-        """(arrangements, multipliers, units)"""
-        return self._dealt()
+    def between_contrasts(self) -> Floats:
+        """(arrangements, between columns, units)"""
+        return self._shuffled_contrasts()
 
     @cached_property
     def _centred(self) -> Coding:
@@ -91,7 +91,7 @@ class PeopleScope(Scope):
 
     @property
     def step(self) -> str:
-        if self.coding.multiplier is not None:
+        if self.coding.between_contrast is not None:
             what = "whole participants" if self.coding.is_between else "whole participants' effects"
             how = f"permuted {what} (Winkler et al., 2014)"
         elif self._permutations:
@@ -113,34 +113,34 @@ class PeopleScope(Scope):
     def _permutations(self) -> Permutations | None:
         """None where signs are flipped."""
         viewers = [np.unique(self.coding.unit[rows]) for rows in self.rows.values()]
-        if self.coding.multiplier is not None:
-            values, group = np.unique(self.coding.multiplier, axis=0, return_inverse=True)
+        if self.coding.between_contrast is not None:
+            values, group = np.unique(self.coding.between_contrast, axis=0, return_inverse=True)
             # Designs of other trials, such as other pairs of groups, get other shuffles.
             rng = self.shuffles.generator("participants", str(self.trial_id[:: len(self.trial_id) // 9 + 1]))
-            dealt = rearranged([group.astype(np.int16)], self.shuffles.count, rng)
-            return Permutations(dealt, values, None, viewers, self.shuffles)
-        if (lists := lists_of(self.coding, self.rows.values())) is None:
+            permuted = rearranged([group.astype(np.int16)], self.shuffles.count, rng)
+            return Permutations(permuted, values, None, viewers, self.shuffles)
+        if (lists := two_lists_of(self.coding, self.rows.values())) is None:
             return None
-        # With lists of equal size, the multiplier is 1 for those who stay and -1 for those who move.
+        # With lists of equal size, the between_contrast is 1 for those who stay and -1 for those who move.
         values = np.array([[0], [1]]) - lists.mean()
-        dealt = rearranged([lists], self.shuffles.count, self.shuffles.generator("lists"))
-        return Permutations(dealt, values, values[lists, 0], viewers, self.shuffles)
+        permuted = rearranged([lists], self.shuffles.count, self.shuffles.generator("lists"))
+        return Permutations(permuted, values, values[lists, 0], viewers, self.shuffles)
 
-    def _dealt(self) -> Floats:
+    def _shuffled_contrasts(self) -> Floats:
         if self._permutations:
-            return self._permutations.multipliers()
+            return self._permutations.between_contrasts()
         units = self.coding.unit.max() + 1
         signs = sign_flips(units, self.shuffles)[:, None]
         return signs.astype(float if units <= MANY_ROWS else np.float32, copy=False)
 
-    def _multipliers_among(self, units: Ints) -> Floats:
+    def _contrasts_among(self, units: Ints) -> Floats:
         if self._permutations:
-            return self._permutations.multipliers_among(units)
-        return self.multipliers[:, :, units]
+            return self._permutations.contrasts_among(units)
+        return self.between_contrasts[:, :, units]
 
     @property
     def arrangements(self) -> int:
-        return len(self.multipliers)
+        return len(self.between_contrasts)
 
     def effects(self, image: str, trial_id: Ints, features: Floats) -> Effects:
         rows, features = self._shared(image, trial_id, features)
@@ -148,12 +148,18 @@ class PeopleScope(Scope):
 
     def effects_of(self, contrast: Contrast, features: Floats) -> Effects:
         def prepared() -> tuple[Floats, Floats, Floats]:
-            has_all = len(contrast.units) == self.multipliers.shape[2]
-            own = self.multipliers if has_all else self._multipliers_among(contrast.units)
+            has_all = len(contrast.units) == self.between_contrasts.shape[2]
+            own = self.between_contrasts if has_all else self._contrasts_among(contrast.units)
             return own, *noise_of(own, contrast.has_nuisance, contrast.weights)
 
-        multipliers, weights, leak = self._remembered(contrast.signature, prepared)
-        return Effects(multipliers.__getitem__, len(multipliers), contrast.scores(features), weights, leak)
+        between_contrasts, weights, noise_mixing = self._remembered(contrast.signature, prepared)
+        return Effects(
+            between_contrasts.__getitem__,
+            len(between_contrasts),
+            contrast.scores(features),
+            weights,
+            noise_mixing,
+        )
 
     def part(self, image: str, trial_id: Ints, features: Floats) -> Any:
         rows, features = self._shared(image, trial_id, features)
@@ -162,18 +168,18 @@ class PeopleScope(Scope):
         return (
             contrast,
             contrast.scores(features),
-            departures_of(contrast, features) if self._has_singles else None,
+            departures_of(contrast, features) if self._has_single_level_viewings else None,
         )
 
     @cached_property
-    def _has_singles(self) -> bool:
-        return has_singles(self.coding, self.rows.values())
+    def _has_single_level_viewings(self) -> bool:
+        return has_single_level_viewings(self.coding, self.rows.values())
 
     def pool(self) -> Pool:
-        return PeoplePool(self.coding, self.multipliers)
+        return PeoplePool(self.coding, self.between_contrasts)
 
 
-class ListScope(PeopleScope):
+class ListScheme(ParticipantScheme):
     """People in general, on three or more counterbalanced lists. No change of sign moves a person between those.
 
     So a single image's test permutes people between the lists. A pool has each person's own effect, and flips that.
@@ -181,7 +187,7 @@ class ListScope(PeopleScope):
 
     def __init__(self, design: Design, shuffles: Shuffles, lists: Ints, levels: Floats) -> None:
         super().__init__(design.by_people, shuffles, design.rows, design.trial_id)
-        self._levels = dict(zip(design.rows, levels.swapaxes(0, 1), strict=True))  # (lists, loadings)
+        self._levels = dict(zip(design.rows, levels.swapaxes(0, 1), strict=True))  # (lists, within columns)
         self._list = _repeated(rearranged([lists], shuffles.count, shuffles.generator("lists")), shuffles)
 
     @property
@@ -191,19 +197,28 @@ class ListScope(PeopleScope):
             f"{self._list.max() + 1} counterbalanced lists instead (Winkler et al., 2014)."
         )
 
-    def _dealt(self) -> Floats:
-        return _repeated(super()._dealt(), self.shuffles)
+    def _shuffled_contrasts(self) -> Floats:
+        return _repeated(super()._shuffled_contrasts(), self.shuffles)
 
     def effects(self, image: str, trial_id: Ints, features: Floats) -> Effects:
         rows, features = self._shared(image, trial_id, features)
         levels, ones = self._levels[image], np.ones((len(rows), 1))
         as_groups = replace(
-            self.coding.of(rows), loading=ones, multiplier=levels[self._list[0]], is_between=True
+            self.coding.of(rows),
+            within_contrast=ones,
+            between_contrast=levels[self._list[0]],
+            is_between=True,
         )
         contrast = Contrast(as_groups)
-        multipliers = np.ascontiguousarray(levels[self._list[:, contrast.units]].swapaxes(1, 2))
-        weights, leak = noise_of(multipliers, True, contrast.weights)
-        return Effects(multipliers.__getitem__, len(multipliers), contrast.scores(features), weights, leak)
+        between_contrasts = np.ascontiguousarray(levels[self._list[:, contrast.units]].swapaxes(1, 2))
+        weights, noise_mixing = noise_of(between_contrasts, True, contrast.weights)
+        return Effects(
+            between_contrasts.__getitem__,
+            len(between_contrasts),
+            contrast.scores(features),
+            weights,
+            noise_mixing,
+        )
 
 
 def _repeated(arrangements: Any, shuffles: Shuffles) -> Any:
@@ -211,7 +226,7 @@ def _repeated(arrangements: Any, shuffles: Shuffles) -> Any:
     return np.resize(arrangements, (max(len(arrangements), shuffles.count + 1), *arrangements.shape[1:]))
 
 
-class PictureScope(PeopleScope):
+class PictureScheme(ParticipantScheme):
     """People and pictures in general. Only a pool can be tested: a single picture has one level."""
 
     def __init__(self, design: Design, pictures: Coding, shuffles: Shuffles) -> None:
@@ -220,7 +235,7 @@ class PictureScope(PeopleScope):
 
     @property
     def step(self) -> str:
-        if self.coding.multiplier is None:
+        if self.coding.between_contrast is None:
             how = "the sign of each picture's effect was flipped (Hemerik et al., 2020)"
         else:
             how = "whole pictures were permuted (Winkler et al., 2014)"
@@ -232,12 +247,12 @@ class PictureScope(PeopleScope):
             "(Cameron et al., 2011), so that both count as samples."
         )
 
-    def _dealt(self) -> Floats:
+    def _shuffled_contrasts(self) -> Floats:
         """Each arrangement gets a draw of the people, so a short list is repeated: p would turn on the seed."""
-        return _repeated(super()._dealt(), self.shuffles)
+        return _repeated(super()._shuffled_contrasts(), self.shuffles)
 
-    def _multipliers_among(self, units: Ints) -> Floats:
-        return self.multipliers[:, :, units]
+    def _contrasts_among(self, units: Ints) -> Floats:
+        return self.between_contrasts[:, :, units]
 
     def part(self, image: str, trial_id: Ints, features: Floats) -> Any:
         return self._shared(image, trial_id, features)
@@ -246,7 +261,7 @@ class PictureScope(PeopleScope):
         return PicturePool(self.coding, self._person, self.shuffles, self.effects_of)
 
 
-class BlockScope(PeopleScope):
+class BlockScheme(ParticipantScheme):
     """These participants, where levels came in blocks: labels move among each person's own blocks."""
 
     def __init__(self, design: Design, block: Ints, shuffles: Shuffles) -> None:
@@ -265,16 +280,16 @@ class BlockScope(PeopleScope):
 
     @cached_property
     def _permutations(self) -> Permutations:
-        values, group = np.unique(np.asarray(self.coding.multiplier), axis=0, return_inverse=True)
+        values, group = np.unique(np.asarray(self.coding.between_contrast), axis=0, return_inverse=True)
         by_person = [group[blocks].astype(np.int16) for blocks in group_rows(self._person).values()]
-        dealt = rearranged(by_person, self.shuffles.count, self.shuffles.generator("blocks"))
-        return Permutations(dealt, values, None, [], self.shuffles)
+        permuted = rearranged(by_person, self.shuffles.count, self.shuffles.generator("blocks"))
+        return Permutations(permuted, values, None, [], self.shuffles)
 
-    def _multipliers_among(self, units: Ints) -> Floats:
-        return self.multipliers[:, :, units]
+    def _contrasts_among(self, units: Ints) -> Floats:
+        return self.between_contrasts[:, :, units]
 
 
-class TrialScope(Scope):
+class TrialScheme(PermutationScheme):
     """These participants: labels move among each person's own trials of an image."""
 
     def __init__(
@@ -300,8 +315,10 @@ class TrialScope(Scope):
 
     @cached_property
     def _label(self) -> Ints:
-        """(trials,) the first trial with the same loading. Naming the levels in another order keeps it."""
-        _, first, label = np.unique(self.coding.loading, axis=0, return_index=True, return_inverse=True)
+        """(trials,) the first trial with the same within_contrast. Naming the levels in another order keeps it."""
+        _, first, label = np.unique(
+            self.coding.within_contrast, axis=0, return_index=True, return_inverse=True
+        )
         return first[label]
 
     def can_use(self, image: str, trial_id: Ints) -> bool:
@@ -313,18 +330,22 @@ class TrialScope(Scope):
         rows, features = self._shared(image, trial_id, features)
         coding = self.coding.of(rows)
         _, first, label = np.unique(self._label[rows], return_index=True, return_inverse=True)
-        values = coding.loading[first]
+        values = coding.within_contrast[first]
         # In one order for all images, so that those with the same counts share their shuffles.
         order = np.lexsort([label, coding.unit])
         order = order[coding.varies_in_unit[order]]
         person = np.unique(coding.unit[order], return_inverse=True)[1]
         label = label[order].astype(np.int16)
         signature = person.tobytes() + label.tobytes() + values.tobytes()
-        multipliers, count = self._remembered(signature, lambda: self._dealt(person, label, values))
+        between_contrasts, count = self._remembered(
+            signature, lambda: self._shuffled_contrasts(person, label, values)
+        )
         scores = _departures(features[order], person)
         weights = _variances(values[label], person)[person]
-        joint_rows, freedom = self._joint_rows(image, count), len(person) - len(np.unique(person))
-        return Effects(multipliers, count, scores[:, None], weights[None], None, joint_rows, freedom)
+        joint_rows, residual_df = self._joint_rows(image, count), len(person) - len(np.unique(person))
+        return Effects(
+            between_contrasts, count, scores[:, None], weights[None], None, joint_rows, residual_df
+        )
 
     def _joint_rows(self, image: str, arrangements: int) -> Ints:
         """Images are shuffled apart, so each draws which of its arrangements it takes in the study's shuffles."""
@@ -332,22 +353,24 @@ class TrialScope(Scope):
         drawn = 1 + rng.permutation(count) if arrangements > count else rng.integers(arrangements, size=count)
         return np.r_[0, drawn].astype(np.int32)
 
-    def _dealt(self, person: Ints, label: Ints, values: Floats) -> tuple[Callable[[slice], Floats], int]:
+    def _shuffled_contrasts(
+        self, person: Ints, label: Ints, values: Floats
+    ) -> tuple[Callable[[slice], Floats], int]:
         blocks = [label[rows] for rows in group_rows(person).values()]
-        dealt = rearranged(blocks, self.shuffles.count, self.shuffles.generator("trials"))
+        permuted = rearranged(blocks, self.shuffles.count, self.shuffles.generator("trials"))
         values = values.astype(float if len(label) <= MANY_ROWS else np.float32)
 
-        def multipliers(rows: slice) -> Floats:
-            # Trials come first in memory, so that one look-up fetches all of a label's loadings.
-            return values.take(dealt[rows].T, axis=0).transpose(1, 2, 0)
+        def between_contrasts(rows: slice) -> Floats:
+            # Trials come first in memory, so that one look-up fetches all of a label's within_contrasts.
+            return values.take(permuted[rows].T, axis=0).transpose(1, 2, 0)
 
-        fits = dealt.size * values[0].nbytes <= _MOST_KEPT_BYTES
-        return multipliers(slice(None)).__getitem__ if fits else multipliers, len(dealt)
+        fits = permuted.size * values[0].nbytes <= _MOST_KEPT_BYTES
+        return between_contrasts(slice(None)).__getitem__ if fits else between_contrasts, len(permuted)
 
     def part(self, image: str, trial_id: Ints, features: Floats) -> Any:
         effects = self.effects(image, trial_id, features)
         estimates = np.vstack([effects.estimates(rows) for rows in effects.blocks()])
-        return ListedEffects(estimates, effects.noise(slice(1)), effects.freedom or 0, effects.joint_rows)
+        return ListedEffects(estimates, effects.noise(slice(1)), effects.residual_df or 0, effects.joint_rows)
 
     def pool(self) -> Pool:
         return TrialPool()
@@ -360,26 +383,26 @@ def _departures(features: Floats, person: Ints) -> Floats:
     return departures / np.bincount(person)[person, None].astype(departures.dtype)
 
 
-def _variances(loading: Floats, person: Ints) -> Floats:
-    """(people,) of the loading among each one's trials."""
-    squares = ((loading - group_means(loading, person)[person]) ** 2).sum(axis=1)
+def _variances(within_contrast: Floats, person: Ints) -> Floats:
+    """(people,) of the within_contrast among each one's trials."""
+    squares = ((within_contrast - group_means(within_contrast, person)[person]) ** 2).sum(axis=1)
     return np.bincount(person, squares) / (np.bincount(person) - 1)
 
 
-def scopes_of(design: Design, shuffles: Shuffles) -> list[Scope]:
-    """The scope of these participants, and then that of people in general. Often one test serves for both."""
+def schemes_of(design: Design, shuffles: Shuffles) -> list[PermutationScheme]:
+    """The scheme of these participants, and then that of people in general. Often one test serves for both."""
     if pictures := design.by_pictures:
-        return [PictureScope(design, pictures, shuffles)]
+        return [PictureScheme(design, pictures, shuffles)]
     is_plain_square = design.kind == "counterbalanced" and not design.by_people.nuisance.size
     if is_plain_square and (lists := many_lists_of(design.by_people, design.rows.values())):
-        return [ListScope(design, shuffles, *lists)]
+        return [ListScheme(design, shuffles, *lists)]
     trials = design.by_people, shuffles, design.rows, design.trial_id
-    scopes: list[Scope] = []
+    schemes: list[PermutationScheme] = []
     if design.can_shuffle_trials:
-        scopes.append(TrialScope(*trials, knows_order=design.gives_order))
+        schemes.append(TrialScheme(*trials, knows_order=design.gives_order))
     elif design.block is not None and (design.people == 1 or _needs_blocks(design, design.block)):
-        scopes.append(BlockScope(design, design.block, shuffles))
-    return [*scopes, PeopleScope(*trials)] if design.people > 1 else scopes
+        schemes.append(BlockScheme(design, design.block, shuffles))
+    return [*schemes, ParticipantScheme(*trials)] if design.people > 1 else schemes
 
 
 def _needs_blocks(design: Design, block: Ints) -> bool:

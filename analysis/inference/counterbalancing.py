@@ -16,7 +16,7 @@ from analysis.question.design import FEWEST_IN_GROUP
 _NOT_SEEN = -1
 
 
-def lists_of(coding: Coding, rows_by_image: Collection[Ints]) -> Ints | None:
+def two_lists_of(coding: Coding, rows_by_image: Collection[Ints]) -> Ints | None:
     """(units,) each one's list, 0 or 1, or None if the design has no two lists.
 
     It has where, on every image, the people of one list have one level and those of the other list the other.
@@ -25,7 +25,7 @@ def lists_of(coding: Coding, rows_by_image: Collection[Ints]) -> Ints | None:
     from scipy.sparse.csgraph import connected_components
 
     viewings = single_level_viewings(coding, rows_by_image)
-    levels, level = np.unique(viewings.loading, axis=0, return_inverse=True)
+    levels, level = np.unique(viewings.within_contrast, axis=0, return_inverse=True)
     if not viewings.are_all or len(levels) != 2:
         return None
     # A person is linked to the version of each image that they saw, and their opposite to the other version.
@@ -39,7 +39,7 @@ def lists_of(coding: Coding, rows_by_image: Collection[Ints]) -> Ints | None:
 
 
 def many_lists_of(coding: Coding, rows_by_image: Collection[Ints]) -> tuple[Ints, Floats] | None:
-    """(units,) each one's list, and the lists' (lists, images, loadings) levels. None unless there are over two.
+    """(units,) each one's list, and the lists' (lists, images, within columns) levels. None unless there are over two.
 
     People who agree on all the images that they share are on one list. Lists are counterbalanced if they average
     several people, and all have every image, and each level equally often, or as nearly as the images allow.
@@ -47,7 +47,7 @@ def many_lists_of(coding: Coding, rows_by_image: Collection[Ints]) -> tuple[Ints
     viewings, people = single_level_viewings(coding, rows_by_image), coding.unit.max() + 1
     if not viewings.are_all:
         return None
-    levels, level = np.unique(viewings.loading, axis=0, return_inverse=True)
+    levels, level = np.unique(viewings.within_contrast, axis=0, return_inverse=True)
     seen = np.full((people, len(rows_by_image)), _NOT_SEEN)
     seen[viewings.person, viewings.image] = level
     lists, own_list = seen[:0], np.zeros(people, np.int16)

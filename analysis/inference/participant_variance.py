@@ -31,15 +31,15 @@ def evenness_of(contrast: Contrast, person: Ints) -> float:
     return float(share(weights.mean() ** 2, np.mean(weights**2)))
 
 
-def peoples_part(contrast: Contrast, person: Ints, features: Floats) -> tuple[Floats, Floats]:
+def participant_departures(contrast: Contrast, person: Ints, features: Floats) -> tuple[Floats, Floats]:
     """`by_person` and `shared`, from (trials, features)."""
-    picture, loading = contrast.owner, contrast.coding.loading
+    picture, within_contrast = contrast.owner, contrast.coding.within_contrast
     residuals = np.empty_like(features)
     for rows in group_rows(picture).values():  # A picture's own mean and effect belong to V.
-        own = orthonormal(np.column_stack([np.ones(len(rows)), loading[rows]]))
+        own = orthonormal(np.column_stack([np.ones(len(rows)), within_contrast[rows]]))
         residuals[rows] = without(own, features[rows])
-    if not contrast.coding.is_between and not varying_units(loading, person).any():
-        residuals *= _for_leverage(loading[np.unique(person, return_index=True)[1]])[person, None]
+    if not contrast.coding.is_between and not varying_units(within_contrast, person).any():
+        residuals *= _for_leverage(within_contrast[np.unique(person, return_index=True)[1]])[person, None]
     by_person = np.stack([group_sums(residuals, person, each) for each in contrast.trial_weights.T], axis=1)
 
     # A person's own habits are no noise of single trials.
