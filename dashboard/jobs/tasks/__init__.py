@@ -7,8 +7,11 @@ from typing import Annotated
 
 from pydantic import Field
 
+from dashboard.jobs.tasks.features import FeaturesTask
 from dashboard.jobs.tasks.files import AddTask, ImportTask
 from dashboard.jobs.tasks.running import ReportTask, RunTask
 from dashboard.jobs.tasks.timing import TimingTask
 
-Task = Annotated[RunTask | TimingTask | ImportTask | AddTask | ReportTask, Field(discriminator="kind")]
+Task = Annotated[
+    RunTask | TimingTask | ImportTask | AddTask | ReportTask | FeaturesTask, Field(discriminator="kind")
+]

@@ -1,0 +1,46 @@
+"""Having the pictures' features made, for the pages that need them."""
+
+from analysis import GazediffError
+from analysis.interface.content import download_notice, lacking_features, model_problem
+from analysis.interface.words import counted
+from dashboard.components.actions import Click, action, action_button, entry
+from dashboard.components.job_card import job_card
+from dashboard.components.parts import caption, controls, panel
+from dashboard.components.results import NoResultYetError
+from dashboard.jobs.board import Board
+from dashboard.jobs.tasks import FeaturesTask
+from dashboard.state.view import View, once
+
+
+@action
+def read_pictures(click: Click) -> None:
+    study, folder = click.view.study, (click.entries.get("model folder") or "").strip()
+    Board.of(study).start(study, FeaturesTask(folder))
+
+
+@once
+def require_features(view: View) -> None:
+    """While a picture lacks its features, refuses with the button that makes them, or with that job's card."""
+    if not (lacking := lacking_features(view.study)):
+        return
+    if problem := model_problem():
+        raise GazediffError(problem)
+    job = next(
+        (each for each in Board.of(view.study).jobs() if isinstance(each.order.task, FeaturesTask)), None
+    )
+    if job and job.is_running:
+        raise NoResultYetError("The pictures are being read.", job_card(view, job))
+    notice = download_notice()
+    start = action_button("Get the model and read them" if notice else "Read them", read_pictures, "primary")
+    offer = panel(
+        caption(
+            "This is done once, in the background, and goes on where it was if you stop it. "
+            + (notice or "Your pictures stay on this computer.")
+        ),
+        controls(
+            entry("Or take the model from this folder", "model folder") if notice else None,
+            start,
+        ),
+        caption(f"The last try failed. {job.status.error}") if job and job.status.error else None,
+    )
+    raise NoResultYetError(f"A pretrained network has yet to read {counted(len(lacking), 'picture')}.", offer)
