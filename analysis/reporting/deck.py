@@ -134,10 +134,10 @@ def _draw(slide: Any, study: Study, figures: Sequence[Shown], room: tuple[float,
     left_mm = float(_MARGIN_MM)
     for shown in figures:
         width_mm = free_mm * shown.width / sum(each.width for each in figures)
-        (png,) = printed(
-            shown.figure, study, Paper(width_mm, room_mm, 12.5, fills_height=True), "png", dpi=150
-        )
-        width_px, height_px = Image.open(io.BytesIO(png)).size
+        paper = Paper(width_mm, room_mm, 12.5, fills_height=True)
+        kind = "jpeg" if shown.figure["layout"].get("images") else "png"
+        (content,) = printed(shown.figure, study, paper, kind, dpi=150)
+        width_px, height_px = Image.open(io.BytesIO(content)).size
         down_mm = top_mm + (room_mm - width_mm * height_px / width_px) / 2
-        slide.shapes.add_picture(io.BytesIO(png), Mm(left_mm), Mm(down_mm), Mm(width_mm))
+        slide.shapes.add_picture(io.BytesIO(content), Mm(left_mm), Mm(down_mm), Mm(width_mm))
         left_mm += width_mm + _GAP_MM

@@ -1,11 +1,9 @@
 """A report's figures and deck, drawn on all cores. matplotlib is mostly Python, so that takes processes."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from joblib import Parallel, delayed
-from PIL import Image
 
 from analysis._base.cores import thread_count
 from analysis._base.progress import Progress, Reporter
@@ -42,7 +40,5 @@ def draw_all(
 
 
 def _drawn(figure: Figure, study: Study) -> Drawn:
-    files = dict(zip(_KINDS, printed(figure, study, column_for(figure), *_KINDS), strict=True))
-    picture = Image.open(io.BytesIO(files["png"])).convert("RGB")
-    picture.reduce(2 if picture.width > 1_500 else 1).save(preview := io.BytesIO(), "JPEG", quality=85)
-    return Drawn(files, preview.getvalue())
+    *files, preview = printed(figure, study, column_for(figure), *_KINDS, "preview")
+    return Drawn(dict(zip(_KINDS, files, strict=True)), preview)

@@ -1,15 +1,20 @@
+import base64
+from io import BytesIO
 from itertools import combinations
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from matplotlib.colors import to_hex
+from PIL import Image, ImageColor
 
 from analysis.figures.evidence import matrix_figure, percent_matrix
-from analysis.figures.panels import Panel, panels_figure
+from analysis.figures.overlays import density_overlay, plain_field
+from analysis.figures.panels import Backdrop, Panel, panels_figure
 from analysis.figures.picture_urls import picture_url
-from analysis.figures.printing.files import sheet_of
+from analysis.figures.printing.files import printed, sheet_of
 from analysis.figures.printing.paper import Paper, wrapped
-from analysis.figures.theme import INK, axis, figure, lines, rows_axis
+from analysis.figures.theme import FAINT, INK, axis, figure, lines, rows_axis
 from tests.support import study_of, table_of, within
 
 STUDY = study_of(table_of(within(2, 1)))
@@ -77,3 +82,29 @@ def test_a_label_is_cut_short_only_beyond_two_lines(label, text):
 def test_a_legend_is_printed_only_if_the_screen_has_it(is_shown):
     drawn = figure([lines([0, 1], [0, 1], {}, name="one")], xaxis=axis(), yaxis=axis(), showlegend=is_shown)
     assert bool(laid_out(drawn).legends) == is_shown
+
+
+def test_a_picture_and_its_overlay_are_one_jpeg_in_the_same_place_in_every_kind_of_file():
+    stimulus = STUDY.stimulus("scene")
+    left_half_black = density_overlay(np.repeat([[1.0, 0]], 50, axis=1), 1, ("#000000", "#000000"))
+    beyond_the_top = Backdrop(
+        plain_field(), 0, -stimulus.height_px / 2, stimulus.width_px, stimulus.height_px
+    )
+    drawn = panels_figure(stimulus, "", [Panel("a", left_half_black, backdrop=beyond_the_top)], [], 0.5)
+    svg, pdf, png = printed(drawn, STUDY, Paper(50), "svg", "pdf", "png", dpi=144)
+    (image,) = ElementTree.fromstring(svg).iterfind(".//{*}image")
+    jpeg = base64.b64decode(image.get("{http://www.w3.org/1999/xlink}href").partition(",")[2])
+    x, y, width, height = (2 * float(image.get(name)) for name in ("x", "y", "width", "height"))
+    field = np.array(ImageColor.getrgb(FAINT))
+    for picture in (Image.open(BytesIO(jpeg)), Image.open(BytesIO(png)).crop((x, y, x + width, y + height))):
+        quarters = np.array(picture.resize((2, 2), Image.Resampling.NEAREST))
+        assert quarters == pytest.approx(np.array([[field / 2, field], [[127] * 3, [255] * 3]]), abs=3)
+    assert jpeg in pdf
+
+
+def test_letters_beyond_the_commonest_come_from_the_whole_font():
+    fonts = [
+        printed(figure([], xaxis=axis(title), yaxis=axis()), STUDY, Paper(50), "pdf")[0].count(b"/FontFile2")
+        for title in ("Größe", "Размер")
+    ]
+    assert fonts == [1, 2]

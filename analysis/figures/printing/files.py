@@ -8,18 +8,22 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure as Sheet
+from PIL import Image
 
+from analysis.figures.printing.fonts import font_families
 from analysis.figures.printing.keys import require_drawable
 from analysis.figures.printing.paper import Paper
+from analysis.figures.printing.photographs import jpeg_bytes
 from analysis.figures.printing.pictures import picture_sheet
 from analysis.figures.printing.plots import plot_sheet
+from analysis.figures.printing.vectors import pdf_of, svg_of
 from analysis.figures.theme import FAINT, INK, MUTED, Figure
 from analysis.study.model import Study
 
 DPI = 300
-# Packing harder takes much longer, and saves little.
-_OPTIONS: dict[str, dict[str, Any]] = {"png": {"pil_kwargs": {"compress_level": 2}}}
+_MOST_PREVIEW_PX = 1_500
 # matplotlib's settings are global.
 _LOCK = threading.Lock()
 
@@ -30,13 +34,35 @@ def sheet_of(figure: Figure, study: Study, paper: Paper) -> Sheet:
 
 
 def printed(figure: Figure, study: Study, paper: Paper, *kinds: str, dpi: int = DPI) -> list[bytes]:
-    """The figure as each kind of file."""
-    files = [io.BytesIO() for _ in kinds]
+    """The figure as each kind of file: svg, pdf, png, jpeg, or a small JPEG as its preview."""
     with _styled(paper):
         sheet = _drawn(figure, study, paper)
-        for file, kind in zip(files, kinds, strict=True):
-            sheet.savefig(file, format=kind, dpi=dpi, **_OPTIONS.get(kind, {}))
-    return [file.getvalue() for file in files]
+        pixels = _pixels(sheet, dpi)
+        sheet.set_layout_engine("none")  # It has just been laid out.
+        return [_VECTORS[kind](sheet, dpi) if kind in _VECTORS else _RASTERS[kind](pixels) for kind in kinds]
+
+
+def _pixels(sheet: Sheet, dpi: int) -> Image.Image:
+    sheet.set_dpi(dpi)
+    content, size_px = FigureCanvasAgg(sheet).print_to_buffer()
+    pixels = Image.frombytes("RGB", size_px, content, "raw", "RGBX")
+    pixels.info["dpi"] = dpi, dpi
+    return pixels
+
+
+def _png(pixels: Image.Image) -> bytes:
+    # Packing harder takes much longer, and saves little.
+    pixels.save(file := io.BytesIO(), "PNG", compress_level=2, dpi=pixels.info["dpi"])
+    return file.getvalue()
+
+
+def _preview(pixels: Image.Image) -> bytes:
+    pixels.reduce(2 if pixels.width > _MOST_PREVIEW_PX else 1).save(file := io.BytesIO(), "JPEG", quality=85)
+    return file.getvalue()
+
+
+_VECTORS = {"svg": svg_of, "pdf": pdf_of}
+_RASTERS = {"png": _png, "jpeg": jpeg_bytes, "preview": _preview}
 
 
 def _drawn(figure: Figure, study: Study, paper: Paper) -> Sheet:
@@ -47,6 +73,8 @@ def _drawn(figure: Figure, study: Study, paper: Paper) -> Sheet:
 @contextmanager
 def _styled(paper: Paper) -> Iterator[None]:
     style: Any = {
+        "font.family": font_families(),
+        "axes.titley": 1,  # Or else every drawing measures the axes, to find room for it.
         "font.size": paper.font_pt,
         "legend.fontsize": paper.font_pt * 0.95,
         **{"text.parse_math": False, "svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "gazediff"},

@@ -2,6 +2,8 @@
 
 import base64
 import io
+from functools import partial
+from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
@@ -19,6 +21,7 @@ from analysis.figures.printing.paper import (
     longest_line,
     wrapped,
 )
+from analysis.figures.printing.photographs import Layer, Photograph
 from analysis.figures.theme import MUTED, Figure, Trace
 from analysis.study.model import Study
 from analysis.study.picture import picture_of
@@ -32,6 +35,12 @@ def _image(source: str, study: Study, side_px: int) -> Image.Image:
         return Image.open(io.BytesIO(base64.b64decode(source.partition(",")[2])))
     asked = parse_qs(urlsplit(source).query)
     return picture_of(study.stimulus(asked["image"][0]), min(1_400, side_px), asked["grey"] == ["1"])
+
+
+def _layer(image: dict[str, Any], size: tuple[float, float], study: Study) -> Layer:
+    width, height = size
+    box = image["x"] / width, image["y"] / height, image["sizex"] / width, image["sizey"] / height
+    return Layer(partial(_image, image["source"], study), box, image["opacity"])
 
 
 def _titles(figure: Figure, panel_mm: float, paper: Paper) -> tuple[list[str], float]:
@@ -71,6 +80,7 @@ def picture_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
     def place(*box_mm: float) -> Axes:
         return sheet.add_axes(tuple(np.array(box_mm) / np.tile(size_mm, 2)))
 
+    size = layout["xaxis"]["range"][1], layout["yaxis"]["range"][0]
     titles, title_pt = _titles(figure, panel_mm, paper)
     for index, suffix in enumerate(suffixes):
         row, column = layout["meta"]["places"][index]
@@ -80,15 +90,8 @@ def picture_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
             panel_mm,
             panel_mm * aspect,
         )
-        for each in layout["images"]:
-            if each["xref"] == f"x{suffix}":
-                side_mm = panel_mm * max(each["sizex"], each["sizey"]) / layout["xaxis"]["range"][1]
-                axes.imshow(
-                    _image(each["source"], study, int(side_mm * INCHES_PER_MM * 300)),
-                    extent=(each["x"], each["x"] + each["sizex"], each["y"] + each["sizey"], each["y"]),
-                    alpha=each["opacity"],
-                    aspect="auto",
-                )
+        layers = [_layer(each, size, study) for each in layout["images"] if each["xref"] == f"x{suffix}"]
+        axes.add_artist(Photograph(layers, size))
         for trace in figure["data"]:
             if trace.get("xaxis", "x") == f"x{suffix}":
                 in_cells = trace.get("name") == "in every cell"
