@@ -1,5 +1,6 @@
 """gazediff's library: do conditions or groups look at pictures differently, and where?"""
 
+from analysis._base.docstrings import fill_in_settings as _fill_in_settings
 from analysis._base.errors import GazediffError
 from analysis._base.setting import Setting
 from analysis._base.version import __version__
@@ -211,3 +212,5 @@ __all__ = [
     "viewer_types",
     "write_report",
 ]
+
+_fill_in_settings({name: globals()[name] for name in __all__})

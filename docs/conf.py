@@ -1,5 +1,6 @@
 """Sphinx's settings for the manual. `python3 run.py docs` builds it."""
 
+import inspect
 import re
 
 from pygments.lexers.special import TextLexer
@@ -14,6 +15,9 @@ exclude_patterns = ["_build"]
 myst_enable_extensions = ["colon_fence"]
 myst_heading_anchors = 4
 smartquotes = False  # They would turn an option's two hyphens into a dash.
+autodoc_typehints = "none"
+napoleon_use_ivar = True
+default_role = "code"
 html_theme = "furo"
 html_favicon = "../assets/icon.svg"
 html_show_copyright = False
@@ -31,6 +35,27 @@ def add_sidebar(app: Sphinx, page: str, source: list[str]) -> None:
         source[0] += f"\n```{{toctree}}\n:hidden:\n:caption: {caption}\n\n{entries}```\n"
 
 
+def add_public_names(app: Sphinx, page: str, source: list[str]) -> None:
+    """Puts each public name under the comment of reference.md that names the most of its module."""
+    if page != "reference":
+        return
+    comments = re.findall(r"<!-- names from (.+) -->", source[0])
+    comment_of = {f"analysis.{module}": comment for comment in comments for module in comment.split()}
+    entries = dict.fromkeys(comments, "")
+    public = {name: own for name in analysis.__all__ if callable(own := getattr(analysis, name))}
+    for name, own in sorted(public.items(), key=lambda item: inspect.isclass(item[1])):
+        module = max(filter(own.__module__.startswith, comment_of), key=len, default="")
+        # Nobody makes a result or a study by hand, so their constructors' arguments are left out.
+        signature = (
+            "" if "\nParameters\n" in inspect.cleandoc(own.__doc__) or inspect.isfunction(own) else "()"
+        )
+        kind = "autoclass" if inspect.isclass(own) else "autofunction"
+        entries[comment_of.get(module, comments[-1])] += f".. {kind}:: analysis.{name}{signature}\n"
+    for comment, directives in entries.items():
+        source[0] = source[0].replace(f"<!-- names from {comment} -->", f"```{{eval-rst}}\n{directives}```")
+
+
 def setup(app: Sphinx) -> None:
     app.add_lexer("output", TextLexer)  # What an example prints.
     app.connect("source-read", add_sidebar)
+    app.connect("source-read", add_public_names)

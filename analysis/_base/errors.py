@@ -4,7 +4,16 @@ from collections.abc import Iterable
 
 
 class GazediffError(ValueError):
-    """Input that gazediff refuses. The message names the cause and needs no traceback."""
+    """The error for input that gazediff refuses. Its message names the cause, and needs no traceback.
+
+    Examples
+    --------
+    >>> try:
+    ...     compare(study, Comparison("colour"))
+    ... except GazediffError as error:
+    ...     print(error)
+    The study has no factor 'colour'...
+    """
 
 
 class RefusedValueError(GazediffError):

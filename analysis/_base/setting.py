@@ -9,18 +9,45 @@ from analysis._base.checked import field_types
 
 @dataclass(frozen=True)
 class Setting:
-    """Goes beside a field's type: `bin_ms: Annotated[float, Setting("the width of a bin")] = 100`.
+    """Describes one field of a request, for the command line, the dashboard and this reference.
 
-    help: what it does, in a phrase. The default is added where it is shown.
-    flag: on the command line. By default `--bin-ms`, or `--no-NAME` for one that is on. None for no flag.
-    key: in a page's address. By default the field's name.
-    argument: of the method's function. By default the field's name. None where the function lacks it.
-    value_name: what stands for its value in the command's help.
-    takes_several: its flag is followed by any number of values. Otherwise a list is made by repeating the flag.
-    switches_to: its flag takes no value and its argument is a bool, and they choose this.
-    label: of its control on a page, and in the errors of an address. Without one, a page shows no control unasked.
-    choices: what its control calls each value.
-    unset: what its empty field shows, where the default is None.
+    It goes beside the field's type, as in the example.
+
+    Parameters
+    ----------
+    help
+        What the setting does, in a phrase. The default is added where it is shown.
+    flag
+        Its flag on the command line. By default that is `--bin-ms` for `bin_ms`, or `--no-NAME` for a setting that is
+        on. None gives it no flag.
+    key
+        Its name in a page's address. By default that is the field's name.
+    argument
+        Its name in the method's function. By default that is the field's name. It is None where the function lacks
+        it.
+    value_name
+        What stands for its value in the command's help.
+    takes_several
+        Whether any number of values follow its flag. Otherwise a list is made by repeating the flag.
+    switches_to
+        Makes its flag take no value and its argument a bool. Setting either chooses this value.
+    label
+        The label of its control on a page, and its name in an address's errors. Without one, a page shows no control
+        unasked.
+    choices
+        What its control calls each value.
+    unset
+        What its empty field shows, where the default is None.
+
+    Examples
+    --------
+    >>> from dataclasses import dataclass
+    >>> from typing import Annotated
+    >>> @dataclass(frozen=True, kw_only=True)
+    ... class BinsRequest(Request):
+    ...     bin_ms: Annotated[float, Setting("the width of a bin", label="Bin (ms)")] = 100
+    >>> BinsRequest(comparison=comparison).bin_ms
+    100.0
     """
 
     help: str = ""

@@ -19,7 +19,24 @@ _client: ContextVar[Any] = ContextVar("client", default=None)
 
 @contextmanager
 def on_cluster(scheduler: str | None) -> Iterator[None]:
-    """Within this block, images go to the Dask scheduler at this address. None keeps them here."""
+    """Send the work on each image to a Dask cluster, for as long as a `with` block lasts.
+
+    Parameters
+    ----------
+    scheduler
+        The address of the Dask scheduler, as in "tcp://host:8786". None keeps the work on this computer.
+
+    Returns
+    -------
+    context manager
+        It gives no value.
+
+    Examples
+    --------
+    >>> with on_cluster(None):
+    ...     print(compare(study, comparison).headline.verdict)
+    Differs
+    """
     if scheduler is None:
         yield
         return

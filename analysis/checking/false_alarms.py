@@ -63,6 +63,23 @@ class SplitAccuracy:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class FalseAlarms(Result["AlarmsRequest"]):
+    """What `false_alarms` returns. It has all that a `Result` has, and its `table` has a row for each method.
+
+    Attributes
+    ----------
+    rates
+        For each `method`, the number of `alarms` in so many `runs`.
+    splits
+        The decoder's accuracy with the `real` and with `shuffled` labels, for each way of holding data out.
+    chance
+        The accuracy of guessing.
+
+    Examples
+    --------
+    >>> [rate.method for rate in false_alarms(study, comparison, runs=2).rates if rate.is_ours]
+    ['The overall answer', 'Map tests', 'Measures']
+    """
+
     rates: tuple[AlarmRate, ...]
     splits: tuple[SplitAccuracy, ...]
     chance: float
@@ -134,7 +151,24 @@ def false_alarms(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> FalseAlarms:
-    """Shuffle the labels as the design allows, `runs` times, and put every method to each result."""
+    """Count how often each method finds an effect in your own data once the labels are shuffled, so that there is none.
+
+    Parameters
+    ----------
+    {AlarmsRequest}
+    rois
+        The ROIs whose sweep is checked too. By default none is.
+
+    Returns
+    -------
+    FalseAlarms
+        Each method's rate of false alarms.
+
+    Examples
+    --------
+    >>> false_alarms(study, comparison, runs=2).rates[0].runs
+    2
+    """
     settings: dict[str, Any] = {"rois": rois, "names": names, "union": union, "runs": runs}
     request = AlarmsRequest(comparison=comparison, shuffles=shuffles, seed=seed, **settings)
     return request.run(study, report)
@@ -142,6 +176,18 @@ def false_alarms(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class AlarmsRequest(OnRois[FalseAlarms]):
+    """The settings of one run of `false_alarms`.
+
+    Parameters
+    ----------
+    {AlarmsRequest}
+
+    Examples
+    --------
+    >>> AlarmsRequest(comparison=comparison, rois=(), runs=2).run(study).chance
+    0.5
+    """
+
     runs: RunCount = DEFAULT_RUNS
     shuffles: ShuffleCount = SHUFFLES_A_RUN
     margin_px: Annotated[float, NO_MARGIN] = 0

@@ -22,9 +22,26 @@ _FEWEST_OWN_TRIALS = 6
 
 @dataclass(frozen=True)
 class PlantedEffect:
-    """In the first level, each fixation moves with chance `size` to this place, give or take `spread_deg`.
+    """An effect for `power` to plant: in the first level, some fixations on one image move to one place.
 
-    variation: people's own chances range evenly over size × (1 ± variation), as far as that stays within 0 to 1.
+    Parameters
+    ----------
+    stimulus
+        The image's name.
+    x_px, y_px
+        The place, in the image's pixels.
+    size
+        The mean chance that a fixation moves.
+    spread_deg
+        The standard deviation of where it lands, in degrees.
+    variation
+        How much people differ. Their own chances range evenly over size × (1 ± variation), as far as that stays
+        within 0 to 1.
+
+    Examples
+    --------
+    >>> PlantedEffect("street", x_px=100, y_px=250).size
+    0.15
     """
 
     stimulus: str

@@ -53,7 +53,25 @@ class PowerPoint:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Power(Result["PowerRequest"]):
-    """`by_design` has the chosen effect in several designs. `by_size` has several effects in the study's own."""
+    """What `power` returns. It has all that a `Result` has.
+
+    Attributes
+    ----------
+    effect
+        The effect that was planted.
+    by_design
+        The power for that effect in several designs.
+    by_size
+        The power for effects of several sizes, in the study's own design.
+    detectable_size
+        The size of effect at which that power reaches 80%, if it does.
+
+    Examples
+    --------
+    >>> effect = PlantedEffect("street", x_px=100, y_px=250, size=0.5)
+    >>> power(study, comparison, effect, designs=[(8, 1)], runs=1).effect.size
+    0.5
+    """
 
     effect: PlantedEffect
     images: int
@@ -163,7 +181,27 @@ def power(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> Power:
-    """`designs` are (participants, repetitions) pairs. By default they range around the study's own."""
+    """Estimate how often `compare` would find an effect, by planting it in studies that are made from your own data.
+
+    Parameters
+    ----------
+    {PowerRequest}
+    effect
+        The effect to plant.
+    designs
+        The designs to try, as pairs of participants and repetitions. By default they range around the study's own.
+
+    Returns
+    -------
+    Power
+        The power for that effect in several designs, and for several effects in the study's own.
+
+    Examples
+    --------
+    >>> effect = PlantedEffect("street", x_px=100, y_px=250, size=0.5)
+    >>> len(power(study, comparison, effect, designs=[(8, 1)], runs=1).by_design)
+    1
+    """
     place: dict[str, Any] = asdict(checked("effect", effect, PlantedEffect))
     place |= {"effect_percent": round(100 * place.pop("size"), 9), "designs": designs}
     return PowerRequest(comparison=comparison, runs=runs, shuffles=shuffles, seed=seed, **place).run(
@@ -173,7 +211,19 @@ def power(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class PowerRequest(Request[Power]):
-    """By default the effect is planted at the first image's first ROI, or else above and left of its centre."""
+    """The settings of one run of `power`.
+
+    By default the effect is planted at the first image's first ROI, or else above and left of its centre.
+
+    Parameters
+    ----------
+    {PowerRequest}
+
+    Examples
+    --------
+    >>> PowerRequest(comparison=comparison, effect_percent=30).completed(study).stimulus
+    'street'
+    """
 
     # The function takes these six as one `PlantedEffect`, and the command takes x and y as `--at`.
     stimulus: Annotated[
@@ -186,10 +236,12 @@ class PowerRequest(Request[Power]):
         ),
     ] = None
     x_px: Annotated[
-        float | None, Setting("of the place", flag=None, key="x", argument=None, label="x", unset="auto")
+        float | None,
+        Setting("the place's x, in pixels", flag=None, key="x", argument=None, label="x", unset="auto"),
     ] = None
     y_px: Annotated[
-        float | None, Setting("of the place", flag=None, key="y", argument=None, label="y", unset="auto")
+        float | None,
+        Setting("the place's y, in pixels", flag=None, key="y", argument=None, label="y", unset="auto"),
     ] = None
     effect_percent: Annotated[
         float,
@@ -209,9 +261,12 @@ class PowerRequest(Request[Power]):
     variation: Annotated[
         float,
         Interval(ge=0, le=1),
-        Setting("how far people's own shares lie from that, 0 to 1 of it", argument=None),
+        Setting("how far people's own shares lie from the mean share, as 0 to 1 of it", argument=None),
     ] = 1.0
-    designs: Annotated[tuple[tuple[int, int], ...], Setting("participants and repetitions", flag=None)] = ()
+    designs: Annotated[
+        tuple[tuple[int, int], ...],
+        Setting("the designs to try, as pairs of participants and repetitions", flag=None),
+    ] = ()
     runs: RunCount = DEFAULT_RUNS
     shuffles: ShuffleCount = SHUFFLES
 

@@ -6,7 +6,7 @@ from annotated_types import Interval
 
 from analysis._base.setting import Setting
 
-RunCount = Annotated[int, Interval(ge=1, le=10_000), Setting("simulated studies for each rate")]
+RunCount = Annotated[int, Interval(ge=1, le=10_000), Setting("how many studies are simulated for each rate")]
 
 
 def interval_of(hits: int, runs: int) -> tuple[float, float]:

@@ -31,12 +31,32 @@ _SWITCHES = ("skip_unmatched", "skip_faulty", "skip_other_files", "allow_truncat
 def add_participants(
     study: Study, files: AnyPath | Sequence[AnyPath] = (), *, report: Reporter = silent, **changes: Any
 ) -> Study:
-    """Add the participants and sessions that the saved `study` does not have yet, and return the larger study.
+    """Add to a saved study the participants and sessions that it does not have yet.
 
-    files: files or folders. Without any, those of the import and of earlier additions are read again.
-    report: is called with the progress.
-    changes: settings that differ from the import's, for these files. Only a new `design` or `stimuli` holds for
-    later additions too.
+    Parameters
+    ----------
+    study
+        A study that was imported.
+    files
+        Files or folders. Without any, those of the import and of earlier additions are read again.
+    report
+        A function that is called with the progress.
+    **changes
+        Any `ImportSettings` that differ for these files. Only a new `design` or `stimuli` holds for later additions
+        too.
+
+    Returns
+    -------
+    Study
+        The larger study.
+
+    Examples
+    --------
+    >>> for name in ("S1", "S2"):
+    ...     study.fixations.query("participant == @name").to_csv(f"{name}.csv", index=False)
+    >>> first = import_study("S1.csv", "growing", size_px=(400, 300))
+    >>> add_participants(first, "S2.csv").levels("participant")
+    ['S1', 'S2']
     """
     require_same_data(study)  # As saving will, but before the files are read.
     order = addition_order(study, paths_of(files), changes)

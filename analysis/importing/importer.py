@@ -92,12 +92,29 @@ def paths_of(files: AnyPath | Sequence[AnyPath]) -> tuple[Path, ...]:
 def import_study(
     files: AnyPath | Sequence[AnyPath], out: AnyPath, *, report: Reporter = silent, **settings: Any
 ) -> Study:
-    """Read tracker exports or tables into a new study folder, and return the study.
+    """Read a tracker's exports, or plain tables, into a new study folder.
 
-    files: a file or a folder, or a list of them.
-    out: the study's folder, which is new or empty.
-    report: is called with the progress.
-    settings: the fields of `ImportSettings`, such as `stimuli="pictures"` or `columns={"x": "FIX_X"}`.
+    Parameters
+    ----------
+    files
+        A file or a folder, or a list of them.
+    out
+        The study's folder, which is new or empty.
+    report
+        A function that is called with the progress.
+    **settings
+        Any fields of `ImportSettings`, such as `stimuli="pictures"` or `columns={"x": "FIX_X"}`.
+
+    Returns
+    -------
+    Study
+        The saved study.
+
+    Examples
+    --------
+    >>> study.fixations.to_csv("gaze.csv", index=False)
+    >>> len(import_study("gaze.csv", "imported", size_px=(400, 300), px_per_degree=36).trials)
+    80
     """
     if not isinstance(out, str | PathLike):
         raise GazediffError(f"out must be the path of a new folder, not {type(out).__name__}.")
@@ -109,12 +126,28 @@ def import_study(
 
 
 def study_from_table(frame: pd.DataFrame, *, name: str = "table", **settings: Any) -> Study:
-    """A study in memory, from a data frame that goes through the same checks as a file. `save_study` saves it.
+    """Make a study from a DataFrame, which goes through the same checks as a file.
 
-    frame: the plain table, or a tracker's export as pandas reads it.
-    name: the study's, and the participant's if the table names none.
-    settings: the fields of `ImportSettings`. It needs `size_px=(width, height)` or `stimuli="folder"`, and takes
-        others such as `px_per_degree=36` or `columns={"x": "FIX_X"}`.
+    Parameters
+    ----------
+    frame
+        A table with a row for each fixation, or a tracker's export as pandas reads it.
+    name
+        The study's name, and also the participant's if the table names none.
+    **settings
+        Any fields of `ImportSettings`. It needs either `size_px=(width, height)` or `stimuli="folder"`.
+
+    Returns
+    -------
+    Study
+        A study in memory. `save_study` saves it.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> frame = pd.DataFrame({"participant": "Ada", "stimulus": "street", "x": [120, 300], "y": [80, 210]})
+    >>> len(study_from_table(frame, size_px=(400, 300)).fixations)
+    2
     """
     if not isinstance(frame, pd.DataFrame):
         raise GazediffError(

@@ -51,7 +51,62 @@ _ALLOWED = {
 
 @dataclass(frozen=True, kw_only=True)
 class ImportSettings:
-    """Each field is an option of `gazediff import`, and the manual's page on importing explains it."""
+    """All that an import may be told. `import_study` and `study_from_table` take these as keywords.
+
+    The study keeps them, so that more participants are added in the same way. The manual's page on importing has
+    examples of each.
+
+    Parameters
+    ----------
+    stimuli
+        The folder of the pictures.
+    design
+        A table with further columns for the participants, images or trials.
+    size_px
+        The width and height of images that have no picture.
+    screen_px
+        The screen's width and height.
+    px_per_degree
+        The images' pixels in one degree of visual angle.
+    screen_width_cm, distance_cm
+        The screen's width and the viewing distance, from which that number can be worked out instead.
+    placement
+        Where the picture sat on the screen: "centre", "fill", "fit", or its left, top, width and height.
+    coordinates
+        What the positions count from, such as the "image" or the "screen".
+    columns
+        The files' own column for each role, as in {"x": "FIX_X"}.
+    file_names
+        The fields in the files' names, as in "rec_{participant}_{stimulus}".
+    split
+        For a column, the factors that its parts hold, as in {"participant": "{group}_*"}.
+    time_unit
+        The unit of a table's times.
+    eye
+        Which eye to use, if both were tracked.
+    trial_start, image_onset, trial_end
+        Regular expressions for the messages that mark those moments.
+    events
+        For each new column, the pattern of the message whose time it keeps.
+    before_picture
+        What happens to a fixation that began before the picture, or outlasted it.
+    target
+        The picture's selector among WebGazer's targets.
+    r_object
+        The name of the table with the gaze, in an R file that has several.
+    detector
+        How to find fixations in the samples. None takes the tracker's own fixations, where it gives any.
+    skip_unmatched, skip_faulty, skip_other_files
+        Whether to leave out, and not refuse, trials without a picture, faulty trials, and files whose names do not
+        fit.
+    allow_truncated
+        Whether to keep the whole recordings of a file that is cut short.
+
+    Examples
+    --------
+    >>> ImportSettings(size_px=[1024, 768], columns={"x": "FIX_X"}).columns
+    (('x', 'FIX_X'),)
+    """
 
     stimuli: Path | None = None
     design: Path | None = None

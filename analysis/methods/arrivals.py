@@ -54,6 +54,23 @@ class Arrival:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Arrivals(Result["ArrivalsRequest"]):
+    """What `arrivals` returns. It has all that a `Result` has.
+
+    Attributes
+    ----------
+    table
+        The share of each level's trials that ever arrive.
+    more_tables
+        The curves of arrival.
+    areas
+        One for each ROI, which `area(name)` finds. Those that the most trials have come first.
+
+    Examples
+    --------
+    >>> arrivals(study, comparison).area("target").roi
+    'target'
+    """
+
     term: Term
     areas: tuple[Arrival, ...]  # those on the most trials first
 
@@ -161,11 +178,23 @@ def arrivals(
     union: bool = False,
     margin_px: float = 0,
 ) -> Arrivals:
-    """Describe how soon gaze arrives in each ROI, with 95% intervals over participants. Nothing is tested.
+    """Describe how soon gaze first arrives in each ROI, with 95% intervals over participants. Nothing is tested.
 
-    comparison: the levels, and the fixations that count. Without a term, everyone is described together.
-    rois, names, union, margin_px: choose and grow ROIs as in `measures`.
-    The result's `table` has the share of each level's trials that ever arrive, and its `more_tables` the curves.
+    With `Comparison()`, everyone is described together.
+
+    Parameters
+    ----------
+    {ArrivalsRequest}
+
+    Returns
+    -------
+    Arrivals
+        The share of trials that have arrived by each moment.
+
+    Examples
+    --------
+    >>> len(arrivals(study, comparison, names=["target"]).table)
+    2
     """
     settings: dict[str, Any] = {"rois": rois, "names": names, "union": union, "margin_px": margin_px}
     return ArrivalsRequest(comparison=comparison, **settings).run(study)
@@ -173,6 +202,18 @@ def arrivals(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ArrivalsRequest(OnRois[Arrivals]):
+    """The settings of one run of `arrivals`.
+
+    Parameters
+    ----------
+    {ArrivalsRequest}
+
+    Examples
+    --------
+    >>> len(ArrivalsRequest(comparison=comparison).run(study).areas)
+    2
+    """
+
     shuffles: NoShuffles = DEFAULT_SHUFFLES
     seed: NoSeed = 0
 

@@ -28,7 +28,7 @@ MapMeasure = Literal["count", "dwell"]
 Weighting = Annotated[
     MapMeasure,
     Setting(
-        "a map of fixations, or of dwell time",
+        "whether the map counts fixations, or dwell time",
         flag="--measure",
         key="heat",
         argument="measure",
@@ -36,14 +36,36 @@ Weighting = Annotated[
         choices={"count": "Fixations", "dwell": "Dwell time"},
     ),
 ]
-SigmaDeg = Annotated[float, Interval(ge=0.1, le=30), Setting("the smoothing", key="sigma", label="Blur (°)")]
+SigmaDeg = Annotated[
+    float,
+    Interval(ge=0.1, le=30),
+    Setting("the standard deviation of the smoothing, in degrees", key="sigma", label="Blur (°)"),
+]
 GRID_CELLS = 256
 _FALLBACK_AREA_SIDE_PX = 100
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Heatmaps(Result["HeatmapsRequest"]):
-    """Maps are (rows, columns) from the top-left, cover the whole picture, and are in `unit`."""
+    """What `heatmaps` returns. Each map is an array of rows by columns, which covers the picture from its top left.
+
+    Attributes
+    ----------
+    maps
+        One map for each level, or for each combination of levels.
+    difference
+        The map of the effect. It is None without a comparison, and where a level has no gaze.
+    unit
+        The unit of the maps' values.
+    participants
+        How many people each map rests on.
+
+    Examples
+    --------
+    >>> result = heatmaps(study, comparison, "street")
+    >>> result.difference.shape, result.participants
+    ((192, 256), (10, 10))
+    """
 
     stimulus: Stimulus
     measure: MapMeasure
@@ -92,9 +114,28 @@ def heatmaps(
     sigma_deg: float = 1.0,
     participant: str | None = None,
 ) -> Heatmaps:
-    """Each level's share of gaze per unit area on one image, and the effect. Participants weigh equally.
+    """Make a map of each level's gaze on one image, and of their difference. Nothing is tested.
 
-    measure: 'count' of fixations, or 'dwell' time. sigma_deg: the smoothing. participant: this one alone.
+    Parameters
+    ----------
+    {HeatmapsRequest}
+    stimulus
+        The image's name.
+
+    Attributes
+    ----------
+    map gives the share of gaze in each unit of area, and participants weigh equally in it.
+
+    Returns
+    -------
+    Heatmaps
+        The maps, as arrays.
+
+    Examples
+    --------
+    >>> result = heatmaps(study, comparison, "street", measure="dwell")
+    >>> result.unit
+    '% of dwell time per deg²'
     """
     request = HeatmapsRequest(
         comparison=comparison,
@@ -108,11 +149,23 @@ def heatmaps(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class HeatmapsRequest(Request[Heatmaps]):
+    """The settings of one run of `heatmaps`.
+
+    Parameters
+    ----------
+    {HeatmapsRequest}
+
+    Examples
+    --------
+    >>> len(HeatmapsRequest(comparison=comparison, stimulus="street", end_ms=500).run(study).maps)
+    2
+    """
+
     stimulus: Annotated[str | None, Setting("the image (default: the first)", key="image")] = None
     weighting: Weighting = "count"
     sigma_deg: SigmaDeg = 1.0
     participant: Annotated[
-        str | None, Setting("this one alone", key="who", label="Who", unset="Everyone")
+        str | None, Setting("draw only this participant's gaze", key="who", label="Who", unset="Everyone")
     ] = None
     # A narrower window than the comparison's, for the picture alone.
     start_ms: Annotated[

@@ -40,7 +40,22 @@ _MOST_BINS = 40
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Saccades(Result["SaccadesRequest"]):
-    """Amplitudes are in degrees where those are known, and else in pixels."""
+    """What `saccades` returns. It has all that a `Result` has. Amplitudes are in degrees if those are known, or pixels.
+
+    Attributes
+    ----------
+    table
+        Each level's mean amplitude.
+    more_tables
+        The distributions of direction and of amplitude, and the amplitude and fixation duration by fixation number.
+    counts
+        The number of saccades in each level.
+
+    Examples
+    --------
+    >>> saccades(study, comparison).counts
+    (195, 185)
+    """
 
     term: Term
     counts: tuple[int, ...]  # of each cell's saccades
@@ -117,15 +132,39 @@ class Saccades(Result["SaccadesRequest"]):
 def saccades(study: Study, comparison: Comparison) -> Saccades:
     """Describe each level's saccades, with 95% intervals over participants. Nothing is tested.
 
-    comparison: the levels, and the fixations that count. Without a term, everyone is described together.
-    The result's `table` has each level's mean amplitude. Its `more_tables` have the distributions of direction and
-    amplitude, and amplitude and fixation duration by fixation number. `table(study, "saccade")` has every saccade.
+    With `Comparison()`, everyone is described together. `table(study, "saccade")` lists every saccade.
+
+    Parameters
+    ----------
+    {SaccadesRequest}
+
+    Returns
+    -------
+    Saccades
+        Their directions and amplitudes.
+
+    Examples
+    --------
+    >>> len(saccades(study, comparison).table)
+    2
     """
     return SaccadesRequest(comparison=comparison).run(study)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SaccadesRequest(Request[Saccades]):
+    """The settings of one run of `saccades`.
+
+    Parameters
+    ----------
+    {SaccadesRequest}
+
+    Examples
+    --------
+    >>> len(SaccadesRequest(comparison=Comparison()).run(study).table)
+    1
+    """
+
     shuffles: NoShuffles = DEFAULT_SHUFFLES
     seed: NoSeed = 0
 

@@ -69,6 +69,20 @@ class Summary(Result["SummaryRequest"]):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SummaryRequest(Request[Summary]):
+    """Parameters
+    ----------
+    {SummaryRequest}
+
+    Attributes
+    ----------
+    description of the study's participants, apparatus and data, for a methods section.
+
+    Examples
+    --------
+    >>> print(SummaryRequest(comparison=Comparison()).run(study).methods())
+    These data are simulated. The whole study has 80 trials of 10 participants on 4 images...
+    """
+
     name = "participants"
     title = "Data"
     is_stored = False

@@ -32,11 +32,29 @@ ShuffleCount = Annotated[
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Request(Generic[Answer]):
-    """A method is a subclass with its own settings, each with a `Setting` and a default, and a `compute`."""
+    """Everything about one run of a method. Each method's function makes its own kind of request, and runs it.
+
+    `run(study)` gives the result, and `stored(study)` gives it only if a saved study has it already.
+    `run_before(study)`, on the class, lists the requests that were run on the study's present data. A new method is a
+    subclass with a `compute`, and with settings that each have a `Setting` and a default.
+
+    Parameters
+    ----------
+    {Request}
+
+    Examples
+    --------
+    >>> request = CompareRequest(comparison=comparison)
+    >>> result = request.run(study)
+    >>> request.stored(study).answer == result.answer
+    True
+    """
 
     comparison: Annotated[Comparison, Setting("the question, and the fixations that count", flag=None)]
     shuffles: ShuffleCount = DEFAULT_SHUFFLES
-    seed: Annotated[int, Interval(ge=0, le=2**63 - 1), Setting("of every random draw", label="Seed")] = 0
+    seed: Annotated[
+        int, Interval(ge=0, le=2**63 - 1), Setting("the seed of every random draw", label="Seed")
+    ] = 0
 
     name: ClassVar[str]
     title: ClassVar[str]

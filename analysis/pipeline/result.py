@@ -24,7 +24,38 @@ _MOST_ROWS, _MOST_CHARS = 12, 2_900
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result(Generic[Asked]):
-    """A method's result is a subclass with its numbers as fields, an `answer`, a `table` and `methods`."""
+    """What every method returns. Printed, or as the last line of a notebook's cell, it shows its answer and its table.
+
+    `plot()` draws its main figure with matplotlib. `methods()` and `results()` write paragraphs for a paper, and
+    `as_json()` gives what the command line prints. The result of a test also has a `headline` with its `verdict`, and
+    `p`, `p_population`, `pairs`, `simple_effects` and `confounds`.
+
+    Attributes
+    ----------
+    answer
+        The answer, in one plain sentence.
+    detail
+        What a reader needs next.
+    table
+        The main numbers, as a DataFrame.
+    more_tables
+        Further DataFrames, by name.
+    fixations
+        How many fixations were used, and how many were left out for each reason.
+    not_tested
+        The images that could not be tested, each with its reason.
+    notes
+        Whatever else was left out or assumed.
+    request
+        What was asked.
+
+    Examples
+    --------
+    >>> result = compare(study, comparison)
+    >>> print(result.answer)
+    Gaze differs between sound and without_sound ...
+    >>> result.plot().savefig("answer.png")
+    """
 
     fixations: FixationCounts = FixationCounts()  # noqa: RUF009 (frozen)
     not_tested: tuple[NotTested, ...] = ()

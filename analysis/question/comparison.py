@@ -19,24 +19,43 @@ IDENTITY = "participant"
 
 @dataclass(frozen=True, init=False, repr=False)
 class Comparison:
-    """What is asked of the gaze, and which fixations count.
+    """The question that is asked of the gaze, and the fixations that count.
 
-    factor: the column whose levels are compared. Without it and without a slope, the gaze is described as it is.
-    levels: which of them; by default all. Of two, differences are the first less the second.
-    where: keeps rows with these values; several values of one column keep any of them.
-    window_ms: keeps the part of each fixation that lies between its start and its end.
-    fixation_numbers: keeps a range of each trial's fixations, counted from 1 with both ends included, so that
-        (1, 1) is first fixations only. Either range may end in None, which leaves it open.
-    time_from: what time counts from, in place of the picture's onset: a column with an event's time in each trial,
-        in milliseconds from that onset, or "end" for the trial's end. Times before it are negative, and a window
-        that starts with None starts with the trial. Without a window, the time after the event counts, or all
+    Parameters
+    ----------
+    factor
+        The column whose levels are compared. Without it and without a slope, the gaze is described as it is.
+    levels
+        Which of its levels are compared, by default all. Of two, differences are the first less the second.
+    where
+        Keeps only the rows with these values, as in {"group": "control"}. A list of values keeps any of them.
+    window_ms
+        Keeps the part of each fixation that lies between a start and an end. An end of None leaves it open.
+    fixation_numbers
+        Keeps a range of each trial's fixations, counted from 1 with both ends included. So (1, 1) keeps the first
+        alone, and (2, None) all the others.
+    against
+        Levels that are taken together, and compared with `levels` taken together.
+    slope
+        In place of `factor`, a column of numbers that gaze may change with.
+    interaction
+        A second factor. The question is then whether the effect depends on it.
+    adjust
+        Columns to hold equal. 'order' stands for the trials' order, and 'lost' for their share of lost data.
+    aligned
+        Whether the pictures share a layout, as faces do, so that one map serves for them all.
+    item
+        A column that names each picture, where several images are versions of one.
+    time_from
+        What time counts from, in place of the picture's onset. It is a column with an event's time in each trial, in
+        milliseconds from that onset, or "end" for the trial's end. Times before it are negative, and a window that
+        starts with None starts with the trial. Without a window, the time after the event counts, or all the time
         before the end. A trial that lacks the event, or does not last through the window, is left out.
-    against: levels that are taken together, and compared with `levels` taken together.
-    slope: in place of `factor`, a column of numbers that gaze may change with.
-    interaction: asks whether the effect depends on this second factor.
-    adjust: columns to hold equal. 'order' is the trials' order, and 'lost' their share of lost data.
-    aligned: the pictures share a layout, so there is one map for them all.
-    item: a column that names each picture, where the images are versions of it.
+
+    Examples
+    --------
+    >>> Comparison("condition", ("sound", "without_sound"), window_ms=(0, 1000)).describe()
+    'condition: sound vs without_sound (0 to 1000 ms)'
     """
 
     factor: str = ""

@@ -55,10 +55,21 @@ def is_test(request: Request[Any]) -> bool:
 
 
 def mark_planned(study: Study, request: Request[Any] | None) -> None:
-    """Make this the study's planned test, in place of any other. It then leads the Overview and every report.
+    """Make one test the study's planned test, in place of any other. It then leads the Overview and every report.
 
-    request: any test's, such as `MeasuresRequest(comparison=..., only=["dwell_ms"])`. It is not run here.
-        None takes the mark away.
+    Parameters
+    ----------
+    study
+        A saved study.
+    request
+        The request of any test, which is not run here. None takes the mark away.
+
+    Examples
+    --------
+    >>> copy = save_study(study, "copy")
+    >>> mark_planned(copy, MeasuresRequest(comparison=comparison, only=["dwell_ms"]))
+    >>> planned_test(copy).only
+    ('dwell_ms',)
     """
     if study.folder is None:
         raise GazediffError("Save the study before marking a test as planned.")
@@ -82,7 +93,23 @@ def _saved(study: Study, request: Request[Any]) -> _Saved:
 
 
 def planned_test(study: Study) -> Request[Any] | None:
-    """The request that `mark_planned` saved, or None."""
+    """Give back the test that `mark_planned` saved.
+
+    Parameters
+    ----------
+    study
+        The study.
+
+    Returns
+    -------
+    Request or None
+        The planned test's request, or None if there is none.
+
+    Examples
+    --------
+    >>> print(planned_test(study))
+    None
+    """
     if study.folder is None or not (study.folder / PLANNED_FILE).exists():
         return None
     kinds = {each.request.name: each.request for each in METHODS}

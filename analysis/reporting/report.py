@@ -53,15 +53,31 @@ def write_report(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> Report:
-    """Write a report of the planned test, the current results and the pins.
+    """Write a report of the planned test, the current results and the pins, with a draft of the paper and slides.
 
-    comparison: None takes the leading or the planned test's, or else the dashboard's first. `Comparison()`
-        describes the study as it is, and so does None where it has no factor.
-    folder: where it goes. Only files that an earlier report wrote are replaced.
-    leading: a test that comes before the overall one, such as a `ModelRequest`. Only a planned test goes first.
-    other_runs: also report this comparison's runs with other settings. The text counts them either way.
-    rois, names, union, margin_px: as for `measures`.
-    The other parameters are those of `compare`.
+    Parameters
+    ----------
+    {MeasuresRequest}
+    comparison
+        The question. None takes that of the leading or the planned test, or else the dashboard's first.
+        `Comparison()` describes the study as it is, and so does None if the study has no factor.
+    folder
+        Where the report goes. Only files that an earlier report wrote are replaced.
+    leading
+        A test that comes before the overall one, such as a `ModelRequest`. Only a planned test goes first.
+    other_runs
+        Whether to also report this comparison's runs with other settings. The text counts them either way.
+
+    Returns
+    -------
+    Report
+        Its `results`, its `files`, and the `omissions` that could not be run.
+
+    Examples
+    --------
+    >>> one_image = Comparison(where={"stimulus": "street"})
+    >>> "report.html" in write_report(study, one_image, "report", rois=[]).files
+    True
     """
     folder = checked("folder", folder, Path)
     require_free(folder, [PAGE_FILE, DECK_FILE, TEXT_FILE, WORD_FILE, SCRIPT_FILE])

@@ -13,6 +13,25 @@ from analysis.study.model import Stimulus, Study
 
 @dataclass(frozen=True)
 class Hotspot:
+    """Parameters
+    ----------
+    x_px, y_px
+        Its centre, in the image's pixels.
+    spread_px
+        The standard deviation of the fixations around it.
+    pull
+        How strongly it draws gaze, beside the scene's other hotspots.
+
+    Attributes
+    ----------
+    place that draws simulated gaze.
+
+    Examples
+    --------
+    >>> Hotspot(x_px=300, y_px=80, spread_px=20).pull
+    1.0
+    """
+
     x_px: float
     y_px: float
     spread_px: float
@@ -21,7 +40,24 @@ class Hotspot:
 
 @dataclass(frozen=True)
 class Scene:
-    """`effect` is how much larger the target's share of looks is in the first level than in the second."""
+    """One image of a simulated study.
+
+    Parameters
+    ----------
+    stimulus
+        The image's name and size.
+    target
+        The place that the effect draws gaze to.
+    others
+        The other places that draw gaze.
+    effect
+        How much larger the target's share of the looks is in the first level than in the second.
+
+    Examples
+    --------
+    >>> Scene(Stimulus("street", 400, 300), target=Hotspot(300, 80, 20), others=(Hotspot(120, 200, 30),)).effect
+    0.0
+    """
 
     stimulus: Stimulus
     target: Hotspot
@@ -31,9 +67,38 @@ class Scene:
 
 @dataclass(frozen=True)
 class Viewers:
-    """Who looks, and how. The defaults are Prosser et al.'s design.
+    """Who looks in a simulated study, and how. The defaults are Prosser et al.'s design.
 
-    With `group_sizes`, each participant has one level and `participants` is ignored.
+    Parameters
+    ----------
+    participants
+        How many people there are. Each has both levels.
+    group_sizes
+        Makes two groups of these sizes instead, with one level each.
+    repetitions
+        How often a person sees each image in each of their levels.
+    factor, levels
+        The names of the factor and of its two levels.
+    viewing_ms
+        How long a trial lasts.
+    effect_sd
+        The standard deviation of the effect between people.
+    habit_sd
+        The standard deviation of a person's taste for each hotspot, in log units.
+    calibration_sd_px
+        The standard deviation of a person's calibration error. Each trial drifts by half as much again.
+    stickiness
+        The chance that a fixation stays on the hotspot of the one before.
+    stray_share
+        The share of fixations that land anywhere, a few of them off the picture.
+    blank_share
+        The share of fixations that have no position.
+
+    Examples
+    --------
+    >>> groups = Viewers(group_sizes=(8, 12), factor="group", levels=("patients", "controls"))
+    >>> len(simulate_study(scenes, groups).levels("participant"))
+    20
     """
 
     participants: int = 7
@@ -63,6 +128,32 @@ def simulate_study(
     seed: int = 0,
     name: str = "Simulated study",
 ) -> Study:
+    """Simulate a study with two levels, whose viewers have their own tastes and calibration errors, as real ones do.
+
+    Parameters
+    ----------
+    scenes
+        The images, with the places that draw gaze and the size of the effect on each.
+    viewers
+        Who looks, and how. By default that is `Viewers()`.
+    px_per_degree
+        The pixels in one degree of visual angle.
+    seed
+        The seed of every random draw.
+    name
+        The study's name.
+
+    Returns
+    -------
+    Study
+        A study in memory, which is marked as simulated.
+
+    Examples
+    --------
+    >>> scene = Scene(Stimulus("street", 400, 300), Hotspot(300, 80, 20), (Hotspot(120, 200, 30),), effect=0.2)
+    >>> len(simulate_study([scene], Viewers(participants=6, repetitions=2)).trials)
+    24
+    """
     viewers = viewers or Viewers()
     rng = np.random.default_rng(seed)
     if viewers.group_sizes:

@@ -12,7 +12,26 @@ _MOST_COLUMNS = 12
 
 @dataclass(frozen=True, kw_only=True)
 class Setup:
-    """How a file was recorded, as far as it says. The errors are means over its calibrations or validations."""
+    """How a file was recorded. Whatever the file does not say is None.
+
+    Parameters
+    ----------
+    tracker, software
+        The names of the eye tracker and of its software.
+    rate_hz
+        The sampling rate.
+    eye
+        The eye that is used: "left", "right", or "both" where it changes or the two are averaged.
+    screen_px
+        The screen's width and height.
+    calibration_error_deg, validation_error_deg
+        The mean errors over its calibrations, and over its validations.
+
+    Examples
+    --------
+    >>> print(Setup(tracker="EyeLink 1000", rate_hz=500).eye)
+    None
+    """
 
     tracker: str | None = None
     software: str | None = None
@@ -25,7 +44,28 @@ class Setup:
 
 @dataclass(frozen=True, kw_only=True)
 class FileAccount:
-    """`kept` and `left_out` count rows, and add up to `rows`: all of those below the header."""
+    """What an import did with each row and column of one file. A study's `accounts` has one for each file.
+
+    Attributes
+    ----------
+    name, format
+        The file's name, and the format that it was read as.
+    rows
+        The number of its rows below the header.
+    kept, left_out
+        How many rows were kept as each kind, and how many were left out for each reason. They add up to `rows`.
+    used_columns, unused_columns
+        The columns that were read, each with its role, and those that were not.
+    setup
+        How the file was recorded.
+
+    Examples
+    --------
+    >>> study.fixations.head(20).to_csv("gaze.csv", index=False)
+    >>> account = import_study("gaze.csv", "imported", size_px=(400, 300)).accounts[0]
+    >>> account.name, account.rows
+    ('gaze.csv', 20)
+    """
 
     name: str
     format: str

@@ -75,10 +75,28 @@ def _people_in(notes: Sequence[str]) -> str:
 
 
 def undo_addition(study: Study) -> Study:
-    """Take out what was last added to the saved `study`, and return the study as it was before.
+    """Take out what was last added to a saved study.
 
-    No file is deleted, and `redo_addition` puts it back. An image that came with it stays if it has ROIs.
-    Exclusions that name the added data must be taken back first.
+    No file is deleted, and `redo_addition` puts it back. An image that came with it stays if it has ROIs. Exclusions
+    that name the added data must be taken back first.
+
+    Parameters
+    ----------
+    study
+        The study.
+
+    Returns
+    -------
+    Study
+        The study as it was before.
+
+    Examples
+    --------
+    >>> for name in ("S1", "S2"):
+    ...     study.fixations.query("participant == @name").to_csv(f"{name}.csv", index=False)
+    >>> both = add_participants(import_study("S1.csv", "growing", size_px=(400, 300)), "S2.csv")
+    >>> undo_addition(both).levels("participant")
+    ['S1']
     """
     with changing_data(study) as folder:
         now, settings = open_study(folder), read_settings(folder)
@@ -109,7 +127,26 @@ def undo_addition(study: Study) -> Study:
 
 
 def redo_addition(study: Study) -> Study:
-    """Put back the addition that was undone last, and return the larger study. Adding other data ends the chance."""
+    """Put back the addition that was undone last. That is possible until other data are added.
+
+    Parameters
+    ----------
+    study
+        The study.
+
+    Returns
+    -------
+    Study
+        The larger study.
+
+    Examples
+    --------
+    >>> for name in ("S1", "S2"):
+    ...     study.fixations.query("participant == @name").to_csv(f"{name}.csv", index=False)
+    >>> both = add_participants(import_study("S1.csv", "growing", size_px=(400, 300)), "S2.csv")
+    >>> redo_addition(undo_addition(both)).levels("participant")
+    ['S1', 'S2']
+    """
     with changing_data(study) as folder:
         settings = read_settings(folder)
         if not settings.undone:

@@ -105,7 +105,25 @@ def _merged(study: Study, gaze: Cleaned, most_deg: float, most_gap_ms: float) ->
 
 
 def cleaning_counts(study: Study, cleaning: Cleaning) -> pd.DataFrame:
-    """What each rule would take: so many fixations, from so many trials and participants. Nothing is saved."""
+    """Count what each cleaning rule would take away. Nothing is saved.
+
+    Parameters
+    ----------
+    study
+        The study.
+    cleaning
+        The rules to try.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each rule, with the number of fixations, and of the trials and participants that they come from.
+
+    Examples
+    --------
+    >>> list(cleaning_counts(study, Cleaning(shortest_ms=120)).columns)
+    ['rule', 'fixations', 'percent', 'trials', 'participants']
+    """
     people = study.fixations["participant"].cat.codes.to_numpy()
     removed = cleaned(study, cleaning).removed
     rows = []

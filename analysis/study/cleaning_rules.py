@@ -16,12 +16,26 @@ Percent = Annotated[float, Interval(ge=0, le=100)]
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Cleaning:
-    """Rules apply in this order, and None leaves one out. The imported data never change.
+    """Rules for cleaning the fixations, which leave the imported data as they are.
 
-    merge_deg, merge_gap_ms: successive fixations this near, in place and in time, become one.
-    shortest_ms, longest_ms: other durations are left out, as measured before any window cuts them.
-    drop_first: leaves out the fixation that was under way when the picture appeared.
-    most_lost_in_trial, most_lost_in_participant: with more lost data than this, in percent, they are left out.
+    They apply in this order, and None leaves one out.
+
+    Parameters
+    ----------
+    merge_deg, merge_gap_ms
+        Successive fixations that are this near, in both place and time, become one.
+    shortest_ms, longest_ms
+        Shorter and longer fixations are left out. They are measured before any time window cuts them.
+    drop_first
+        Whether to leave out the fixation that was under way when the picture appeared.
+    most_lost_in_trial, most_lost_in_participant
+        Trials and participants that lost more than this percentage of their data are left out.
+
+    Examples
+    --------
+    >>> rules = Cleaning(shortest_ms=120, longest_ms=600)
+    >>> len(cleaning_counts(study, rules))
+    2
     """
 
     merge_deg: Annotated[

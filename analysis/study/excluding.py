@@ -23,7 +23,26 @@ class _Numbered:
 
 
 def exclude(study: Study, exclusion: Exclusion) -> Study:
-    """Save the exclusion with the study, and return the study under it."""
+    """Set data aside, and save that with the study. The data themselves are kept.
+
+    Parameters
+    ----------
+    study
+        The study.
+    exclusion
+        Which data, and why.
+
+    Returns
+    -------
+    Study
+        The study under that exclusion.
+
+    Examples
+    --------
+    >>> asleep = Exclusion("fell asleep", where={"participant": "S3"})
+    >>> len(exclude(save_study(study, "copy"), asleep).exclusions)
+    1
+    """
 
     def with_it(saved: Exclusions) -> Exclusions:
         # A study does not open with an exclusion that its folder's data lack, whatever those in memory have.
@@ -42,7 +61,26 @@ def exclude(study: Study, exclusion: Exclusion) -> Study:
 
 
 def include_again(study: Study, exclusion: Exclusion) -> Study:
-    """Take the exclusion back, and return the study without it."""
+    """Take an exclusion back.
+
+    Parameters
+    ----------
+    study
+        The study.
+    exclusion
+        One of its `exclusions`.
+
+    Returns
+    -------
+    Study
+        The study without that exclusion.
+
+    Examples
+    --------
+    >>> asleep = Exclusion("fell asleep", where={"participant": "S3"})
+    >>> include_again(exclude(save_study(study, "copy"), asleep), asleep).exclusions
+    ()
+    """
 
     def without_it(saved: Exclusions) -> Exclusions:
         if study.folder and exclusion in saved:
@@ -65,7 +103,25 @@ def _ever_made(study: Study, present: Exclusions) -> tuple[str, ...]:
 
 
 def clean(study: Study, cleaning: Cleaning) -> Study:
-    """Save these rules in place of the study's, and return the study under them. `cleaning_counts` previews them."""
+    """Save cleaning rules in place of the study's own. `cleaning_counts` shows beforehand what they would take.
+
+    Parameters
+    ----------
+    study
+        The study.
+    cleaning
+        The rules.
+
+    Returns
+    -------
+    Study
+        The study under those rules.
+
+    Examples
+    --------
+    >>> clean(save_study(study, "copy"), Cleaning(shortest_ms=120)).cleaning.shortest_ms
+    120.0
+    """
     if (
         cleaned(study, checked("cleaning", cleaning, Cleaning)).is_removed | study.excluded | study.blank
     ).all():
@@ -77,7 +133,24 @@ def clean(study: Study, cleaning: Cleaning) -> Study:
 
 
 def undo_cleaning(study: Study) -> Study:
-    """Go back to the rules that held before the last change. To go further back, undo on the study returned."""
+    """Go back to the cleaning rules that held before the last change.
+
+    Parameters
+    ----------
+    study
+        The study.
+
+    Returns
+    -------
+    Study
+        The study under the earlier rules. To go further back, undo on this one.
+
+    Examples
+    --------
+    >>> cleaned = clean(save_study(study, "copy"), Cleaning(shortest_ms=120))
+    >>> print(undo_cleaning(cleaned).cleaning.shortest_ms)
+    None
+    """
     if study.folder is None:
         return replace(study, cleaning=NO_CLEANING)
 

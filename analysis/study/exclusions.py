@@ -12,13 +12,24 @@ from analysis._base.errors import GazediffError, require_range
 
 @dataclass(frozen=True)
 class Exclusion:
-    """Fixations that meet all of the conditions given.
+    """Data to set aside: the fixations that meet all of the conditions that are given.
 
-    reason: why, for every result to report.
-    where: (column, value) pairs, or a dictionary, that name a participant, a trial or any labels. Of several
+    Parameters
+    ----------
+    reason
+        Why they are set aside. Every result reports it.
+    where
+        The values that name a participant, a trial or any other labels, as in {"participant": "S3"}. Of several
         values for one column, any will do.
-    shorter_than_ms: only fixations that are shorter than this, with any part outside the picture's time.
-    before_picture: only fixations that began before the picture.
+    shorter_than_ms
+        Only fixations that are shorter than this, counting any part outside the picture's time.
+    before_picture
+        Only fixations that began before the picture appeared.
+
+    Examples
+    --------
+    >>> Exclusion("fell asleep", where={"participant": "S3"}).takes_whole_trials
+    True
     """
 
     reason: str

@@ -52,9 +52,30 @@ def save_study(
     *,
     report: Reporter = silent,
 ) -> Study:
-    """Write a new study folder, whole or not at all, and return the study as saved.
+    """Write a study to a new folder, either whole or not at all.
 
-    Without `rois`, it gets those that the study has saved already. `files` are written beside its own.
+    Parameters
+    ----------
+    study
+        The study.
+    folder
+        A folder that is new or empty.
+    rois
+        The ROIs to save with it. By default they are those that it has saved already.
+    files
+        Further files to write beside its own, as their contents by name.
+    report
+        A function that is called with the progress.
+
+    Returns
+    -------
+    Study
+        The study as it is saved, which keeps its results from now on.
+
+    Examples
+    --------
+    >>> save_study(study, "copy").folder.name
+    'copy'
     """
     rois = standing_rois(study) if rois is None else rois
     check_rois(study, rois)
@@ -118,7 +139,23 @@ def save_stimulus(stimulus: Stimulus, number: int, folder: Path) -> StimulusEntr
 
 
 def open_study(folder: str | PathLike[str]) -> Study:
-    """The study in this folder. Opening changes no file."""
+    """Read a saved study. Opening it changes no file.
+
+    Parameters
+    ----------
+    folder
+        The study's folder.
+
+    Returns
+    -------
+    Study
+        The study, with its exclusions and cleaning rules.
+
+    Examples
+    --------
+    >>> list(open_study(study.folder).stimuli)
+    ['street', 'park', 'beach', 'field']
+    """
     folder = Path(folder).resolve()
     # Opening takes no lock, since a study may be read-only. So it reads again if a change came in between.
     for _ in range(_MOST_READINGS):

@@ -28,9 +28,25 @@ class Fact:
 
 
 def at_a_glance(study: Study) -> list[Fact]:
-    """People, trials, fixations, durations, viewing time, time 0 and place. A fact's `doubt` marks it as implausible.
+    """Give the numbers to check after an import: people, trials, fixations, durations, viewing time, time 0 and place.
 
-    Each number is a median, with its range. Exclusions and cleaning rules are not applied.
+    Each is a median with its range. Exclusions and cleaning rules are not applied.
+
+    Parameters
+    ----------
+    study
+        The study.
+
+    Returns
+    -------
+    list of Fact
+        Each has a `name` and a `value`, and a `doubt` that says why the value is implausible, if it is.
+
+    Examples
+    --------
+    >>> people = at_a_glance(study)[0]
+    >>> people.name, people.value, people.doubt
+    ('People', '10', '')
     """
     fixations = study.fixations.reindex(columns=["onset", "duration"]).assign(trial=study.trial_id)
     return [

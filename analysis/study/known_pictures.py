@@ -69,9 +69,24 @@ def take_present_format(folder: Path) -> None:
 
 
 def accept_pictures(folder: str | PathLike[str]) -> list[str]:
-    """Take the pictures that are in the study's folder now for its own, and return the images that this changes.
+    """Accept pictures that you replaced in a study's folder, which would otherwise stop it from opening.
 
-    Gaze and ROIs stay where they are, in the image's pixels, so each must show the same view in the same proportions.
+    Gaze and ROIs stay where they are, so each new picture must show the same view in the same proportions.
+
+    Parameters
+    ----------
+    folder
+        The study's folder.
+
+    Returns
+    -------
+    list of str
+        The names of the images whose pictures had changed.
+
+    Examples
+    --------
+    >>> accept_pictures(study.folder)
+    []
     """
     folder = Path(folder).resolve()
     read_settings(folder)  # The lock would make a folder where there is no study.

@@ -35,6 +35,25 @@ MapSource = Path | np.ndarray
 
 @dataclass(frozen=True)
 class Stimulus:
+    """One image. Gaze and ROIs are given in its pixels, from its top left corner.
+
+    Parameters
+    ----------
+    name
+        The image's name, as the table of fixations has it.
+    width_px, height_px
+        Its size.
+    picture
+        Its file, if there is one.
+    on_screen_px
+        Its left, top, width and height on the screen, if the import knew them.
+
+    Examples
+    --------
+    >>> Stimulus("street", 1024, 768).longer_side_px
+    1024
+    """
+
     name: str
     width_px: int
     height_px: int
@@ -61,10 +80,42 @@ class Stimulus:
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """Fixations on still images.
+    """The fixations of one experiment on still images, with all that is known about them.
 
-    `fixations` is the plain table, blank and off-image rows included. Its number columns are floats and
-    all others are categoricals of text, as `typed_table` makes them.
+    Make one with `import_study`, `study_from_table`, `open_study` or `simulate_study`. A study never changes, so
+    adding, excluding and cleaning each return a new one.
+
+    Attributes
+    ----------
+    name
+        The study's name.
+    fixations
+        A table with a row for each fixation, including those that are blank, off the image or excluded.
+    trials
+        A table with a row for each trial.
+    factors
+        The columns that can be compared. `levels(factor)` gives the values of one.
+    columns
+        For each column, whether it is a number, and whether it belongs to people, pictures or trials.
+    stimuli
+        Each image's `Stimulus`, by name.
+    px_per_degree
+        The images' pixels in one degree of visual angle, or None if that is unknown.
+    exclusions, cleaning
+        The `Exclusion` records and the `Cleaning` rules that hold.
+    accounts, setups
+        A `FileAccount` for each imported file, and each recording's `Setup`.
+    notes
+        What the import put right or left out.
+    folder
+        Where the study is saved, or None.
+    simulated
+        Whether the data are simulated, which every result then says.
+
+    Examples
+    --------
+    >>> len(study.trials), study.levels("condition")
+    (80, ['sound', 'without_sound'])
     """
 
     name: str

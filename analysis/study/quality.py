@@ -64,7 +64,23 @@ class Quality:
 
 @lru_cache(maxsize=2)
 def quality_of(study: Study) -> Quality:
-    """The quality of each trial, also of those without a fixation, and of each participant."""
+    """Measure the quality of each trial and each participant, such as how much data was lost.
+
+    Parameters
+    ----------
+    study
+        The study.
+
+    Returns
+    -------
+    Quality
+        Its tables `trials` and `participants`. Their column `outlier` says what stands out.
+
+    Examples
+    --------
+    >>> len(quality_of(study).participants)
+    10
+    """
     measures, recorded = trial_losses(study), study.recorded_trials
     set_aside = set_aside_in(study)
     trials = recorded.select_dtypes("category").assign(

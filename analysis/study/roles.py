@@ -20,7 +20,25 @@ class ColumnRole:
 
 @lru_cache(maxsize=4)
 def roles_of(study: Study) -> dict[str, ColumnRole]:
-    """For each column of people, pictures or trials: `design` if fixed before the trial, or else `outcome`."""
+    """Say of each column whether it was fixed before the trial, or records how the trial went.
+
+    Only the first kind is tried as a confound, since the effect itself may cause the second.
+
+    Parameters
+    ----------
+    study
+        The study.
+
+    Returns
+    -------
+    dict
+        For each column, its `role`, which is "design" or "outcome", and the `reason` for that.
+
+    Examples
+    --------
+    >>> roles_of(study)["condition"].role
+    'design'
+    """
     return {
         name: ColumnRole(study.roles[name], "set by you") if name in study.roles else _guessed(study, name)
         for name in _names(study)
@@ -28,7 +46,27 @@ def roles_of(study: Study) -> dict[str, ColumnRole]:
 
 
 def set_role(study: Study, column: str, role: Role | None) -> Study:
-    """Save the column's role with the study, and return the study under it. None goes back to the guess."""
+    """Correct the role that was guessed for a column, and save that with the study.
+
+    Parameters
+    ----------
+    study
+        The study.
+    column
+        The column's name.
+    role
+        "design" if it was fixed before the trial, or "outcome" if it was not. None goes back to the guess.
+
+    Returns
+    -------
+    Study
+        The study with that role.
+
+    Examples
+    --------
+    >>> roles_of(set_role(save_study(study, "copy"), "condition", "design"))["condition"].reason
+    'set by you'
+    """
     column, role = checked("column", column, str).lower(), checked("role", role, Role | None)
     if column not in _names(study):
         known = f"Use {listed(_names(study))}." if _names(study) else "It has none."

@@ -38,13 +38,35 @@ def add_maps(
     stretch: bool = False,
     report: Reporter = silent,
 ) -> Study:
-    """Save one model's maps with the study, in place of any of that name, and return the study with them.
+    """Save one model's salience maps with the study, in place of any of that name.
 
-    name: of the model, as in `nss:NAME`. Like a column's, it is kept in lower case.
-    maps: a folder with a grey picture or an array for each image, named as the image is. Or arrays by image.
-        A map may have any size, and covers its whole picture.
-    stretch: also takes maps of other proportions than their pictures, such as a network's square output.
     If any map is refused, nothing is saved.
+
+    Parameters
+    ----------
+    study
+        The study.
+    name
+        The model's name, as in `nss:NAME`. It is kept in lower case.
+    maps
+        A folder with a grey picture or an array for each image, named as the image is, or a dictionary of arrays by
+        image. A map may have any size, and covers its whole picture.
+    stretch
+        Whether to take maps of other proportions than their pictures, such as a network's square output.
+    report
+        A function that is called with the progress.
+
+    Returns
+    -------
+    Study
+        The study with the maps.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> upper_left = np.outer(np.linspace(1, 0, 30), np.linspace(1, 0, 40))
+    >>> list(add_maps(save_study(study, "copy"), "corner", dict.fromkeys(study.stimuli, upper_left)).maps)
+    ['corner']
     """
     return add_models(study, [(name, maps)], stretch, report)
 
@@ -69,7 +91,28 @@ def add_models(study: Study, models: Sequence[tuple[str, Any]], stretch: bool, r
 
 
 def remove_maps(study: Study, *names: str) -> Study:
-    """Delete the study's copies of these models' maps, and return the study without them."""
+    """Delete the study's copies of some models' salience maps.
+
+    Parameters
+    ----------
+    study
+        The study.
+    *names
+        The models' names.
+
+    Returns
+    -------
+    Study
+        The study without those maps.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> upper_left = np.outer(np.linspace(1, 0, 30), np.linspace(1, 0, 40))
+    >>> with_map = add_maps(save_study(study, "copy"), "corner", dict.fromkeys(study.stimuli, upper_left))
+    >>> list(remove_maps(with_map, "corner").maps)
+    []
+    """
     gone = [checked("name", name, str).strip().lower() for name in names]
     if unknown := [name for name in gone if name not in study.maps]:
         own = listed(study.maps) or "none"

@@ -36,20 +36,45 @@ def read_rois(
     ignore_times: bool = False,
     report: Reporter | None = None,
 ) -> RoiFile:
-    """Read and check the ROIs of a file or a folder. A shape that is left out is named in `notes`.
+    r"""Read and check the ROIs of a file or a folder. Nothing is saved.
 
-    path: a table, gazediff's JSON, LabelMe, VIA, COCO, a mask, or the AOIs of Data Viewer, Pro Lab, Tobii Studio
-        or BeGaze; any gzipped. Or a folder of masks, or of such files.
-    study: gives the images' names, their sizes, and their places on the screen. A table's row that has columns of
-        its trials, beside or in place of the image, holds on the trials that match.
-    stimulus: the image of a file that names none, or that names just one, which the study lacks. '*', here or
-        as an image's name in the file, copies the shapes to every image.
-    fallback: the image of a file that names none and is not named after one.
-    columns: for a table, each role's column by its name or number, as in {"left": "x_min"}.
-    file_names: how masks are named, as in "{roi}/{stimulus}".
-    coordinates: whose pixels the file counts, the "image"'s or the "screen"'s.
-    background: the colour outside a mask's ROIs, "black" or "white".
-    ignore_times: count an AOI that is shown for part of a trial for all of it.
+    Parameters
+    ----------
+    path
+        A table, gazediff's JSON, LabelMe, VIA, COCO, a mask, or the AOIs of Data Viewer, Pro Lab, Tobii Studio or
+        BeGaze. Any of them may be gzipped. It can also be a folder of masks, or of such files.
+    study
+        Gives the images' names, sizes and places on the screen. A table's row that has columns of the study's trials
+        holds on the trials that match.
+    stimulus
+        The image for a file that names none, or names just one that the study lacks. '*', here or in the file, copies
+        the shapes to every image.
+    fallback
+        The image for a file that names none and is not named after one.
+    columns
+        For a table, each role's column by its name or number, as in {"left": "x_min"}.
+    file_names
+        How masks are named, as in "{roi}/{stimulus}".
+    coordinates
+        Whether the file counts the pixels of the "image" or of the "screen".
+    background
+        The colour outside a mask's ROIs, "black" or "white".
+    ignore_times
+        Whether an AOI that is shown for part of a trial counts for all of it.
+    report
+        A function that is called with the progress.
+
+    Returns
+    -------
+    sequence of Roi
+        The ROIs. Its `notes` name any shape that was left out.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("rois.csv").write_text("stimulus,name,shape,cx,cy,rx,ry\nstreet,sign,ellipse,60,50,30,20")
+    >>> [roi.name for roi in read_rois("rois.csv", study)]
+    ['sign']
     """
     choices = RoiFileChoices(dict(columns or {}), file_names, coordinates, background, ignore_times, study)
     path, images = Path(path).absolute(), Images(study.stimuli)

@@ -14,6 +14,22 @@ from analysis.methods.compare.holdout import Split
 
 @dataclass(frozen=True)
 class BootstrapSettings:
+    """The settings of Prosser et al.'s bootstrap, which is shown as published and never gives the verdict.
+
+    Parameters
+    ----------
+    resamples
+        How many times the held-out pictures are resampled.
+    pictures
+        The number of pictures in each resample.
+
+    Examples
+    --------
+    >>> from dataclasses import replace
+    >>> replace(PRESETS["paper"], bootstrap=BootstrapSettings(resamples=1000)).bootstrap.pictures
+    1000
+    """
+
     resamples: int = 100
     pictures: int = 1_000
 

@@ -35,19 +35,46 @@ def compare(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> DecodingResult:
-    """Whether gaze differs, in what way, and on which images.
+    """Test whether gaze differs between the levels, in what way, and on which images.
 
-    shuffles: how many. A verdict that is too close to call gets up to ten times as many.
-    seed: of every random draw.
-    report: is called with the progress. By default, long runs show a bar.
+    This is the main test. It covers place, spread, typicality, timing and order in one p-value. A verdict that is too
+    close to call gets up to ten times as many shuffles. A saved study keeps the result, and gives it back for as long
+    as the data and the settings stay the same.
 
-    The result is stored in the study's folder, and reused while data and settings stay the same.
+    Parameters
+    ----------
+    {CompareRequest}
+
+    Returns
+    -------
+    DecodingResult
+        The overall answer, its five parts, and the test of place on each image.
+
+    Examples
+    --------
+    >>> result = compare(study, comparison)
+    >>> print(result.headline.verdict)
+    Differs
+    >>> [part.name for part in result.parts]
+    ['place', 'spread', 'typicality', 'timing', 'order']
     """
     return CompareRequest(comparison=comparison, shuffles=shuffles, seed=seed).run(study, report)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class CompareRequest(TestRequest[DecodingResult]):
+    """The settings of one run of `compare`.
+
+    Parameters
+    ----------
+    {CompareRequest}
+
+    Examples
+    --------
+    >>> print(CompareRequest(comparison=comparison).run(study).headline.verdict)
+    Differs
+    """
+
     name = "decoding"
     title = "Overall answer"
     result_type = DecodingResult

@@ -29,7 +29,28 @@ from analysis.question.images import image_named
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ImageResult(Test):
-    """The test of place on one image. A slope, an interaction and a factor of the pictures have no accuracy."""
+    """The test of place on one image, and how well a decoder names the level there.
+
+    Attributes
+    ----------
+    stimulus
+        The image's name.
+    verdict
+        The answer in words.
+    p, p_adjusted
+        The p-value for these participants, before and after the correction over images.
+    p_population
+        The corrected p-value for people in general.
+    accuracy, ci
+        The decoder's balanced accuracy, with its 95% interval. A slope, an interaction and a factor of the pictures
+        have none.
+
+    Examples
+    --------
+    >>> street = compare(study, comparison)["street"]
+    >>> street.stimulus, street.accuracy > 0.5
+    ('street', True)
+    """
 
     stimulus: str
     design: ImageDesign
@@ -70,7 +91,33 @@ class PartTest(Test):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class DecodingResult(Tested[Any], ByImage[ImageResult]):
-    """`headline` is the overall test. `pooled` is that of place, summed over the images."""
+    """What `compare` and `alexnet` return. It has all that a `Result` has, and `result["name"]` gives one image.
+
+    Attributes
+    ----------
+    headline
+        The overall test, with its `verdict`, `p` and `p_population`.
+    parts
+        The tests of place, spread, typicality, timing and order. A network has none.
+    pooled
+        The test of place, summed over the images.
+    stimuli
+        An `ImageResult` for each image that was tested.
+    sizes
+        Sentences on which way gaze differs, by how much and where.
+    confusion
+        A table of the true levels by the decoded ones.
+    network
+        The network's settings, or None for `compare`.
+
+    Examples
+    --------
+    >>> result = compare(study, comparison)
+    >>> list(result)
+    ['beach', 'field', 'park', 'street']
+    >>> result.pooled.p_population < 0.05
+    True
+    """
 
     stimuli: tuple[ImageResult, ...]
     pooled: Test

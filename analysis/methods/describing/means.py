@@ -49,11 +49,26 @@ def means(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> Means:
-    """Each measure's mean and interval, and each ROI against chance and against the others.
+    """Describe a study without comparing levels: each measure's mean, and each ROI against chance and the others.
 
-    comparison: only its filters count, so `Comparison()` takes all the gaze.
-    versus: ROIs whose mean each of the others is compared with, in place of all pairs.
-    seed: of the scanpaths that chance is taken from. The other parameters are those of `measures`.
+    Parameters
+    ----------
+    {MeansRequest}
+    comparison
+        Only its filters count, so `Comparison()` takes all the gaze.
+    versus
+        The ROIs whose mean each of the others is compared with. By default all pairs are compared.
+
+    Returns
+    -------
+    Means
+        The means with their intervals, and the tests of the ROIs.
+
+    Examples
+    --------
+    >>> result = means(study, Comparison(), only=["fixation_share"])
+    >>> result.table["roi"].tolist()
+    ['target', 'other', 'elsewhere']
     """
     settings: dict[str, Any] = {"rois": rois, "names": names, "only": only, "versus": versus, "union": union}
     settings["margin_px"] = margin_px
@@ -62,6 +77,18 @@ def means(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class MeansRequest(OnMeasures[Means]):
+    """The settings of one run of `means`.
+
+    Parameters
+    ----------
+    {MeansRequest}
+
+    Examples
+    --------
+    >>> len(MeansRequest(comparison=Comparison(), only=["fixation_share"]).run(study).pairs)
+    1
+    """
+
     shuffles: NoShuffles = DEFAULT_SHUFFLES
 
     name = "means"

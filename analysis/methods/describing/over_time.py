@@ -32,7 +32,23 @@ _MOST_CURVES = 12
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class RoiShares(Result["RoiSharesRequest"]):
-    """Arrays are (ROIs, bins), and NaN where a bin has too little data. Intervals are 95%, over participants."""
+    """What `roi_shares` returns. It has all that a `Result` has.
+
+    Attributes
+    ----------
+    rois
+        The ROIs' names.
+    edges_ms
+        The edges of the bins of time.
+    shares, half_widths
+        Arrays of ROIs by bins: the mean shares, and the half-widths of their 95% intervals over participants. A bin
+        with too little data has NaN.
+
+    Examples
+    --------
+    >>> roi_shares(study, Comparison(), bin_ms=500).shares.shape
+    (2, 4)
+    """
 
     rois: tuple[str, ...]
     edges_ms: tuple[float, ...]
@@ -94,9 +110,23 @@ def roi_shares(
     margin_px: float = 0,
     bin_ms: float | None = None,
 ) -> RoiShares:
-    """Every ROI's share of gaze, bin by bin, without a test.
+    """Describe every ROI's share of gaze over time. Nothing is tested.
 
-    bin_ms: by default about a twentieth of the trial. The other parameters are those of `means`.
+    Parameters
+    ----------
+    {RoiSharesRequest}
+    comparison
+        Only its filters count, so `Comparison()` takes all the gaze.
+
+    Returns
+    -------
+    RoiShares
+        A curve for each ROI.
+
+    Examples
+    --------
+    >>> roi_shares(study, Comparison(), bin_ms=500).edges_ms
+    (0.0, 500.0, 1000.0, 1500.0, 2000.0)
     """
     settings: dict[str, Any] = {"rois": rois, "names": names, "union": union, "margin_px": margin_px}
     return RoiSharesRequest(comparison=comparison, bin_ms=bin_ms, **settings).run(study)
@@ -104,7 +134,17 @@ def roi_shares(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class RoiSharesRequest(OnRois[RoiShares]):
-    """The time course of all ROIs in a study without a comparison."""
+    """The settings of one run of `roi_shares`.
+
+    Parameters
+    ----------
+    {RoiSharesRequest}
+
+    Examples
+    --------
+    >>> RoiSharesRequest(comparison=Comparison(), bin_ms=500).run(study).rois
+    ('target', 'other')
+    """
 
     bin_ms: BinMs = None
     shuffles: NoShuffles = DEFAULT_SHUFFLES

@@ -29,6 +29,21 @@ from analysis.study.rois.shapes import Roi
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Paths(Result["PathsRequest"]):
+    """What `paths` returns. It has all that a `Result` has.
+
+    Attributes
+    ----------
+    states
+        The names of the ROIs, or of the picture's ninths.
+    shares
+        The share of a trial's steps that go from each state (row) to each state (column), averaged over participants.
+
+    Examples
+    --------
+    >>> paths(study, Comparison()).shares.shape
+    (3, 3)
+    """
+
     states: tuple[str, ...]
     has_rois: bool  # else the states are the picture's ninths
     shares: StoredArray  # (from, to) of a trial's steps, averaged over participants; NaN if there is no step
@@ -85,14 +100,41 @@ def paths(
     union: bool = False,
     margin_px: float = 0,
 ) -> Paths:
-    """The share of steps between each pair of ROIs or, without any, of ninths. Parameters are those of `means`."""
+    """Describe how often gaze steps from each ROI to each other. Without ROIs, the picture's ninths stand in.
+
+    Parameters
+    ----------
+    {PathsRequest}
+    comparison
+        Only its filters count, so `Comparison()` takes all the gaze.
+
+    Returns
+    -------
+    Paths
+        The shares of the steps.
+
+    Examples
+    --------
+    >>> paths(study, Comparison()).states
+    ('target', 'other', 'elsewhere')
+    """
     settings: dict[str, Any] = {"rois": rois, "names": names, "union": union, "margin_px": margin_px}
     return PathsRequest(comparison=comparison, **settings).run(study)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class PathsRequest(OnRois[Paths]):
-    """The scanpaths of a study without a comparison."""
+    """The settings of one run of `paths`.
+
+    Parameters
+    ----------
+    {PathsRequest}
+
+    Examples
+    --------
+    >>> PathsRequest(comparison=Comparison(), names=["target"]).run(study).states
+    ('target', 'elsewhere')
+    """
 
     shuffles: NoShuffles = DEFAULT_SHUFFLES
     seed: NoSeed = 0

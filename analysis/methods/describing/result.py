@@ -100,7 +100,22 @@ class Mean:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Means(Result[Any]):
-    """`means` are of whole trials and of each ROI, and `pairs` of the differences between ROIs."""
+    """What `means` returns. It has all that a `Result` has, and its `table` has a row for each measure.
+
+    Attributes
+    ----------
+    means
+        One for each measure, of whole trials or of an ROI. Its `estimate` has a `value` and a `ci`, and its
+        `p_chance` tests the ROI against chance.
+    pairs
+        The same for the differences between ROIs.
+
+    Examples
+    --------
+    >>> first = means(study, Comparison(), only=["fixation_share"]).means[0]
+    >>> first.key.title, round(first.estimate.value, 2)
+    ('fixation_share in target', 0.48)
+    """
 
     means: tuple[Mean, ...]
     pairs: tuple[Mean, ...]

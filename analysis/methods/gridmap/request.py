@@ -44,7 +44,22 @@ def grid_maps(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> GridResult:
-    """Decode the levels on each image from a `side_cells` by `side_cells` grid. The result is stored."""
+    """Test whether dwell times on a grid differ between the levels, and decode the levels from them.
+
+    Parameters
+    ----------
+    {GridRequest}
+
+    Returns
+    -------
+    GridResult
+        The test, the accuracy and the grids of each image.
+
+    Examples
+    --------
+    >>> print(grid_maps(study, comparison, side_cells=5).headline.verdict)
+    Differs
+    """
     return GridRequest(comparison=comparison, side_cells=side_cells, shuffles=shuffles, seed=seed).run(
         study, report
     )
@@ -52,8 +67,22 @@ def grid_maps(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class GridRequest(TestRequest[GridResult]):
+    """The settings of one run of `grid_maps`.
+
+    Parameters
+    ----------
+    {GridRequest}
+
+    Examples
+    --------
+    >>> GridRequest(comparison=comparison, side_cells=5).run(study).unit
+    'ms'
+    """
+
     side_cells: Annotated[
-        int, Interval(ge=2, le=100), Setting("cells a side", flag="--grid", key="grid", label="Grid")
+        int,
+        Interval(ge=2, le=100),
+        Setting("the number of cells along each side of the grid", flag="--grid", key="grid", label="Grid"),
     ] = PAPER_SIDE_CELLS
 
     name = "grid"

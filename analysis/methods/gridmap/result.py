@@ -26,6 +26,24 @@ class ImageGrid(Test):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class GridResult(Tested[Any], ByImage[ImageGrid]):
+    """What `grid_maps` returns. It has all that a `Result` has, and `result["name"]` gives one image.
+
+    Attributes
+    ----------
+    headline
+        The test over all images.
+    stimuli
+        For each image, its test, its `accuracy`, the levels' `means`, their `difference`, and the cells that are
+        `marked` as differing.
+    unit
+        "ms", or "fixations" in a study without durations.
+
+    Examples
+    --------
+    >>> grid_maps(study, comparison, side_cells=5)["street"].difference.shape
+    (5, 5)
+    """
+
     side_cells: int
     unit: str  # "ms" or, in a study without durations, "fixations"
     stimuli: tuple[ImageGrid, ...]

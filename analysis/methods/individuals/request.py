@@ -50,14 +50,28 @@ def individuals(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> Individuals:
-    """Score each person on each measure, and give the scores' reliabilities and their correlations with traits.
+    """Give each person a score on each measure, with the scores' reliabilities and their correlations with traits.
 
-    comparison: optional. Two levels that vary within people add the scores of the first less the second. Groups of
-        people, and columns of people under `adjust`, are held equal.
-    only: these measures, or columns of the trials. By default the standard measures.
-    traits: these columns of numbers that are constant within a person. By default all.
-    versus: ROIs whose mean is also taken from each of the others, as for a bias.
-    The other parameters are those of `measures`.
+    Parameters
+    ----------
+    {IndividualsRequest}
+    comparison
+        Two levels that vary within people add scores of the first less the second. Groups of people are held equal,
+        and so are columns of people under `adjust`.
+
+    Attributes
+    ----------
+    trait is a column of numbers that is constant within each person, such as age.
+
+    Returns
+    -------
+    Individuals
+        The scores, their reliabilities and their correlations.
+
+    Examples
+    --------
+    >>> len(individuals(study, only=["fixations"]).table)
+    3
     """
     settings: dict[str, Any] = {
         "rois": rois,
@@ -74,10 +88,22 @@ def individuals(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class IndividualsRequest(OnMeasures[Individuals]):
+    """The settings of one run of `individuals`.
+
+    Parameters
+    ----------
+    {IndividualsRequest}
+
+    Examples
+    --------
+    >>> IndividualsRequest(comparison=Comparison(), only=["fixations"]).run(study).values.shape
+    (10, 3)
+    """
+
     only: Annotated[
         tuple[str, ...],
         Setting(
-            "only this measure, or column of the trials",
+            "score only the measures, or columns of the trials, that are named",
             flag="--measure",
             key="scored",
             value_name="NAME",
@@ -88,7 +114,7 @@ class IndividualsRequest(OnMeasures[Individuals]):
     traits: Annotated[
         tuple[str, ...],
         Setting(
-            "correlate only with this column of people",
+            "correlate only with the columns of people that are named",
             flag="--trait",
             value_name="COLUMN",
             label="Only these traits",

@@ -18,7 +18,24 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Individuals(Result["IndividualsRequest"]):
-    """`table` has each score's reliability. `more_tables` has the "correlations", and the "people" themselves."""
+    """What `individuals` returns. It has all that a `Result` has.
+
+    Attributes
+    ----------
+    table
+        Each score's split-half reliability.
+    people
+        A table of each person's scores.
+    correlations
+        Each score's correlation with each trait. `more_tables` has them as a table.
+    participants, values
+        The participants' names, and their scores as an array of participants by scores.
+
+    Examples
+    --------
+    >>> len(individuals(study, only=["fixations"]).people)
+    10
+    """
 
     scores: tuple[Score, ...]
     correlations: tuple[Correlation, ...]

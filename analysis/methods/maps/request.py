@@ -41,10 +41,21 @@ def difference_maps(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> MapsResult:
-    """Test each image's map of the effect.
+    """Test where on each image the levels' maps differ, both pixel by pixel and by clusters.
 
-    measure: 'count' of fixations, or 'dwell' time. sigma_deg: the smoothing.
-    The other parameters are those of `compare`.
+    Parameters
+    ----------
+    {MapsRequest}
+
+    Returns
+    -------
+    MapsResult
+        The tests of each image, and the places that pass.
+
+    Examples
+    --------
+    >>> print(difference_maps(study, comparison).headline.verdict)
+    Differs
     """
     request = MapsRequest(
         comparison=comparison, weighting=measure, sigma_deg=sigma_deg, shuffles=shuffles, seed=seed
@@ -54,6 +65,18 @@ def difference_maps(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class MapsRequest(TestRequest[MapsResult]):
+    """The settings of one run of `difference_maps`.
+
+    Parameters
+    ----------
+    {MapsRequest}
+
+    Examples
+    --------
+    >>> print(MapsRequest(comparison=comparison, sigma_deg=2).run(study).headline.verdict)
+    Differs
+    """
+
     weighting: Weighting = "count"
     sigma_deg: SigmaDeg = 1.0
 

@@ -56,7 +56,22 @@ class ImageMaps:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class MapsResult(Tested["MapsRequest"], ByImage[ImageMaps]):
-    """`headline` covers both tests on all images."""
+    """What `difference_maps` returns. It has all that a `Result` has, and `result["name"]` gives one image.
+
+    Attributes
+    ----------
+    headline
+        One test that covers both pixels and clusters, on all images.
+    stimuli
+        For each image, its tests `pixels` and `clusters`. Each has an array `marked`, which holds the effect's sign
+        where it passes and 0 elsewhere.
+
+    Examples
+    --------
+    >>> street = difference_maps(study, comparison)["street"]
+    >>> bool((street.clusters.marked > 0).any())
+    True
+    """
 
     stimuli: tuple[ImageMaps, ...]
 

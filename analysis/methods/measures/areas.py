@@ -40,11 +40,13 @@ NO_MARGIN = Setting("not used", flag=None, argument=None)
 class OnRois(Request[Answer]):
     """A request about the given ROIs or else the study's own, and only those with one of `names` if any are given."""
 
-    rois: Annotated[tuple[Roi, ...] | None, Setting("these ROIs in place of the study's")] = None
+    rois: Annotated[tuple[Roi, ...] | None, Setting("the ROIs to use in place of the study's saved ones")] = (
+        None
+    )
     names: Annotated[
         tuple[str, ...],
         Setting(
-            "only ROIs of this name",
+            "use only the ROIs that are named",
             flag="--roi",
             key="roi",
             value_name="NAME",

@@ -29,7 +29,7 @@ class OnMeasures(OnRois[Answer]):
     only: Annotated[
         tuple[str, ...],
         Setting(
-            "only this measure",
+            "use only the measures that are named, in place of the standard ones",
             flag="--measure",
             value_name="NAME",
             label="Test only",

@@ -42,13 +42,24 @@ def measures(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> Measures:
-    """Test the standard measures of whole trials and of each ROI.
+    """Test whether the standard measures differ between the levels, in whole trials and in each ROI.
 
-    rois: by default the study's own, if it has any. names: only ROIs of these names.
-    only: these measures, by their columns' names in `table`. Fewer measures need less correction.
-    versus: ROIs whose mean each of the others is also compared with.
-    union: takes an image's ROIs together. margin_px: grows each ROI by this much, or shrinks it if negative.
-    The other parameters are those of `compare`.
+    All the measures are corrected together, so naming fewer of them gives each more power.
+
+    Parameters
+    ----------
+    {MeasuresRequest}
+
+    Returns
+    -------
+    Measures
+        The means, the difference and the test of each measure.
+
+    Examples
+    --------
+    >>> result = measures(study, comparison, names=["target"], only=["fixation_share"])
+    >>> print(result.headline.verdict)
+    Differs
     """
     settings: dict[str, Any] = {"rois": rois, "names": names, "only": only, "versus": versus, "union": union}
     settings["margin_px"] = margin_px
@@ -57,6 +68,19 @@ def measures(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class MeasuresRequest(OnMeasures[Measures], TestRequest[Measures]):
+    """The settings of one run of `measures`.
+
+    Parameters
+    ----------
+    {MeasuresRequest}
+
+    Examples
+    --------
+    >>> request = MeasuresRequest(comparison=comparison, names=["target"], only=["fixation_share"])
+    >>> print(request.run(study).headline.verdict)
+    Differs
+    """
+
     name = "measures"
     title = "Measures"
     result_type = Measures

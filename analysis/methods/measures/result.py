@@ -70,6 +70,25 @@ class Wait:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Measures(Tested[Any]):
+    """What `measures` returns. It has all that a `Result` has, and its `table` has a row for each measure.
+
+    Attributes
+    ----------
+    headline
+        The test of whether any measure differs.
+    findings
+        One for each measure, with its `key`, `means`, `difference`, `ci`, `cohens_d`, `p_population` and
+        `p_pictures`.
+    participants, values
+        The participants' names, and their own means as an array of participants by levels by findings.
+
+    Examples
+    --------
+    >>> finding = measures(study, comparison, names=["target"], only=["fixation_share"]).findings[0]
+    >>> finding.key.title, round(finding.difference, 2)
+    ('fixation_share in target', 0.45)
+    """
+
     findings: tuple[MeasureFinding, ...]
     follow_up_findings: tuple[MeasureFinding, ...]  # pairs are corrected together, and so are simple effects
     preferences: tuple[Preference, ...]

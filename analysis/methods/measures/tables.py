@@ -98,14 +98,30 @@ def table(
     fixation_numbers: FixationNumbers | None = None,
     time_from: str = "",
 ) -> pd.DataFrame:
-    """A row for each trial, for each trial and ROI, for each fixation or saccade, or for each trial and pair of ROIs.
+    """Measure the gaze, and return the measures as a table for your own statistics.
 
-    With "participant", a row has that person's columns and their mean of each measure, as in `dwell_ms.face`.
-    rois: by default the study's own. names: only ROIs of these names. union: take each image's ROIs together.
-    only: these measures alone, by their columns' names.
-    margin_px: grows each ROI by this much, or shrinks it if negative.
-    The other parameters are those of `Comparison`. `data_dictionary` explains the columns.
-    With `time_from`, the table's `attrs["notes"]` says how many trials were left out.
+    Parameters
+    ----------
+    study
+        The data.
+    per
+        What a row stands for: a "trial", a trial's "roi", a "fixation", a "saccade", a trial's "transition" between
+        two ROIs, or a "participant". A participant's row has their mean of each measure, as in `dwell_ms.face`.
+    {MeasuresRequest}
+    where, window_ms, fixation_numbers, time_from
+        Filters, as in `Comparison`. With `time_from`, the table's `attrs["notes"]` says how many trials were left
+        out.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The table. `data_dictionary` explains its columns.
+
+    Examples
+    --------
+    >>> rows = table(study, "roi", only=["dwell_ms"])
+    >>> rows.query("roi == 'target'").groupby("condition")["dwell_ms"].mean().idxmax()
+    'sound'
     """
     per = checked("per", per, Per)
     limits = Comparison(IDENTITY, (), where, window_ms, fixation_numbers, time_from=time_from)
@@ -153,7 +169,27 @@ def _only(columns: dict[str, object], only: Sequence[str], study: Study, per: Pe
 
 
 def data_dictionary(study: Study, per: Per, columns: Sequence[str]) -> pd.DataFrame:
-    """What each column of such a table means."""
+    """Say what each column of a table of measures means.
+
+    Parameters
+    ----------
+    study
+        The data that the table came from.
+    per
+        What the table's rows stand for, as in `table`.
+    columns
+        The names of the table's columns.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each column.
+
+    Examples
+    --------
+    >>> list(data_dictionary(study, "trial", ["fixations", "dwell_ms"]).columns)
+    ['column', 'unit', 'meaning']
+    """
     known = _OTHERS | (
         roi_measures(study) if per == "roi" else trial_measures(study) if per == "trial" else {}
     )

@@ -53,16 +53,26 @@ def model(
     pool_variances: bool = False,
     report: Reporter | None = None,
 ) -> ModelResult:
-    """Fit a mixed model to a number a trial, with people and pictures both random.
+    """Fit a mixed model to one number a trial, with both people and pictures as random effects.
 
-    outcome: a standard measure, or a column of the trials that has numbers or two labels.
-    factors: up to four, which are crossed. "roi" makes the ROIs one of them.
-    covariates: columns or measures to adjust for.
-    rois, names, union: choose ROIs as in `measures`. With any of them, the outcome is measured in the ROI.
-    margin_px: grows each ROI by this much, or shrinks it if negative.
-    where, window_ms, fixation_numbers, time_from: filters, as in `Comparison`.
-    scale: "auto" takes the logarithm of a skewed reaction time, and leaves all else plain.
-    pool_variances: fit the model that plain lmer fits.
+    Parameters
+    ----------
+    {ModelRequest}
+    names, rois, union
+        Choose ROIs, as in `measures`. With any of them, the outcome is measured in the ROI.
+    where, window_ms, fixation_numbers, time_from
+        Filters, as in `Comparison`.
+
+    Returns
+    -------
+    ModelResult
+        The tests of all effects, the means and their differences, and R code for the same model.
+
+    Examples
+    --------
+    >>> result = model(study, "dwell_ms", ["condition", "roi"])
+    >>> [effect.names for effect in result.effects]
+    [('condition',), ('roi',), ('condition', 'roi')]
     """
     settings: dict[str, Any] = {"factors": factors, "covariates": covariates, "rois": rois, "names": names}
     return ModelRequest(
@@ -78,15 +88,30 @@ def model(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ModelRequest(OnRois[ModelResult]):
-    """Without `factors`, the comparison's own columns are the factors and covariates. It keeps only its filters."""
+    """The settings of one run of `model`.
+
+    Parameters
+    ----------
+    {ModelRequest}
+    comparison
+        The filters. Without `factors`, its own columns become the factors and covariates.
+
+    Examples
+    --------
+    >>> ModelRequest(comparison=comparison, outcome="fixations").factors
+    ('condition',)
+    """
 
     outcome: Annotated[
-        str, Setting("a measure, or a column of the trials", value_name="NAME", label="Outcome")
+        str, Setting("the measure, or the column of the trials, to model", value_name="NAME", label="Outcome")
     ] = ""
     factors: Annotated[
         tuple[str, ...],
         Setting(
-            "up to four, which may include roi", value_name="FACTOR", label="Factors", takes_several=True
+            "up to four factors, which are crossed, and may include roi",
+            value_name="FACTOR",
+            label="Factors",
+            takes_several=True,
         ),
     ] = ()
     covariates: Annotated[
@@ -98,7 +123,7 @@ class ModelRequest(OnRois[ModelResult]):
     scale: Annotated[
         Scale,
         Setting(
-            "auto takes the logarithm of a skewed reaction time",
+            "the outcome's scale; auto takes the logarithm of a skewed reaction time",
             label="Scale",
             choices={"auto": "Automatic", "plain": "Plain", "log": "Logarithm"},
         ),

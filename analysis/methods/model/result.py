@@ -39,7 +39,30 @@ class VarianceRow:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ModelResult(Result["ModelRequest"]):
-    """Sizes are stored on the model's scale. If that is the log, tables give geometric means and their ratios."""
+    """What `model` returns. It has all that a `Result` has, and its `table` has a row for each effect.
+
+    Attributes
+    ----------
+    effects
+        Each main effect, interaction and covariate, with its `size` and its F `test`.
+    means
+        The estimated marginal means: overall, and then for each main effect and interaction.
+    contrasts
+        The differences between pairs of levels.
+    variances
+        The variances of participants, pictures and trials.
+    is_logged
+        Whether the logarithm was modelled. Then the attributes are on that scale, and the tables give geometric means
+        and their ratios.
+    formula, r_code
+        The same model for R.
+
+    Examples
+    --------
+    >>> effect = model(study, "dwell_ms", ["condition"], names=["target"]).effects[0]
+    >>> round(effect.size.value), effect.test.passes
+    (808, True)
+    """
 
     measure: Measure
     rois: tuple[str, ...]

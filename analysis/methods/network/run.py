@@ -41,12 +41,28 @@ def alexnet(
     device: str | None = None,
     report: Reporter | None = None,
 ) -> DecodingResult:
-    """Decode the levels with one AlexNet an image. Images that are already trained are reused.
+    """Train one AlexNet an image to name the level from a single fixation, and test it on held-out trials.
 
-    preset: 'quick', 'standard', 'paper' or settings. By default 'standard' with a GPU, and 'quick' without.
-    stimuli: the images to train. By default all.
-    device: 'cpu', 'cuda', 'cuda:N' or 'mps'. By default every GPU that works.
-    The other parameters are those of `compare`.
+    This is the decoder of Prosser et al. It takes minutes or hours, and has less power than `compare`. A saved study
+    keeps each network's scores, so images that are already trained are not trained again.
+
+    Parameters
+    ----------
+    {AlexNetRequest}
+    preset
+        "quick", "standard", "paper" or a `NetworkSettings`. The default is "standard" with a GPU, and "quick"
+        without.
+
+    Returns
+    -------
+    DecodingResult
+        The test and the accuracy of each image that was trained.
+
+    Examples
+    --------
+    >>> from dataclasses import replace
+    >>> sharper = replace(PRESETS["quick"], sigma_deg=0.5)
+    >>> result = alexnet(study, comparison, preset=sharper, stimuli=["street"])  # doctest: +SKIP
     """
     settings: dict[str, Any] = {
         "preset": preset or usual_preset(device),
@@ -66,13 +82,30 @@ def usual_preset(device: str | None = None) -> str:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class AlexNetRequest(Request[DecodingResult]):
-    """What is stored is each image's network. `stored` gives the result of those that are trained so far."""
+    """The settings of one run of `alexnet`. Its `stored` gives the result of the images that are trained so far.
+
+    Parameters
+    ----------
+    {AlexNetRequest}
+    preset
+        "quick", "standard", "paper" or a `NetworkSettings`.
+
+    Examples
+    --------
+    >>> request = AlexNetRequest(comparison=comparison, preset="paper")
+    >>> request.settings.steps
+    45000
+    >>> print(request.stored(study))
+    None
+    """
 
     preset: Annotated[
         Literal["quick", "standard", "paper"] | NetworkSettings,
         Setting("the network's size and training (default: standard with a GPU, else quick)", label="Preset"),
     ] = "quick"
-    stimuli: Annotated[tuple[str, ...], Setting("only this image", flag="--stimulus", value_name="S")] = ()
+    stimuli: Annotated[
+        tuple[str, ...], Setting("train only the images that are named", flag="--stimulus", value_name="S")
+    ] = ()
     device: Annotated[
         str | None, Setting("cpu, cuda, cuda:N or mps (default: every GPU that works)", value_name="D")
     ] = field(default=None, compare=False)

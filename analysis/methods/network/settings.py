@@ -11,7 +11,26 @@ from analysis.methods.compare.published import BootstrapSettings
 
 @dataclass(frozen=True)
 class Augmentation:
-    """Each picture's changes are drawn uniformly within these limits. Pixels are the network's."""
+    """The random changes to each training picture of a network. Each is drawn uniformly within its limit.
+
+    Parameters
+    ----------
+    rotation_deg
+        The largest turn, either way.
+    shift_px
+        The largest shift, in the network's own pixels.
+    scale_change
+        The largest change of size. With 0.2, the width and the height are each scaled by 0.8 to 1.2.
+    mirror
+        Whether pictures may be flipped from left to right, which hides any difference between the sides.
+
+    Examples
+    --------
+    >>> from dataclasses import replace
+    >>> none = Augmentation(rotation_deg=0, shift_px=0, scale_change=0, mirror=False)
+    >>> replace(PRESETS["paper"], augmentation=none).augmentation.mirror
+    False
+    """
 
     rotation_deg: float
     shift_px: float
@@ -26,6 +45,49 @@ class Augmentation:
 
 @dataclass(frozen=True)
 class NetworkSettings:
+    """Every number of a network and its training. To change some, start from one of the `PRESETS`.
+
+    Parameters
+    ----------
+    preset
+        The name that results give these settings.
+    architecture
+        "original" is Krizhevsky et al.'s AlexNet, and "torchvision" is that library's version of it.
+    input_px
+        The side of the square picture that the network sees.
+    training_pictures
+        How many pictures of single fixations make one epoch.
+    epochs
+        How many times training goes through that many pictures.
+    epochs_per_rate_drop
+        After each run of this many epochs, the learning rate is multiplied by `rate_drop`.
+    augmentation
+        The random changes to each training picture.
+    held_out
+        Whether a random "share" of the trials is kept for testing, or the "last repetition".
+    held_out_share
+        That share, of each participant's trials or else of the participants.
+    trials_weigh_equally
+        Whether every trial is drawn equally often. Otherwise every fixation is.
+    sigma_deg
+        The standard deviation of a fixation's blur, in degrees.
+    batch_size
+        The number of pictures in one step of training.
+    learning_rate, rate_drop, momentum, l2
+        The settings of stochastic gradient descent. `l2` is its weight decay.
+    steps_per_check
+        The number of steps between two points of the learning curve.
+    bootstrap
+        The settings of the published test.
+
+    Examples
+    --------
+    >>> from dataclasses import replace
+    >>> longer = replace(PRESETS["quick"], epochs=8)
+    >>> longer.steps
+    400
+    """
+
     preset: str
     architecture: Literal["original", "torchvision"]
     input_px: int

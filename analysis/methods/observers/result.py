@@ -67,7 +67,27 @@ class FeatureResults:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ObserversResult(Result[Any]):
-    """`p` belongs to the nearest-mean model. `predicted` is the RBF SVM's, the paper's best."""
+    """What `decode_observers` returns. It has all that a `Result` has, and its `table` has a row for each classifier.
+
+    Attributes
+    ----------
+    classes
+        The participants or the levels that were told apart.
+    models
+        Each classifier's balanced `accuracy`.
+    chance
+        The accuracy of guessing.
+    p
+        The permutation test's p-value. It belongs to the nearest-mean classifier, which needs no tuning.
+    confusion
+        The true classes by those that the RBF support vector machine predicted, as shares.
+
+    Examples
+    --------
+    >>> two_images = {"stimulus": ["street", "park"]}
+    >>> decode_observers(study, where=two_images, shuffles=199).confusion.shape
+    (10, 10)
+    """
 
     settings: ObserverSettings
     classes: tuple[str, ...]

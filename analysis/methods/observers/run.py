@@ -32,14 +32,30 @@ def decode_observers(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> ObserversResult:
-    """Decode who is looking, with images held out, or a factor's two levels, with participants held out.
+    """Recognise from a trial's gaze who is looking, or which of two levels it has, as Lee et al. did.
 
-    decode: "participant", or the factor's name.
-    levels: needed only where the factor has more than two.
-    where, window_ms, fixation_numbers, time_from: filters, as in `Comparison`.
-    search: "paper" tunes over the paper's whole grid, which takes hours.
-    features: "paper" are Lee et al.'s. "order" adds the order and direction of movements, and the order of places.
-    The other parameters are those of `compare`.
+    People are recognised on images that were held out, and levels in participants who were held out.
+
+    Parameters
+    ----------
+    {ObserversRequest}
+    decode
+        "participant", or a factor's name.
+    levels
+        The two levels to tell apart, if the factor has more.
+    where, window_ms, fixation_numbers, time_from
+        Filters, as in `Comparison`.
+
+    Returns
+    -------
+    ObserversResult
+        The accuracy of each classifier, and one test.
+
+    Examples
+    --------
+    >>> two_images = {"stimulus": ["street", "park"]}
+    >>> decode_observers(study, "participant", where=two_images, shuffles=199).chance
+    0.1
     """
     decode, levels = decode.lower(), tuple(levels)
     if decode == IDENTITY and levels:
@@ -59,6 +75,19 @@ def decode_observers(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ObserversRequest(Request[ObserversResult]):
+    """The settings of one run of `decode_observers`.
+
+    Parameters
+    ----------
+    {ObserversRequest}
+
+    Examples
+    --------
+    >>> two_images = Comparison(where={"stimulus": ["street", "park"]})
+    >>> ObserversRequest(comparison=two_images, shuffles=199).run(study).folds
+    2
+    """
+
     # The function and the command take a factor's name, and make the comparison of it.
     decode: Annotated[
         Literal["participant", "levels"],
@@ -67,7 +96,7 @@ class ObserversRequest(Request[ObserversResult]):
     search: Annotated[
         Literal["short", "paper"],
         Setting(
-            "paper tunes over the whole grid, for hours",
+            "how widely the classifiers are tuned; paper tries the whole grid, which takes hours",
             label="Tuning",
             choices={"short": "Short", "paper": "The paper's whole grid (hours)"},
         ),
@@ -75,7 +104,7 @@ class ObserversRequest(Request[ObserversResult]):
     features: Annotated[
         FeatureSet,
         Setting(
-            "order adds the order and direction of movements, and which region follows which",
+            "the features; order adds the order and direction of movements, and which region follows which",
             label="Features",
             choices={"paper": "The paper's", "order": "With order"},
         ),

@@ -67,7 +67,24 @@ class AreaSweep(Test):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class RoiSweep(Tested["RoiRequest"], ByImage[ImageRoi]):
-    """`p` covers all margins and names, for these participants. `p_population` does so for people in general."""
+    """What `roi_sweep` returns. It has all that a `Result` has, and its `table` has a row for each margin.
+
+    Attributes
+    ----------
+    headline
+        One test that covers all the margins and names.
+    margins_px
+        The margins that were tested.
+    areas
+        One for each ROI, which `area(name)` finds. Its `findings` have the `means`, `difference` and `ci` at each
+        margin.
+
+    Examples
+    --------
+    >>> result = roi_sweep(study, comparison, names=["target"], margins_px=[-10, 0, 10])
+    >>> [round(finding.difference, 2) for finding in result.area("target").findings]
+    [0.41, 0.45, 0.46]
+    """
 
     margins_px: tuple[float, ...]
     areas: tuple[AreaSweep, ...]

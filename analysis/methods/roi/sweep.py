@@ -51,12 +51,26 @@ def roi_sweep(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> RoiSweep:
-    """Test ROIs, eroded (negative) and dilated by each margin. Where an image has several names, each is tested.
+    """Test an ROI at many sizes, to see whether the result depends on where it ends.
 
-    rois: by default the study's own. names: only ROIs of these names. union: takes an image's ROIs together.
-    all_levels: puts the factor's other levels into the ANOVA too.
-    across: the ANOVA's second factor: 'stimulus', 'roi' or a column.
-    The other parameters are those of `compare`.
+    Where an image has ROIs of several names, each is tested. One p-value covers all the margins and names.
+
+    Parameters
+    ----------
+    {RoiRequest}
+    margins_px
+        By how many pixels to grow each ROI. A negative margin shrinks it. By default they reach nearly 2° each way.
+
+    Returns
+    -------
+    RoiSweep
+        The test at each margin.
+
+    Examples
+    --------
+    >>> result = roi_sweep(study, comparison, names=["target"], margins_px=[-10, 0, 10])
+    >>> print(result.headline.verdict)
+    Differs
     """
     settings: dict[str, Any] = {"rois": rois, "names": names, "union": union, "margins_px": margins_px}
     settings |= {"measure": measure, "across": across, "anova_levels": "all" if all_levels else "two"}
@@ -65,6 +79,22 @@ def roi_sweep(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
+    """The settings of one run of `roi_sweep`.
+
+    Parameters
+    ----------
+    {RoiRequest}
+    margins_px
+        By how many pixels to grow each ROI, as in `roi_sweep`.
+    anova_levels
+        Whether the ANOVA takes the "two" levels that are compared, or "all".
+
+    Examples
+    --------
+    >>> len(RoiRequest(comparison=comparison, names=["target"], margins_px=[-10, 0, 10]).run(study).table)
+    3
+    """
+
     margins_px: Annotated[
         tuple[float, ...] | None, Setting("the margins, as in --margins-px=-36,0,23; a negative one erodes")
     ] = None

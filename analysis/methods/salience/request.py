@@ -48,13 +48,30 @@ def salience(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> Salience:
-    """Score each map against the gaze, beside the centre and other people, and test what each adds.
+    """Score how well each salience map predicts gaze, beside the picture's centre and other people's gaze.
 
-    comparison: the fixations that count, so `Comparison()` takes all. With a term, also tests whether a map predicts
-        gaze better in one level.
-    maps: only these, by name. By default all that `add_maps` has saved, and 'edges'.
-    The other parameters are those of `compare`. The result's `table` has a row for each map, and `by_trial` every
-    trial's scores. Its `more_tables` have the gains, and the scores by fixation number.
+    It also tests what each map adds to the centre. By default it takes 'edges' and all the maps that `add_maps` has
+    saved.
+
+    Parameters
+    ----------
+    {SalienceRequest}
+    comparison
+        The fixations that count, so `Comparison()` takes all. With a factor or a slope, it is also tested whether a
+        map predicts gaze better in one level.
+
+    Returns
+    -------
+    Salience
+        The scores of each map, and its gains.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> upper_left = np.outer(np.linspace(1, 0, 30), np.linspace(1, 0, 40))
+    >>> with_map = add_maps(save_study(study, "copy"), "corner", dict.fromkeys(study.stimuli, upper_left))
+    >>> salience(with_map, Comparison(), maps=["corner"]).table["map"].tolist()
+    ['corner', 'centre', 'people']
     """
     request = SalienceRequest(comparison=comparison, maps=tuple(maps), shuffles=shuffles, seed=seed)
     return request.run(study, report)
@@ -62,9 +79,27 @@ def salience(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SalienceRequest(Request[Salience]):
+    """The settings of one run of `salience`.
+
+    Parameters
+    ----------
+    {SalienceRequest}
+
+    Examples
+    --------
+    >>> SalienceRequest(comparison=Comparison(), maps=["centre"]).run(study).table["map"].tolist()
+    ['centre', 'people']
+    """
+
     maps: Annotated[
         tuple[str, ...],
-        Setting("only this map", flag="--map", value_name="NAME", label="Only these maps", unset="All"),
+        Setting(
+            "score only the maps that are named",
+            flag="--map",
+            value_name="NAME",
+            label="Only these maps",
+            unset="All",
+        ),
     ] = ()
 
     name = "salience"

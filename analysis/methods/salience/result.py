@@ -37,7 +37,28 @@ class MapScore:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Salience(Result[Any]):
-    """The maps 'centre' and 'people' are the floor and the ceiling. Gains are in bits a fixation."""
+    """What `salience` returns. It has all that a `Result` has.
+
+    The maps 'centre' and 'people' are the floor and the ceiling.
+
+    Attributes
+    ----------
+    table
+        A row for each map, with its scores.
+    by_trial
+        A table of every trial's scores.
+    gains
+        What each map adds to the centre, and to each other map, in bits a fixation.
+    differences
+        The differences between two maps' gains.
+    more_tables
+        The gains, and the scores by fixation number.
+
+    Examples
+    --------
+    >>> len(salience(study, Comparison(), maps=["centre"]).by_trial) > 0
+    True
+    """
 
     term: Term
     scores: tuple[MapScore, ...]

@@ -57,12 +57,21 @@ def scanpaths(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> Scanpaths:
-    """Each level's transition matrix, and tests of the matrices, of their entropy, and of order alone.
+    """Test whether gaze moves between the ROIs differently in the levels. Without ROIs, the picture's ninths stand in.
 
-    rois: by default the study's own or, without any, the picture's ninths. names: only ROIs of these names.
-    union: takes an image's ROIs together. stays: whether steps within one ROI count as transitions.
-    margin_px: grows each ROI by this much, or shrinks it if negative.
-    The other parameters are those of `compare`.
+    Parameters
+    ----------
+    {ScanpathsRequest}
+
+    Returns
+    -------
+    Scanpaths
+        Each level's transitions, and tests of them, of their entropy, and of order alone.
+
+    Examples
+    --------
+    >>> print(scanpaths(study, comparison).headline.verdict)
+    Differs
     """
     settings: dict[str, Any] = {"rois": rois, "names": names, "union": union, "stays": stays}
     settings["margin_px"] = margin_px
@@ -73,6 +82,18 @@ def scanpaths(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ScanpathsRequest(OnRois[Scanpaths], TestRequest[Scanpaths]):
+    """The settings of one run of `scanpaths`.
+
+    Parameters
+    ----------
+    {ScanpathsRequest}
+
+    Examples
+    --------
+    >>> ScanpathsRequest(comparison=comparison).run(study).states
+    ('target', 'other', 'elsewhere')
+    """
+
     stays: Annotated[
         bool,
         Setting(

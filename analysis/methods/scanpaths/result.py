@@ -26,7 +26,29 @@ class Transition(Finding):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Scanpaths(Tested[Any]):
-    """`parts` test the matrices, their entropy, and order alone. Only the last cannot follow from place."""
+    """What `scanpaths` returns. It has all that a `Result` has.
+
+    Attributes
+    ----------
+    headline
+        One test that covers the three parts.
+    parts
+        The tests of the transitions, their entropy, and order alone. Only the last cannot follow from where people
+        look.
+    states
+        The names of the ROIs, or of the picture's ninths.
+    counts
+        The mean number of steps in a trial, as an array of levels by starting states by ending states.
+    transitions
+        The size and the test of each transition that occurs.
+    entropy
+        The levels' mean entropy in bits, and its difference.
+
+    Examples
+    --------
+    >>> scanpaths(study, comparison).counts.shape
+    (2, 3, 3)
+    """
 
     parts: tuple[PartTest, ...]
     states: tuple[str, ...]

@@ -45,10 +45,23 @@ def roi_time_course(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> TimeCourse:
-    """The share of on-image gaze inside the ROIs, bin by bin, over the images that have one.
+    """Test when in the trial the share of gaze in an ROI differs between the levels.
 
-    rois, names, union, margin_px: as for `measures`. bin_ms: by default about a twentieth of the trial.
-    The other parameters are those of `compare`.
+    The share is of the gaze on the image, over the images that have the ROI.
+
+    Parameters
+    ----------
+    {RoiCourseRequest}
+
+    Returns
+    -------
+    TimeCourse
+        Each level's curve, and the periods that pass the cluster test.
+
+    Examples
+    --------
+    >>> print(roi_time_course(study, comparison, names=["target"], bin_ms=500).headline.verdict)
+    Differs
     """
     settings: dict[str, Any] = {"rois": rois, "names": names, "union": union, "bin_ms": bin_ms}
     settings["margin_px"] = margin_px
@@ -66,7 +79,23 @@ def decoding_time_course(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> TimeCourse:
-    """A kernel decoder for each image and bin, with accuracy averaged over images."""
+    """Test when in the trial the levels' maps differ, and give a decoder's accuracy in each bin of time.
+
+    Parameters
+    ----------
+    {CourseRequest}
+
+    Returns
+    -------
+    TimeCourse
+        The curve, and the periods that pass the cluster test.
+
+    Examples
+    --------
+    >>> result = decoding_time_course(study, comparison, bin_ms=500)
+    >>> result.shows, result.curves.shape
+    ('accuracy', (1, 4))
+    """
     return CourseRequest(comparison=comparison, bin_ms=bin_ms, shuffles=shuffles, seed=seed).run(
         study, report
     )
@@ -74,19 +103,33 @@ def decoding_time_course(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class CourseRequest(TestRequest[TimeCourse]):
+    """The settings of one run of `decoding_time_course`.
+
+    Parameters
+    ----------
+    {CourseRequest}
+
+    Examples
+    --------
+    >>> print(CourseRequest(comparison=comparison, bin_ms=500).run(study).headline.verdict)
+    Differs
+    """
+
     bin_ms: BinMs = None
     # Commands and functions choose an image with the comparison's filters.
     over: Annotated[
         Literal["all", "one"],
         Setting(
-            "all images, or one",
+            "whether to take all images, or one",
             flag=None,
             argument=None,
             label="Over",
             choices={"all": "All images", "one": "This image"},
         ),
     ] = "all"
-    stimulus: Annotated[str | None, Setting("that one image", flag=None, key="image", argument=None)] = None
+    stimulus: Annotated[
+        str | None, Setting("the image to take, if it is only one", flag=None, key="image", argument=None)
+    ] = None
 
     name = "time_decoding"
     title = "Time course"
@@ -135,6 +178,18 @@ class CourseRequest(TestRequest[TimeCourse]):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class RoiCourseRequest(CourseRequest, OnRois[TimeCourse]):
+    """The settings of one run of `roi_time_course`.
+
+    Parameters
+    ----------
+    {RoiCourseRequest}
+
+    Examples
+    --------
+    >>> RoiCourseRequest(comparison=comparison, names=["target"], bin_ms=500).run(study).curves.shape
+    (2, 4)
+    """
+
     name = "time_roi"
     title = "Time course in the ROI"
 

@@ -28,10 +28,31 @@ class Period:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class TimeCourse(Tested[Any]):
-    """`curves` is (cells, bins) for an ROI's share of gaze, and otherwise (1, bins).
+    """What `decoding_time_course` and `roi_time_course` return. It has all that a `Result` has.
 
-    NaN marks a bin without enough data. `half_widths` are of 95% intervals over participants, bin by bin.
-    Of several ROIs the test covers all, and the curves are those of the strongest, `roi`.
+    Attributes
+    ----------
+    headline
+        The test of whether there is an effect at any time. Of several ROIs, it covers all.
+    periods
+        The clusters of bins that pass, each with its `start_ms`, `end_ms` and `p`. Their edges only describe.
+    edges_ms
+        The edges of the bins.
+    shows
+        What the curves are: an ROI's "share" of gaze, a decoder's "accuracy", or the test's "z".
+    curves
+        A row for each level's share, or else one row, with a column for each bin. NaN marks a bin with too little
+        data.
+    half_widths
+        The half-widths of the shares' 95% intervals over participants.
+    roi
+        The ROI with the strongest effect, whose curves these are.
+
+    Examples
+    --------
+    >>> result = roi_time_course(study, comparison, names=["target"], bin_ms=500)
+    >>> [(period.start_ms, period.end_ms) for period in result.periods]
+    [(0.0, 2000.0)]
     """
 
     shows: Literal["share", "accuracy", "z"]

@@ -47,11 +47,27 @@ def similarity(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> Similarity | MeanSimilarity:
-    """Each person's similarity on the same picture beside that on other pictures, and the test of the difference.
+    """Test whether gaze is more like a reference on the same picture than on other pictures.
 
-    comparison: with a term, tests whether that difference depends on it. Without one, tests it against 0.
-    measure: such as 'similarity_to:phase=study' or 'multimatch_position_to_others'.
-    rois: only a string alignment reads them. The other parameters are those of `measures`.
+    The reference can be a person's own earlier gaze, as in 'similarity_to:phase=study', or other people's, as in
+    'multimatch_position_to_others'. Only the 'alignment' of strings reads ROIs.
+
+    Parameters
+    ----------
+    {SimilarityRequest}
+    comparison
+        With a factor or a slope, the test asks whether that advantage depends on it. Without one, it asks whether
+        there is any.
+
+    Returns
+    -------
+    Similarity or MeanSimilarity
+        The first with a factor or a slope, and the second without.
+
+    Examples
+    --------
+    >>> similarity(study).estimate.value > 0
+    True
     """
     comparison = comparison or Comparison()
     settings: dict[str, Any] = {"rois": rois, "names": names, "union": union, "margin_px": margin_px}
@@ -117,6 +133,18 @@ def _fields_of(result: Result[Any]) -> dict[str, Any]:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SimilarityRequest(OnSimilarity[Similarity], TestRequest[Similarity]):
+    """The settings of one run of `similarity` with a factor or a slope.
+
+    Parameters
+    ----------
+    {SimilarityRequest}
+
+    Examples
+    --------
+    >>> len(SimilarityRequest(comparison=comparison).run(study).findings)
+    1
+    """
+
     name = "similarity"
     title = "Similarity"
     result_type = Similarity
@@ -133,6 +161,18 @@ class SimilarityRequest(OnSimilarity[Similarity], TestRequest[Similarity]):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class MeanSimilarityRequest(OnSimilarity[MeanSimilarity]):
+    """The settings of one run of `similarity` without a factor or a slope.
+
+    Parameters
+    ----------
+    {MeanSimilarityRequest}
+
+    Examples
+    --------
+    >>> MeanSimilarityRequest(comparison=Comparison()).run(study).estimate.people
+    10
+    """
+
     shuffles: NoShuffles = DEFAULT_SHUFFLES
 
     name = "mean_similarity"

@@ -26,7 +26,20 @@ def _rows(participants: Sequence[str], cells: Sequence[str], parts: Floats) -> l
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Similarity(Measures):
-    """Whether matched less mismatched similarity depends on the term."""
+    """What `similarity` returns for a factor or a slope. It has all that `Measures` has.
+
+    Attributes
+    ----------
+    headline
+        The test of whether matched less mismatched similarity depends on the factor or slope.
+    parts
+        Each person's mean matched and mismatched score, as an array of participants by levels by those two.
+
+    Examples
+    --------
+    >>> similarity(study, comparison).parts.shape
+    (10, 2, 2)
+    """
 
     parts: StoredArray  # (participants, cells, 2) each one's mean matched and mismatched score
 
@@ -41,7 +54,20 @@ class Similarity(Measures):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class MeanSimilarity(Means):
-    """Whether similarity is higher for the matching picture than for others."""
+    """What `similarity` returns without a factor or a slope. It has all that `Means` has.
+
+    Attributes
+    ----------
+    estimate
+        The mean of matched less mismatched similarity, with its `value`, `ci` and `p`.
+    parts
+        Each person's mean matched and mismatched score, as an array of participants by 1 by those two.
+
+    Examples
+    --------
+    >>> similarity(study).parts.shape
+    (10, 1, 2)
+    """
 
     parts: StoredArray  # (participants, 1, 2) each one's mean matched and mismatched score
 

@@ -39,10 +39,23 @@ def viewer_types(
     seed: int = 0,
     report: Reporter | None = None,
 ) -> ViewerTypes:
-    """How alike each pair of people look, and whether they fall into types that hold on other pictures.
+    """Find how alike each pair of people look, and test whether they fall into types that hold on other pictures.
 
-    comparison: optional. It only chooses the trials and fixations: nobody's level is used to find the types.
-    seed: of the shuffles, the halves of the pictures and their baselines. The others are those of `compare`.
+    Parameters
+    ----------
+    {ViewerTypesRequest}
+    comparison
+        It only chooses the trials and fixations. Nobody's level is used to find the types.
+
+    Returns
+    -------
+    ViewerTypes
+        The matrix of people, and each one's type.
+
+    Examples
+    --------
+    >>> viewer_types(study, shuffles=199).matrix.shape
+    (10, 10)
     """
     request = ViewerTypesRequest(comparison=comparison or Comparison(), shuffles=shuffles, seed=seed)
     return request.run(study, report)
@@ -50,6 +63,18 @@ def viewer_types(
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ViewerTypesRequest(Request[ViewerTypes]):
+    """The settings of one run of `viewer_types`.
+
+    Parameters
+    ----------
+    {ViewerTypesRequest}
+
+    Examples
+    --------
+    >>> ViewerTypesRequest(comparison=Comparison(), shuffles=199).run(study).pictures
+    4
+    """
+
     name = "types"
     title = "Types of viewer"
     result_type = ViewerTypes

@@ -28,6 +28,26 @@ class CountCheck:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ViewerTypes(Result[Any]):
+    """What `viewer_types` returns. It has all that a `Result` has.
+
+    Attributes
+    ----------
+    participants
+        The participants' names.
+    type_of
+        Each one's type, from 0 for the largest. All are 0 where no types are found.
+    p
+        The p-value for there being more than one type.
+    matrix
+        Each pair's similarity on the same pictures less that on different ones, as Fisher's z. It is NaN where a pair
+        has none.
+
+    Examples
+    --------
+    >>> set(viewer_types(study, shuffles=199).type_of)
+    {0}
+    """
+
     participants: tuple[str, ...]
     type_of: tuple[int, ...]  # each one's, from 0 for the largest. All are 0 where no types are found.
     matrix: (

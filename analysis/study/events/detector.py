@@ -7,7 +7,20 @@ from analysis._base.errors import require_range
 
 @dataclass(frozen=True)
 class Detector:
-    """I-DT: a fixation's samples all lie within `diameter_deg` of one another, for at least `least_ms`."""
+    """The settings for finding fixations in gaze samples, by their dispersion (I-DT).
+
+    Parameters
+    ----------
+    diameter_deg
+        A fixation's samples all lie within this many degrees of one another.
+    least_ms
+        The shortest time for which they must do so.
+
+    Examples
+    --------
+    >>> ImportSettings(detector=Detector(diameter_deg=1.5, least_ms=100)).detector.least_ms
+    100
+    """
 
     diameter_deg: float = 1.0
     least_ms: float = 80.0

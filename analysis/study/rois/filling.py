@@ -15,13 +15,33 @@ from analysis.study.rois.slots import SlotContents, by_role, names_slot
 
 
 def fill_slots(study: Study, columns: Mapping[str, str], otherwise: str = "") -> RoiEdit:
-    """Measure saved shapes under the name of what is in them on each trial, and return what that changed.
+    """Turn saved shapes into slots, which are measured under the name of what is in them on each trial.
 
-    columns: for a shape's name, the column that says what is in it, as in {"left": "left_emotion"}. Or for a role,
-        the column that names the shape that it is in, as in {"threat": "threat_side"}.
-    otherwise: with roles, what is in a slot that has none of them, as in "neutral".
+    Parameters
+    ----------
+    study
+        The study.
+    columns
+        For a shape's name, the column that says what is in it, as in {"left": "left_emotion"}. Or for a role, the
+        column that names the shape that it is in, as in {"threat": "threat_side"}.
+    otherwise
+        With roles, what is in a slot that has none of them, as in "neutral".
 
-    A shape that is drawn on one image then holds on every image.
+    Attributes
+    ----------
+    shape that is drawn on one image then holds on every image.
+
+    Returns
+    -------
+    RoiEdit
+        The ROIs that were `removed`, and the slots that were `added` in their place.
+
+    Examples
+    --------
+    >>> copy = save_study(study, "copy", [Roi("street", "left", Rectangle(100, 150, 100, 150))])
+    >>> _ = fill_slots(copy, {"left": "condition"})
+    >>> [(roi.stimulus, roi.contents) for roi in saved_rois(copy)]
+    [('*', 'condition')]
     """
     columns = checked("columns", columns, dict[str, str])
     drawn: dict[str, list[Roi]] = {}
@@ -93,13 +113,51 @@ def _everywhere(study: Study, shapes: Sequence[Roi]) -> Sequence[Roi]:
 
 
 def empty_slots(study: Study, names: Sequence[str]) -> RoiEdit:
-    """Measure the slots of these names under their own names again, and return what that changed."""
+    """Undo `fill_slots`, so that the shapes are measured under their own names again.
+
+    Parameters
+    ----------
+    study
+        The study.
+    names
+        The slots' names.
+
+    Returns
+    -------
+    RoiEdit
+        The slots that were `removed`, and the plain ROIs that were `added` in their place.
+
+    Examples
+    --------
+    >>> copy = save_study(study, "copy", [Roi("street", "left", Rectangle(100, 150, 100, 150))])
+    >>> _ = fill_slots(copy, {"left": "condition"})
+    >>> empty_slots(copy, ["left"]).added[0].contents
+    ''
+    """
     slots = _named(study, names)
     return edit_rois(study, RoiEdit(slots, tuple(replace(roi, contents="") for roi in slots)))
 
 
 def remove_rois(study: Study, names: Sequence[str]) -> RoiEdit:
-    """Delete every saved shape of these names, and return what that changed."""
+    """Delete every saved shape that has one of these names.
+
+    Parameters
+    ----------
+    study
+        The study.
+    names
+        The ROIs' names.
+
+    Returns
+    -------
+    RoiEdit
+        The ROIs that were `removed`.
+
+    Examples
+    --------
+    >>> len(remove_rois(save_study(study, "copy"), ["other"]).removed)
+    4
+    """
     return edit_rois(study, RoiEdit(removed=_named(study, names)))
 
 

@@ -50,7 +50,23 @@ _ROIS: SavedFile[tuple[Roi, ...]] = SavedFile(
 
 
 def saved_rois(study: Study) -> tuple[Roi, ...]:
-    """As they are on disk now."""
+    """Read the ROIs that a study has saved.
+
+    Parameters
+    ----------
+    study
+        The study.
+
+    Returns
+    -------
+    tuple of Roi
+        The ROIs as they are on disk now. A study that is not saved has none.
+
+    Examples
+    --------
+    >>> sorted({roi.name for roi in saved_rois(study)})
+    ['other', 'target']
+    """
     return _ROIS.read(study.folder) if study.folder else ()
 
 
@@ -105,7 +121,26 @@ def edit_rois(study: Study, edit: RoiEdit) -> RoiEdit:
 
 
 def save_rois(study: Study, rois: Sequence[Roi]) -> RoiEdit:
-    """Add ROIs to the study. Each replaces a saved one of the same name on the same image."""
+    """Add ROIs to a saved study. Each replaces any saved ROI of the same name on the same image.
+
+    Parameters
+    ----------
+    study
+        The study.
+    rois
+        The ROIs to add.
+
+    Returns
+    -------
+    RoiEdit
+        The ROIs that were `added`, and those that were `removed`.
+
+    Examples
+    --------
+    >>> edit = save_rois(save_study(study, "copy"), [Roi("street", "sign", Ellipse(60, 50, 30, 20))])
+    >>> len(edit.added), len(edit.removed)
+    (1, 0)
+    """
     return _replace(study, lambda saved: set(filter(replaced_by(rois), saved)), rois, checks_itself=False)
 
 
@@ -146,7 +181,27 @@ def _require_same_images(study: Study, names: Iterable[str]) -> None:
 
 
 def copied_to(study: Study, rois: Sequence[Roi], pictures: Iterable[str] | None = None) -> list[Roi]:
-    """These ROIs as a template: on each of the pictures, by default all, stretched to its size."""
+    """Copy ROIs to other pictures, as a template that is stretched to each picture's size. Nothing is saved.
+
+    Parameters
+    ----------
+    study
+        The study.
+    rois
+        The template.
+    pictures
+        The names of the images to copy it to, by default all.
+
+    Returns
+    -------
+    list of Roi
+        The copies, for `save_rois`.
+
+    Examples
+    --------
+    >>> [roi.stimulus for roi in copied_to(study, [Roi("street", "sky", Rectangle(200, 40, 200, 40))])]
+    ['street', 'park', 'beach', 'field']
+    """
     copies = []
     for target in study.stimuli.values() if pictures is None else map(study.stimulus, pictures):
         for roi in rois:

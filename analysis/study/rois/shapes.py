@@ -74,6 +74,25 @@ class _Box:
 
 @dataclass(frozen=True)
 class Ellipse(_Box):
+    """An ROI's shape, in the image's pixels from its top left corner.
+
+    Parameters
+    ----------
+    cx, cy
+        Its centre.
+    rx, ry
+        Half its width, and half its height.
+    angle_deg
+        How far it is turned clockwise.
+    kind
+        The shape's name in saved files. Leave it as it is.
+
+    Examples
+    --------
+    >>> Roi("street", "face", Ellipse(cx=100, cy=80, rx=30, ry=40)).shape.ry
+    40.0
+    """
+
     kind: Literal["ellipse"] = "ellipse"
 
     def covers(self, x_px: Floats, y_px: Floats) -> Bools:
@@ -83,6 +102,26 @@ class Ellipse(_Box):
 
 @dataclass(frozen=True)
 class Rectangle(_Box):
+    """An ROI's shape, in the image's pixels from its top left corner.
+
+    Parameters
+    ----------
+    cx, cy
+        Its centre.
+    rx, ry
+        Half its width, and half its height.
+    angle_deg
+        How far it is turned clockwise.
+    kind
+        The shape's name in saved files. Leave it as it is.
+
+    Examples
+    --------
+    >>> left_half = Rectangle(cx=100, cy=150, rx=100, ry=150)
+    >>> Roi("street", "left", left_half).shape.kind
+    'rectangle'
+    """
+
     kind: Literal["rectangle"] = "rectangle"
 
     def covers(self, x_px: Floats, y_px: Floats) -> Bools:
@@ -91,7 +130,21 @@ class Rectangle(_Box):
 
 @dataclass(frozen=True)
 class Polygon:
-    """Where its edges cross, the even-odd rule decides."""
+    """An ROI's shape, in the image's pixels from its top left corner. Where its edges cross, the even-odd rule decides.
+
+    Parameters
+    ----------
+    points
+        The x and y of each corner, in order.
+    kind
+        The shape's name in saved files. Leave it as it is.
+
+    Examples
+    --------
+    >>> roof = Polygon(((100, 100), (200, 40), (300, 100)))
+    >>> len(Roi("street", "roof", roof).shape.points)
+    3
+    """
 
     points: tuple[tuple[float, float], ...]
     kind: Literal["polygon"] = "polygon"
@@ -127,12 +180,28 @@ EVERY_IMAGE = "*"
 
 @dataclass(frozen=True)
 class Roi:
-    """One shape. All shapes of one name that hold on a trial make up one region.
+    """One shape of a region of interest. All the shapes of one name that hold on a trial make up one region.
 
-    stimulus: its image, or '*' for the same pixels of every image.
-    where: it holds only on the trials with these values, as in {"task": "find the cup"}.
-    contents: makes it a slot, which is measured under the name of what is in it. It is a column that names that,
-        or roles with the columns that name their slots, and last what is there otherwise: 'target=place; distractor'.
+    Parameters
+    ----------
+    stimulus
+        Its image, or '*' for the same pixels of every image.
+    name
+        The region's name.
+    shape
+        An `Ellipse`, a `Rectangle` or a `Polygon`.
+    where
+        Makes it hold only on the trials with these values, as in {"task": "find the cup"}.
+    contents
+        Makes it a slot, which is measured under the name of what is in it on each trial. `fill_slots` sets this. It
+        is a column that names the contents, or else roles with the columns that name their slots and then what is
+        there otherwise, as in 'target=place; distractor'.
+
+    Examples
+    --------
+    >>> sky = Roi("street", "sky", Rectangle(200, 40, 200, 40))
+    >>> table(study, "roi", [sky], only=["dwell_ms"])["roi"].unique().tolist()
+    ['elsewhere', 'sky']
     """
 
     stimulus: str
