@@ -3,11 +3,13 @@
 import argparse
 import resource
 import time
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from analysis import Comparison, Stimulus, Study, compare, difference_maps
+from analysis import Comparison, Result, Stimulus, Study, compare, difference_maps
 from analysis.study.columns import typed_table
 
 WIDTH_PX, HEIGHT_PX, DEGREE_PX = 1024, 768, 36
@@ -51,7 +53,7 @@ CASES = {
     "pictures": ((16, 5_000, 5_000), BY_KIND),
     "pictures by group": ((16, 5_000, 5_000), BY_GROUP),
 }
-METHODS = {"compare": compare, "maps": difference_maps}
+METHODS: dict[str, Callable[..., Result[Any]]] = {"compare": compare, "maps": difference_maps}
 
 
 def main() -> None:

@@ -11,19 +11,18 @@ signs flipped or values permuted by cluster (Hemerik, Goeman and Finos 2020, JRS
 NeuroImage 92, 381).
 """
 
-from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
 from analysis._base.arrays import Floats, group_means, group_sums, orthonormal, without
+from analysis.inference.noise import NoiseTerms
 from analysis.question.coding import Coding, crossed
 
 # Someone with both levels spreads a weight of 1 over two trials. So with a half, every trial weighs the same, and the
 # effect is that of least squares.
 _WEIGHT_OF_SINGLE_LEVEL = 0.5
 _ROUNDING = 1e-11
-_BLOCK_VALUES = 2_000_000
 
 
 class Contrast:
@@ -67,8 +66,9 @@ class Contrast:
         least = rounding_of(features) * np.sqrt(self.sizes.max())
         return np.where(np.abs(scores) > least, scores, 0)
 
-    def weights(self, between_contrasts: Floats) -> Floats:
-        return noise_weights(between_contrasts, self.sizes, self.overlap[:, None], self.grams[:, None])
+    @property
+    def noise_terms(self) -> NoiseTerms:
+        return NoiseTerms(self.sizes, self.overlap[:, None], self.grams[:, None])
 
     @cached_property
     def grams(self) -> Floats:
@@ -79,10 +79,6 @@ class Contrast:
     def information(self) -> Floats:
         """(units,) the scores that an effect of 1 would give."""
         return self.scores(self.coding.term[:, :1])[:, 0, 0]
-
-    @property
-    def has_nuisance(self) -> bool:
-        return bool(self._basis.size)
 
     @cached_property
     def signature(self) -> bytes:
@@ -106,43 +102,3 @@ class Contrast:
 def rounding_of(features: Floats) -> Floats:
     """(features,) what may be left of a constant feature once its mean is gone. Scaling would blow that up."""
     return max(_ROUNDING, 30 * np.finfo(features.dtype).eps) * np.abs(features).max(axis=0)
-
-
-def noise_of(
-    between_contrasts: Floats, has_nuisance: bool, weights_of: Callable[[Floats], Floats]
-) -> tuple[Floats, Floats]:
-    """The weights w under each arrangement, and (units, units) C.
-
-    Removing the nuisance mixes the units' noise: the expected ‖uᵢ‖² is Σₖ Cᵢₖ σₖ². Since uᵢ is E where only unit i
-    has a between_contrast, row i of C is that arrangement's weights.
-    """
-    signs_change_nothing = not has_nuisance and (between_contrasts[0] == 1).all()
-    weights = weights_of(between_contrasts[:1] if signs_change_nothing else between_contrasts)
-    each_alone = np.eye(between_contrasts.shape[2])[:, None]
-    return weights, weights_of(each_alone)
-
-
-def noise_weights(between_contrasts: Floats, sizes: Floats, overlap: Floats, grams: Floats) -> Floats:
-    """(arrangements, units) wᵢ(m) = ‖hᵢ(m)‖², summed over images.
-
-    Noise that is independent between units, with variance σᵢ², gives E a variance of Σᵢ wᵢ σᵢ².
-    With Q the nuisance's basis and g = Qᵀ(m ∘ x): wᵢ = mᵢ² ‖xᵢ‖² - 2 mᵢ xᵢᵀ Qᵢ g + gᵀ QᵢᵀQᵢ g.
-
-    between_contrasts: (arrangements, between columns, units). sizes: (units,) ‖xᵢ‖².
-    overlap: (units, images, within columns, basis) xᵢᵀQᵢ. grams: (units, images, basis²).
-    """
-    units, images, within_contrasts, basis = overlap.shape
-    sizes = sizes.astype(between_contrasts.dtype)
-    overlap = overlap.reshape(units, -1).astype(between_contrasts.dtype)
-    grams = grams.reshape(units, -1).astype(between_contrasts.dtype)
-    weights = np.empty((len(between_contrasts), units), between_contrasts.dtype)
-    step = max(1, _BLOCK_VALUES // (between_contrasts.shape[1] * max(units, overlap.shape[1] * basis)))
-    for start in range(0, len(between_contrasts), step):
-        block = between_contrasts[start : start + step]
-        m = block.reshape(-1, units)
-        g = m @ overlap
-        first_two_terms = (m * (m * sizes - 2 * g @ overlap.T)).reshape(block.shape).sum(axis=1)
-        g = g.reshape(*block.shape[:2], images, within_contrasts, basis)
-        last_term = np.einsum("amilb,amilc->aibc", g, g).reshape(len(block), grams.shape[1]) @ grams.T
-        weights[start : start + step] = np.maximum(first_two_terms + last_term, 0)
-    return weights

@@ -21,6 +21,8 @@ from analysis.inference.shuffles import Shuffles
 
 # Keeps divisions finite.
 _TINY = 1e-6
+# Of the largest component's variance. That one always stays, so that simulated effects have a direction.
+_MOST_SHRINKING = 0.99
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,7 +32,7 @@ class CrossedEffects(Effects):
     by_person: Floats  # (people, numerator_df, features) each one's departure from the effect
     shared: Floats  # (features,) of their summed squares, what single trials' noise explains
     pictures_df: int
-    evenness: float  # see `participant_variance.evenness_of`
+    evenness: float  # see `ParticipantVariance.evenness`
     metric: Floats | None = None  # (features,) weights, to test the features as one
 
     def of(self, features: slice) -> "CrossedEffects":
@@ -56,7 +58,9 @@ class CrossedEffects(Effects):
     @cached_property
     def _between(self) -> Floats:
         """(tests,) B"""
-        return (self._size(self.by_person).sum(axis=0) * self._people / (self._people - 1)).astype(np.float32)
+        return (
+            self._size(self.by_person).sum(axis=0, dtype=float) * self._people / (self._people - 1)
+        ).astype(np.float32)
 
     @cached_property
     def _shared(self) -> Floats:
@@ -73,32 +77,43 @@ class CrossedEffects(Effects):
         return super().usual_noise + self.people_noise
 
     @cached_property
-    def _patterns(self) -> tuple[Floats, Floats]:
-        """The sizes of the patterns in which people differ under the metric, and (people, patterns) who has them."""
+    def _components(self) -> tuple[Floats, Floats]:
+        """The principal components of the people's departures W, which are weighted by the metric.
+
+        Returns the (components,) eigenvalues of W Wᵀ, and its (people, components) eigenvectors. WᵀW has the same
+        eigenvalues, so with more people than features that smaller matrix is decomposed.
+        """
         weighted = (self.by_person * np.sqrt(self.metric)).reshape(self._people, -1)  # type: ignore[arg-type]
-        sizes, patterns = np.linalg.eigh(weighted @ weighted.T)
-        return np.maximum(sizes, 0), patterns
+        if self._people <= weighted.shape[1]:
+            variances, of_people = np.linalg.eigh(weighted @ weighted.T)
+            return np.maximum(variances, 0), of_people
+        variances, of_features = np.linalg.eigh(weighted.T @ weighted)
+        variances = np.maximum(variances, 0)
+        return variances, weighted @ share(of_features, np.sqrt(variances))
 
     @cached_property
     def _directions(self) -> Floats:
-        """(people, numerator_df, features) the departures, with sizes that add up to 1.
+        """(people, numerator df, features) the departures, scaled so that their squared lengths add up to 1.
 
-        On a map, noise spreads over all patterns and people differ in a few. So those above the noise are kept.
+        They give the simulated people's effects their shape. On a map, noise adds about as much variance to every
+        principal component, while people really differ in a few. So each component is shrunk by the noise's part.
         """
         departures = self.by_person
         if self.metric is not None:
-            sizes, patterns = self._patterns
-            noise = min(self._shared[0] / self._people, 0.99 * sizes.max())
-            shrinking = np.sqrt(share(np.maximum(sizes - noise, 0), sizes))
-            departures = np.tensordot((patterns * shrinking) @ patterns.T, departures, 1)
-        return share(departures, np.sqrt(self._size(departures).sum(axis=0))).astype(np.float32)
+            variances, of_people = self._components
+            noise = min(self._shared[0] / self._people, _MOST_SHRINKING * variances.max())
+            is_kept = variances > noise
+            kept, shrinking = of_people[:, is_kept], np.sqrt(1 - noise / variances[is_kept])
+            departures = np.tensordot(kept * shrinking, np.tensordot(kept.T, departures, 1), 1)
+        scale = share(1, np.sqrt(self._size(departures).sum(axis=0, dtype=float)))
+        return np.multiply(departures, scale, dtype=np.float32)
 
     @cached_property
     def _dimensions(self) -> float:
         """How many independent numbers a test's variances rest on, for each person or picture (Box 1954)."""
         if self.metric is None or self._people < 3:
             return self.numerator_df
-        sizes = self._patterns[0]
+        sizes = self._components[0]
         unevenness = float(share((sizes**2).sum(), sizes.sum() ** 2))
         # Even endless dimensions would give so few people an unevenness of 1 / (people - 1).
         beyond_chance = ((self._people - 1) * unevenness - 1) / (self._people - 2)

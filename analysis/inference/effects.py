@@ -7,6 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from analysis._base.arrays import Floats, Ints, as_type, share, single_precision_if_large
+from analysis._base.progress import Progress, Reporter, silent
+from analysis.inference.noise import NoiseMixing
 from analysis.inference.pvalues import Null, standardised
 
 _BLOCK_VALUES, _MANY_FEATURES = 500_000, 1_000
@@ -24,9 +26,10 @@ class Effects:
     arrangements: int
     scores: Floats  # (units, within columns, features) u
     weights: Floats  # (arrangements or 1, units) w
-    noise_mixing: Floats | None = None  # (units, units) C; None is the identity
+    noise_mixing: NoiseMixing | None = None  # C; None is the identity
     joint_rows: Ints | None = None  # see `Null`
     residual_df: int | None = None  # of the scores, where C does not tell it
+    report: Reporter = silent  # is told of each block of arrangements
 
     @cached_property
     def numerator_df(self) -> int:
@@ -40,7 +43,10 @@ class Effects:
     def blocks(self) -> Iterator[slice]:
         """Of arrangements, so few that their estimates stay in the processor's cache."""
         step = max(64, _BLOCK_VALUES // max(self.numerator_df * self.scores.shape[2], len(self.scores)))
-        return (slice(start, start + step) for start in range(0, self.arrangements, step))
+        for start in range(0, self.arrangements, step):
+            if start:
+                self.report(Progress("Shuffling", start, self.arrangements))
+            yield slice(start, start + step)
 
     def estimates(self, rows: slice) -> Floats:
         """(arrangements, numerator_df, features)"""
@@ -61,7 +67,7 @@ class Effects:
     def variances(self) -> Floats:
         """(units, features) each unit's σ², by ‖uᵢ‖² / Cᵢᵢ. It is never negative, and nearly unbiased."""
         squares = (self.scores**2).sum(axis=1)
-        own = np.ones(len(squares)) if self.noise_mixing is None else self.noise_mixing.diagonal()
+        own = np.ones(len(squares)) if self.noise_mixing is None else self.noise_mixing.diagonal
         return _quick(share(squares, np.where(own > 1e-9 * own.max(), own, 0)[:, None]))
 
     def noise(self, rows: slice) -> Floats:
@@ -121,8 +127,7 @@ class Effects:
         """
         own_noise = (self.scores**2).sum(axis=1) @ spectra  # a, as (units, sets)
         if self.noise_mixing is not None:
-            ridge = 1e-9 * (self.noise_mixing.max() or 1) * np.eye(len(own_noise))
-            own_noise = np.linalg.solve(self.noise_mixing + ridge, own_noise)
+            own_noise = self.noise_mixing.solve(own_noise)
         precision = self.weights.dtype
         variances = self.variances @ spectra
         bias = self.weights @ own_noise.astype(precision)
@@ -167,7 +172,7 @@ def all_z_scores(effects: Effects) -> Floats:
         between_contrasts = effects.between_contrasts(slice(None))
         plain = np.einsum(
             "amu,amu->au", between_contrasts, between_contrasts
-        ) * effects.noise_mixing.diagonal().astype(between_contrasts.dtype)
+        ) * effects.noise_mixing.diagonal.astype(between_contrasts.dtype)
         plain *= share(effects.weights.sum(axis=1), plain.sum(axis=1))[:, None]
         effects = replace(effects, weights=plain)
     return np.vstack([z_scores(*effects.with_noise(rows)) for rows in effects.blocks()])

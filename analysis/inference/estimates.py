@@ -57,7 +57,7 @@ def estimate_of(
     residuals = between_contrast[:, None] * (scores[:, 0] - np.outer(information, difference)) / total
     # Row i of C adds up to ‖R xᵢ‖², which is what the nuisance leaves of ‖xᵢ‖².
     nuisance_leverage = (
-        0 if effects.noise_mixing is None else 1 - effects.noise_mixing.sum(axis=1)[has_data] / sizes
+        0 if effects.noise_mixing is None else 1 - effects.noise_mixing.row_sums[has_data] / sizes
     )
     leverage = nuisance_leverage + between_contrast * information / total
     parts = residuals**2 / (1 - np.minimum(leverage, _MOST_LEVERAGE))[:, None]

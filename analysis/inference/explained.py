@@ -16,9 +16,7 @@ class Explained:
 
     found: float = 0.0
     most: float = 0.0  # if every unit had just the same effect
-    numerator_df: tuple[float, float] | None = (
-        None  # of the effect and of the error, where it is of one feature
-    )
+    dfs: tuple[float, float] | None = None  # of the effect and of the error, where it is of one feature
 
     def __add__(self, other: "Explained") -> "Explained":
         return Explained(self.found + other.found, self.most + other.most)
@@ -38,9 +36,9 @@ class Explained:
         from scipy.special import fdtr, ncfdtrinc
 
         size = self.epsilon_squared
-        if self.numerator_df is None or size is None or size > _NEARLY_ALL:
+        if self.dfs is None or size is None or size > _NEARLY_ALL:
             return None
-        df1, df2 = self.numerator_df
+        df1, df2 = self.dfs
         f = max(0, (1 + size * df2 / df1) / (1 - size))
         low, high = (
             float(ncfdtrinc(df1, df2, below, f)) if fdtr(df1, df2, f) > below else 0.0
@@ -55,26 +53,26 @@ def explained(effects: Effects) -> Explained:
     """Of all features together. For one feature of a balanced design, ε² is the ANOVA's (F - 1) / (F + df2 / df1)."""
     squares = float(squared_lengths(effects.estimates(slice(1))).sum())
     by_chance = _by_chance(effects)
-    df1, df2 = effects.numerator_df, _freedom(effects) - effects.numerator_df
-    numerator_df = (df1, df2) if effects.scores.shape[2] == 1 else None
-    return Explained(squares - by_chance, by_chance * df2 / df1, numerator_df)
+    df1, df2 = effects.numerator_df, _total_df(effects) - effects.numerator_df
+    dfs = (df1, df2) if effects.scores.shape[2] == 1 else None
+    return Explained(squares - by_chance, by_chance * df2 / df1, dfs)
 
 
 def _by_chance(effects: Effects) -> float:
     if effects.noise_mixing is None:
         return float(effects.noise(slice(1)).sum())
     # `noise` errs on the high side, which is safe for a test but would bias a size.
-    variances = share((effects.scores**2).sum(axis=(1, 2)), effects.noise_mixing.sum(axis=1))
+    variances = share((effects.scores**2).sum(axis=(1, 2)), effects.noise_mixing.row_sums)
     return float(effects.weights[0] @ variances)
 
 
-def _freedom(effects: Effects) -> float:
+def _total_df(effects: Effects) -> float:
     """The degrees of freedom of the effect and the error together."""
     if effects.residual_df is not None:
         return effects.residual_df
-    units, within_contrasts = effects.scores.shape[:2]
+    units, within_columns = effects.scores.shape[:2]
     if effects.noise_mixing is None:
-        return units * within_contrasts
+        return units * within_columns
     # C is the square of each element of the projection that removes the nuisance, whose rank this is.
-    diagonal: Floats = np.sqrt(effects.noise_mixing.diagonal().clip(0))
-    return within_contrasts * float(share(diagonal.sum() ** 2, effects.noise_mixing.sum()))
+    diagonal: Floats = np.sqrt(effects.noise_mixing.diagonal)
+    return within_columns * float(share(diagonal.sum() ** 2, effects.noise_mixing.row_sums.sum()))

@@ -80,7 +80,7 @@ def shuffled_scores(scheme: PermutationScheme, measured: Values, report: Reporte
         if pool is None:
             scores |= dict.fromkeys(columns, ZScores(np.zeros(scheme.arrangements), None))
             continue
-        effects = pool.effects()
+        effects = pool.effects(report)
         for column, z in zip(columns, all_z_scores(effects).T, strict=True):
             scores[column] = ZScores(z, effects.joint_rows)
     return [scores[column] for column in range(len(scores))]
@@ -99,7 +99,7 @@ def shuffled_statistics(
 def pooled_agreement(scheme: PermutationScheme, measured: Values, report: Reporter = silent) -> Null:
     """One test of all the measures together. A trial has all of them, or none."""
     ((_, pool),) = pools_of(scheme, measured, report)
-    return agreement_null(pool.effects()) if pool else Null(np.zeros(scheme.arrangements))
+    return agreement_null(pool.effects(report)) if pool else Null(np.zeros(scheme.arrangements))
 
 
 def estimates_of(design: Design, measured: Values) -> Estimate:

@@ -1,7 +1,8 @@
 """An effect summed over images, for features that mean the same on each."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -9,28 +10,32 @@ import numpy as np
 
 from analysis._base.arrays import Floats, Ints
 from analysis._base.errors import GazediffError
-from analysis.inference.contrast import Contrast, noise_of, noise_weights
+from analysis._base.progress import Progress, Reporter, silent
+from analysis.inference.contrast import Contrast
 from analysis.inference.crossed import CrossedEffects
 from analysis.inference.effects import Effects
 from analysis.inference.estimates import Estimate, estimate_of
-from analysis.inference.intercepts import ParticipantIntercepts, less_intercepts
-from analysis.inference.participant_variance import evenness_of, participant_departures
+from analysis.inference.intercepts import ParticipantIntercepts, intercept_remover
+from analysis.inference.noise import NoiseTerms, noise_of
+from analysis.inference.participant_variance import ParticipantVariance
 from analysis.inference.pvalues import in_joint_rows
 from analysis.inference.shuffles import Shuffles
 from analysis.question.coding import Coding, varying_units
 from analysis.question.design import FEWEST_WITH_PICTURES
 
+# A factor of the pictures keeps every trial's features. This many take 800 MB in single precision.
 _MOST_POOLED_VALUES = 200_000_000
+_BLOCK_VALUES = 1_000_000
 # Of a feature that is all intercept, and so the same on all of a person's trials.
 _LEFT_BY_ROUNDING = 1e-7
 
 
 class Pool:
     def add(self, part: Any) -> None:
-        """One image's, from the scope's `part`."""
+        """One image's, from the scheme's `part`."""
         raise NotImplementedError
 
-    def effects(self) -> Effects:
+    def effects(self, report: Reporter = silent) -> Effects:
         raise NotImplementedError
 
     def estimate(self) -> Estimate:
@@ -68,22 +73,23 @@ class PeoplePool(Pool):
             spread[contrast.units, index] = self._counts[key] ** power * values_of(contrast)
         return spread
 
-    def _weights(self, between_contrasts: Floats) -> Floats:
+    def _noise_terms(self) -> list[NoiseTerms]:
+        """One for each number of columns that the images' nuisances have."""
         widths = {key: each.overlap.shape[2] for key, each in self._contrasts.items()}
-        weights: Any = 0
+        terms = []
         for width in set(widths.values()):
             keys = [key for key in widths if widths[key] == width]
             sizes = self._spread(lambda each: each.sizes, 1, keys).sum(axis=1)
             overlap = self._spread(lambda each: each.overlap, 0.5, keys)
             grams = self._spread(lambda each: each.grams, 0, keys)
-            weights = weights + noise_weights(between_contrasts, sizes, overlap, grams)
-        return weights
+            terms.append(NoiseTerms(sizes, overlap, grams))
+        return terms
 
     @cached_property
     def _of_intercepts(self) -> Floats:
         """(units, within columns, features + 1) what the intercepts add to the scores and, last, the information."""
-        units, within_contrasts, features = self._scores.shape
-        added = np.zeros((units, within_contrasts, features + 1))
+        units, within_columns, features = self._scores.shape
+        added = np.zeros((units, within_columns, features + 1))
         if self._intercepts:
             intercepts = self._intercepts.solved()
             for key, contrast in self._contrasts.items():
@@ -92,16 +98,15 @@ class PeoplePool(Pool):
 
     @cached_property
     def _effects(self) -> Effects:
-        has_nuisance = any(each.has_nuisance for each in self._contrasts.values())
-        weights, noise_mixing = noise_of(self._between_contrasts, has_nuisance, self._weights)
+        weights, noise_mixing = noise_of(self._between_contrasts, self._noise_terms())
         scores = self._scores - self._of_intercepts[:, :, :-1]
         scores[np.abs(scores) <= _LEFT_BY_ROUNDING * np.abs(self._scores).max(axis=(0, 1))] = 0
         return Effects(
             self._between_contrasts.__getitem__, len(self._between_contrasts), scores, weights, noise_mixing
         )
 
-    def effects(self) -> Effects:
-        return self._effects
+    def effects(self, report: Reporter = silent) -> Effects:
+        return replace(self._effects, report=report)
 
     def estimate(self) -> Estimate:
         keys = list(self._contrasts)
@@ -120,8 +125,11 @@ class PicturePool(Pool):
         person: Ints,
         shuffles: Shuffles,
         effects_of: Callable[[Contrast, Floats], Effects],
+        normals: Callable[[], Floats],
     ) -> None:
         self._coding, self._person, self._shuffles, self._effects_of = coding, person, shuffles, effects_of
+        self._normals = normals
+        self._effects: Effects | None = None
         self._rows: list[Ints] = []
         self._features: list[Floats] = []
 
@@ -137,27 +145,49 @@ class PicturePool(Pool):
     def _contrast(self) -> Contrast:
         return Contrast(self._coding.of(np.concatenate(self._rows)))
 
-    def effects(self) -> Effects:
-        features = np.vstack(self._features)
+    def _blocks(self, report: Reporter) -> Iterator[Floats]:
+        """All trials, a few features at a time, so that no step copies the whole of them."""
+        features, step = self._features[0].shape[1], max(1, _BLOCK_VALUES // len(self._contrast.owner))
+        for start in range(0, features, step):
+            if start:
+                report(Progress("Pooling the pictures", start, features))
+            yield np.vstack([each[:, start : start + step] for each in self._features])
+
+    def effects(self, report: Reporter = silent) -> Effects:
+        if self._effects is None:
+            self._effects = self._pooled(report)
+        return replace(self._effects, report=report)
+
+    def _pooled(self, report: Reporter) -> Effects:
+        contrast, all_people = self._contrast, self._person.max() + 1
         people, person = np.unique(self._person[np.concatenate(self._rows)], return_inverse=True)
-        if (coding := self._contrast.coding).is_between:
-            features = less_intercepts(
-                features, person, self._contrast.owner, varying_units(coding.term, person)
-            )
-        effects = self._effects_of(self._contrast, features)
-        if len(people) < 2 or self._person.max() + 1 < FEWEST_WITH_PICTURES:
+        blocks = self._blocks(report)
+        if contrast.coding.is_between:
+            is_free = varying_units(contrast.coding.term, person)
+            blocks = map(intercept_remover(person, contrast.owner, is_free), blocks)
+        people_are_sample = len(people) >= 2 and all_people >= FEWEST_WITH_PICTURES
+        variance = ParticipantVariance(contrast, person) if people_are_sample else None
+        scores, departures = [], []
+        for features in blocks:
+            effects = self._effects_of(contrast, features)
+            scores.append(effects.scores)
+            if variance:
+                departures.append(variance.departures(features))
+        self._features.clear()
+        effects = replace(effects, scores=np.concatenate(scores, axis=2))
+        if not variance:
             return effects
-        by_person, shared = participant_departures(self._contrast, person, features)
-        shape = effects.arrangements, self._person.max() + 1
+        by_person, shared = (np.concatenate(each, axis=-1) for each in zip(*departures, strict=True))
+        normals = self._normals()
         held_columns = effects.between_contrasts(slice(1)).shape[1] + self._coding.held_columns
         return CrossedEffects(
             **vars(effects),
             shuffles=self._shuffles,
-            normals=self._shuffles.generator("people").standard_normal(shape, np.float32)[:, people],
+            normals=normals if len(people) == all_people else normals[:, people],
             by_person=by_person,
             shared=shared,
-            pictures_df=max(1, len(self._contrast.units) - held_columns),
-            evenness=evenness_of(self._contrast, person),
+            pictures_df=max(1, len(contrast.units) - held_columns),
+            evenness=variance.evenness,
         )
 
     def estimate(self) -> Estimate:
@@ -181,7 +211,7 @@ class TrialPool(Pool):
             )
         self._sum = part
 
-    def effects(self) -> Effects:
+    def effects(self, report: Reporter = silent) -> Effects:
         return self._sum  # type: ignore[return-value]
 
 

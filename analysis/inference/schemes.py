@@ -10,10 +10,11 @@ import numpy as np
 
 from analysis._base.arrays import MANY_ROWS, Floats, Ints, group_means, group_rows
 from analysis.inference.centring import centred
-from analysis.inference.contrast import Contrast, noise_of, rounding_of
+from analysis.inference.contrast import Contrast, rounding_of
 from analysis.inference.counterbalancing import many_lists_of, two_lists_of
 from analysis.inference.effects import Effects
 from analysis.inference.intercepts import departures_of, has_single_level_viewings
+from analysis.inference.noise import NoiseMixing, noise_of
 from analysis.inference.permutations import Permutations
 from analysis.inference.pools import ListedEffects, PeoplePool, PicturePool, Pool, TrialPool
 from analysis.inference.shuffles import Shuffles, rearranged, sign_flips
@@ -147,10 +148,10 @@ class ParticipantScheme(PermutationScheme):
         return self.effects_of(Contrast(self._centred.of(rows)), features)
 
     def effects_of(self, contrast: Contrast, features: Floats) -> Effects:
-        def prepared() -> tuple[Floats, Floats, Floats]:
+        def prepared() -> tuple[Floats, Floats, NoiseMixing]:
             has_all = len(contrast.units) == self.between_contrasts.shape[2]
             own = self.between_contrasts if has_all else self._contrasts_among(contrast.units)
-            return own, *noise_of(own, contrast.has_nuisance, contrast.weights)
+            return own, *noise_of(own, [contrast.noise_terms])
 
         between_contrasts, weights, noise_mixing = self._remembered(contrast.signature, prepared)
         return Effects(
@@ -211,7 +212,7 @@ class ListScheme(ParticipantScheme):
         )
         contrast = Contrast(as_groups)
         between_contrasts = np.ascontiguousarray(levels[self._list[:, contrast.units]].swapaxes(1, 2))
-        weights, noise_mixing = noise_of(between_contrasts, True, contrast.weights)
+        weights, noise_mixing = noise_of(between_contrasts, [contrast.noise_terms])
         return Effects(
             between_contrasts.__getitem__,
             len(between_contrasts),
@@ -258,7 +259,13 @@ class PictureScheme(ParticipantScheme):
         return self._shared(image, trial_id, features)
 
     def pool(self) -> Pool:
-        return PicturePool(self.coding, self._person, self.shuffles, self.effects_of)
+        return PicturePool(self.coding, self._person, self.shuffles, self.effects_of, lambda: self._normals)
+
+    @cached_property
+    def _normals(self) -> Floats:
+        """(arrangements, people) draws for the simulated people's effects, which all of this scheme's pools share."""
+        shape = self.arrangements, self._person.max() + 1
+        return self.shuffles.generator("people").standard_normal(shape, np.float32)
 
 
 class BlockScheme(ParticipantScheme):

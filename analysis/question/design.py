@@ -78,6 +78,16 @@ class Design:
         return self.trials.index.to_numpy()
 
     @cached_property
+    def shown(self) -> tuple[np.ndarray, Ints]:
+        """The study's pictures, and (trials,) each one's place among them. Arrays are far quicker to index."""
+        return _names_and_codes(self.trials["stimulus"])
+
+    @cached_property
+    def viewers(self) -> tuple[np.ndarray, Ints]:
+        """The same for the participants."""
+        return _names_and_codes(self.trials["participant"])
+
+    @cached_property
     def factors(self) -> list[Floats]:
         return factors_of(
             self.term, self.cell, self.trials["value"].to_numpy() if self.term.is_slope else None
@@ -331,6 +341,10 @@ class Design:
                 "single trials were not shuffled."
             )
         return [*notes, *self.more_notes]
+
+
+def _names_and_codes(column: pd.Series) -> tuple[np.ndarray, Ints]:
+    return column.cat.categories.to_numpy(object), column.cat.codes.to_numpy()
 
 
 def _people_in_cells(unit: Ints, cell: Ints, cells: int) -> Ints:

@@ -106,25 +106,23 @@ def canvas_of(design: Design) -> Stimulus:
 
 def _image(design: Design, name: str, rows: Ints, canvas: Stimulus | None) -> ImageData:
     selection, trial_id = design.selection, design.trial_id[rows]
-    study, shown = selection.study, design.trials["stimulus"].iloc[rows].cat
-    canvas = canvas or study.stimuli[shown.categories[shown.codes.min()]]
-    all_ids = selection.fixations["trial_id"].to_numpy()
+    study, (pictures, picture), (people, participant) = selection.study, design.shown, design.viewers
+    canvas = canvas or study.stimuli[pictures[picture[rows].min()]]
+    all_ids, all_positions_px = selection.fixation_arrays
     starts = np.searchsorted(all_ids, trial_id)
     own, trial = stretches(starts, np.searchsorted(all_ids, trial_id, "right") - starts)
-    fixations = selection.fixations.iloc[own]
-    zoom = np.array([canvas.width_px, canvas.height_px]) / study.sizes_px[shown.codes]
-    people = design.trials["participant"].iloc[rows].cat
-    present, person = np.unique(people.codes, return_inverse=True)
+    zoom = np.array([canvas.width_px, canvas.height_px]) / study.sizes_px[picture[rows]]
+    present, person = np.unique(participant[rows], return_inverse=True)
     return ImageData(
         name=name,
         stimulus=canvas,
         degree_px=study.degree_px(canvas),
         trial_id=trial_id,
         person=person,
-        participants=tuple(people.categories[present]),
+        participants=tuple(people[present]),
         cell=design.cell[rows],
         cells=len(design.term.cells),
-        fixations=fixations,
+        fixations=selection.fixations.take(own),
         trial=trial,
-        position_px=np.column_stack([fixations["x"], fixations["y"]]) * zoom[trial],
+        position_px=all_positions_px[own] * zoom[trial],
     )

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pandas as pd
 
-from analysis._base.arrays import Bools, Ints
+from analysis._base.arrays import Bools, Floats, Ints
 from analysis._base.errors import GazediffError
 from analysis._base.words import counted, joined
 from analysis.question.comparison import Comparison, check_names
@@ -93,6 +93,11 @@ class Selection:
     @cached_property
     def _rows_by_image(self) -> dict[str, Ints]:
         return self.fixations.groupby("stimulus", observed=True).indices
+
+    @cached_property
+    def fixation_arrays(self) -> tuple[Ints, Floats]:
+        """Each fixation's trial_id, and the (fixations, 2) positions. Arrays are far quicker to index."""
+        return self.fixations["trial_id"].to_numpy(), self.fixations[["x", "y"]].to_numpy()
 
     def on_image(self, stimulus: str) -> pd.DataFrame:
         return self.fixations.iloc[self._rows_by_image.get(stimulus, [])]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from analysis._base.arrays import Floats, Ints, group_means, group_sums, share
+from analysis._base.progress import Reporter, silent
 from analysis.inference.effects import agreement_null, all_z_scores
 from analysis.inference.explained import Explained, explained
 from analysis.inference.pvalues import Null, RunningNulls, best_of
@@ -111,17 +112,17 @@ class Parts:
         self._scalars.add(piece.scalars)
         self._explained_in_order += piece.explained_in_order
 
-    def finish(self) -> None:
+    def finish(self, report: Reporter = silent) -> None:
         place, order = self._place, self._order
         if not self._has_one_map:
             self.pooled = place.summed
             on_any = place.largest
             in_order = order.summed
         else:
-            self.pooled = on_any = agreement_null(place.effects(), self._spectra)
-            order_effects = order.effects()
+            self.pooled = on_any = agreement_null(place.effects(report), self._spectra)
+            order_effects = order.effects(report)
             in_order, self._explained_in_order = agreement_null(order_effects), explained(order_effects)
-        effects = self._scalars.effects()
+        effects = self._scalars.effects(report)
         z = all_z_scores(effects)
         scalars = {
             name: Null(np.abs(own), effects.joint_rows) for name, own in zip(SCALARS, z.T, strict=True)

@@ -140,7 +140,7 @@ def _shuffled(run: Run) -> tuple[list[dict[Whom, Parts]], dict[str, Statistic]]:
                 gatherer.add(piece)
         by_image[name] = {whom: piece.place for whom, piece in zip(parts[0], pieces, strict=False) if piece}
     for gatherer in gatherers:
-        gatherer.finish()
+        gatherer.finish(run.report)
     return parts, by_image
 
 

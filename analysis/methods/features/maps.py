@@ -36,7 +36,7 @@ def shuffled_maps(
     for parts in each_image(partial(_parts, schemes, features_of), design, run.report):
         for whom, part in parts.items():
             pools[whom].add(part)
-    yield {whom: test(pool.effects(), next(images_of(design))) for whom, pool in pools.items()}
+    yield {whom: test(pool.effects(run.report), next(images_of(design))) for whom, pool in pools.items()}
 
 
 def _tested(
