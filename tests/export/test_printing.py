@@ -14,7 +14,7 @@ from analysis.figures.panels import Backdrop, Panel, panels_figure
 from analysis.figures.picture_urls import picture_url
 from analysis.figures.printing.files import printed, sheet_of
 from analysis.figures.printing.paper import Paper, wrapped
-from analysis.figures.theme import FAINT, INK, axis, figure, lines, rows_axis
+from analysis.figures.theme import DASHES, FAINT, INK, axis, figure, lines, rows_axis
 from tests.support import study_of, table_of, within
 
 STUDY = study_of(table_of(within(2, 1)))
@@ -108,3 +108,10 @@ def test_letters_beyond_the_commonest_come_from_the_whole_font():
         for title in ("Größe", "Размер")
     ]
     assert fonts == [1, 2]
+
+
+def test_each_pattern_of_dashes_is_printed_as_its_own():
+    drawn = figure(
+        [lines([0, 1], [0, 1], {"dash": dash}) for dash in DASHES], xaxis=axis("x"), yaxis=axis("y")
+    )
+    assert [line.get_linestyle() for line in laid_out(drawn).axes[0].lines] == ["-", "--", ":", "-."]

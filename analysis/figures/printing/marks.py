@@ -12,7 +12,7 @@ from matplotlib.patheffects import withStroke
 
 from analysis.figures.theme import INK, Trace
 
-_DASHES = {"solid": "-", "dot": ":"}
+_DASHES = {"solid": "-", "dot": ":", "dashdot": "-."}  # Any other pattern is printed as dashes.
 _LUMA = (0.299, 0.587, 0.114)  # how light red, green and blue look
 _CELL_A_DIGIT = 0.9  # with room to spare, as a share of the type's size
 
