@@ -80,8 +80,9 @@ def padded(rows: Floats, group: Ints, groups: int) -> tuple[Floats, Ints]:
 
 def helmert(levels: int) -> Floats:
     """(levels, levels - 1) orthonormal contrasts. With two levels, the first less the second."""
-    columns = np.triu(np.ones((levels, levels - 1))) - np.diag(np.arange(1, levels), -1)[:, :-1]
-    return columns / np.linalg.norm(columns, axis=0)
+    from scipy import linalg  # It would slow every launch.
+
+    return linalg.helmert(levels).T
 
 
 def orthonormal(columns: Floats) -> Floats:

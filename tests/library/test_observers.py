@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.base import clone
-from sklearn.metrics import balanced_accuracy_score, top_k_accuracy_score
+from sklearn.metrics import top_k_accuracy_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import NearestCentroid
 from sklearn.svm import SVC
@@ -23,7 +23,7 @@ from analysis.methods.observers.features import (
 from analysis.methods.observers.fixed import identity_p, nearest_mean_scores
 from analysis.methods.observers.models import Tuner
 from analysis.methods.observers.problem import problem_of
-from analysis.methods.observers.scores import balanced_accuracy, top_accuracy
+from analysis.methods.observers.scores import top_accuracy
 from analysis.methods.observers.settings import FIXED, RBF, SEARCHES, ObserverSettings
 from analysis.methods.observers.validation import fit_fold, shuffled_p
 from analysis.methods.observers.viewings import Viewing, viewings_of
@@ -121,9 +121,6 @@ def test_tuning_and_scores_equal_scikit_learns():
     scores = nearest_mean_scores(features, labels, features, 7)
     assert (scores.argmax(axis=1) == NearestCentroid().fit(features, labels).predict(features)).all()
     assert top_accuracy(labels, scores, 5) == pytest.approx(top_k_accuracy_score(labels, scores, k=5))
-    assert balanced_accuracy(labels[5:], scores.argmax(axis=1)[5:]) == pytest.approx(
-        balanced_accuracy_score(labels[5:], scores.argmax(axis=1)[5:])
-    )
 
 
 def test_a_wider_search_chooses_among_selections():

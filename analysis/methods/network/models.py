@@ -64,6 +64,7 @@ def _original_dense(inputs: int, levels: int, generator: torch.Generator) -> nn.
 
 
 def _torchvision_features() -> nn.Sequential:
+    """Written out, so that users need not install a torchvision of their torch's build. A test compares the two."""
     return nn.Sequential(
         nn.Conv2d(COLOUR_CHANNELS, 64, 11, stride=4, padding=2),
         nn.ReLU(inplace=True),

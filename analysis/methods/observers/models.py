@@ -7,12 +7,13 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.metrics import recall_score
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from analysis._base.arrays import Bools, Floats, Ints
-from analysis.methods.observers.quicker import RbfSvm, forest_importances
-from analysis.methods.observers.scores import balanced_accuracy
+from analysis.methods.observers.rbf_svm import RbfSvm
 from analysis.methods.observers.settings import LINEAR, TREE, Search
 
 _FEWEST_SELECTED = 2
@@ -50,7 +51,8 @@ class Tuner:
 
     def _fit_forest(self, fold: int | None, depth: int, split: int) -> Floats:
         rows = slice(None) if fold is None else ~self._folds[fold]
-        return forest_importances(self._features[rows], self._labels[rows], depth, split, self._seed)
+        forest = ExtraTreesClassifier(max_depth=depth, min_samples_split=split, random_state=self._seed)
+        return forest.fit(self._features[rows], self._labels[rows]).feature_importances_
 
     def _selected(self, fold: int | None, selection: ForestSettings | None) -> Bools:
         if selection is None:
@@ -78,13 +80,16 @@ class Tuner:
         return [(partial(svm, C=cost), each) for each in self._selections for cost in search.costs]
 
     def tuned(self, model: str) -> Tuned:
+        classes = np.unique(self._labels)
+
         def accuracy(candidate: tuple[Callable[[], Any], ForestSettings | None]) -> float:
+            """Balanced accuracy. A trial that no fold holds out counts as a miss for every candidate."""
             predicted = np.full(len(self._labels), -1)
             for fold, held_out in enumerate(self._folds):
                 features = self._features[:, self._selected(fold, candidate[1])]
                 estimator = candidate[0]().fit(features[~held_out], self._labels[~held_out])
                 predicted[held_out] = estimator.predict(features[held_out])
-            return balanced_accuracy(self._labels, predicted)
+            return recall_score(self._labels, predicted, labels=classes, average="macro")
 
         make, selection = max(self._candidates(model), key=accuracy)
         selected = self._selected(None, selection)

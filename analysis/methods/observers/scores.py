@@ -11,10 +11,6 @@ def class_rates(labels: Ints, hits: Bools | Floats) -> Floats:
     return np.bincount(labels, hits)[counts > 0] / counts[counts > 0]
 
 
-def balanced_accuracy(labels: Ints, predicted: Ints) -> float:
-    return float(class_rates(labels, labels == predicted).mean())
-
-
 def published_p(accuracies: Floats) -> float:
     """Lee et al.'s t test of their splits' accuracies against 50%."""
     from scipy.special import stdtr

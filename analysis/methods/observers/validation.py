@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 from sklearn import config_context
+from sklearn.metrics import balanced_accuracy_score
 from sklearn.pipeline import Pipeline
 
 from analysis._base.arrays import Bools, Floats, Ints
@@ -32,7 +33,7 @@ from analysis.methods.observers.result import (
     ObserversResult,
     PublishedSplit,
 )
-from analysis.methods.observers.scores import balanced_accuracy, class_rates, published_p, top_accuracy
+from analysis.methods.observers.scores import class_rates, published_p, top_accuracy
 from analysis.methods.observers.settings import (
     FIXED,
     LINEAR,
@@ -138,7 +139,7 @@ def validate(problem: Problem, settings: ObserverSettings, report: Reporter) -> 
         models=tuple(
             ClassifierResult(
                 model=name,
-                accuracy=balanced_accuracy(labels, predicted[name]),
+                accuracy=balanced_accuracy_score(labels, predicted[name]),
                 top_five=top_accuracy(labels, each, _GUESSES) if len(problem.classes) > _GUESSES else None,
                 as_published=_as_published(name, labels, published, published_folds),
             )

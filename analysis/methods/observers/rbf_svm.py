@@ -1,29 +1,15 @@
-"""Two of scikit-learn's models, with the same numbers and less work around them."""
+"""scikit-learn's RBF support vector machine with a precomputed kernel, which fits about 1.5 times as fast."""
 
 from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.svm import SVC
-from sklearn.tree import ExtraTreeClassifier
 
 from analysis._base.arrays import Floats, Ints
 
-_TREES = 100
 # Their kernel takes 72 MB. For more trials, libsvm works it out piece by piece.
 MOST_KERNEL_TRIALS = 3_000
-
-
-def forest_importances(features: Floats, labels: Ints, depth: int, least_split: int, seed: int) -> Floats:
-    """Those of `ExtraTreesClassifier`, which spends a third of its time in Python, where threads must queue."""
-    single = features.astype(np.float32)
-    draws = np.random.RandomState()
-    tree = ExtraTreeClassifier(max_depth=depth, min_samples_split=least_split, random_state=draws)
-    total = np.zeros(features.shape[1])
-    for tree_seed in np.random.RandomState(seed).randint(np.iinfo(np.int32).max, size=_TREES):
-        draws.seed(tree_seed)
-        total += tree.fit(single, labels, check_input=False).tree_.compute_feature_importances()
-    return total / total.sum() if total.any() else total
 
 
 class RbfSvm(BaseEstimator):
