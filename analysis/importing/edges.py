@@ -7,7 +7,7 @@ from analysis._base.arrays import Floats
 from analysis._base.words import counted
 from analysis.importing.overlaps import overlaps_ms, successive
 from analysis.importing.recording import OWNER, SOURCE, Recording
-from analysis.study.recorded import CUT_AT_END
+from analysis.migrations import CUT_AT_END
 
 OUTSIDE = "outside the picture's time"
 

@@ -15,6 +15,7 @@ from analysis.importing.labelling import require_room_for_a_session
 from analysis.importing.pictures import require_same_pictures
 from analysis.importing.recording import LINE, OWNER, SOURCE, Recording
 from analysis.importing.spelling import plainly
+from analysis.migrations import without_file_names
 from analysis.study.columns import FIRST_SESSION, NUMBER_COLUMNS, typed_table
 from analysis.study.model import Study
 from analysis.study.recorded import trial_key
@@ -56,8 +57,7 @@ def fitted(assembly: Assembly, study: Study) -> Assembly:
 def _key(labels: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
     """Labels as they compare, whichever version of a file or of gazediff they came through."""
     key = pd.DataFrame({name: comparable(labels[name].astype("str")) for name in columns})
-    # Format 1 put the file's name before the trial's, where a participant had several.
-    return key.assign(trial=key["trial"].str.replace(r".* ", "", regex=True)) if "trial" in key else key
+    return key.assign(trial=without_file_names(key["trial"])) if "trial" in key else key
 
 
 def _known_trials(recording: Recording, study: Study) -> Bools:

@@ -14,6 +14,7 @@ from analysis._base.records import record_from
 from analysis._base.setting import Setting
 from analysis._base.source import code_digest
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, MAX_SHUFFLES, Shuffles
+from analysis.migrations import OLD_METHOD_VERSIONS
 from analysis.pipeline.result import Result
 from analysis.pipeline.store import Store, key_of
 from analysis.question.comparison import Comparison
@@ -23,8 +24,6 @@ from analysis.question.spelling import spelt_one_way
 from analysis.study.model import Study
 
 Answer = TypeVar("Answer", bound=Result[Any])
-# Up to gazediff 0.2.1 a key held one of these numbers, which stood for the method's code.
-_OLD_VERSIONS = (1, 2, 3, 4)
 ShuffleCount = Annotated[
     int, Interval(ge=1, le=MAX_SHUFFLES), Setting("how many times the labels are shuffled", label="Shuffles")
 ]
@@ -167,7 +166,7 @@ class Request(Generic[Answer]):
             own, asked = self.key(study), (self.completed(study).as_json(), self.data_of(study))
         except ValueError:  # Its ROIs are gone.
             return False
-        return key in (own, *(key_of(self.name, old, *asked) for old in _OLD_VERSIONS))
+        return key in (own, *(key_of(self.name, old, *asked) for old in OLD_METHOD_VERSIONS))
 
     def as_json(self) -> dict[str, Any]:
         """Without defaults, so that a new setting changes no key."""

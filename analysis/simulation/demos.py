@@ -1,11 +1,11 @@
 """The simulated studies that come with gazediff."""
 
-import shutil
 from pathlib import Path
 
 from filelock import FileLock
 
-from analysis._base.cache import kept_folder, private_folder
+from analysis._base.cache import kept_folder
+from analysis.migrations import move_cached_demo
 from analysis.simulation.architecture import save_architecture_demo
 from analysis.simulation.demo import save_demo
 from analysis.simulation.dot_probe import save_dot_probe_demo
@@ -20,7 +20,7 @@ def demo_folder(name: str) -> Path:
     folder = kept_folder("demos") / name
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
-            # Release 0.1 kept it, with the user's pins and ROIs, in the cache.
-            cached = private_folder("demos") / f"{name}-2"
-            shutil.move(cached, folder) if cached.exists() else DEMOS[name](folder)
+            move_cached_demo(name, folder)
+        if not folder.exists():
+            DEMOS[name](folder)
     return folder

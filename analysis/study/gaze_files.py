@@ -10,6 +10,7 @@ import pandas as pd
 
 from analysis._base.errors import GazediffError
 from analysis._base.files import atomic_file, write_atomically
+from analysis.migrations import upgraded_trials
 from analysis.study.columns import NUMBER_COLUMNS, stacked
 from analysis.study.exclusions import Exclusion
 from analysis.study.hand_edits import relabelled, respelt
@@ -89,10 +90,8 @@ def read_gaze(
     if written:
         _require_rows(path, fixations, written.fixations)
     if written and written.trials is not None:
-        recorded = _lower_case(read_table(folder / TRIALS_FILE, TRIAL_NUMBERS))
+        recorded = upgraded_trials(_lower_case(read_table(folder / TRIALS_FILE, TRIAL_NUMBERS)))
         _require_rows(folder / TRIALS_FILE, recorded, written.trials)
-        if "outlasted_ms" not in recorded:  # Format 2 did not keep it.
-            recorded["outlasted_ms"] = np.nan
         if not {*TRIAL_NUMBERS} <= {*recorded}:
             raise GazediffError(f"{folder / TRIALS_FILE} has lost a column. Put back a whole copy.")
     has_samples = written.has_samples if written else (folder / SAMPLE_TRIALS_FILE).exists()

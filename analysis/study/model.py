@@ -12,12 +12,13 @@ import pandas as pd
 from analysis._base.arrays import Bools, Floats, Ints
 from analysis._base.errors import GazediffError, listed
 from analysis._base.files import digest
+from analysis.migrations import known_outlasted_ms, trials_as_saved
 from analysis.study.accounts import FileAccount, Setup
 from analysis.study.cleaning_rules import NO_CLEANING, Cleaning
 from analysis.study.columns import NUMBER_COLUMNS, REQUIRED_COLUMNS
 from analysis.study.events.detector import Detector
 from analysis.study.exclusions import Exclusion
-from analysis.study.recorded import CUT_AT_END, recorded_from_gaze, trial_of_rows
+from analysis.study.recorded import recorded_from_gaze, trial_of_rows
 from analysis.study.role_names import Role
 from analysis.study.samples import Samples
 from analysis.study.seen import Seen
@@ -303,14 +304,12 @@ class Study:
     @cached_property
     def whole_durations(self) -> WholeDurations:
         onset_ms, duration_ms = self.fixations.reindex(columns=["onset", "duration"]).to_numpy(float).T
-        was_cut = any(note.startswith(CUT_AT_END) for note in self.notes)
-        outlasted_ms = self.of_trial("outlasted_ms")
         return whole_durations(
             onset_ms,
             duration_ms,
             shown_ms=self.shown_ms,
             early_ms=self.of_trial("early_ms"),
-            outlasted_ms=outlasted_ms if was_cut else np.nan_to_num(outlasted_ms),
+            outlasted_ms=known_outlasted_ms(self.of_trial("outlasted_ms"), self.notes),
         )
 
     @property
@@ -328,9 +327,7 @@ class Study:
         table = ([self.saved_names.get(name, name) for name in self.fixations], _hash_of(self.fixations))
         parts = [table, sizes, float(self.px_per_degree or 0), self.simulated, self.exclusions]
         if self.recorded is not None:
-            # Format 2 had no such column.
-            lacking = ["outlasted_ms"] if self.recorded["outlasted_ms"].isna().all() else []
-            parts.append(_hash_of(self.recorded.drop(columns=lacking).sort_index(axis="columns")))
+            parts.append(_hash_of(trials_as_saved(self.recorded).sort_index(axis="columns")))
         return digest(*parts, *self.cleaning.rules.values())
 
 

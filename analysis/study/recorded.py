@@ -15,8 +15,6 @@ TRIAL_NUMBERS = (
     "start_x",  # the last fixation that began before the picture, in image pixels
     "start_y",
 )
-# The note of an import that cut any. Before format 3, nothing else tells of it.
-CUT_AT_END = "Cut at the picture's end:"
 
 
 def trial_key(trials: pd.DataFrame) -> list[str]:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, PositiveInt, ValidationError
 from analysis._base.errors import GazediffError
 from analysis._base.files import write_atomically
 from analysis._base.interface import in_its_words
+from analysis.migrations import upgraded_settings
 from analysis.study.events.detector import Detector
 from analysis.study.gaze_files import Written
 
@@ -58,10 +59,6 @@ class StudySettings(BaseModel):
         write_atomically(folder / SETTINGS_FILE, self.model_dump_json(indent=2).encode())
 
 
-class _BeforeFormat3(BaseModel):
-    additions: Annotated[int, Field(ge=0)] = 0  # in added/1, added/2, ...
-
-
 def part_folder(folder: Path, number: int) -> Path:
     """Where the first import, 0, or an addition keeps its files."""
     return folder / ADDED_FOLDER / str(number) if number else folder
@@ -85,9 +82,7 @@ def read_settings(folder: Path) -> StudySettings:
             "Upgrade gazediff."
         )
     try:
-        if version < 3:
-            raw["added"] = list(range(1, _BeforeFormat3.model_validate(raw).additions + 1))
-        return StudySettings.model_validate(raw)
+        return StudySettings.model_validate(upgraded_settings(raw, version))
     except ValidationError as error:
         problem = error.errors()[0]
         place = ".".join(map(str, problem["loc"]))
