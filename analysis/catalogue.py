@@ -93,7 +93,7 @@ METHODS = [
     Method(RoiCourseRequest, {"/time": ways.time_course}),
     Method(ArrivalsRequest, {"/arrivals": curves.arrivals}),
     Method(SaccadesRequest, {"/saccades": curves.saccades}),
-    Method(GridRequest, {"/groups": places.group_maps}),
+    Method(GridRequest, {"/groups": places.grid_maps}),
     Method(SalienceRequest, {"/salience": salience.salience}),
     Method(ObserversRequest, {"/observers": answers.observer_decoding}),
     Method(IndividualsRequest, {"/individuals": individuals.individuals}),

@@ -160,7 +160,7 @@ def roi_sensitivity(sweep: RoiSweep, look: Look) -> Exhibit:
     return Exhibit(sweep.answer, shown + sweep.detail, figures, caption, slider)
 
 
-def group_maps(result: GridResult, look: Look) -> Exhibit:
+def grid_maps(result: GridResult, look: Look) -> Exhibit:
     design, figures, detail = result.design(), [], ""
     stimulus = result.study.stimulus(look.stimulus or design.picture_for(result.ranked[0].stimulus))
     if image := result.find(name := design.name_for(stimulus.name)):

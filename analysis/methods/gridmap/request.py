@@ -86,7 +86,7 @@ class GridRequest(TestRequest[GridResult]):
     ] = PAPER_SIDE_CELLS
 
     name = "grid"
-    title = "Group maps"
+    title = "Grid maps"
     result_type = GridResult
     matches = "trials"
 

@@ -32,7 +32,7 @@ def _grid_sizes(view: View) -> html.Section | None:
 add_page(
     Page(
         "/groups",
-        "Group maps",
+        "Grid maps",
         [
             *method_layout(
                 lambda view: result_of(view, view.request(GridRequest)),
