@@ -146,7 +146,7 @@ def test_a_read_only_study_gives_results_and_refuses_changes(study, tmp_path, mo
     before = contents(study.folder)
     assert (
         json.loads(run("compare", *COMPARE).stdout)["pooled"]["p"]
-        == compare(replace(study, folder=None), AB, shuffles=99).pooled_p
+        == compare(replace(study, folder=None), AB, shuffles=99).pooled.p
     )
     assert "cannot be changed" in run("exclude", "--where", "participant=P1", "--reason", "blinked").stderr
     assert contents(study.folder) == before

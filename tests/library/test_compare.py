@@ -165,7 +165,7 @@ def test_the_demo_shows_its_planted_effects_and_no_others(demo):
 def test_one_participant_gets_a_result_that_claims_no_more():
     result = compare(study_of(interleaved(table_of({"P0": (6, 6)}, shift_px=150))), AB)
     assert result["scene"].p == pytest.approx(2 / 924)
-    assert result["scene"].p_population is result.pooled_p_population is None
+    assert result["scene"].p_population is result.pooled.p_population is None
     assert result["scene"].verdict == Verdict.IN_SAMPLE
     assert result.answer.startswith("In this participant only, gaze differs")
 

@@ -125,14 +125,6 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
     network: NetworkSettings | None = None  # None for the kernel decoder
 
     @property
-    def pooled_p(self) -> float:
-        return self.pooled.p
-
-    @property
-    def pooled_p_population(self) -> float | None:
-        return self.pooled.p_population
-
-    @property
     def has_accuracy(self) -> bool:
         return self.stimuli[0].decoded is not None
 
@@ -254,7 +246,7 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
         parts = [each.size_row | each.row for each in self.parts]
         return {
             "stimuli": [_image_json(each) for each in self.stimuli],
-            "pooled": {"p": self.pooled_p, "p_population": self.pooled_p_population},
+            "pooled": {"p": self.pooled.p, "p_population": self.pooled.p_population},
             "overall": {"p": self.p, "p_population": self.p_population, "parts": parts},
             "confusion": self.confusion.to_numpy().tolist() if self.has_accuracy else None,
             "network": asdict(self.network) if self.network else None,

@@ -50,10 +50,6 @@ class GridResult(Tested[Any], ByImage[ImageGrid]):
     pooled: Test
 
     @property
-    def pooled_p(self) -> float:
-        return self.pooled.p
-
-    @property
     def ranked(self) -> list[ImageGrid]:
         return sorted(self.by_p, key=lambda each: -(each.accuracy or 0))
 
@@ -113,4 +109,4 @@ class GridResult(Tested[Any], ByImage[ImageGrid]):
             | {f"difference_{self.unit}": image.difference.tolist() if self.term.is_signed else None}
             for image in self.stimuli
         ]
-        return {"stimuli": stimuli, "pooled": {"p": self.pooled_p, "p_population": self.pooled.p_population}}
+        return {"stimuli": stimuli, "pooled": {"p": self.pooled.p, "p_population": self.pooled.p_population}}
