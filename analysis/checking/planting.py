@@ -60,7 +60,7 @@ class PlantedEffect:
 
     @property
     def reach(self) -> float:
-        """How far a person's own chance can lie from `size`."""
+        """How far a person's own chance of moving a fixation can lie from `size`."""
         return self.variation * min(self.size, 1 - self.size)
 
     def check_on(self, stimulus: Stimulus) -> None:
@@ -81,7 +81,10 @@ class PlantedEffect:
 
 
 class Redrawn:
-    """An image's design at another size. Each new participant has a real one's levels, and another's trials."""
+    """One image's design, with other numbers of people and repetitions.
+
+    Each new participant has the levels of one real participant, and the trials of another.
+    """
 
     def __init__(self, design: Design, image: ImageData, participants: int, repetitions: int) -> None:
         self._real = image
@@ -113,7 +116,7 @@ class Redrawn:
 
 
 def _resized(design: Design, image: ImageData, participants: int, repetitions: int) -> Design:
-    """That of a study of this image alone, whose trials have a stand-in for their gaze."""
+    """The design of a study of this image alone, at the new size. Its trials have only a placeholder for their gaze."""
     term, stimulus = design.term, image.stimulus
     trials = design.trials.loc[image.trial_id].assign(person=image.person)
     label = ["cell", "value"] if term.is_slope else ["cell"]

@@ -28,7 +28,7 @@ from analysis.study.rois.saved import saved_rois
 from analysis.study.rois.shapes import EVERY_IMAGE
 
 DEFAULT_RUNS = 200
-# All runs of a design share one set, so a small one's luck would move the whole curve.
+# All runs of a design share one set of shuffles, so the chance error of a small set would move the whole curve.
 SHUFFLES = 999
 WANTED_POWER = 0.8
 _SIZES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.9)
@@ -40,7 +40,10 @@ IN_GENERAL, IN_SAMPLE = "people in general", "these participants"
 
 @dataclass(frozen=True)
 class PowerPoint:
-    """`test_of` is whom the overall answer speaks of, in a design of this size. The interval is that of the runs."""
+    """The power of one design, which is one point of the plot.
+
+    `test_of` says whom the overall answer speaks of at this size. The interval allows only for the number of runs.
+    """
 
     participants: int
     repetitions: int
@@ -91,7 +94,7 @@ class Power(Result["PowerRequest"]):
 
     @property
     def detectable_interval(self) -> tuple[float | None, float | None]:
-        """Where the two ends of the power's intervals reach four in five."""
+        """The sizes at which the two ends of the power's intervals reach four in five."""
         return (
             self._size_reaching([each.ci_high for each in self.by_size]),
             self._size_reaching([each.ci_low for each in self.by_size]),
@@ -355,7 +358,7 @@ def _size_of(design: Design, image: ImageData) -> DesignSize:
 
 
 def _sizes_to_try(design: Design, own: DesignSize, asked: Sequence[DesignSize]) -> Sequence[DesignSize]:
-    """Those that were asked for, or else some around the study's own."""
+    """The numbers of participants and repetitions that were asked for, or else some around the study's own."""
     fewest = 1 if design.kind == "within" else 2 * len(design.term.cells)
     for participants, repetitions in asked:
         require_range("The number of participants", participants, fewest, 1_000)

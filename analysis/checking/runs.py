@@ -1,4 +1,4 @@
-"""Both checks count the simulated studies in which a test passes."""
+"""What the checks of false alarms and power share. Both count the simulated studies in which a test passes."""
 
 from typing import Annotated
 
@@ -10,7 +10,7 @@ RunCount = Annotated[int, Interval(ge=1, le=10_000), Setting("how many studies a
 
 
 def interval_of(hits: int, runs: int) -> tuple[float, float]:
-    """Clopper and Pearson's 95% interval of their share."""
+    """Clopper and Pearson's 95% interval for the share of runs that passed."""
     from scipy.special import betaincinv
 
     misses = runs - hits

@@ -12,7 +12,7 @@ from analysis.question.selection import Selection
 
 
 def scrambled(design: Design, rng: np.random.Generator) -> Selection:
-    """The tested trials, with the compared column dealt out afresh among whatever it varies between."""
+    """The tested trials, with the compared column shuffled among the trials, people or pictures that it varies over."""
     selection, design = design.selection, design.only(design.is_tested)
     other, level = np.divmod(design.cell, len(design.term.levels))
     trials = design.trials.drop(columns="image")
@@ -33,7 +33,10 @@ def scrambled(design: Design, rng: np.random.Generator) -> Selection:
 
 
 def _changing_lists(design: Design, rng: np.random.Generator) -> Bools | None:
-    """(trials,) of the people who go to the other list, so that a Latin square of two levels stays one."""
+    """(trials,) whether each trial's person moves to the other counterbalancing list.
+
+    Moving whole people keeps a Latin square of two levels intact. It is None for any other design.
+    """
     if design.kind != "counterbalanced" or design.term.is_slope or design.term.other:
         return None
     if (lists := two_lists_of(design.by_people, design.rows.values())) is None:
@@ -42,7 +45,7 @@ def _changing_lists(design: Design, rng: np.random.Generator) -> Bools | None:
 
 
 def _sources(design: Design, other: Ints, rng: np.random.Generator) -> Ints:
-    """(trials,) whose label each takes. `other` is its level of an interaction's second factor."""
+    """(trials,) the trial whose label each one takes. `other` is its level of an interaction's second factor."""
     person, image = (
         np.unique(design.trials[name].cat.codes, return_inverse=True)[1] for name in ("participant", "image")
     )

@@ -32,7 +32,7 @@ class Simulation:
         return pieces_of(self._questions, self._redrawn.image(replace(self._effect, size=size), self._rng))
 
     def headline(self, size: float) -> Test:
-        """Of one more study."""
+        """Simulate one more study, with an effect of this size, and give its overall test."""
         renewed = math.ceil(len(self._others) / _STUDIES_AN_IMAGE_SERVES)
         self._others.extend(self._pieces(0) for _ in range(renewed))
         parts = [Parts(*question) for question in self._questions]

@@ -39,7 +39,7 @@ NOT_ARRIVED = "A trial that ended without arriving stays in the count, so shorte
 
 @dataclass(frozen=True, eq=False)
 class Arrival:
-    """In one ROI. All are shares of the trials that have it."""
+    """How soon gaze reaches one ROI. Each curve is a share of the trials that have this ROI."""
 
     roi: str
     trials: tuple[int, ...]  # in each cell
@@ -75,7 +75,7 @@ class Arrivals(Result["ArrivalsRequest"]):
     areas: tuple[Arrival, ...]  # those on the most trials first
 
     def area(self, name: str | None = None) -> Arrival:
-        """That of this name, or else the first."""
+        """The arrivals in the ROI of this name, or else in the first ROI."""
         return next((each for each in self.areas if each.roi == name), self.areas[0])
 
     @property
@@ -264,13 +264,16 @@ class ArrivalsRequest(OnRois[Arrivals]):
 
 
 def _numbers(number: Floats) -> Ints:
-    """From 0 to where nearly all arrivals are past."""
+    """The fixation numbers to plot: from 0 until nearly all arrivals have happened."""
     known = number[~np.isnan(number)]
     return np.arange(int(np.quantile(known, SHARE_ON_AXIS, method="higher")) + 1 if len(known) else 2)
 
 
 def _times_ms(time_ms: Floats, start_ms: Floats, end_ms: Floats) -> Floats:
-    """From the trials' start to where nearly all arrivals are past or, without any, nearly all trials."""
+    """The times to plot: from the trials' start until nearly all arrivals have happened.
+
+    If gaze never arrives, they go on until nearly all trials have ended.
+    """
     shown_ms = end_ms if np.isnan(time_ms).all() else time_ms
     shown_ms, first_ms = shown_ms[~np.isnan(shown_ms)], np.nanmin(start_ms)
     if first_ms < np.nanmax(start_ms):  # Counted back from an event, one long trial would stretch the axis.
@@ -279,6 +282,9 @@ def _times_ms(time_ms: Floats, start_ms: Floats, end_ms: Floats) -> Floats:
 
 
 def _arrived_by(cells: Cells, trial: Ints, wait: Floats, points: Floats | Ints) -> Curves:
-    """Each trial's wait is NaN if it never arrived. That sorts after the last point."""
+    """The share of trials that have arrived by each point.
+
+    wait: (trials,) when each arrived, or NaN if it never did. NaN sorts after the last point.
+    """
     counts = cells.sums(trial, np.searchsorted(points, wait), len(points) + 1).cumsum(axis=2)
     return over_people(ratio(counts[..., :-1], counts[..., -1:]), points, most=1)

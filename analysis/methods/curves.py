@@ -58,7 +58,10 @@ class Curves:
 
 
 class Cells:
-    """The trials that a comparison keeps, by participant and cell. Without a term, all are one cell."""
+    """The trials that a comparison keeps, by participant and cell.
+
+    A cell is one level, or one combination of two factors' levels. If nothing is compared, all trials are in one cell.
+    """
 
     def __init__(self, study: Study, comparison: Comparison) -> None:
         self.selection: Selection = select(study, comparison, not comparison.has_term).of_viewers()
@@ -90,13 +93,16 @@ class Cells:
         return sums.astype(float).reshape(*self._shape, points)
 
     def means(self, trial: Ints, values: Floats | Bools, point: Ints | int = 0, points: int = 1) -> Floats:
-        """(cells, people, points) of the values that are not NaN."""
+        """(cells, people, points) each person's mean at each point, leaving out NaN."""
         sums = self.sums(trial, point, points, np.nan_to_num(values.astype(float)))
         return ratio(sums, self.sums(trial, point, points, ~np.isnan(values)))
 
 
 def over_people(own: Floats, x: Any = (0,), most: float = np.inf, least: float = 0) -> Curves:
-    """From (cells, people, points) values, NaN where someone has none. Intervals stop at `least` and `most`."""
+    """The mean curves over people, with 95% intervals that stop at `least` and `most`.
+
+    own: (cells, people, points) each person's values, with NaN where they have none.
+    """
     from scipy.special import stdtrit
 
     by_cell = [pd.DataFrame(each) for each in own]
@@ -117,7 +123,7 @@ def by_number(
     most: float = np.inf,
     least_share: float = _LEAST_SHARE_OF_TRIALS,
 ) -> Curves:
-    """Only where enough of a level's trials have a value, of those that have any."""
+    """Mean curves by fixation number. They leave out a number that too few of a level's trials have a value for."""
     is_known = ~np.isnan(values)
     trial, number, values = trial[is_known], number[is_known], values[is_known]
     points = number.max() + 1
@@ -129,7 +135,7 @@ def by_number(
 
 
 def even_edges(values: Floats, most_steps: int) -> Floats:
-    """From 0 in round steps, to just past nearly all of the values."""
+    """The edges of bins, from 0 in round steps until just past nearly all of the values."""
     reach = float(np.quantile(values, SHARE_ON_AXIS, method="higher")) or 1.0
     power = 10.0 ** np.floor(np.log10(reach / most_steps))
     step = next(power * each for each in (1, 2, 5, 10) if power * each * most_steps >= reach)
@@ -137,7 +143,7 @@ def even_edges(values: Floats, most_steps: int) -> Floats:
 
 
 def by_level(term: Term, texts: list[str | None], sizes: Floats) -> str:
-    """As in 'is 3° with a and 4° with b'. None is a cell without a value."""
+    """A phrase such as 'is 3° with a and 4° with b'. A text of None is a cell without a value."""
     if not term.column:
         return f"is {texts[0]}"
     cells = [cell for cell, text in enumerate(texts) if text]
@@ -145,7 +151,7 @@ def by_level(term: Term, texts: list[str | None], sizes: Floats) -> str:
 
 
 def in_words(texts: list[str], sizes: Floats) -> str:
-    """All of a few texts, or those of the least and the greatest size."""
+    """A phrase that lists up to three texts. Of more, it gives those of the least and the greatest size."""
     if len(texts) <= 3:
         return f"is {joined(texts)}"
     least, *_, greatest = np.argsort(sizes, kind="stable")

@@ -261,12 +261,12 @@ def _of_one_person(selection: Selection, participant: str) -> Selection:
 
 
 def needs_fitting(term: Term) -> bool:
-    """Whether its effect is no mere difference of means."""
+    """Whether the term's effect must be fitted by regression, since it is not a plain difference of means."""
     return term.is_signed and bool(term.is_slope or term.adjust)
 
 
 def effect_weights(design: Design, rows: Ints) -> Floats:
-    """(rows,) such that the weighted sum of those trials' values is the effect."""
+    """(rows,) weights for these trials, such that the weighted sum of their values is the term's effect."""
     coding = (design.by_pictures or design.by_people).of(rows)
     weights = Contrast(coding).trial_weights[:, 0]
     return share(weights, np.round(weights @ coding.term[:, 0], 12))

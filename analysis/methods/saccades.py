@@ -218,6 +218,6 @@ class SaccadesRequest(Request[Saccades]):
 
 
 def _shares(cells: Cells, trial: Ints, point: Ints, points: int) -> Floats:
-    """(cells, people, points) of each one's saccades."""
+    """(cells, people, points) the share of each person's saccades that falls at each point."""
     counts = cells.sums(trial, point, points)
     return ratio(counts, counts.sum(axis=2, keepdims=True))

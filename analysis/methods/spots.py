@@ -1,4 +1,4 @@
-"""Effects at single places, in points of the looks: what a reader can picture."""
+"""The size of an effect at a single place, in percentage points of the looks, which a reader can picture."""
 
 from dataclasses import dataclass, replace
 
@@ -42,7 +42,7 @@ class Spot:
 
 
 def spot_at(design: Design, image: ImageData, x_px: float, y_px: float) -> Spot:
-    """With the plain 95% interval, as of a place that was chosen beforehand."""
+    """The effect at a place that was chosen beforehand, with its plain 95% interval."""
     place_px = np.array([x_px, y_px])
     design, shares = _only(design, image), _shares(image, place_px[None])[:, 0]
     if design.term.column:
@@ -52,10 +52,11 @@ def spot_at(design: Design, image: ImageData, x_px: float, y_px: float) -> Spot:
 
 
 def strongest_spot(design: Design, name: str, alpha: float = ALPHA) -> Spot:
-    """Where a signed effect is largest: the ROI there if the effect is clear on it, or else the place itself.
+    """The place where an effect with a direction is largest. If an ROI there shows the effect clearly, it is that ROI.
 
-    The largest of many estimates tends to be too large. So the interval's end towards 0 is as far off as any
-    place's estimate may be, but for a chance of `alpha`. Its far end is the plain one.
+    The largest of many estimates tends to be too large. So the end of the interval that is nearer 0 is moved out, by
+    the largest error that any place's estimate may have, except with a chance of `alpha`. The other end is that of the
+    plain interval.
     """
     image = image_named(design, name)
     design, places_px = _only(design, image), _places_px(image)
@@ -80,9 +81,10 @@ def largest_allowed(design: Design, name: str) -> float:
 
 
 def bent(design: Design) -> Design | None:
-    """A slope's design, asking instead by how much both ends of the column's range lie above its middle.
+    """The design of a slope, changed to test for a curve: by how much do both ends of the range lie above its middle?
 
-    That is the coefficient of z², where z runs from -1 to 1 over the range. Two values cannot show a bend.
+    That is the coefficient of z², where z runs from -1 to 1 over the column's range. A column with two values cannot
+    show a curve.
     """
     values = design.trials["value"].to_numpy(float)
     if len(np.unique(values)) < 3:
@@ -103,7 +105,10 @@ def _weights(design: Design) -> Floats:
 def _spot(
     design: Design, image: ImageData, place_px: Floats, shares: Floats, standard_errors: float = 0
 ) -> Spot:
-    """From each trial's share. Towards 0, the interval reaches at least this many `standard_errors`."""
+    """A spot's size, from each trial's share of looks there.
+
+    Towards 0, its interval reaches at least `standard_errors` standard errors from the estimate.
+    """
     estimate = estimates_of(design, Values(image.trial_id, shares[:, None]))
     has_direction = design.term.is_signed and np.isfinite(estimate.difference[0])
     difference = float(_weights(design) @ shares) if has_direction else np.nan
@@ -121,7 +126,10 @@ def _spot(
 
 
 def _means(design: Design, image: ImageData, shares: Floats, as_in_effect: bool) -> tuple[float, ...]:
-    """Each cell's. Trials weigh as they do in the effect, which is then the means' difference, or else by person."""
+    """Each cell's mean share. Either people weigh equally, or trials weigh as they do in the effect.
+
+    In the second case, the effect is exactly the difference of these means.
+    """
     own = image.person * image.cells + image.cell
     weights = _weights(design) if as_in_effect else 1 / np.bincount(own)[own]
     sums, totals = (np.bincount(image.cell, each, image.cells) for each in (weights * shares, weights))
@@ -136,7 +144,7 @@ def _interval(difference: float, estimate: Estimate, standard_errors: float) -> 
 
 
 def _apart(places_px: Floats, standard_errors: Floats, distance_px: float) -> list[int]:
-    """Places that share no fixation, the noisiest first. Each stands for those that overlap it."""
+    """Choose places that share no fixation, the noisiest first. Each stands for the places that overlap it."""
     chosen: list[int] = []
     for place in np.argsort(-standard_errors):
         if (np.linalg.norm(places_px[chosen] - places_px[place], axis=1) >= distance_px).all():
@@ -189,7 +197,7 @@ def _places_px(image: ImageData) -> Floats:
 
 
 def _shares(image: ImageData, places_px: Floats) -> Floats:
-    """(trials, places)"""
+    """(trials, places) the share of each trial's fixations that lies within `RADIUS_DEG` of each place."""
     from scipy.spatial import KDTree
 
     pairs = KDTree(image.position_px).sparse_distance_matrix(

@@ -214,7 +214,7 @@ def _edges(study: Study) -> list[str]:
 
 
 def _left_out(study: Study) -> str:
-    """By the same reasons, in the same order, as each analysis gives its own count."""
+    """A sentence on the fixations that were left out. It gives the same reasons, in the same order, as an analysis."""
     counts = np.bincount(cut(study).fate, minlength=len(Fate))
     fixations = counted(len(study.fixations), "fixation")
     if not (left_out := [f"{counts[fate]:,} {why}" for fate, why in _REASONS.items() if counts[fate]]):

@@ -59,12 +59,12 @@ def add_to_study(study: Study, more: Study, rois: Sequence[Roi], files: Mapping[
 
 
 def last_addition(study: Study) -> str | None:
-    """Whose data `undo_addition` would remove, if there is any."""
+    """The participants whose data `undo_addition` would remove, if there are any."""
     return _people_in(study.notes) if study.folder and read_settings(study.folder).added else None
 
 
 def last_undone(study: Study) -> str | None:
-    """Whose data `redo_addition` would put back, if there is any."""
+    """The participants whose data `redo_addition` would put back, if there are any."""
     undone = read_settings(study.folder).undone if study.folder else []
     return _people_in(undone[-1].notes) if undone else None
 

@@ -1,4 +1,8 @@
-"""The one way in which a saved study changes: under the lock, and only from the state that its maker saw."""
+"""The one way in which a saved study changes.
+
+A change takes the study's lock. It is refused if what it alters is no longer as the page or the `Study` last saw it. To
+notice that, each thing in a file has a mark, which is a digest of its content.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -26,7 +30,7 @@ class StaleChangeError(GazediffError):
 
 @dataclass(frozen=True, kw_only=True)
 class SavedFile(Generic[Content]):
-    """A file of things that change one by one."""
+    """One of the study's files, whose things, such as pins or exclusions, change one by one."""
 
     name: str
     empty: Content  # where there is no file
@@ -56,7 +60,7 @@ class SavedFile(Generic[Content]):
         return {name: digest(thing) for name, thing in self.things(content).items()}
 
     def marks_in(self, seen: Seen) -> Marks:
-        """A thing that is not there has the mark "", or none."""
+        """The mark of each thing as it was last seen. A thing that was not there has the mark "", or none."""
         try:
             opened = self.parse(seen.files[self.name])
         except (KeyError, ValueError):  # It was not there, or was damaged and has been mended since.
@@ -71,7 +75,7 @@ def folder_of(study: Study) -> Path:
 
 
 def data_mark(settings: StudySettings, folder: Path) -> str:
-    """Changes with an addition, its undoing, and an edit of the tables by hand."""
+    """A digest of the study's data. It changes with an addition, its undoing, and an edit of the tables by hand."""
     tables = [(number, crc32_of(part_folder(folder, number))) for number in settings.parts]
     return digest(tables, [(each.name, each.width_px, each.height_px) for each in settings.stimuli])
 
@@ -90,7 +94,7 @@ def require_same_data(study: Study) -> None:
 
 @contextmanager
 def changing_data(study: Study) -> Iterator[Path]:
-    """For a change of the data themselves. Yields the folder, which holds just the data that `study` has."""
+    """A context for changing the data themselves. It yields the folder, which holds exactly the data of `study`."""
     with changing(folder := folder_of(study)):
         require_same_data(study)
         yield folder
@@ -104,12 +108,12 @@ def change(
     *,
     checks_itself: bool = False,
 ) -> Content:
-    """Save what `changed` makes of the file's content as it is under the lock, and return that.
+    """Apply `changed` to the file's present content, under the lock. Save the new content and return it.
 
-    If the content is so already, nothing happens, so a change that is sent twice acts once. Otherwise each thing
-    that it alters must still be as `study` saw it. Things that it leaves alone may have changed.
+    If the content is already as it should be, nothing happens, so a change that is sent twice acts once. Otherwise each
+    thing that it alters must still be as `study` saw it. Other things may have changed.
 
-    checks_itself: whether `changed` names the state that it was made on, and refuses any other.
+    checks_itself: whether `changed` itself refuses any state other than the one that it was made on.
     """
     with changing(folder := folder_of(study)):
         if file.needs_same_data:

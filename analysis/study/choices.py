@@ -52,7 +52,7 @@ ROLES: SavedFile[dict[str, Role]] = _file(ROLES_FILE, dict[str, Role], {}, "role
 
 
 def with_own_choices(study: Study) -> Study:
-    """The study under all that has been saved through it, though the studies that were returned were not kept."""
+    """The study with every choice that was saved through it, even if the caller did not keep the returned study."""
     if (folder := study.folder) is None:
         return study
     if EXCLUSIONS.name in study.seen.marks:

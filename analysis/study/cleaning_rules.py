@@ -65,7 +65,7 @@ class Cleaning:
 
     @property
     def rules(self) -> dict[str, str]:
-        """Those that are set, in words."""
+        """The rules that are set, each in words."""
         words = {
             "merge_deg": f"fixations within {{:g}}° and {self.merge_gap_ms:g} ms of the last are merged with it",
             "shortest_ms": "fixations under {:g} ms are left out",

@@ -63,5 +63,5 @@ def _quoted(text: str) -> str:
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
-    """For a file that is exported. Without a byte order mark, Excel garbles accents."""
+    """A table as a CSV file for export. It has a byte order mark, without which Excel garbles accents."""
     return to_csv(table).encode("utf-8-sig")

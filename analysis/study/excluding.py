@@ -92,7 +92,10 @@ def include_again(study: Study, exclusion: Exclusion) -> Study:
 
 
 def numbered_exclusions(study: Study) -> dict[int, Exclusion]:
-    """Each keeps its number when another is taken back, so that a command that is repeated takes back no other."""
+    """The exclusions by number.
+
+    Each keeps its number when another is taken back, so that repeating `--undo N` cannot take back a second one.
+    """
     numbers = {mark: number for number, mark in enumerate(_ever_made(study, study.exclusions), 1)}
     return dict(sorted((numbers[digest(each)], each) for each in dict.fromkeys(study.exclusions)))
 

@@ -80,7 +80,7 @@ class Exclusion:
         return is_named
 
     def lapses_in(self, fixations: pd.DataFrame, trials: pd.DataFrame) -> bool:
-        """Whether it names something that the data do not have. A recorded trial may have no fixation."""
+        """Whether it names something that the data do not have. A recorded trial counts, even without a fixation."""
         return self._lapses_in(fixations) and (not self.takes_whole_trials or self._lapses_in(trials))
 
     def _lapses_in(self, table: pd.DataFrame) -> bool:

@@ -112,7 +112,7 @@ def save_study(
 
 
 def write_part(study: Study, folder: Path, files: Mapping[str, bytes]) -> Written:
-    """One import's gaze and accounts, and `files`."""
+    """Write one import's gaze and accounts into its folder, with any further `files`."""
     if study.accounts:
         write_atomically(folder / ACCOUNTS_FILE, record_bytes(study.accounts, _Accounts))
     for name, content in files.items():
@@ -228,7 +228,10 @@ def _read_accounts(folder: Path, number: int) -> _Accounts:
 
 
 def _require_standing(study: Study, cure: str) -> None:
-    """An exclusion that matches nothing would still be reported, while its data may be back under another name."""
+    """Refuse an exclusion that matches nothing.
+
+    It would still be reported, while its data may be back in the study under another name.
+    """
     for exclusion in study.exclusions:
         if exclusion.lapses_in(study.fixations, study.recorded_trials):
             raise GazediffError(f"No fixation matches the exclusion of {exclusion.describe()}. {cure}")

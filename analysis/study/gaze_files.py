@@ -81,7 +81,10 @@ def crc32_of(folder: Path) -> int:
 def read_gaze(
     folder: Path, written: Written | None, images: Sequence[str], exclusions: Sequence[Exclusion]
 ) -> GazeTables:
-    """One import's gaze. The names of `images` and in `exclusions` help to undo what a spreadsheet did."""
+    """Read one import's gaze.
+
+    The names in `images` and `exclusions` help to restore labels that a spreadsheet changed.
+    """
     path = folder / FIXATIONS_FILE
     fixations = read_table(path, NUMBER_COLUMNS)
     saved_names = {name.strip().lower(): name for name in fixations if name != name.strip().lower()}

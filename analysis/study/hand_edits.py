@@ -14,7 +14,10 @@ from analysis.study.viewings import group_ids, varies_within
 def respelt(
     fixations: pd.DataFrame, tables: Sequence[pd.DataFrame | None], names: Iterable[tuple[str, str]]
 ) -> pd.DataFrame:
-    """With the zeros put back that a spreadsheet dropped, as other tables or (column, value) `names` have them."""
+    """The fixations with their labels spelt as before a spreadsheet changed them, as by turning 007 into 7.
+
+    The original spellings come from the other `tables`, and from the (column, value) pairs in `names`.
+    """
     spellings = {*names}
     for table in tables:
         if table is not None:

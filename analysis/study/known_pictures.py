@@ -31,7 +31,10 @@ def sha256_of(path: Path) -> str:
 
 
 def check_pictures(settings: StudySettings, folder: Path) -> list[str]:
-    """Refuses one that is missing or replaced. Of those saved before format 3 only the size is known: returns notes."""
+    """Refuse a picture that is missing or has been replaced.
+
+    A study from before format 3 knows only its pictures' sizes. The notes that are returned say so.
+    """
     paths = _paths(settings, folder)
     known = [entry for entry in settings.stimuli if entry.name in paths and entry.sha256]
     now = quick_sha256s([paths[entry.name] for entry in known], folder)
@@ -54,7 +57,7 @@ def _way_on(folder: Path) -> str:
 
 
 def learn_pictures(settings: StudySettings, folder: Path) -> None:
-    """A study of an older format gets to know its pictures when its settings are next written."""
+    """Record the pictures' checksums in the settings of an older study, which lack them."""
     paths = _paths(settings, folder)
     for entry in settings.stimuli:
         if entry.name in paths and not entry.sha256 and _has_its_size(entry, paths[entry.name]):
@@ -62,7 +65,7 @@ def learn_pictures(settings: StudySettings, folder: Path) -> None:
 
 
 def take_present_format(folder: Path) -> None:
-    """Before saving what an older release would misread or lose. Call it under the lock."""
+    """Raise the study's format version before saving what an older release would misread. Call it under the lock."""
     if (settings := read_settings(folder)).format_version < FORMAT_VERSION:
         learn_pictures(settings, folder)
         settings.write(folder)
@@ -135,7 +138,7 @@ def _require_same_proportions(entry: StimulusEntry, path: Path) -> None:
 
 
 def quick_sha256s(paths: Sequence[Path], folder: Path) -> list[str]:
-    """Only files that have been written since the last time are read, which keeps opening quick."""
+    """The files' checksums. To keep opening quick, a file is read only if it has been written since the last time."""
     if not paths:
         return []
     before: _Remembered = {}

@@ -44,11 +44,11 @@ def trial_losses(study: Study) -> pd.DataFrame:
 
 
 def participants_losing(study: Study, most_percent: float) -> pd.Index:
-    """Those who have lost more of their data than this."""
+    """The participants who have lost more than this share of their data."""
     lost = trial_losses(study)["lost"].groupby(study.recorded_trials["participant"], observed=True).mean()
     return lost.index[100 * lost > most_percent]
 
 
 def lost_share(study: Study) -> Floats:
-    """(trials,) by `trial_id`."""
+    """(trials,) the share of each trial's gaze that was lost, by `trial_id`."""
     return np.append(trial_losses(study)["lost"], 0)[study.trial_row[first_rows(study.trial_id)]]

@@ -180,7 +180,7 @@ class Study:
         return self.stimuli[name]
 
     def degree_px(self, stimulus: Stimulus) -> float:
-        """One degree in pixels or, where that is unknown, its stand-in for smoothing."""
+        """One degree of visual angle in pixels. If that is unknown, it is a stand-in that serves for smoothing."""
         return stimulus.degree_px(self.px_per_degree)
 
     @property
@@ -242,7 +242,7 @@ class Study:
         return notes
 
     def rules_in_words(self, cleaning: Cleaning) -> dict[str, str]:
-        """As far as this study's data let them hold."""
+        """The cleaning rules in words, each with any exception that this study's data force."""
         return {name: words + self._exception_to(name) for name, words in cleaning.rules.items()}
 
     def _exception_to(self, rule: str) -> str:

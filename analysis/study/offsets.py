@@ -26,7 +26,10 @@ def cross_offsets_deg(study: Study) -> Floats | None:
 
 
 def _starts_px(study: Study) -> Floats:
-    """As the import noted them, or else the last fixation that had begun when the picture appeared."""
+    """Where gaze was when each picture appeared.
+
+    That is what the import noted, or else the last fixation that had begun by then.
+    """
     start_px = study.recorded_trials[["start_x", "start_y"]].to_numpy(float, copy=True)
     if np.isnan(start_px).all():
         table = study.fixations

@@ -27,10 +27,11 @@ _CHECKS = {
 
 @dataclass(frozen=True, eq=False)
 class Quality:
-    """`lost` is the share of samples without a position, or else of time in blinks and of blank fixations.
+    """Tables of how complete and how clean each trial's and each participant's data are.
 
-    `outlier` says what stands out, and `oddness` by how many robust SDs at most. `excluded` marks what exclusions take
-    whole, and `cleaned` what cleaning rules do.
+    `lost` is the share of samples without a position. Without samples, it is the share of time in blinks and of blank
+    fixations. `outlier` says what stands out, and `oddness` says by how many robust SDs at most. `excluded` marks the
+    rows that an exclusion takes whole, and `cleaned` those that a cleaning rule takes whole.
     """
 
     trials: (
@@ -108,7 +109,7 @@ def quality_of(study: Study) -> Quality:
 
 
 def _median_durations_ms(study: Study) -> pd.Series | float:
-    """Of each participant's fixations. A mean over trials would follow one trial of one long stare."""
+    """The median duration of each participant's fixations. A mean over trials would be swayed by one long stare."""
     table = study.fixations
     if "duration" not in table:
         return np.nan

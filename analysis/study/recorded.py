@@ -18,7 +18,7 @@ TRIAL_NUMBERS = (
 
 
 def trial_key(trials: pd.DataFrame) -> list[str]:
-    """As few label columns as tell these trials apart."""
+    """Just enough label columns to tell these trials apart."""
     key = [name for name in (*TRIAL_COLUMNS, "session") if name in trials]
     trial = group_ids(trials, key)
     for name in trials.select_dtypes("category"):
@@ -42,7 +42,7 @@ def steady_labels(table: pd.DataFrame, trial: Ints) -> list[str]:
 
 
 def recorded_from_gaze(fixations: pd.DataFrame, samples: Samples | None) -> pd.DataFrame:
-    """For gaze without such a table. Samples show how long each picture was there, and nothing else is known."""
+    """Make the table of recorded trials for gaze that has none. Only samples can show how long a picture was there."""
     unknown = dict.fromkeys(TRIAL_NUMBERS, np.nan)
     if samples:
         return samples.trials.assign(**unknown).assign(shown_ms=samples.ends_ms)

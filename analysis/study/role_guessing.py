@@ -1,7 +1,7 @@
-"""Whether a column was fixed before the trial or follows it, as far as its name and its values show.
+"""Guessing from a column's name and values whether it was fixed before the trial, or is an outcome of it.
 
-An outcome that is taken for design can explain a true effect away, but the answer then names it. A column of the
-design that is taken for an outcome lets a false claim through unqualified. So design is the guess in doubt.
+If an outcome is mistaken for design, it can explain a true effect away, but the answer then names it. If design is
+mistaken for an outcome, a false claim goes through without a warning. That is worse, so in doubt the guess is design.
 """
 
 import re
@@ -43,7 +43,7 @@ _FEWEST_PEOPLE = 4
 
 
 def guessed_role(study: Study, name: str) -> tuple[Role, str]:
-    """Also the evidence, in a few words."""
+    """The column's likely role, and the evidence for it in a few words."""
     owner, words = study.columns[name].belongs_to, re.findall(r"[^\W\d_]+", name.lower())
     if owner == "stimulus":
         return "design", "it belongs to the pictures"
@@ -74,7 +74,10 @@ def _is_assigned_evenly(trials: pd.DataFrame, name: str) -> bool:
 
 
 def _varies_freely(trials: pd.DataFrame, name: str) -> bool:
-    """As a scale or a measurement does, unlike a few codes, settings such as 2, 4 and 8, or blocks of trials."""
+    """Whether a column varies as a rating or a measurement does.
+
+    A few codes do not, and nor do settings such as 2, 4 and 8, or the numbers of blocks.
+    """
     values = np.unique(trials[name].dropna())
     if len(values) <= _MOST_CODES or (len(values) <= _MOST_SETTINGS and np.median(np.diff(values)) != 1):
         return False

@@ -14,13 +14,16 @@ _GAP_STEPS = 2.5
 
 
 def usual_step_ms(time_ms: Floats) -> float:
-    """Between rising times, without the holes. The mean, since whole milliseconds make 60 Hz steps of 16 and 17."""
+    """The usual time between samples, leaving out gaps.
+
+    It is a mean, since a clock of whole milliseconds gives steps of both 16 and 17 at 60 Hz.
+    """
     steps_ms = np.diff(time_ms.astype(float))
     return float(steps_ms[_is_regular(steps_ms)].mean()) if len(steps_ms) else np.nan
 
 
 def _is_regular(steps_ms: Floats) -> Bools:
-    """Sorting is several times quicker than `np.median` on a trial's few steps."""
+    """Which steps are not gaps. It sorts, which on a trial's few steps is several times quicker than `np.median`."""
     rising_ms, count = np.sort(steps_ms), len(steps_ms)
     median_ms = (rising_ms[(count - 1) // 2] + rising_ms[count // 2]) / 2 if count else 0
     return steps_ms <= _GAP_STEPS * median_ms
@@ -41,7 +44,7 @@ class SampleTrace:
 
     @classmethod
     def of(cls, samples: Floats) -> "SampleTrace":
-        """From (samples, 3) rising time, x and y."""
+        """The trace of (samples, 3) rows of time, x and y, in order of time."""
         samples = samples.astype(float)
         steps_ms = np.diff(samples[:, 0])
         is_regular = _is_regular(steps_ms)

@@ -44,7 +44,7 @@ MAPS: SavedFile[_Entries] = SavedFile(
 
 
 def maps_in(folder: Path) -> dict[str, dict[str, Path]]:
-    """Of the study in this folder, by model and image."""
+    """The files of the maps of the study in this folder, by model and image."""
     return {
         name: {image: folder / MAPS_FOLDER / entry.folder / file for image, file in entry.files.items()}
         for name, entry in MAPS.read(folder).items()
@@ -52,7 +52,7 @@ def maps_in(folder: Path) -> dict[str, dict[str, Path]]:
 
 
 def write_maps(folder: Path, maps: Mapping[str, Mapping[str, MapSource]]) -> None:
-    """Into a new study."""
+    """Write these maps into a new study's folder."""
     MAPS.write(folder, {name: _written(folder, name, sources) for name, sources in maps.items()})
 
 
@@ -94,7 +94,7 @@ def bytes_of(source: MapSource) -> bytes:
 
 
 def _remove_unlisted(folder: Path) -> None:
-    """Those that were replaced or removed, and what an interrupted change left."""
+    """Delete the folders of maps that were replaced or removed, and any that an interrupted change left."""
     with changing(folder):
         in_use = {entry.folder for entry in MAPS.read(folder).values()}
         for path in (folder / MAPS_FOLDER).glob(f"*-{'[0-9a-f]' * 8}"):

@@ -15,11 +15,13 @@ Marks = dict[str, str]
 
 @dataclass(frozen=True, eq=False)
 class Seen:
-    """
+    """What a `Study` or a page knows of the study's folder, against which its changes are checked.
+
     data: a digest of the gaze and the images.
     files: the `CHANGING_FILES` as they were opened. They are parsed only when a change needs them.
-    marks: by file, what has been seen since, which is its own changes. A page has nothing but marks.
-    outdated: what its own changes have left behind, `DATA` or `CLEANING_FILE`. The study that they returned goes on.
+    marks: for each file, the marks of the things that it has changed itself since. A page has only marks.
+    outdated: `DATA` or `CLEANING_FILE`, if its own change has made it out of date there. The study that the change
+        returned is up to date.
     """
 
     data: str = ""

@@ -85,7 +85,7 @@ def set_aside_in(study: Study) -> SetAside:
 
 
 def lose_too_much(study: Study) -> Bools:
-    """(recorded trials,) those that the rules on lost data take, even if they have no fixation."""
+    """(recorded trials,) whether the rules on lost data remove each, even if it has no fixation."""
     is_taken = np.zeros(len(study.recorded_trials), bool)
     if (most_percent := study.cleaning.most_lost_in_trial) is not None:
         is_taken |= (100 * trial_losses(study)["lost"] > most_percent).to_numpy()

@@ -8,7 +8,7 @@ _MOST_FACTORS = 10
 
 
 def describe_study(study: Study, is_part: bool = False) -> list[str]:
-    """is_part: whether these are only some of a study's data, so that a factor may have more levels elsewhere."""
+    """Describe the data. `is_part` says that they are only some of a study's, so a factor may have more levels."""
     counts = [
         counted(len(study.levels("participant")), "participant"),
         counted(len(study.stimuli), "image"),

@@ -29,7 +29,7 @@ def group_ids(table: pd.DataFrame, columns: Sequence[str]) -> Ints:
 
 
 def _ranks(numbers: Ints) -> Ints:
-    """Counting is several times faster than sorting."""
+    """Each value's rank among the distinct values. It counts them, which is several times faster than sorting."""
     if numbers.max(initial=0) > _MOST_COUNTED:
         return np.unique(numbers, return_inverse=True)[1]
     is_there = np.zeros(numbers.max(initial=0) + 1, bool)
@@ -103,7 +103,7 @@ def _runs_on(table: pd.DataFrame, order: Ints) -> Bools:
 
 
 def _comes_in_blocks(table: pd.DataFrame, trial: Ints, name: str, blocks: int) -> bool:
-    """Without a clock, only the rows' order tells: a viewing is one block of rows."""
+    """Whether a column's levels come in blocks of rows, as viewings do. Without a clock, only that can tell."""
     if name == "condition":
         return True
     groups = len(np.unique(trial * len(table[name].cat.categories) + table[name].cat.codes.to_numpy()))

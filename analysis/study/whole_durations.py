@@ -27,7 +27,11 @@ class WholeDurations:
 def whole_durations(
     onset_ms: Floats, duration_ms: Floats, *, shown_ms: Floats, early_ms: Floats, outlasted_ms: Floats
 ) -> WholeDurations:
-    """All are (fixations,), the last three being of each one's trial. `outlasted_ms` is NaN where it was lost."""
+    """Each fixation's duration before it was cut to the picture's time.
+
+    All arguments are (fixations,). The last three are those of each fixation's trial, and `outlasted_ms` is NaN where
+    the study did not keep it.
+    """
     is_at_end = np.abs(onset_ms + duration_ms - shown_ms) < _ROUNDING_MS
     before_ms = np.where(onset_ms == 0, np.nan_to_num(early_ms), 0)
     after_ms = np.where(is_at_end, np.nan_to_num(outlasted_ms), 0)

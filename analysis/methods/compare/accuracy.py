@@ -22,13 +22,17 @@ class Accuracy:
 
 
 def votes_of(evidence: Floats) -> Floats:
-    """From (levels, ...) evidence of 0 or more, 1 for the level with the most. Ties share it."""
+    """Turn (levels, ...) evidence, of 0 or more, into votes. The level with the most gets 1, and ties share it."""
     is_best = evidence >= evidence.max(axis=0) * (1 - _TIE)
     return is_best / is_best.sum(axis=0, dtype=np.float32)
 
 
 def shuffled_labels(label: Ints, unit: Ints, rng: np.random.Generator) -> Ints:
-    """(arrangements, rows) with the real ones first. Labels move within a unit that has several, else between units."""
+    """(arrangements, rows) the real labels, and then shuffled ones.
+
+    Labels are shuffled within a unit, such as a person, if it has several levels. Otherwise they are shuffled between
+    units.
+    """
     labels = np.tile(label, (NULL_ACCURACIES + 1, 1))
     members = list(group_rows(unit).values())
     single_level = [rows for rows in members if np.ptp(label[rows]) == 0]
@@ -55,11 +59,14 @@ def balanced(hits: Floats, sizes: Floats, labels: Ints, levels: int) -> Floats:
 def accuracy_of(
     votes: Floats, label: Ints, null: Floats, leave_one_out: Floats, is_refitted: bool, is_between: bool
 ) -> Accuracy:
-    """With the wider of two 95% intervals: the jackknife's over participants, and that of chance alone.
+    """Balanced accuracy, with the wider of two 95% intervals.
 
-    The first allows for differences between people, but from a few it can be far too narrow. The second is steady.
+    The jackknife's interval allows for differences between people, but with few people it can be far too narrow. The
+    other takes its width from the accuracies under shuffled labels, and varies little between studies.
 
-    votes: (trials, levels) shares of each trial's fixations. leave_one_out: (units,) accuracies without each.
+    votes: (trials, levels) the share of each trial's fixations that was decoded as each level.
+    null: the accuracies under shuffled labels.
+    leave_one_out: (units,) the accuracy without each participant in turn.
     """
     from scipy.special import ndtri, stdtrit
 

@@ -19,10 +19,10 @@ STABLE_SHARE_OF_PEAK = 0.1
 
 @dataclass(frozen=True, eq=False)
 class ClassificationImage:
-    """(levels, rows, columns) grids from the top-left, over the whole picture.
+    """Maps of where the decoder sees each level, as (levels, rows, columns) grids from the picture's top left.
 
-    A level's `values` are where it is decoded, less where the others are. Each of the two sums to 1.
-    `stable` is empty unless the image's verdict is a difference.
+    A level's `values` are the map of the fixations that were decoded as that level, less the map of the others. Each of
+    those two maps sums to 1. `stable` is empty unless the image was found to differ.
     """
 
     values: Floats

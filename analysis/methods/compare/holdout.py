@@ -27,11 +27,11 @@ class Split:
 
     @property
     def level(self) -> Ints:
-        """(fixations,)"""
+        """(fixations,) each fixation's level."""
         return self.image.cell[self.image.trial]
 
     def drawing_weights(self, held_out: bool, trials_equal: bool) -> Floats:
-        """(fixations,) chances of being drawn for one side of the split, the same in all for each level."""
+        """(fixations,) each one's chance of being drawn for one side of the split. The levels have equal totals."""
         weights = (self.fixation_is_held_out == held_out) * (
             self.image.share_of_trial if trials_equal else 1.0
         )
@@ -39,7 +39,7 @@ class Split:
         return share(weights, np.count_nonzero(totals) * totals[self.level])
 
     def hits(self, votes: Floats) -> Floats:
-        """(fixations,) from (levels, fixations) votes."""
+        """(fixations,) the vote that each fixation's true level got, from (levels, fixations) votes."""
         return votes[self.level, np.arange(len(self.level))]
 
 
@@ -83,7 +83,7 @@ def _how_many(available: int, share: float) -> int:
 
 
 def held_out_accuracy(split: Split, votes: Floats, seed: int) -> Accuracy:
-    """Of a fixed decoder's (levels, fixations) votes."""
+    """The accuracy on the held-out trials, from the (levels, fixations) votes of a decoder that is trained once."""
     image = split.image.only(split.is_held_out)
     by_trial, rows = group_means(votes.T, split.image.trial)[split.is_held_out], np.arange(len(image.cell))
     labels = shuffled_labels(image.cell, image.person, Shuffles(seed=seed).generator("accuracy", image.name))

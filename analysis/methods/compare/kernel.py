@@ -17,13 +17,16 @@ MOST_PAIRS, FOLDS = 2_000_000, 20
 
 
 def densities(image: ImageData, weights: Sequence[Floats]) -> Floats:
-    """(sets, fixations) the density at each fixation, of the fixations weighted by each set."""
+    """(sets, fixations) the density of gaze at each fixation, for each set of weights on the fixations."""
     blobs = Blobs.for_kernel(image.position_px, SIGMA_DEG * image.degree_px)
     return np.array([blobs.heights(blobs.total(share(each, each.sum()))) for each in weights])
 
 
 class HeldOutDensities:
-    """Densities from the other folds. A block is trials of one fold and level, whose label moves as one."""
+    """Decodes each fixation by the densities of the folds that it is not in.
+
+    A block is the trials of one fold and one level. A shuffle gives all trials of a block the same label.
+    """
 
     def __init__(
         self, image: ImageData, blobs: Blobs, weights: Floats, fold: Ints, label: Ints, by_trial: bool
@@ -42,7 +45,7 @@ class HeldOutDensities:
             yield rows, as_type(share(closeness, closeness.sum(axis=1, keepdims=True)), np.float32)
 
     def decoded(self, labels: Ints, taken: Floats | None = None) -> tuple[Floats, Floats]:
-        """Under each of (arrangements, blocks) labels, training on the blocks that are `taken`.
+        """Decode under each row of (arrangements, blocks) labels, training only on the blocks that are `taken`.
 
         Returns (arrangements,) accuracies, and the first arrangement's (fixations, levels) votes.
         """
@@ -67,7 +70,7 @@ class HeldOutDensities:
 def held_out_votes(
     image: ImageData, weights: Floats, sigma_deg: float = SIGMA_DEG, fold: Ints | None = None
 ) -> tuple[float, Floats]:
-    """Balanced accuracy with fixations weighted thus, and their (fixations, levels) votes."""
+    """The balanced accuracy with these weights on the fixations, and the (fixations, levels) votes."""
     blobs = Blobs.for_kernel(image.position_px, sigma_deg * image.degree_px)
     decoder = HeldOutDensities(
         image, blobs, weights, folds_of(image) if fold is None else fold, image.cell, by_trial=False
@@ -81,7 +84,11 @@ def _is_large(image: ImageData) -> bool:
 
 
 def folds_of(image: ImageData) -> Ints:
-    """(trials,). Units are dealt out level by level, so that folds are alike."""
+    """(trials,) each trial's fold. A small image has a fold for each participant.
+
+    A large one has `FOLDS`. Its participants are sorted by level and given to the folds in turn, so that all folds are
+    alike.
+    """
     unit = image.unit
     if not _is_large(image):
         return unit

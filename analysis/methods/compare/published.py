@@ -49,7 +49,7 @@ class Validation:
 
     @classmethod
     def of(cls, split: Split, votes: Floats, control_votes: Floats) -> "Validation":
-        """Votes are (levels, fixations)."""
+        """The hit rates of a decoder and of its control, from their (levels, fixations) votes."""
         weights = split.drawing_weights(held_out=True, trials_equal=False)
         accuracy, by_chance = (
             float(np.clip(weights @ split.hits(each), 0, 1)) for each in (votes, control_votes)

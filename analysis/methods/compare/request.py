@@ -145,7 +145,7 @@ def _shuffled(run: Run) -> tuple[list[dict[Whom, Parts]], dict[str, Statistic]]:
 
 
 def decoded(result: DecodingResult, design: Design, report: Reporter) -> DecodingResult:
-    """With the kernel decoder's accuracies, where there are levels to name and people to hold out."""
+    """Add the kernel decoder's accuracies to a result, if there are levels to decode and people to hold out."""
     if not design.can_decode:
         return result
     work = partial(_decode, result.shuffles.seed)
@@ -157,7 +157,10 @@ def decoded(result: DecodingResult, design: Design, report: Reporter) -> Decodin
 
 
 def _decode(seed: int, image: ImageData) -> tuple[Accuracy, Validation]:
-    """Also the paper's split and control, with the kernel decoder in the network's place."""
+    """One image's cross-validated accuracy, and its accuracy by Prosser et al.'s split and control.
+
+    The kernel decoder stands in for their network.
+    """
     split = split_trials(image, seed, "last repetition")
     chances = split.drawing_weights(held_out=False, trials_equal=False)
     rng = Shuffles(seed=seed).generator("control", image.name)

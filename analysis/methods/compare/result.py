@@ -70,13 +70,13 @@ class ImageResult(Test):
 
     @property
     def rank(self) -> tuple[float, ...]:
-        """In a large study many images share the least p that the shuffles can give."""
+        """Ties in p are broken by accuracy, since in a large study many images have the least possible p."""
         return *super().rank, -(self.accuracy or 0)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class PartTest(Test):
-    """One way in which gaze can differ, corrected over all of them."""
+    """The test of one way in which gaze can differ, such as spread. Its p is corrected over all such tests."""
 
     name: str
     sign: int = 0  # of the effect, where it is one number
@@ -149,7 +149,10 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
 
     @cached_property
     def sizes(self) -> list[str]:
-        """Which way, by how much and where; or, without an effect, the largest that the data allow."""
+        """Sentences on which way gaze differs, by how much and where.
+
+        If no effect was found, they give the largest effect that the data still allow.
+        """
         return [] if self.network else sizes(self)
 
     def follow_up_size(self, follow_up: FollowUp) -> tuple[str, dict[str, Any]]:
@@ -175,7 +178,7 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
 
     @property
     def subject(self) -> str:
-        """Networks may be trained for some of the images only."""
+        """What the answer is about. Networks may have been trained for only some of the images."""
         names = [each.stimulus for each in self.stimuli]
         is_partial = self.network and len(names) < len(self.design().rows)
         return f"gaze on {joined_images(names, 3)}" if is_partial else super().subject
@@ -186,7 +189,7 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
 
     @property
     def names_images(self) -> bool:
-        """Only place is tested image by image."""
+        """Whether the answer names images. Only place is tested image by image, so only a claim about place can."""
         carried = [name for name, part in self.claims.items() if part.holds_like(self.headline)]
         return len(self.stimuli) > 1 and bool(self.leads) and carried in ([], [PLACE])
 

@@ -1,6 +1,6 @@
-"""Which way, by how much and where: the overall answer in points of the looks.
+"""The size of the overall answer: which way gaze differs, where, and by how many percentage points of the looks.
 
-Each sentence is made together with the row of a table that holds its numbers.
+Each sentence is made together with the table row that holds its numbers, so that the two always agree.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ _NOT_NONE = "That does not show that there is none"
 
 @dataclass(frozen=True)
 class PlaceSize:
-    """A size at one place has its `spot`. A bound on all places has none."""
+    """The size of an effect at one place, its `spot`. An upper bound for all places has no spot."""
 
     sentence: str
     row: dict[str, Any]
@@ -75,12 +75,12 @@ def headline_sizes(result: DecodingResult) -> list[PlaceSize]:
 
 
 def follow_up_sizes(result: DecodingResult) -> dict[Term, PlaceSize]:
-    """Of the pairs and simple effects with the least p, each at its own strongest place."""
+    """The sizes of the pairs and simple effects with the least p, each at the place where it is strongest."""
     return {} if result.network else _search_for(result).of_follow_ups
 
 
 def image_sizes(result: DecodingResult) -> dict[str, PlaceSize]:
-    """Of the first images on which place differs, for the same effect as the headline's."""
+    """The size of the headline's effect on each of the first images on which place differs."""
     return {} if result.network else _search_for(result).of_images
 
 
@@ -226,7 +226,10 @@ def _strength(size: PlaceSize) -> tuple[bool, float]:
 
 
 def size_at(design: Design, spot: Spot) -> PlaceSize:
-    """Of a signed effect. A slope is given over its column's range, since one unit of that may be next to nothing."""
+    """The size at one spot of an effect that has a direction.
+
+    A slope is given over its column's whole range, since one unit of the column may be next to nothing.
+    """
     term, (place, row) = design.term, place_of(design, spot)
     cells, others = term.levels, term.other_levels
     sign = -1 if spot.difference < 0 and (term.other or not term.is_slope) else 1
@@ -325,7 +328,7 @@ def _range_of(design: Design) -> tuple[str, dict[str, float]]:
 
 
 def place_of(design: Design, spot: Spot) -> tuple[str, dict[str, Any]]:
-    """In words that need no picture beside them, and as columns of a table."""
+    """Where a spot lies, both in words that need no picture beside them and as columns of a table."""
     if spot.roi:
         return f"on the ROI ‘{spot.roi}’", {"image": spot.image, "place": f"ROI ‘{spot.roi}’"}
     study = design.selection.study
@@ -349,7 +352,7 @@ def place_of(design: Design, spot: Spot) -> tuple[str, dict[str, Any]]:
 
 
 def _radius(design: Design, name: str) -> tuple[str, dict[str, float]]:
-    """In pixels where the visual angle is unknown."""
+    """A spot's radius, in words and as a table's column. It is in pixels if the visual angle is unknown."""
     study = design.selection.study
     if study.px_per_degree:
         return f"{RADIUS_DEG}°", {"radius (°)": RADIUS_DEG}

@@ -1,4 +1,7 @@
-"""What an ROI would get by chance, for any measure: the same measure, of scanpaths that cannot have followed it."""
+"""What an ROI would get by chance: the same measure, taken from scanpaths that the ROI cannot have attracted.
+
+A host is a trial whose ROIs are measured. A donor is another trial, whose scanpath is laid over the host's ROIs.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -35,7 +38,10 @@ def paths_a_trial(scan: Scan) -> int:
 
 
 class Chances:
-    """Of a scan's trials. `limits` has, for each measure that is a wait, the limit of its restricted mean."""
+    """The chance levels of the ROIs in a scan's trials.
+
+    limits: for each waiting time, such as the time to first fixation, the limit of its restricted mean.
+    """
 
     def __init__(
         self, scan: Scan, areas: Areas, measures: Sequence[str], limits: Mapping[str, float]
@@ -67,10 +73,11 @@ class Chances:
         )
 
     def by_other_pictures(self, rng: np.random.Generator) -> Chance:
-        """If gaze followed habit alone: the same person's scanpaths from other pictures are laid over this one.
+        """The chance level if gaze followed habit alone. The same person's scanpaths from other pictures are laid over
+        this one.
 
-        Pictures without the ROI lend their scanpaths too. An ROI that lies in one place on all pictures has no such
-        chance, since the other pictures' gaze has followed it as well.
+        Pictures without the ROI are donors too. An ROI that lies in the same place on all pictures has no such chance
+        level, since it has attracted the gaze on the other pictures as well.
         """
         scan = self._scan
         host, donor = self._hosts_and_donors(rng)
@@ -91,9 +98,11 @@ class Chances:
         return chance
 
     def _hosts_and_donors(self, rng: np.random.Generator) -> tuple[Ints, Ints]:
-        """Pairs of one person's trials. These stand in a random ring, so that each lends as often as it borrows.
+        """Pairs of one person's trials, as hosts and their donors.
 
-        Where ROIs vary by trial, one image can stand for many displays, and so any other trial lends.
+        The trials are put in a random circle, and each takes the next few as donors. So each is a donor as often as it
+        has one. A donor must show another picture, unless ROIs vary by trial. Then one image can stand for many
+        displays, and any other trial will do.
         """
         scan, pairs = self._scan, []
         person = scan.study.trial_labels["participant"].cat.codes.to_numpy()[scan.trial_id]
@@ -109,9 +118,11 @@ class Chances:
     def _measured(
         self, paths: Scan, members: Membership, host: Ints, measures: Sequence[str], donor: Ints | None = None
     ) -> Chance:
-        """The mean over each host's scanpaths. These are the trials of `paths`, and `members` says where they fell.
+        """Each host's mean of the measures, over the scanpaths that are laid over it.
 
-        donor: the trials that lent them, if they are not the hosts' own.
+        paths: those scanpaths, as trials.
+        members: which ROIs their fixations fell in.
+        donor: the trials that they come from, if they are not the hosts' own.
         """
         if not len(host):
             blanks = {name: np.full(self.reached.shape, np.nan) for name in measures}
@@ -135,17 +146,20 @@ class Chances:
 
     @cached_property
     def _lengths(self) -> Floats:
-        """(trials, 3) Amounts grow in step with the fixations and their time, and other measures level off."""
+        """(trials, 3) three measures of each trial's length.
+
+        Amounts, such as dwell time, grow in step with the fixations and their time, while other measures level off.
+        """
         scan = self._scan
         return np.column_stack(
             [scan.counts, np.log1p(scan.counts), scan.total(np.nan_to_num(scan.duration_ms))]
         )
 
     def _for_length(self, values: Floats, members: Membership, host: Ints, donor: Ints) -> Floats:
-        """(scanpaths, slots) what each lent value would gain if its scanpath were as long as its host.
+        """(scanpaths, slots) what each donor's value would gain if its scanpath were as long as its host's.
 
-        Without this, an ROI would beat chance merely because its pictures were viewed for longer. The slopes are those
-        among one host's lenders, none of which can have followed the ROI.
+        Without this, an ROI would beat chance merely because its pictures were viewed for longer. How a value grows
+        with length is estimated among the donors of one host, none of which the ROI can have attracted.
         """
         change = np.zeros(values.shape)
         for code in range(len(self._areas.names)):
@@ -172,7 +186,7 @@ class Chances:
         return values
 
     def _by_roi(self, by_slot: Floats) -> Floats:
-        """(trials, ROIs) from (trials, slots), of which the last is elsewhere."""
+        """Rearrange (trials, slots) values as (trials, ROIs). The last slot, which is 'elsewhere', is dropped."""
         area = self._members.area[:, :-1]
         trial, slot = np.nonzero(area >= 0)
         values = np.full((len(area), len(self._areas.names)), np.nan)
@@ -181,5 +195,5 @@ class Chances:
 
 
 def _inside(scan: Scan, members: Membership, code: int) -> Bools:
-    """(fixations,) those in this ROI."""
+    """(fixations,) whether each lies in this ROI."""
     return (members.is_inside & (members.area == code)[scan.trial]).any(axis=1)

@@ -1,4 +1,4 @@
-"""The mean of a number a trial, and its test against 0, with people and pictures both random."""
+"""The mean of a measure over trials, and its test against 0, with people and pictures both random."""
 
 from dataclasses import dataclass
 
@@ -29,7 +29,10 @@ class MeanEstimate:
 
 
 class MeanModels:
-    """Fits values of a design's trials. Those that the same trials have share a model."""
+    """Fits mixed models to the values of a design's trials.
+
+    Measures that are known for the same trials share a model.
+    """
 
     def __init__(self, design: Design) -> None:
         self._person, self._picture = (
@@ -62,7 +65,7 @@ class MeanModels:
 
     @property
     def steps(self) -> list[str]:
-        """For a methods section: the model of what most trials have."""
+        """Sentences for a methods section. They describe the model of the measure that the most trials have."""
         models = sorted(self._models.values(), key=lambda model: -model.residual_df)
         differ = any(each.steps != models[0].steps for each in models)
         return [

@@ -175,7 +175,7 @@ class _AgainstChance:
         return any(each.allows_for_length for each in self._chances.values())
 
     def baselines(self, key: Key, values: Floats) -> dict[str, Any]:
-        """By their names in a `Mean`. Whole trials and the rest of the picture have none."""
+        """An ROI's chance levels, by their fields' names in `Mean`. Whole trials and 'elsewhere' have none."""
         return dict(self._baselines(key, values)) if key.roi in self._names else {}
 
     def _baselines(self, key: Key, values: Floats) -> Iterator[tuple[str, Baseline]]:
@@ -197,7 +197,7 @@ class _AgainstChance:
 
 
 def _corrected(found: Sequence[Mean]) -> list[Mean]:
-    """All claims against chance are one family. The differences as they are make another."""
+    """Apply Holm's correction to all tests against chance together, and separately to all differences between ROIs."""
     beyond = _holm([each.p_chance_unadjusted for each in found])
     plain = _holm([each.estimate.p if each.key.versus else None for each in found])
     return [

@@ -169,7 +169,7 @@ class PathsRequest(OnRois[Paths]):
 
 
 def design_with_rois(design: Design, areas: Areas) -> Design:
-    """Of the trials that have an ROI, or of all where there are no ROIs."""
+    """The design with only the trials that have an ROI. If there are no ROIs, it keeps all trials."""
     if not areas.names:
         return design
     if not (has_roi := areas.display[design.trial_id] >= 0).any():

@@ -27,7 +27,7 @@ class Baseline:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Mean:
-    """Of a measure in whole trials or in an ROI or, where the key has a `versus`, of a difference between ROIs."""
+    """A measure's mean, in whole trials or in one ROI. If the key has a `versus`, it is a difference between ROIs."""
 
     key: Key
     estimate: MeanEstimate
@@ -42,7 +42,7 @@ class Mean:
 
     @property
     def tests(self) -> list[MeanEstimate | None]:
-        """All that must pass, in one direction. A difference must also exist as it is."""
+        """The tests that must all pass, in the same direction. A difference between ROIs must also differ from 0."""
         return [each.excess for each in self.baselines] + [self.estimate] * bool(self.key.versus)
 
     @property
@@ -62,7 +62,7 @@ class Mean:
 
     @property
     def is_beyond_chance(self) -> bool:
-        """Beyond what both size and place give."""
+        """Whether it exceeds both what the ROI's size would give and what its place would give."""
         return bool(self.direction and self.by_others)
 
     @property
@@ -82,7 +82,7 @@ class Mean:
 
     @property
     def chance_rows(self) -> list[dict[str, Any]]:
-        """One for each baseline that was tested."""
+        """A table row for each chance level that was tested."""
         rows = []
         for name, baseline in (("area", self.by_area), ("others", self.by_others)):
             if baseline and (excess := baseline.excess):
@@ -132,7 +132,7 @@ class Means(Result[Any]):
 
     @property
     def tested(self) -> list[Mean]:
-        """One family."""
+        """The means and pairs that were tested against chance. They are corrected together."""
         return [each for each in (*self.means, *self.pairs) if each.p_chance is not None]
 
     @property
@@ -151,7 +151,7 @@ class Means(Result[Any]):
         ]
 
     def values_of(self, mean: Mean) -> StoredArray:
-        """(participants,)"""
+        """(participants,) each person's own value of this mean."""
         return self.values[:, (*self.means, *self.pairs).index(mean)]
 
     @property
@@ -190,7 +190,7 @@ class Means(Result[Any]):
         return {name: pd.DataFrame(rows) for name, rows in tables.items() if rows}
 
     def for_a_paper(self, mean: Mean) -> dict[str, Any]:
-        """As the sentences give it, in percent where it is a share."""
+        """A table row with the numbers as the sentences give them, so with shares in percent."""
         measure, own, is_pair = self.definition(mean.key), mean.estimate, bool(mean.key.versus)
 
         def number(value: float) -> str:

@@ -26,7 +26,7 @@ def _label(result: Means, mean: Mean) -> str:
 
 
 def verdict_of(mean: Mean) -> str | None:
-    """For a table."""
+    """The verdict in a few words, for a table."""
     if not mean.baselines:
         return None
     if mean.p_chance is None:
@@ -51,7 +51,7 @@ def ranked(means: Iterable[Mean]) -> list[Mean]:
 
 
 def _rois(group: Sequence[Mean]) -> list[Mean]:
-    """Without pairs and the rest of the picture."""
+    """The means of single ROIs, ranked. Pairs of ROIs and 'elsewhere' are left out."""
     return ranked(each for each in group if each.baselines and not each.key.versus)
 
 
@@ -142,7 +142,7 @@ def _reach(estimates: Sequence[MeanEstimate]) -> str:
 
 
 def limits_of(result: Means) -> dict[str, str]:
-    """In words, for each measure that is a wait. All ROIs share it."""
+    """For each waiting time, the limit of its restricted mean, in words. All ROIs have the same limit."""
     time_from = result.comparison.time_from
     return {
         each.key.measure: limit_in_words(each.key.measure, each.limit, time_from) for each in result.waits

@@ -11,18 +11,25 @@ _SIGMA_DEG = 3
 
 
 def order_features(states: Floats, trial: Ints, trials: int, undirected: float = 1) -> Floats:
-    """(trials, states² + states) what follows what, and what comes late, beyond what the places visited imply.
+    """(trials, states² + states) what follows what in each trial, and what comes late, beyond what the places visited
+    imply.
 
-    With s a trial's states less their mean and n their number, a random order gives the lagged products
-    L = Σ sₜ sₜ₊₁ᵀ / (n - 1) an expectation of -V / n, where V = Σ sₜ sₜᵀ / (n - 1). Gaze also lingers, which adds
-    a multiple of V. The first features are L + V / n - c V, with the one c that fits all trials. The others are
-    each state's trend over the trial.
+    Let s be a trial's states less their mean, and n their number. Then
 
-    A change of place alone cannot move the trends, nor how much more one state leads to another than back. It can
-    move the rest a little, since stray fixations do not linger, and make up more of V where gaze keeps to one
-    place. `undirected` is the weight of that rest.
+    L = Σ sₜ sₜ₊₁ᵀ / (n - 1) says what follows what, and
+    V = Σ sₜ sₜᵀ / (n - 1) says how the trial's states vary.
 
-    states: (fixations, states) in viewing order. trial: (fixations,) rising.
+    In a random order, L would be -V / n on average. Gaze also lingers in one place, which adds a multiple of V. So the
+    first features are L + V / n - c V, with the one c that best fits all trials. The other features are each state's
+    trend over the trial.
+
+    If only the place of gaze changes, the trends stay the same, and so does how much more often one state leads to
+    another than back. The remaining, undirected part of L can change a little. That is because stray fixations do not
+    linger, and they make up more of V where gaze keeps to one place.
+
+    states: (fixations, states) in viewing order.
+    trial: (fixations,) rising.
+    undirected: the weight of the undirected part.
     """
     counts = np.bincount(trial, minlength=trials)
     centred = states - group_means(states, trial, trials)[trial]
@@ -42,7 +49,10 @@ def order_features(states: Floats, trial: Ints, trials: int, undirected: float =
 
 
 def order_on(image: ImageData, places: Places, common_axes: bool) -> Floats:
-    """States are the axes along which this image's fixations differ most, or fixed ones if images are pooled."""
+    """One image's features of order. Its states are the axes along which its fixations differ most.
+
+    If images are pooled, all have the same fixed axes.
+    """
     smooth = places.slowest(_WAVES) * np.sqrt(places.waves.spectra(_SIGMA_DEG)[:_WAVES, 0], dtype=np.float32)
     if common_axes:
         return order_features(smooth[:, :_AXES], image.trial, len(image.trial_id))

@@ -1,4 +1,8 @@
-"""Where a trial's gaze lies, as the few cosine waves that smoothing leaves of its map."""
+"""Where a trial's gaze lies, as a short row of numbers.
+
+A map of gaze can be written as a sum of cosine waves. Smoothing removes all but the slowest waves, so the heights of
+those few describe the smoothed map.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -33,14 +37,14 @@ class Waves:
         return np.pi**2 * ((self.across / self.size_deg[0]) ** 2 + (self.down / self.size_deg[1]) ** 2)
 
     def spectra(self, *sigmas_deg: float) -> Floats:
-        """(waves, sigmas) λ."""
+        """(waves, sigmas) λ, which is how much of each wave each width of smoothing leaves."""
         spectra = np.exp(-np.outer(self._squared_frequency, np.square(sigmas_deg)) / 2)
         return np.where(spectra > 1e-8, spectra, 0)
 
 
 @lru_cache(maxsize=16)
 def waves_for(width_deg: float, height_deg: float, finest_deg: float) -> Waves:
-    """All but the constant wave, which is the same for every trial."""
+    """The waves that smoothing by `finest_deg` leaves. The constant wave is left out, since all trials share it."""
     most = _REACH / (np.pi * finest_deg)
     down, across = np.mgrid[: int(most * height_deg) + 2, : int(most * width_deg) + 2].reshape(2, -1)
     frequency = np.hypot(across / width_deg, down / height_deg)
@@ -65,7 +69,7 @@ class Places:
         self._across, self._down = cosines(x, self.waves.across.max()), cosines(y, self.waves.down.max())
 
     def sums(self, weights: Floats) -> Floats:
-        """(trials, waves) of each trial's fixations, weighted."""
+        """(trials, waves) each wave's weighted sum over each trial's fixations."""
         down = self._down * weights[:, None].astype(np.float32)
         grids = outer_sums(down, self._across, self._image.trial, len(self._image.trial_id))
         return grids[:, self.waves.down, self.waves.across]
@@ -76,14 +80,15 @@ class Places:
         return self.sums(self._image.share_of_trial)
 
     def slowest(self, count: int) -> Floats:
-        """(fixations, waves)"""
+        """(fixations, waves) the value of the `count` slowest waves at each fixation."""
         return self._down[:, self.waves.down[:count]] * self._across[:, self.waves.across[:count]]
 
     def typicality(self) -> Floats:
-        """(trials,) the mean log density of a trial's fixations under the other units' gaze.
+        """(trials,) how typical each trial's gaze is: the mean log density of its fixations under other people's gaze.
 
-        A density of 1 is that of gaze spread evenly over the picture. Levels weigh equally in it, and so do a level's
-        units: otherwise the larger level would be the more typical wherever the two look at different places.
+        Gaze that is spread evenly over the picture has a density of 1. The levels weigh equally in the density, and so
+        do the people within a level. Otherwise the larger level would be the more typical one wherever the two look at
+        different places.
         """
         image, waves = self._image, self.waves
         has_gaze = image.counts > 0

@@ -6,10 +6,13 @@ from analysis._base.arrays import Floats, Ints, group_means, group_sums, share
 
 
 def trial_values(person: Ints, amounts: Floats, totals: Floats) -> Floats:
-    """(trials, features) values whose means stand for `amounts / totals` pooled over trials.
+    """(trials, features) a value for each trial, whose mean over a person's trials is their pooled ratio.
 
-    Each is the person's pooled ratio plus the trial's part in departing from it. So a trial counts by its total,
-    and one without data counts as typical, whatever its label. `totals` may have one column for all features.
+    A ratio such as the share of fixations in an ROI is best pooled, as Σ amounts / Σ totals. But shuffles need a value
+    for each trial. So each trial gets its person's pooled ratio, plus its own part in departing from that. A trial with
+    a larger total then counts for more, and one without data counts as typical, whatever its label.
+
+    `totals` may have one column for all features.
     """
     totals = totals.astype(amounts.dtype, copy=False)
     own_total = group_sums(totals, person)
@@ -21,6 +24,6 @@ def trial_values(person: Ints, amounts: Floats, totals: Floats) -> Floats:
 
 
 def filled(person: Ints, values: Floats) -> Floats:
-    """The same for values that count equally, and are NaN where a trial has none."""
+    """As `trial_values`, for values that all count equally. They are NaN where a trial has none."""
     is_known = ~np.isnan(values)
     return values if is_known.all() else trial_values(person, np.nan_to_num(values), is_known.astype(float))

@@ -29,14 +29,17 @@ def trait_names(study: Study) -> list[str]:
 
 
 def _makes_groups(study: Study, name: str) -> bool:
-    """Numbers do only where they are codes, with several people to each."""
+    """Whether a column sorts people into groups. Numbers do so only if they are codes that several people share."""
     sizes = people_of(study)[name].value_counts()
     return not study.columns[name].is_number or (len(sizes) <= MOST_LEVELS and sizes.min() >= FEWEST_IN_CELL)
 
 
 @dataclass(frozen=True)
 class Roles:
-    """`within` keeps the filters, and any factor that varies within people."""
+    """What a comparison's columns mean in a study of individuals.
+
+    `within` is the comparison with only its filters, and with any factor that varies within people.
+    """
 
     within: Comparison
     groups: tuple[str, ...]
@@ -49,7 +52,10 @@ class Roles:
 
 
 def roles_in(study: Study, asked: Comparison) -> Roles:
-    """Columns of people are held equal, but for a trait that is the term itself."""
+    """Give each of the comparison's columns its role.
+
+    Columns of people are held equal, except a trait that is the slope.
+    """
     factors = [name for name in (asked.factor, asked.interaction) if name not in ("", IDENTITY)]
     named = [*factors, *filter(None, [asked.slope]), *asked.adjust]
     if unknown := [name for name in named if name not in (*study.factors, *covariate_names(study), "trial")]:
@@ -73,7 +79,7 @@ def roles_in(study: Study, asked: Comparison) -> Roles:
 
 @dataclass(frozen=True, eq=False)
 class People:
-    """Those who are scored. Arrays have a row for each."""
+    """The people who are scored. Each array has a row for each person."""
 
     rows: pd.DataFrame
     group: Ints
@@ -83,7 +89,7 @@ class People:
 
 
 def people_among(study: Study, names: list[str], roles: Roles) -> People:
-    """Without those of whom something that is held equal is unknown."""
+    """These people, less anyone who lacks a value in a column that is held equal."""
     rows, notes = people_of(study).loc[names], []
     for name in roles.held:
         if (is_empty := rows[name].isna() | (rows[name] == "")).any():

@@ -231,7 +231,7 @@ def scorable(study: Study) -> dict[str, str]:
 def _scores(
     columns: dict[Key, tuple[Measure, Floats]], scorer: PersonScorer, people: People, levels: tuple[str, ...]
 ) -> tuple[tuple[Score, ...], Floats, Floats]:
-    """With their (people, scores) values, and their (2, people, scores) halves in the most typical split."""
+    """The scores, their (people, scores) values, and their (2, people, scores) halves in the most typical split."""
     scores, values, halves = [], [], []
     for key, (measure, by_trial) in columns.items():
         if np.isnan(by_trial[scorer.is_scored]).all():

@@ -54,7 +54,7 @@ class Individuals(Result["IndividualsRequest"]):
 
     @property
     def ranked(self) -> list[Score]:
-        """Those with a reliability: the best grade first, and within it the highest."""
+        """The scores that have a reliability, with the best grade first, and within a grade the highest reliability."""
         known = [(each, each.reliability.estimate) for each in self.scores if each.reliability]
         return [each for each, _ in sorted(known, key=lambda pair: ([*Grade].index(pair[0].grade), -pair[1]))]
 

@@ -24,7 +24,10 @@ class Grade(StrEnum):
 
 @dataclass(frozen=True)
 class Score:
-    """With `levels`, it is the first one's mean less the second's. `pictures` is how many the median person has."""
+    """One thing that people are scored on. With `levels`, it is the mean in the first level less that in the second.
+
+    `pictures` is the number of pictures that the median person's score rests on.
+    """
 
     key: Key
     levels: tuple[str, ...]
@@ -53,7 +56,7 @@ class Score:
 
     @property
     def name(self) -> str:
-        """As in 'dwell time in ‘face’'."""
+        """Its name in a sentence, as in 'dwell time in ‘face’'."""
         area = self.key.area and (" in the ROI" if self.key.area == ANY_ROI else f" in ‘{self.key.area}’")
         label = self.measure.called
         return f"{label}{area or ''}{f' ({self.contrast})' if self.levels else ''}"

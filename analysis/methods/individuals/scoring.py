@@ -1,4 +1,4 @@
-"""From a number a trial to a score a person, and to the two halves of that score."""
+"""Turning a value for each trial into a score for each person, and into two halves of that score."""
 
 from dataclasses import dataclass
 
@@ -24,7 +24,7 @@ class Scored:
 
 
 class PersonScorer:
-    """Where the study has a single picture, a person's viewings of it stand for pictures."""
+    """Scores people over pictures. In a study of one picture, a person's viewings of it take the place of pictures."""
 
     def __init__(self, design: Design, people: People, splits: int, rng: np.random.Generator) -> None:
         trials = design.trials
@@ -39,7 +39,10 @@ class PersonScorer:
         self.is_adjusted = False  # whether allowing for pictures and levels has moved any score
 
     def scores(self, values: Floats, with_difference: bool) -> tuple[Scored, Scored | None]:
-        """Over all levels, and the first level less the second, from (trials,) values with NaN for none."""
+        """Each person's score over all levels and, if asked for, their first level less their second.
+
+        values: (trials,) with NaN where a trial has none.
+        """
         known = np.flatnonzero(~np.isnan(values) & self.is_scored)
         plain = {
             cell: self._averaged(self._person[known[own]], self._picture[known[own]], values[known[own]])
@@ -65,7 +68,7 @@ class PersonScorer:
         return Items(*np.divmod(pairs, len(self._orders)), np.bincount(code, values) / counts)
 
     def _for_the_usual_picture(self, items: Items) -> Items:
-        """Within each group, so that groups who saw different pictures keep their difference."""
+        """Subtract each picture's effect. That is done within each group, so that the groups keep their difference."""
         values = items.value.copy()
         for rows in group_rows(self._group[items.person]).values():
             values[rows] -= picture_effects(items.picture[rows], items.value[rows])

@@ -95,9 +95,10 @@ class OnRois(Request[Answer]):
 
 
 class Areas:
-    """All shapes of one name that hold on a trial make an area. They are rasterised only when asked for.
+    """The ROIs as they are measured. All shapes of one name that hold on a trial together make one area.
 
-    Two trials of one picture may have different areas, so gaze is measured display by display: see `displays_in`.
+    Two trials of one picture may have different areas. So gaze is measured for each display, which is a set of trials
+    with the same areas: see `displays_in`. An area is turned into pixels only when they are needed.
     """
 
     def __init__(self, study: Study, rois: Sequence[Roi], margin_px: float = 0) -> None:
@@ -110,15 +111,15 @@ class Areas:
         self.elsewhere = ELSEWHERE[1] if ELSEWHERE[0] in self.names else ELSEWHERE[0]
 
     def pictures_with(self, name: str) -> set[str]:
-        """On any of their trials."""
+        """The pictures that have this area on any of their trials."""
         return set(self._study.trial_labels["stimulus"][self.trials_with(name)].unique())
 
     def trials_with(self, name: str) -> Bools:
-        """(the study's trials,)"""
+        """(the study's trials,) whether each has this area."""
         return np.array([*(name in each.shapes for each in self.displays), False])[self.display]
 
     def together(self) -> "Areas":
-        """One area a picture. A lone name is kept."""
+        """The areas joined into one for each picture. If there is only one name, it is kept."""
         if len(self.names) < 2:
             return self
         union = copy(self)
@@ -147,12 +148,12 @@ class Areas:
         return ((self.displays[index], rows) for index, rows in by_display.items() if index >= 0)
 
     def region(self, picture: str, name: str) -> Region | None:
-        """None unless all of the picture's trials have it, and in one place."""
+        """This area on this picture. It is None unless all of the picture's trials have it in the same place."""
         display = self._fixed_on(picture)
         return self.region_in(display, name) if name in display.shapes else None
 
     def regions(self, picture: str) -> Mapping[str, Region]:
-        """Those that all of the picture's trials have, and in one place."""
+        """The areas that all of the picture's trials have in the same place, by name."""
         return self.regions_in(self._fixed_on(picture))
 
     def usual_on(self, picture: str, name: str) -> tuple[Region | None, Ints]:
@@ -178,7 +179,7 @@ class Areas:
         return self._study.trial_labels.groupby("stimulus", observed=True).indices
 
     def where_any(self, design: Design, lack: str) -> Design:
-        """Of the trials that have an area. `lack` says why a picture without any is left out."""
+        """The design with only the trials that have an area. `lack` says why a picture without any is left out."""
         has_area = self.display[design.trial_id] >= 0
         _require_in_each_level(design, has_area)
         design = design.on_pictures(set(design.trials["stimulus"][has_area].unique()), lack)
@@ -199,7 +200,11 @@ class Areas:
 
 
 class Membership:
-    """Which fixations lie in which area. Each trial has its own areas in the first slots, and 'elsewhere' last."""
+    """Which fixations lie in which area.
+
+    Trials may have different areas, so the arrays have numbered columns, called slots. A trial's own areas are in the
+    first slots, and 'elsewhere' is in the last.
+    """
 
     def __init__(self, scan: Scan, areas: Areas) -> None:
         self._scan, self._areas = scan, areas
@@ -222,7 +227,7 @@ class Membership:
 
     @property
     def is_in_any(self) -> Bools:
-        """(fixations,)"""
+        """(fixations,) whether each lies in any area."""
         return self._scan.on_picture & ~self.is_inside[:, -1]
 
     @cached_property

@@ -58,7 +58,7 @@ class OnMeasures(OnRois[Answer]):
     def columns(
         self, design: Design, areas: Areas, versus: Sequence[str], scan: Scan | None = None
     ) -> tuple[dict[Key, Floats], list[Wait]]:
-        """As `measured_columns` gives them. Refuses a measure or an ROI that the study lacks."""
+        """The values of the measures that are asked for, from `measured_columns`. Refuses an unknown measure or ROI."""
         study = design.selection.study
         known = [*(trial_measures(study) | roi_measures(study)), *measurable_columns(study)]
         asked = design.selection.comparison
@@ -80,7 +80,7 @@ class OnMeasures(OnRois[Answer]):
         return columns, waits
 
     def absence_notes(self, study: Study, keys: Iterable[Key]) -> list[str]:
-        """On the measures that were named, and are not among the columns."""
+        """A note on the measures that were asked for by name, but have no values to test."""
         present = {key.measure for key in keys}
         absent = [name for name in self.only if name not in present]
         note = f"Left out, since it is blank or 0 in every trial: {listed(absent)}."
@@ -94,6 +94,6 @@ class OnMeasures(OnRois[Answer]):
 
 
 def _rules(study: Study, names: Iterable[str]) -> list[str]:
-    """Those of the less familiar measures, which say what a trial needs."""
+    """The definitions of those measures that are not standard. They say what a trial needs to have a value."""
     known = roi_measures(study) | trial_measures(study)
     return [known[name].in_words for name in names if name in known and not known[name].is_standard]

@@ -20,7 +20,7 @@ from analysis.question.design import Design
 def measured_columns(
     design: Design, areas: Areas, wanted: Sequence[str], versus: Sequence[str], scan: Scan | None = None
 ) -> tuple[dict[Key, Floats], list[Wait]]:
-    """(trials,) values of each wanted measure that any trial has, and what is known of those that are waits."""
+    """(trials,) values of each wanted measure that any trial has, and a `Wait` for each waiting time among them."""
     scan = scan or Scan.of_design(design, areas)
     columns = {Key(name): values for name, values in of_trials(scan, wanted).items() if values.any()}
     for name in filter(wanted.__contains__, measurable_columns(study := scan.study)):
@@ -53,13 +53,13 @@ def measured_columns(
 
 
 def _is_the_rest(key: Key, keys: Iterable[Key], elsewhere: str) -> bool:
-    """The share outside a single ROI is 1 less the share inside, and would be the same finding twice."""
+    """Whether this is the share outside a single ROI. That is 1 less the share inside, so it would repeat a finding."""
     rois = sum(each.measure == key.measure for each in keys) - 1
     return key.roi == elsewhere and ROI_MEASURES[key.measure].is_share_of_gaze and rois == 1
 
 
 def _has_roi(members: Membership, code: int) -> np.ndarray:
-    """(trials, slots). 'Elsewhere' exists only on pictures with some ROI."""
+    """(trials, slots) whether each trial has an area there. 'Elsewhere' exists only on pictures with some ROI."""
     return (members.area == code) & (members.area[:, :1] >= 0)
 
 
@@ -76,7 +76,7 @@ def _by_roi(members: Membership, by_slot: Floats, with_elsewhere: bool) -> dict[
 def _restricted(
     design: Design, scan: Scan, members: Membership, name: str, waits: dict[str, Floats], are_compared: bool
 ) -> tuple[dict[str, Floats], list[Wait]]:
-    """ROIs that are compared with each other get one limit."""
+    """Turn waiting times into restricted means. ROIs that are compared with each other get the same limit."""
     watched = watched_until(scan, name)
     until = {
         roi: np.where(_has_roi(members, code).any(axis=1), watched, np.nan) for code, roi in enumerate(waits)

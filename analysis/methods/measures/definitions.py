@@ -38,7 +38,7 @@ def roi_measures(study: Study) -> dict[str, Measure]:
 
 
 def standard_names(study: Study) -> list[str]:
-    """Of the measures that are tested where none is named."""
+    """The names of the measures that are tested if the user names none."""
     measures = [*trial_measures(study).items(), *roi_measures(study).items()]
     return [*dict.fromkeys(name for name, each in measures if each.is_standard)]
 

@@ -13,10 +13,11 @@ from analysis.methods.measures.scan import Scan, ratio
 
 
 class InRois:
-    """Gaze in some columns, which are ROIs or one ROI's margins.
+    """Gaze in several regions, with a column for each. They are different ROIs, or one ROI at different margins.
 
-    is_inside: (fixations, columns), and False beside the picture.
-    layout: where the columns are its slots. The measures that `needs_layout` marks are NaN without it.
+    is_inside: (fixations, columns) whether each fixation lies in each region. It is False beside the picture.
+    layout: which ROI each column is, if the columns are a trial's ROIs. A measure that `needs_layout` is NaN without
+        it.
     """
 
     def __init__(self, scan: Scan, is_inside: Bools, layout: Membership | None = None) -> None:
@@ -29,25 +30,25 @@ class InRois:
         return self._layout
 
     def measure(self, name: str) -> Floats:
-        """(trials, columns) of one of `ROI_MEASURES`."""
+        """(trials, columns) the values of one of `ROI_MEASURES`."""
         if ROI_MEASURES[name].needs_layout and self._layout is None:
             return np.full((len(self.scan.trial_id), self.is_inside.shape[1]), np.nan)
         return _FUNCTIONS[name](self)
 
     def time_ms(self, is_counted: Bools) -> Floats:
-        """(trials, columns) the summed durations of these (fixations, columns)."""
+        """(trials, columns) the total duration of the fixations that a (fixations, columns) array marks."""
         scan = self.scan
         sums = scan.sums(is_counted * np.nan_to_num(scan.duration_ms)[:, None])
         return np.where(scan.is_untimed(scan.duration_ms)[:, None], np.nan, sums)
 
     @cached_property
     def enters(self) -> Bools:
-        """(fixations, columns) those that begin a visit."""
+        """(fixations, columns) whether each fixation begins a visit to the region."""
         return self.is_inside & ~(np.roll(self.is_inside, 1, axis=0) & self.scan.follows[:, None])
 
     @cached_property
     def arrival(self) -> Ints:
-        """(trials, columns) the first fixation inside, or -1."""
+        """(trials, columns) the index of the first fixation inside, or -1 if there is none."""
         row, column = np.nonzero(self.enters[::-1])  # The last that is written stays.
         row = len(self.enters) - 1 - row
         first = np.full((len(self.scan.trial_id), self.is_inside.shape[1]), -1)
@@ -55,11 +56,14 @@ class InRois:
         return first
 
     def at_arrival(self, values: Floats | Ints) -> Floats:
-        """(trials, columns) from (fixations,), NaN where the ROI was never reached."""
+        """(trials, columns) the value of the first fixation inside, from (fixations,) values. NaN if there is none."""
         return values_at(values, self.arrival)
 
     def among_rois(self, chosen: Ints) -> Floats:
-        """(trials, columns) whether each trial's `chosen` fixation is inside. One ROI alone leaves no choice."""
+        """(trials, columns) whether each trial's `chosen` fixation is inside.
+
+        It needs at least two ROIs to choose among.
+        """
         has_several = (self.layout.area[:, :-1] >= 0).sum(axis=1) > 1
         found = values_at(self.is_inside, np.where(has_several, chosen, -1))
         found[:, -1] = np.nan  # Elsewhere is not among them.

@@ -14,9 +14,9 @@ EARLIEST_LOOK_MS = 100
 
 
 def new_looks(scan: Scan) -> Bools:
-    """(fixations,) all but those that were under way when the picture appeared or the window began.
+    """(fixations,) False for one that was already under way when the picture appeared or the window began.
 
-    Without times, that is each trial's first.
+    Without times, each trial's first fixation is taken to have been under way.
     """
     study = scan.study
     is_early = np.isnan(scan.onset_ms) & (scan.rows == first_rows(study.trial_id)[scan.trial_id][scan.trial])
@@ -26,13 +26,13 @@ def new_looks(scan: Scan) -> Bools:
 
 
 def first_of(scan: Scan, is_counted: Bools) -> Ints:
-    """(trials,) the place of each one's first such fixation, or -1."""
+    """(trials,) the index of each trial's first fixation among those that are marked, or -1."""
     places = np.flatnonzero(is_counted)
     return _by_trial(scan, places[np.diff(scan.trial[places], prepend=-1) != 0])
 
 
 def last_of(scan: Scan, is_counted: Bools) -> Ints:
-    """(trials,) the place of each one's last such fixation, or -1."""
+    """(trials,) the index of each trial's last fixation among those that are marked, or -1."""
     places = np.flatnonzero(is_counted)
     return _by_trial(scan, places[np.diff(scan.trial[places], append=-1) != 0])
 
@@ -44,7 +44,7 @@ def _by_trial(scan: Scan, places: Ints) -> Ints:
 
 
 def values_at(values: Floats | Bools | Ints, places: Ints) -> Floats:
-    """The rows of `values` at these places, and NaN for a place of -1."""
+    """The rows of `values` at these indices, and NaN for an index of -1."""
     found = np.full((*places.shape, *values.shape[1:]), np.nan)
     found[places >= 0] = values[places[places >= 0]]
     return found
@@ -52,7 +52,7 @@ def values_at(values: Floats | Bools | Ints, places: Ints) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class FirstSaccades:
-    """From the fixation under way to the first look. All are (trials,), NaN where that step was not recorded."""
+    """The saccade that led to each trial's first look. Arrays are (trials,), and NaN where it was not recorded."""
 
     onset_ms: Floats
     rightward_px: Floats

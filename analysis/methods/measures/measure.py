@@ -34,7 +34,7 @@ class Measure:
 
     @property
     def is_share_of_gaze(self) -> bool:
-        """A trial without a fixation on the picture has no such share."""
+        """Whether it is a share of the trial's gaze, which a trial without a fixation on the picture does not have."""
         return self.is_amount and self.unit == "%"
 
     @property
@@ -59,7 +59,10 @@ class Measure:
         return f"{self.label}: {self.rule[:1].lower()}{self.rule[1:]}"
 
     def yields_to(self, name: str, study: Study) -> bool:
-        """To the study's own column of its name, so that a new measure never changes what a name meant."""
+        """Whether the study's own column of this name is meant instead.
+
+        So a new measure never changes what a name meant.
+        """
         return not self.is_standard and name in study.trials
 
     def can_be(self, value: float) -> bool:
@@ -78,7 +81,7 @@ class Measure:
         return self.unit if self.unit in ("", "%", "°") else f" {self.unit}"
 
     def number(self, value: float | None) -> str:
-        """Without its unit."""
+        """A value as text, without its unit."""
         return "–" if value is None else format(value * self.scale, self._form(value)).replace("-", "−")
 
     def amount(self, value: float) -> str:

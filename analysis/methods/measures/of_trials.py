@@ -51,7 +51,7 @@ def trial_measures(study: Study) -> dict[str, Measure]:
 
 
 def listed_names(study: Study, names: Iterable[str], chosen: Collection[str] = ()) -> list[str]:
-    """Those of the names that a menu or a message shows. A variant is there only once it is chosen."""
+    """The names that a menu or a message shows. A measure's many variants are shown only once they are chosen."""
     known = trial_measures(study)
     return [name for name in names if name in chosen or name not in known or known[name].is_listed]
 

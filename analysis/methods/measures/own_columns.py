@@ -24,7 +24,7 @@ def measurable_columns(study: Study) -> list[str]:
 
 
 def column_as_measure(study: Study, name: str) -> tuple[Measure, Floats]:
-    """With its value in each of the study's trials."""
+    """One of the study's own columns as a measure, and its value in each of the study's trials."""
     column = study.trials[name]
     if study.columns[name].is_number:
         unit = "%" if column.dropna().isin([0, 1]).all() else "ms" if name.endswith("_ms") else ""

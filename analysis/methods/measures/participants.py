@@ -1,4 +1,4 @@
-"""The table with a row a person."""
+"""The table with a row for each person."""
 
 from collections.abc import Iterable
 
@@ -15,7 +15,7 @@ Built = tuple[Ints, dict[str, object]]  # each row's trial, and the columns
 
 
 def columns_of_people(study: Study) -> list[str]:
-    """Those that never change within a person."""
+    """The columns whose value never changes within a person."""
     return [name for name in study.factors if study.columns[name].belongs_to == "participant"]
 
 
@@ -45,7 +45,10 @@ def column_means(scan: Scan, names: Iterable[str]) -> dict[str, object]:
 
 
 def measure_and_roi(column: str) -> tuple[str, str]:
-    """A person's `dwell_ms.face` is of `dwell_ms`. A dot after a colon belongs to a user's name, such as a level."""
+    """Split a column's name, such as `dwell_ms.face`, into its measure and its ROI.
+
+    A dot after a colon does not split it, since that belongs to one of the user's names, such as a level.
+    """
     measure, _, roi = column.partition(".")
     return (column, "") if ":" in measure else (measure, roi)
 

@@ -60,7 +60,7 @@ class Preference(Test):
 
 @dataclass(frozen=True)
 class Wait:
-    """A measure that is a restricted mean."""
+    """A waiting time, such as the time to first fixation. Its mean is restricted to a limit."""
 
     key: Key
     limit: float
@@ -105,9 +105,10 @@ class Measures(Tested[Any]):
 
     @cached_property
     def ranked(self) -> list[MeasureFinding]:
-        """The strongest evidence first, but what a confound explains away last among those that pass.
+        """The findings, with the strongest evidence first.
 
-        Of equal p, an ROI says more than a whole trial, and what it gains is only lost elsewhere.
+        Among those that pass, any that a confound explains away come last. Where p is equal, an ROI comes before the
+        whole trial, since it says more, and before 'elsewhere', which only loses what the ROI gains.
         """
 
         def order(each: MeasureFinding) -> tuple[float, ...]:

@@ -34,7 +34,10 @@ SACCADE_COLUMNS = {
 
 @dataclass(frozen=True, eq=False)
 class Steps:
-    """Arrays are (saccades,). `start` and `end` are the places of each one's two fixations in the scan."""
+    """The saccades of a scan.
+
+    Arrays are (saccades,), and `start` and `end` index each one's two fixations in the scan.
+    """
 
     scan: Scan
     end: Ints
@@ -54,7 +57,7 @@ class Steps:
 
     @property
     def number(self) -> Ints:
-        """That of the fixation which it leaves."""
+        """The number, within its trial, of the fixation that each saccade leaves."""
         return fixation_numbers(self.scan)[self.start]
 
     @property
@@ -76,7 +79,7 @@ class Steps:
 
     @property
     def amplitude(self) -> Floats:
-        """In degrees where those are known, and else in pixels."""
+        """Each saccade's length, in degrees if those are known, and otherwise in pixels."""
         return np.hypot(*self._shift_px) / (self.scan.study.px_per_degree or 1)
 
     @property
@@ -102,7 +105,7 @@ class Steps:
 
 
 def direction_of(rightward_px: Floats, upward_px: Floats) -> Floats:
-    """In degrees: 0 is rightwards and 90 upwards. NaN where the gaze did not move."""
+    """A movement's direction in degrees, where 0 is rightwards and 90 is upwards. NaN if gaze did not move."""
     angle_deg = np.degrees(np.arctan2(upward_px, rightward_px)).round(9) % 360
     return np.where((rightward_px == 0) & (upward_px == 0), np.nan, angle_deg)
 
@@ -112,7 +115,7 @@ def amplitude_column(study: Study) -> str:
 
 
 def fixation_numbers(scan: Scan) -> Ints:
-    """(fixations,) from 1, as a comparison's range of fixations counts them. A filter does not change them."""
+    """(fixations,) each one's number in its trial, from 1, as `--fixations` counts. No filter changes them."""
     study, parts = scan.study, cut(scan.study)
     is_numbered = ~np.isin(parts.fate, [Fate.EXCLUDED, Fate.NOT_SHOWN, Fate.CLEANED])
     in_trial = np.bincount(study.trial_id, is_numbered).astype(int)

@@ -1,4 +1,7 @@
-"""Trials' fixations in viewing order, with those beside the picture, which end a visit."""
+"""The fixations that measures are taken from, in viewing order.
+
+Fixations beside the picture are kept, since they end a visit to an ROI.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -35,7 +38,10 @@ class Scan:
 
     @classmethod
     def of(cls, study: Study, comparison: Comparison, trial_id: Ints, left_out: Ints | None = None) -> "Scan":
-        """Of these trials, within the comparison's window and range of fixations. `left_out` are rows of the study."""
+        """The scan of these trials, within the comparison's window and range of fixations.
+
+        left_out: rows of the study's table that are not to be used.
+        """
         parts = cut(study, comparison.timing)
         place = np.full(len(parts.end_ms), -1)
         place[trial_id] = np.arange(len(trial_id))
@@ -69,7 +75,7 @@ class Scan:
         return stretches(self.starts[trials], self.counts[trials])
 
     def only(self, trials: Ints) -> "Scan":
-        """These trials, by their rising places."""
+        """The scan of only some of its trials, given by their rising indices."""
         own, trial = self.places_of(trials)
         return replace(
             self,
@@ -112,23 +118,23 @@ class Scan:
         return np.diff(self.trial, prepend=-1) == 0
 
     def sums(self, values: Floats | Bools) -> Floats:
-        """(trials, columns) from (fixations, columns)."""
+        """(trials, columns) each trial's sums of (fixations, columns) values."""
         return group_sums(values.astype(float, copy=False), self.trial, groups=len(self.trial_id))
 
     def total(self, values: Floats | Bools) -> Floats:
-        """(trials,) from (fixations,)."""
+        """(trials,) each trial's sum of (fixations,) values."""
         return np.bincount(self.trial, values, len(self.trial_id)).astype(float)
 
     def mean(self, values: Floats) -> Floats:
-        """(trials,) of the values that are not NaN."""
+        """(trials,) each trial's mean of (fixations,) values, leaving out NaN."""
         is_known = ~np.isnan(values)
         return ratio(self.total(np.where(is_known, values, 0)), self.total(is_known))
 
     def is_untimed(self, values: Floats) -> Bools:
-        """(trials,) has fixations on the picture, but this value for none of them."""
+        """(trials,) whether a trial has fixations on the picture, but none of them has this time."""
         return (self.total(self.on_picture) > 0) & (self.total(self.on_picture & ~np.isnan(values)) == 0)
 
 
 def ratio(part: Floats, whole: Floats) -> Floats:
-    """NaN where `whole` is 0."""
+    """`part / whole`, with NaN where `whole` is 0."""
     return part / np.where(whole > 0, whole, np.nan)

@@ -8,7 +8,7 @@ _MOST_MEANS = 6
 
 
 def size_of(finding: Finding, measure: Measure) -> str:
-    """In short, as in '8.1 points more with a than with b, 95% CI +3.0 to +13.2'."""
+    """A finding's size in a short phrase, as in '8.1 points more with a than with b, 95% CI +3.0 to +13.2'."""
     if finding.difference is None:
         return _range_of_means(finding, measure)
     size, sign = _direction(finding, measure)
@@ -18,7 +18,7 @@ def size_of(finding: Finding, measure: Measure) -> str:
 
 
 def _direction(finding: Finding, measure: Measure) -> tuple[str, int]:
-    """The difference in words, and -1 if they turn it round."""
+    """The difference in words, and a sign, which is -1 if the words name the levels the other way round."""
     term, difference = finding.term, finding.difference or 0.0
     change = measure.change(difference)
     if term.is_slope:

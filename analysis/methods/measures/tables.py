@@ -214,7 +214,7 @@ def data_dictionary(study: Study, per: Per, columns: Sequence[str]) -> pd.DataFr
 
 
 def _scan(study: Study, limits: Comparison) -> Scan:
-    """Of the trials in which gaze was located, even if none of it is on the picture or in the window."""
+    """The scan of every trial in which gaze was located, even if none of it is on the picture or in the window."""
     check_names(study, limits.where)
     parts = cut(study, limits.timing)
     is_located = ~study.blank & np.isin(parts.fate, [Fate.KEPT, Fate.OUT_OF_RANGE, Fate.OFF_IMAGE])

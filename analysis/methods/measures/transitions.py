@@ -9,13 +9,13 @@ from analysis.question.covariates import LONGEST_SACCADE_MS
 
 
 def direct_steps(scan: Scan) -> Bools:
-    """(fixations,) those that follow the one before without a gap, in which another could have been lost."""
+    """(fixations,) whether each follows the one before directly. After a long gap, a fixation may have been lost."""
     gap_ms = scan.onset_ms - np.roll(scan.onset_ms + scan.duration_ms, 1)
     return scan.follows & ~(gap_ms > LONGEST_SACCADE_MS)
 
 
 def transition_counts(scan: Scan, state: Ints, states: int, ends_a_step: Bools) -> Floats:
-    """(trials, from, to) of the steps that these fixations end, those within an area included."""
+    """(trials, from, to) counts of the steps that end at the marked fixations, including steps within one area."""
     step = np.flatnonzero(ends_a_step)
     place = (scan.trial[step] * states + state[step - 1]) * states + state[step]
     return (
@@ -26,9 +26,10 @@ def transition_counts(scan: Scan, state: Ints, states: int, ends_a_step: Bools) 
 
 
 def first_steps(scan: Scan, ends_a_step: Bools, cell: Ints) -> tuple[Bools, Bools, int]:
-    """Fewer steps give less entropy, so every trial gives the same number: what three in four of each cell have.
+    """Choose the same number of steps from the start of each trial, since fewer steps would give less entropy.
 
-    Returns (fixations,) those that end one of these steps, (trials,) those that have enough, and that number.
+    The number is the largest that three in four trials of each level have, and at least 2. Returns (fixations,) whether
+    each ends a chosen step, (trials,) whether each has enough steps, and that number.
     """
     steps = scan.total(ends_a_step)
     wanted = max(2, int(pd.Series(steps).groupby(cell).quantile(0.25).min()))

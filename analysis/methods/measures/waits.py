@@ -1,4 +1,8 @@
-"""Waits for an ROI, which some trials never reach, as values that can be averaged."""
+"""Waiting times, such as the time until an ROI is first fixated.
+
+Some trials end before they reach the ROI, so a plain mean would be too short. The restricted mean is the mean wait up
+to a limit, and it counts those trials for as long as they lasted.
+"""
 
 import numpy as np
 
@@ -9,7 +13,7 @@ from analysis.question.events import event_called
 
 
 def waits_step(has_levels: bool = True, limits: str = "") -> str:
-    """For a methods text. `limits` says up to where, if that is known."""
+    """A sentence on restricted means, for a methods text. `limits` gives their limits, if those are known."""
     curve = "each level's own survival curve" if has_levels else "its survival curve"
     usual = (
         "a limit for which every level was watched" if has_levels else "a limit that the trials' lengths set"
@@ -28,14 +32,14 @@ def limit_in_words(measure: str, limit: float, time_from: str) -> str:
 
 
 def watched_until(scan: Scan, measure: str) -> Floats:
-    """(trials,) on the clock of a measure that waits for the ROI to be reached. NaN where there is no such clock."""
+    """(trials,) how long each trial lasted, in the unit of this waiting time. NaN if the trial has no times."""
     if measure == "fixations_before":
         return scan.counts.astype(float)
     return np.where(scan.is_untimed(scan.onset_ms), np.nan, scan.end_ms)
 
 
 def limit_of(waits: Floats, until: Floats, cell: Ints) -> float:
-    """(trials,) waits are NaN where the ROI was never reached."""
+    """The limit of the restricted mean, for (trials,) waits that are NaN where the ROI was never reached."""
     is_known = ~np.isnan(until)
     if not is_known.any():
         return 0.0
@@ -45,7 +49,7 @@ def limit_of(waits: Floats, until: Floats, cell: Ints) -> float:
 def restricted_waits(
     waits: Floats, until: Floats, cell: Ints, measure: str, limit: float | None = None
 ) -> tuple[Floats, float]:
-    """Values whose mean in each cell is its restricted mean, and the limit of that.
+    """A value for each trial, whose mean in each cell is that cell's restricted mean; and the limit of that mean.
 
     waits: (trials,) or (trials, columns), NaN where the ROI was never reached. The last column sets the limit.
     until: (trials,) from `watched_until`. Where it is NaN, so is the value.

@@ -46,7 +46,7 @@ def details(result: Measures) -> list[str]:
 
 
 def impossible_means(result: Measures) -> list[str]:
-    """No measure is negative, and no share is over 1. A linear model does not know that."""
+    """Notes on means that are negative, or shares that are over 1. A linear model can give such values."""
     # But a latency is negative before its event.
     looks_back = bool(result.comparison.time_from) and result.comparison.timing.edges_ms[0] < 0
     beyond = [
@@ -87,7 +87,7 @@ def _wait(result: Measures, wait: Wait) -> str:
 
 
 def _preferences(result: Measures) -> list[str]:
-    """Of one measure, since the table has them all."""
+    """Sentences on how ROIs stand against each other. They take one measure, since the table has them all."""
     names = [each.key.measure for each in result.preferences]
     shown = "fixation_share" if "fixation_share" in names else next(iter(names), "")
     return [

@@ -1,1 +1,1 @@
-"""One mixed model of any number a trial: its effects, means, contrasts, text and R code."""
+"""One mixed model of any measure or column: its effects, means, contrasts, text and R code."""

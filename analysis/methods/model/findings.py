@@ -108,7 +108,11 @@ def effects_of(fit: Fit, rows: Rows) -> tuple[FixedEffect, ...]:
 
 
 def _is_testable(fit: Fit, covariate: Predictor) -> bool:
-    """Not if it follows from the others. Nor, unless lmer is followed, if it lacks a slope that it needs."""
+    """Whether a covariate gets a test. It does not if it follows from the other predictors.
+
+    Nor does one with more than two labels that varies within people or pictures, since it would need a random slope
+    that it lacks. With `pool_variances` it is tested all the same, as lmer would do.
+    """
     model = fit.model
     if covariate.name not in model.fixed.columns_of:
         return False
@@ -139,7 +143,10 @@ def _corrected(fit: Fit, questions: Sequence[Weights], on_these_pictures: bool) 
 
 
 def means_of(fit: Fit, rows: Rows, is_share: bool) -> tuple[MarginalMean, ...]:
-    """is_share: intervals stop at 0 and 1, which costs them no coverage."""
+    """The model's marginal means.
+
+    With `is_share`, their intervals stop at 0 and 1, where no true value can lie beyond.
+    """
     means = []
     for term in terms_of(rows.factors):
         sizes = _sizes(fit.estimate({factor.name: np.eye(len(factor.levels)) for factor in term}))
@@ -173,7 +180,7 @@ def contrasts_of(fit: Fit, factors: Sequence[Predictor]) -> tuple[PairwiseContra
 def _family(
     fit: Fit, factor: Predictor, others: list[Predictor], factors: Sequence[Predictor]
 ) -> list[PairwiseContrast]:
-    """All m are corrected together: p_adjusted = 1 - (1 - p)^m (Šidák, 1967)."""
+    """The m pairs of one factor's levels, corrected together: p_adjusted = 1 - (1 - p)^m (Šidák, 1967)."""
     from scipy.special import stdtr
 
     each = np.eye(len(factor.levels))

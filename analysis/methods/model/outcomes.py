@@ -30,8 +30,9 @@ _LATENCY = re.compile(r"(?<![a-z])(rts?|latency|(reaction|response|search|decisi
 class Outcome:
     """A value for each trial, or for each trial and ROI, with NaN where there is none.
 
-    trial: (rows,), places in the scan. roi: (rows,), places in `rois`.
-    until: for a wait, how long each row was watched. Its value is NaN if the ROI was never reached.
+    trial: (rows,) indices into the scan's trials.
+    roi: (rows,) indices into `rois`.
+    until: for a waiting time, how long each row's trial lasted. Its value is NaN if the ROI was never reached.
     """
 
     measure: Measure

@@ -87,7 +87,7 @@ def script_for(fit: Fit, rows: Rows, outcome: str, is_logged: bool) -> Script:
 
 
 def data_for(script: Script, rows: Rows) -> pd.DataFrame:
-    """R does not use the first column, so a byte order mark before its name does no harm."""
+    """The table that the R code reads. R does not use its first column, so a byte order mark there does no harm."""
 
     def column(predictor: Predictor) -> object:
         if not predictor.levels:

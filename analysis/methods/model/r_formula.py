@@ -87,7 +87,11 @@ class Formula:
         return parts
 
     def _counted_as_residual(self, units: RandomFactor, variances: list[Variance]) -> Variance | None:
-        """With one row in each cell of a unit, the least of its variances went into the residual's."""
+        """The variance that cannot be told from the residual's, if there is one.
+
+        That happens where a person or picture has only one row in each cell. The least of its variances is then counted
+        as residual.
+        """
         if not units.has_one_row_a_cell or any(each not in self._model.variances for each in variances):
             return None
         return min(reversed(variances), key=lambda variance: self._fit.components[variance])

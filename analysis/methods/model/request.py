@@ -198,7 +198,7 @@ class ModelRequest(OnRois[ModelResult]):
         return chosen_rois(study, saved_rois(study) if self.rois is None else self.rois, self.names)
 
     def areas(self, study: Study) -> Areas:
-        """As a factor, ROIs keep their names even if no image has two."""
+        """The areas to measure. If the ROI is a factor, the ROIs keep their names even if no image has two."""
         keeps_names = self.has_roi_factor(study) and not self.union
         return Areas(study, self.chosen(study), self.margin_px) if keeps_names else super().areas(study)
 
@@ -265,6 +265,6 @@ class ModelRequest(OnRois[ModelResult]):
 
 
 def _in_lower_case(name: str) -> str:
-    """As columns and measures are named. A level in a measure's name keeps its capitals."""
+    """A name in lower case, as columns and measures are named. A level inside a measure's name keeps its capitals."""
     measure, sign, level = name.partition("=")
     return measure.lower() + sign + level

@@ -1,4 +1,4 @@
-"""A look at what the model leaves, and whether a latency is better modelled as its logarithm."""
+"""Checks of the model's residuals, and of whether a latency is better modelled as its logarithm."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,10 @@ _MOST_POINTS = 200
 
 @dataclass(frozen=True)
 class Residuals:
-    """Of the residuals over their SD in each group. `quantiles` are some of them, against the normal's."""
+    """The shape of the residuals, after each is divided by its group's SD.
+
+    `quantiles` are some of the residuals, and `normal` has what a normal distribution would give there.
+    """
 
     skewness: float
     excess_kurtosis: float
@@ -45,7 +48,7 @@ def residuals_of(fit: Fit, outcome: Floats) -> Residuals | None:
 
 
 def logs_are_less_skewed(values: Floats, cell: Ints) -> bool:
-    """Within the cells, so that the effects play no part in the choice."""
+    """Whether the logarithms are less skewed. It looks within the cells, so that no effect sways the choice."""
     if values.min() <= 0:
         return False
     both = np.column_stack([values, np.log(values)])

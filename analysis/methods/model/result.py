@@ -97,7 +97,7 @@ class ModelResult(Result["ModelRequest"]):
         return [mean for mean in self.means if set(mean.levels) == set(factors)]
 
     def shown(self, value: float) -> float:
-        """From the model's scale to the outcome's."""
+        """Turn a value on the model's scale, which may be logarithmic, into the outcome's own unit."""
         return float(np.exp(value)) if self.is_logged else value
 
     def cohens_d(self, size: ModelEstimate) -> float | None:

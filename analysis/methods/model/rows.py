@@ -31,7 +31,10 @@ MOST_FACTORS = 4
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Every array is (rows,), and none has a missing value. `reached` and `limit` belong to a wait."""
+    """The data that a model is fitted to. Every array is (rows,), and has no missing value.
+
+    `reached` and `limit` are given only for a waiting time.
+    """
 
     measure: Measure
     values: Floats
@@ -124,7 +127,7 @@ def rows_of(study: Study, request: "ModelRequest") -> Rows:
 
 
 def has_enough_people(rows: Rows) -> bool:
-    """To speak of people in general."""
+    """Whether there are enough people, in all and in each group, to speak of people in general."""
     person = rows.participant.values
     between = [factor.values for factor in rows.factors if not factor.varies_within(person)]
     group_sizes = np.bincount(codes_of(len(person), *between)[some_row_of(person)])

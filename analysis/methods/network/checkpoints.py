@@ -18,7 +18,10 @@ MOST_BYTES = 8_000_000_000
 
 @dataclass(frozen=True, eq=False)
 class TrainingState:
-    """At the curve's last point. `arrays` are weights and momenta or, after the last step, the scores."""
+    """A training as it stood at the curve's last point.
+
+    `arrays` are the weights and their momenta or, after the last step, the scores.
+    """
 
     curve: tuple[CurvePoint, ...]
     arrays: list[NDArray[Any]]
@@ -29,7 +32,7 @@ class Checkpoint:
         self._path = private_folder("checkpoints") / f"{key}.npz"
 
     def load(self) -> TrainingState | None:
-        """None if there is none, or if the archive's checksums show damage."""
+        """The saved state. It is None if there is none, or if the archive's checksums show damage."""
         try:
             with self._path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
                 curve, *arrays = (archive[f"arr_{index}"] for index in range(len(archive)))

@@ -79,7 +79,11 @@ def infer(design: Design, fitted: Sequence[tuple[Split, NetworkFit]], shuffles: 
 
 
 def _schemes(run: Run, splits: Sequence[Split]) -> dict[Whom, PermutationScheme]:
-    """Of the held-out trials. A network that trained on these people's other trials may have learnt their quirks."""
+    """The ways to shuffle the held-out trials.
+
+    A network that trained on the same people's other trials may have learnt their quirks. Its test then speaks of these
+    participants only.
+    """
     trial_id = np.concatenate([each.image.trial_id[each.is_held_out] for each in splits])
     held_out = replace(run.design.only(np.isin(run.design.trial_id, trial_id)), takes_all=True)
     if all(each.by_participant for each in splits) and held_out.people > 1:

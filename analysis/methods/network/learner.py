@@ -13,7 +13,7 @@ from analysis.methods.network.settings import NetworkSettings
 
 
 class Learner:
-    """A step reads nothing back from the device: its loss and accuracy add up in `totals`."""
+    """Trains one network. To avoid waiting for the device, a step adds its loss and accuracy to `totals` there."""
 
     is_fused: ClassVar[bool] = False
 
@@ -42,7 +42,7 @@ class Learner:
         return features
 
     def working(self) -> AbstractContextManager[object]:
-        """All work with this learner happens inside this."""
+        """A context that must surround all work with this learner."""
         return nullcontext()
 
     def set_learning_rate(self, rate: float) -> None:

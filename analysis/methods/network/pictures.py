@@ -35,7 +35,7 @@ class FixationPictures:
         self._down = PEAK * resized(1, stimulus.height_px)
 
     def render(self, fixations: Tensor) -> Tensor:
-        """(pictures, 1, side, side)"""
+        """(pictures, 1, side, side) the picture of each of these fixations."""
         return self._down[fixations, None, :, None] * self._across[fixations, None, None, :]
 
     def mean(self, fixations: Ints) -> Tensor:

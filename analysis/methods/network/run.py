@@ -215,7 +215,7 @@ class Networks:
         return split_trials(image, self.request.seed, self.settings.held_out, self.settings.held_out_share)
 
     def _load(self, name: str) -> Trained | None:
-        """With the levels in the order that was asked for."""
+        """An image's saved network, if there is one, with its levels put in the order that was asked for."""
         for order in self._orders:
             split = self._splits[name] if order is self._orders[0] else self._split(name, order)
             if fit := self._kept.load(split, order.comparison, self.settings, self.request.seed):
@@ -247,7 +247,7 @@ class Networks:
         return result.attached(self.request, self._selection.study)
 
     def estimate(self, report: Reporter = silent) -> TimeEstimate:
-        """Time a few real steps."""
+        """Estimate how long the training will take, by timing a few real steps."""
         require_torch()
         from analysis._base import devices
         from analysis.methods.network.self_check import back_end_for

@@ -31,7 +31,7 @@ class BackEnd:
 
 
 def back_end_for(device: torch.device, settings: NetworkSettings) -> BackEnd:
-    """The check has the real network's shapes, so that it meets the same routines, but a known recipe."""
+    """Choose a device's back end. The check uses the real network's shapes, so that it runs the same routines."""
     recipe = replace(
         PRESETS["paper"],
         architecture=settings.architecture,

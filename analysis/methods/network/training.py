@@ -61,7 +61,7 @@ class Trainer:
             self._restore(state)
 
     def step(self) -> None:
-        """Between checks this only queues work on the device."""
+        """Take one training step. Between checks, this only queues work on the device."""
         settings, learner = self.settings, self.learner
         epoch, batches_done = divmod(self.steps_done, settings.steps_per_epoch)
         with learner.working():
@@ -77,7 +77,7 @@ class Trainer:
         self.steps_done += 1
 
     def _reseed(self, *purpose: int) -> None:
-        """So that a run resumed at a check draws what it would have."""
+        """Seed the draws afresh, so that a run which resumes at a check draws what it would have drawn anyway."""
         self.learner.generator.manual_seed(int(np.random.default_rng([self._seed, *purpose]).integers(2**63)))
 
     def check_if_due(self) -> None:
@@ -140,7 +140,7 @@ class Trainer:
 
 
 def train_together(trainers: Sequence[Trainer], on_step: Callable[[], None] = lambda: None) -> None:
-    """Step by step in turn, so that a GPU always has one network's work while the other's waits on memory."""
+    """Train networks in turns of one step, so that a GPU can work on one while the other waits for memory."""
     while unfinished := [each for each in trainers if each.steps_done < each.settings.steps]:
         for trainer in unfinished:
             trainer.step()

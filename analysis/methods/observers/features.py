@@ -26,7 +26,7 @@ class _Family(TransformerMixin, BaseEstimator):
 
 
 def _pooled(viewings: Batch, source: str) -> tuple[Floats, Ints]:
-    """One attribute of all viewings end to end, and whose each value is."""
+    """All viewings' values of one attribute in one array, and the viewing that each value belongs to."""
     parts = [getattr(viewing, source) for viewing in viewings]
     return np.concatenate(parts), np.repeat(np.arange(len(parts)), [len(part) for part in parts])
 
@@ -174,7 +174,7 @@ class PlaceOrder(_Family):
 
 
 def paper_families(example: Viewing) -> dict[str, _Family]:
-    """Those of Lee et al.'s five that such a viewing allows."""
+    """Lee et al.'s five families of features, less those for which this viewing lacks durations or samples."""
     timed, sampled = example.durations_ms is not None, example.velocities_deg_s is not None
     families = {
         "Fixation summary": FixationSummary(timed),

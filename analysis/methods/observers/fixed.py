@@ -1,6 +1,6 @@
-"""The untuned model that p belongs to: the nearest class mean, with every family of features weighing the same.
+"""The untuned model that gives the p: it picks the nearest class mean, and weighs all families of features equally.
 
-The tuned models are far too slow to refit for each shuffle.
+The tuned models are far too slow to fit again for each shuffle.
 """
 
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _BLOCK_VALUES = 2_000_000
 
 
 def family_weights(families: np.ndarray) -> Floats:
-    """(features,) from each feature's family."""
+    """(features,) weights under which every family counts equally, however many features it has."""
     _, family, sizes = np.unique(families, return_inverse=True, return_counts=True)
     return sizes[family] ** -0.5
 

@@ -11,7 +11,10 @@ _PUBLISHED_SPLITS, _PUBLISHED_HELD_OUT = 14, 0.3
 
 @dataclass(frozen=True, eq=False)
 class FoldUnits:
-    """Trials of one unit, an image or a participant, stay together. Each stratum is dealt evenly to the folds."""
+    """What is held out as a whole, which is an image or a participant.
+
+    The units of each stratum, such as a group, are spread evenly over the folds.
+    """
 
     unit: Ints  # (trials,)
     stratum: Ints  # (trials,)

@@ -11,13 +11,16 @@ from analysis.study.set_aside import lose_too_much
 
 
 def trials_left_out(study: Study, labels: pd.DataFrame) -> Bools:
-    """For each row of trials' labels. It goes by the labels, since a trial may have samples and no fixation."""
+    """Whether each row of a table of trials is left out. It goes by the labels, since a trial may have no fixation."""
     loses_too_much = np.append(lose_too_much(study), False)[trial_of_rows(labels, study.recorded_trials)]
     return study.excluded_trials(labels) | loses_too_much
 
 
 def spans_left_out_ms(study: Study, trial: Ints) -> dict[int, Floats]:
-    """By trial, the (fixations, 2) starts and ends of its fixations that are left out. `trial` is each row's."""
+    """For each trial, the (fixations, 2) starts and ends of the fixations that are left out.
+
+    trial: the trial of each row of the study's table.
+    """
     gaze = cleaned(study, study.cleaning)
     is_merged = gaze.removed.get("merge_deg", np.zeros(len(trial), bool))
     # A fixation that was merged into an earlier one shares that one's fate.

@@ -11,7 +11,10 @@ from analysis.study.model import Study
 def binned_scanpath(
     study: Study, result: ObserversResult, participant: str, stimulus: str
 ) -> tuple[Floats, Ints] | None:
-    """Of the person's first trial on the image. Bins count from 0, and are -1 across lost samples."""
+    """The path of a person's first trial on an image, and the bin of each step's speed.
+
+    Bins count from 0. A step across lost samples has -1.
+    """
     trials = list(zip(result.participants, result.stimuli, strict=True))
     if study.samples is None or result.sample_trials is None or (participant, stimulus) not in trials:
         return None

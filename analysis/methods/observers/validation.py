@@ -96,7 +96,10 @@ def _names(pipeline: Pipeline) -> np.ndarray:
 
 
 def untuned_features(problem: Problem, chosen: FeatureSet = "paper") -> list[Floats]:
-    """All families, weighted equally, and then each alone. They ignore the labels, so they serve every shuffle."""
+    """The features of all families together, weighted equally, and then those of each family alone.
+
+    They do not depend on the labels, so every shuffle can use them.
+    """
     pipeline = feature_pipeline(chosen_families(problem.viewings.each[0], chosen))
     features, families = pipeline.fit_transform(problem.viewings.each), _names(pipeline)[0]
     features = features * family_weights(families)

@@ -22,7 +22,7 @@ from analysis.pipeline.finding import Finding
 
 
 def image_statistics(measured: Measured, schemes: Mapping[Whom, PermutationScheme]) -> dict[str, Statistic]:
-    """Of the ROI as drawn, on each image that these schemes can test alone."""
+    """The statistic of the ROI as it was drawn, on each image that these schemes can test alone."""
     design, statistics = measured.design, {}
     for image, rows in design.rows.items():
         values = measured.pooled_as_drawn(rows)
@@ -46,7 +46,7 @@ def area_sweep(
     shuffles: Shuffles,
     wider: Anova | None,
 ) -> AreaSweep:
-    """`findings` has one for each margin. `wider` is shown in place of its own ANOVA."""
+    """One area's results. `findings` has one for each margin, and `wider` is shown in place of the area's own ANOVA."""
     design = measured.design
     people, means = people_means(design, measured.values[:, :-1])
     reached = pd.DataFrame(measured.reached[:, :-1]).groupby(design.cell).mean()
@@ -78,7 +78,11 @@ def area_sweep(
 
 
 def _anova(measured: Measured, findings: Sequence[Finding], shuffles: Shuffles) -> tuple[Anova, AnovaRow]:
-    """By image or by the interaction's other factor, and the term's own row. Without such a table, the model's row."""
+    """The ANOVA, and its row for the compared term.
+
+    Its second factor is the image, or the other factor of an interaction. Where the data allow no such ANOVA, the mixed
+    model's test stands in for it.
+    """
     term = measured.design.term
     own = INTERACTION if term.other else FIRST
     if has_anova(measured) and (term.other or not is_sparse(measured.design)):

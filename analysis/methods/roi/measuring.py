@@ -19,7 +19,7 @@ _NUMERATORS = {"fixation_share": "fixations", "dwell_share": "dwell_ms"}
 
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """Of the design's trials. Some of them together have the value `amounts.sum() / totals.sum()`."""
+    """An area's measure in the design's trials. The value of several trials is `amounts.sum() / totals.sum()`."""
 
     design: Design
     amounts: Floats  # (trials, margins), NaN where a trial has none
@@ -34,7 +34,7 @@ class Measured:
         return self.amounts if self.totals is None else ratio(self.amounts, self.totals[:, None])
 
     def pooled_as_drawn(self, rows: Ints) -> Floats:
-        """(rows, 1) of one image's trials: values that stand for their pooled share, and can be shuffled."""
+        """(rows, 1) values of one image's trials, which can be shuffled and whose mean is their pooled share."""
         if self.totals is None:
             return self.amounts[rows, -1:]
         person = np.unique(self.design.by_people.unit[rows], return_inverse=True)[1]
@@ -44,7 +44,7 @@ class Measured:
 def measure_area(
     design: Design, areas: Areas, name: str, measure: str, margins_px: Floats, limit: float | None = None
 ) -> Measured:
-    """The last margin decides a wait's limit, unless one is given."""
+    """Measure one area at each margin. A waiting time takes its limit from the last margin, unless one is given."""
     scan = Scan.of_design(design)
     column = _NUMERATORS.get(measure, measure)
     amounts: Floats = np.zeros((len(design.trials), len(margins_px)))

@@ -33,7 +33,7 @@ class ImageRoi(Test):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class AreaSweep(Test):
-    """One name, or the union. Its p covers all margins, and its adjusted p all names."""
+    """The sweep of one ROI, or of their union. Its p allows for all margins, and its adjusted p for all ROIs too."""
 
     name: str
     participants: tuple[str, ...]
@@ -50,7 +50,7 @@ class AreaSweep(Test):
 
     @property
     def means(self) -> Floats:
-        """(cells, margins)"""
+        """(cells, margins) the mean of each level at each margin."""
         return np.array([each.means for each in self.findings], float).T
 
     def eroded_away(self, margin_px: float) -> list[str]:
@@ -95,7 +95,7 @@ class RoiSweep(Tested["RoiRequest"], ByImage[ImageRoi]):
         return MEASURES[self.request.measure]
 
     def area(self, name: str | None = None) -> AreaSweep:
-        """Of this name or else the one with the strongest evidence."""
+        """The sweep of the ROI with this name, or else of the one with the strongest evidence."""
         return min(self.areas, key=lambda each: (each.name != name, not each.passes, each.rank))
 
     @property
@@ -104,7 +104,7 @@ class RoiSweep(Tested["RoiRequest"], ByImage[ImageRoi]):
 
     @property
     def drawn_index(self) -> int:
-        """Of the margin nearest 0."""
+        """The index of the margin nearest 0, where the ROI is as it was drawn."""
         return int(np.abs(self.margins_px).argmin())
 
     @property

@@ -141,7 +141,10 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
             require_range("A margin", margin_px, -MAX_SIDE_PX, MAX_SIDE_PX)
 
     def suits(self, study: Study) -> bool:
-        """Over thousands of random pairs, a model for each margin would take most of a report's time."""
+        """Whether a report runs it unasked.
+
+        It does not for thousands of random pairs, where it would take most of the time.
+        """
         if not super().suits(study):
             return False
         is_by_role = rois_vary_by_trial(study, self.rois)
@@ -210,7 +213,7 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         return measure_area(design, areas, name, COLUMNS[self.measure], margins_px, limit)
 
     def _each_area(self, design: Design, areas: Areas) -> dict[str, Measured]:
-        """On the trials that have it."""
+        """Measure each area, on the trials that have it."""
         measured = {}
         for name in areas.names:
             has_it = areas.trials_with(name)[design.trial_id]

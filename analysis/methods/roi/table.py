@@ -33,7 +33,10 @@ def is_of_plain_levels(design: Design) -> bool:
 
 
 def has_anova(measured: Measured) -> bool:
-    """It needs plain levels of people's trials, and a measure that a trial has at all margins or at none."""
+    """Whether an ANOVA can be made.
+
+    It needs plain levels of people's trials, and a measure that a trial has either at all margins or at none.
+    """
     is_missing = np.isnan(measured.amounts)
     if not is_of_plain_levels(measured.design) or is_missing.all():
         return False

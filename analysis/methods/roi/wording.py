@@ -50,7 +50,7 @@ def subject(sweep: RoiSweep) -> str:
 
 
 def telling_index(sweep: RoiSweep, area: AreaSweep) -> int:
-    """Of the ROI as drawn or, if the sweep owes its verdict to other margins, of the nearest that passes."""
+    """The index of the margin that the text describes: the nearest to 0 that passes as the sweep does, or else 0's."""
     passing = [index for index, each in enumerate(area.findings) if each.holds_like(sweep.headline)]
     return min(passing, key=lambda index: abs(sweep.margins_px[index]), default=sweep.drawn_index)
 

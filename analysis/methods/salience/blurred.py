@@ -28,7 +28,10 @@ class Ceiling:
 
 
 class Blurred:
-    """Each fixation is a Gaussian of 1°, or of a cell if that is more: one bell down times one across."""
+    """Gaze in which each fixation is a Gaussian of 1°, or of one cell if that is wider.
+
+    Such a Gaussian is the product of one bell curve down the picture and one across it.
+    """
 
     def __init__(self, gaze: GazeOnPictures) -> None:
         self._gaze = gaze
@@ -41,7 +44,10 @@ class Blurred:
         return down, bells(x, max(sigma_px / stimulus.width_px, 1 / SIDE))
 
     def covariances(self, maps: Floats) -> Floats:
-        """(fixations,) of each blurred fixation with its picture's map. maps: (pictures, cells), with a mean of 0."""
+        """(fixations,) the covariance of each blurred fixation with its picture's map.
+
+        maps: (pictures, cells), each with a mean of 0.
+        """
         covariances = np.empty(len(self._gaze.trial))
         for picture, rows in enumerate(self._gaze.rows):
             down, across = self._bells(picture, rows)
@@ -56,7 +62,7 @@ class Blurred:
 
     @cached_property
     def _deviations(self) -> tuple[Floats, Floats]:
-        """Over the cells, of each blurred fixation and of each trial's sum of them."""
+        """The standard deviation over the grid's cells of each blurred fixation, and of each trial's sum of them."""
         of_fixations, of_trials = np.empty(len(self._gaze.trial)), np.zeros(self._gaze.trials)
         for picture, rows in self._batches():
             down, across = self._bells(picture, rows)

@@ -24,14 +24,14 @@ _CENTRE_SHARES = np.array([0.01, 0.02, *np.arange(1, 21) / 20])  # that other pe
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """Both are (pictures, cells), and NaN on a picture that lacks a map."""
+    """A fitted density of gaze. Both arrays are (pictures, cells), and are NaN on a picture that lacks a map."""
 
     bits: Floats  # log2 of the density
     of_maps: Floats  # β · f, the part of its log that the maps give
 
 
 class Densities:
-    """Of gaze on two or more pictures. No picture's density is fitted to its own fixations."""
+    """Fits densities to the gaze on two or more pictures. No picture's density is fitted to its own fixations."""
 
     def __init__(self, gaze: GazeOnPictures) -> None:
         self._gaze = gaze
@@ -98,7 +98,7 @@ def _features(maps: Floats) -> Floats:
 
 
 def _log_densities(features: Floats, weights: Floats) -> Floats:
-    """(pictures, cells)"""
+    """(pictures, cells) the log of the density that these weights give. Each picture's density sums to 1."""
     logs = weights.astype(np.float32) @ features
     logs -= logs.max(axis=1, keepdims=True)
     np.maximum(logs, -40, out=logs)  # Less would be slow in single precision, and no different.

@@ -19,7 +19,7 @@ from analysis.question.salience.maps import CENTRE
 
 @dataclass(frozen=True, kw_only=True)
 class InformationGain:
-    """Of `map` over `other`, in bits a fixation."""
+    """How much `map` improves on `other` as a prediction of gaze, in bits for each fixation."""
 
     map: str
     other: str

@@ -84,5 +84,5 @@ def _of_trials(name: str, scan: Scan) -> Floats:
 
 @lru_cache(maxsize=1)
 def _scorer(scan: Scan) -> MapScorer:
-    """So that a map is read once for all of its scores."""
+    """One scorer for each scan, so that a map is read only once for all of its scores."""
     return MapScorer(gaze_of(scan))

@@ -77,11 +77,14 @@ class Salience(Result[Any]):
 
     @property
     def maps(self) -> list[str]:
-        """Those that lie between the floor and the ceiling."""
+        """The names of the maps, without the floor and the ceiling."""
         return list(dict.fromkeys(each.map for each in self.scores if each.map not in (CENTRE, PEOPLE)))
 
     def of(self, score: str) -> dict[str, MapScore]:
-        """By map. One picture has no shuffled AUC and no information gain, and one person no ceiling."""
+        """One score of each map.
+
+        A study of one picture has no shuffled AUC or information gain, and one person no ceiling.
+        """
         return {each.map: each for each in self.scores if each.score == score}
 
     @property

@@ -65,7 +65,7 @@ class MapScorer:
         return self._fitted[key]
 
     def at_fixations(self, maps: Floats) -> Floats:
-        """(fixations,) from (pictures, cells)."""
+        """(fixations,) the value of (pictures, cells) maps at each fixation."""
         return maps[self.gaze.picture, self.gaze.cell].astype(float)
 
     @property

@@ -113,7 +113,7 @@ def _addition(gain: InformationGain) -> str:
 
 
 def comparisons(result: Salience, in_full: bool = False) -> list[str]:
-    """Of each pair of maps, or only of the leading map and its best rival."""
+    """Sentences that compare the leading map with its best rival or, `in_full`, every pair of maps."""
     lead, lines = leading_map(result), []
     pairs = [each for each in result.differences if in_full or lead in (each.map, each.other)]
     for pair in pairs if in_full else pairs[:1]:

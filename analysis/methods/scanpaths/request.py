@@ -159,13 +159,13 @@ class _Paths:
         )
 
     def _transitions(self, ends_a_step: Bools) -> Floats:
-        """(trials, from, to)"""
+        """(trials, from, to) counts of the steps that end at the marked fixations."""
         counts = transition_counts(self._scan, self._state, len(self.states), ends_a_step)
         return counts if self._stays else np.where(np.eye(len(self.states), dtype=bool), 0, counts)
 
     @cached_property
     def counts(self) -> Floats:
-        """(trials, from × to)"""
+        """(trials, from × to) each trial's counts of steps, in one row."""
         return self._transitions(self._is_step).reshape(len(self._design.trials), -1)
 
     @cached_property

@@ -18,7 +18,7 @@ PARTS = ("transitions", "entropy", "order")
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Transition(Finding):
-    """Its share of a trial's steps, corrected over all transitions."""
+    """The finding on one transition's share of a trial's steps. Its p is corrected over all transitions."""
 
     start: str
     end: str
@@ -67,7 +67,7 @@ class Scanpaths(Tested[Any]):
 
     @property
     def shares(self) -> Floats:
-        """(cells, from, to) of a trial's steps: the means of `transitions`."""
+        """(cells, from, to) each transition's mean share of a trial's steps."""
         shares = np.zeros(self.counts.shape)
         for each in self.transitions:
             shares[:, self.states.index(each.start), self.states.index(each.end)] = each.means
@@ -85,7 +85,10 @@ class Scanpaths(Tested[Any]):
 
     @property
     def lead_claim(self) -> str | None:
-        """Order if it passes, since the other two follow from place as well."""
+        """The claim that the answer gives first.
+
+        That is order if it passes, since place alone can change the other two.
+        """
         transitions, entropy, order = self.parts
         passing = (each for each in (order, transitions, entropy) if each.holds_like(self.headline))
         return next((wording.name_of(self, each.name) for each in passing), None)

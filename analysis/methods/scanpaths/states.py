@@ -15,7 +15,7 @@ _NINTHS = [
 
 
 def state_areas(areas: Areas) -> tuple[Areas, list[str]]:
-    """Those that are states, and a note of any others."""
+    """The areas that count as states, and a note if there are too many for all to count."""
     if len(areas.names) <= _MOST_STATES:
         return areas, []
     note = (
@@ -26,7 +26,7 @@ def state_areas(areas: Areas) -> tuple[Areas, list[str]]:
 
 
 def states_of(scan: Scan, areas: Areas) -> tuple[list[str], Ints]:
-    """Their names, and each fixation's."""
+    """The names of the states, and (fixations,) the state of each fixation."""
     if areas.names:
         members = Membership(scan, areas)
         return members.names, members.state

@@ -1,1 +1,1 @@
-"""How like other gaze a trial's gaze is, beyond what other pictures give."""
+"""How similar a trial's gaze is to a reference's on the same picture, beyond its similarity on other pictures."""

@@ -32,7 +32,10 @@ def alignment(one: Scan, first: Ints, other: Scan, second: Ints) -> Floats:
 
 
 def edit_distances(first: Ints, first_counts: Ints, second: Ints, second_counts: Ints) -> Ints:
-    """(pairs,) of (letters, pairs) strings, which are padded beyond their counts."""
+    """(pairs,) the fewest edits that turn each first string into its second.
+
+    The strings are (letters, pairs) arrays, which are padded beyond their counts of letters.
+    """
     rows, columns, pairs = len(first) + 1, len(second) + 1, len(first_counts)
     table = np.empty((rows, columns, pairs), np.int32)
     table[:, 0], table[0] = np.arange(rows)[:, None], np.arange(columns)[:, None]

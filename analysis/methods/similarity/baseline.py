@@ -22,9 +22,10 @@ class OtherPictures:
         self._log_width, self._log_height = np.log(sizes_px).T.astype(np.float32)
 
     def of(self, own: Ints, available: Ints, most: int = MOST_PICTURES) -> tuple[Ints, Bools]:
-        """Places in `available`, and (own, those places) whether that picture is in the own picture's baseline.
+        """Choose the pictures that make each of the `own` pictures' baseline.
 
-        It has up to `most` of those of about the same size or, failing any, of the nearest size.
+        A baseline has up to `most` pictures of about the same size or, if there are none, of the nearest size. Returns
+        the candidates' indices in `available`, and (own, candidates) whether each is used.
         """
         pool = np.argsort(self._rank[available])[:MOST_PICTURES]
         pictures = available[pool]

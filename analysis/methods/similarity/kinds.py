@@ -77,13 +77,13 @@ def pair_scores(scan: Scan, first: Ints, second: Ints, kind: str = DEFAULT_KIND)
 
 
 def ordered_scores(method: SimilarityMethod, one: Scan, first: Ints, other: Scan, second: Ints) -> Floats:
-    """(pairs, the method's scores) of a method that minds the fixations' order."""
+    """(pairs, the method's scores) by a method in which the fixations' order matters."""
     if method == "alignment":
         return alignment(one, first, other, second)[:, None]
     return multimatch(*_paths_among(one, first), *_paths_among(other, second))
 
 
 def _paths_among(scan: Scan, trials: Ints) -> tuple[FixationSequences, Ints]:
-    """Only of these trials, with their places there."""
+    """The scanpaths of only these trials, and each trial's index among them."""
     used, places = np.unique(trials, return_inverse=True)
     return FixationSequences.of(scan.only(used)), places

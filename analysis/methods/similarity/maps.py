@@ -46,7 +46,7 @@ def density_maps(scan: Scan) -> Floats:
 
 
 def to_unit_length(maps: Floats) -> Floats:
-    """In place, since the maps of a large study take much memory."""
+    """Scale each map to a length of 1. It works in place, since the maps of a large study take much memory."""
     maps *= share(1, np.sqrt(np.vecdot(maps, maps))).astype(maps.dtype)[:, None]
     return maps
 

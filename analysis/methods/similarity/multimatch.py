@@ -10,9 +10,9 @@ FEWEST_FIXATIONS = 3
 
 
 def multimatch(one: FixationSequences, first: Ints, other: FixationSequences, second: Ints) -> Floats:
-    """(pairs, dimensions) from 0 to 1, of the trials `first` of `one` with the trials `second` of `other`.
+    """(pairs, dimensions) similarities from 0 to 1, of the trials `first` of `one` with the trials `second` of `other`.
 
-    The second of a pair is stretched to the first's picture. NaN where either has too few fixations.
+    The second of a pair is stretched to the first's picture. A pair is NaN if either has too few fixations.
     """
     scores = np.full((len(first), len(DIMENSIONS)), np.nan)
     for pairs in batches(one.counts[first], other.counts[second], FEWEST_FIXATIONS):
@@ -86,6 +86,6 @@ def _norm(x: Floats, y: Floats) -> Floats:
 
 
 def _medians(values: Floats) -> Floats:
-    """Of each row, without its NaN. Far faster than `np.nanmedian`."""
+    """The median of each row, leaving out NaN. It is far faster than `np.nanmedian`."""
     ranked, counts, row = np.sort(values), (~np.isnan(values)).sum(axis=1), np.arange(len(values))
     return (ranked[row, (counts - 1) // 2] + ranked[row, counts // 2]) / 2

@@ -21,7 +21,7 @@ class Reference:
 
     @property
     def suffix(self) -> str:
-        """Of a measure's name."""
+        """The end of a measure's name, which names this reference."""
         return ("_to" if self.is_own else "_to_others") + f":{self.factor}={self.level}" * bool(self.factor)
 
     @property
@@ -30,7 +30,7 @@ class Reference:
         return f"{whom} with {self.factor} = {self.level}" if self.factor else whom
 
     def is_at_level(self, study: Study) -> Bools:
-        """(the study's trials,)"""
+        """(the study's trials,) whether each is at the reference's level. Without a factor, all are."""
         return matching(study.trial_labels, [(self.factor, self.level)] if self.factor else [])
 
 
@@ -52,7 +52,10 @@ def sole_grouping(study: Study) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Crowd:
-    """The other people's trials, in levels that weigh equally. Arrays are (the study's trials,)."""
+    """The trials of other people that serve as a reference, in levels that weigh equally.
+
+    Arrays are (the study's trials,).
+    """
 
     cell: Ints  # among those that are compared, or -1
     is_reference: Bools
@@ -60,7 +63,11 @@ class Crowd:
 
     @classmethod
     def of(cls, scan: Scan, reference: Reference) -> "Crowd":
-        """To pick people, pictures or trials by name never thins the crowd, and no filter empties a named level."""
+        """The reference trials under the scan's filters.
+
+        A filter that picks people, pictures or trials by name removes none of them. Nor may any filter leave a named
+        level without trials.
+        """
         study, labels = scan.study, scan.study.trial_labels
         where = [
             (name, value)

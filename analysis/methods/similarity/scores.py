@@ -35,10 +35,10 @@ class SimilarityScores:
 def scores(
     scan: Scan, reference: Reference = OTHERS, kind: str = DEFAULT_KIND, as_reference: bool = False
 ) -> SimilarityScores:
-    """Of each of the scan's trials. The reference trials come from the study, so the scan need not have them.
+    """The scores of each of the scan's trials. Reference trials come from the study, so the scan need not have them.
 
     kind: a key of `KINDS`.
-    as_reference: gives instead what each trial adds to an estimate by being the others' reference.
+    as_reference: give instead what each trial adds to an estimate by being part of the others' reference.
     """
     known, asked = _KNOWN.setdefault(scan, {}), (reference, KINDS[kind].method, KINDS[kind].sigma_deg)
     if asked not in known:
@@ -122,12 +122,17 @@ def _viewers(scan: Scan, level: Ints, has_enough: Bools) -> Ints:
 
 
 def _pull(by_level: Floats, cell: Ints, sizes: Ints, own_level: Ints, viewers: Ints) -> Floats:
-    """(trials, scores) how much more a trial raises its own cell's scores than the other cells', as their reference.
+    """(trials, scores) how much more a trial raises the scores in its own cell than in the others, as their reference.
 
-    Similarity is mutual, so that is its similarity to its own cell less that to the others. It counts the more, the
-    smaller the share of its cell that its level is. Among n viewers who are each other's reference, scores spread
-    too little, which the jackknife's n / (n - 2) puts right.
-    by_level: (levels, trials, scores). cell, sizes: (levels,). own_level, viewers: (trials,).
+    Similarity is mutual. So this is the trial's similarity to its own cell, less its similarity to the other cells. It
+    counts for more where the trial's level is a smaller share of its cell.
+
+    Where n viewers are each other's reference, their scores vary too little. The jackknife's factor n / (n - 2)
+    corrects that.
+
+    by_level: (levels, trials, scores).
+    cell, sizes: (levels,).
+    own_level, viewers: (trials,).
     """
     is_in = np.unique(cell[cell >= 0])[:, None] == cell
     shares = is_in * sizes / (is_in @ sizes)[:, None]  # (cells, levels)

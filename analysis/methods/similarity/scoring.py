@@ -70,11 +70,12 @@ def against_own(method: SimilarityMethod, scored: Side, reference: Side) -> Floa
 
 
 def against_others(method: SimilarityMethod, scored: Side, reference: Side, seen: dict[int, Ints]) -> Floats:
-    """As `against_own`, with the mean over the other people among the reference trials.
+    """Like `against_own`, but each score is the mean over the other people among the reference trials.
 
-    Correlations are averaged, and maps are not pooled. A map pooled over more people is less noisy, and so gives
-    higher scores to whoever is not left out of it.
-    seen: the pictures that each person saw, rising. Those make the baseline.
+    Their correlations are averaged, and their maps are not pooled. A map that is pooled over more people is less noisy,
+    so it would give higher scores to those who are compared with more people.
+
+    seen: the pictures that each person saw, in rising order. The baseline is taken from those.
     """
     pictures, people = len(scored.scan.study.sizes_px), len(scored.scan.study.levels("participant")) + 1
     rank = fixed_ranks(people)
@@ -102,7 +103,10 @@ def against_others(method: SimilarityMethod, scored: Side, reference: Side, seen
     order, own_rank = np.argsort(key, kind="stable"), rank[scored.person]
 
     def viewings(trials: Ints, picture: Ints) -> tuple[Ints, Ints, Floats]:
-        """Those of the people who follow this one in a ring, who are the same on every picture that all saw."""
+        """The viewings by the people who come after this person in a fixed circle.
+
+        So a person is compared with the same people on every picture that all saw.
+        """
         start, own_start, own_stop, stop = (
             np.searchsorted(key[order], picture * people + offset)
             for offset in (0, own_rank[trials], own_rank[trials] + 1, people)
@@ -186,7 +190,7 @@ def _by_pairs(
 
 
 def _means(values: Floats, group: Ints, weights: Floats | Bools, groups: int) -> Floats:
-    """(groups, columns) of the values that are not NaN."""
+    """(groups, columns) each group's weighted means, leaving out NaN."""
     is_known = ~np.isnan(values)
     sums = group_sums(np.where(is_known, values, 0), group, weights, groups)
     return ratio(sums, group_sums(is_known.astype(float), group, weights, groups))

@@ -29,12 +29,14 @@ def shares_its_reference(scan: Scan, name: str) -> bool:
 def pseudo_observations(
     scan: Scan, name: str, values: Floats, cell: Ints, held: Sequence[pd.Series] = ()
 ) -> Floats:
-    """(trials,) values with the same means, whose spread says how uncertain those means are.
+    """(trials,) values that have the same means as the scores, and whose spread shows how uncertain those are.
 
-    The scores are U-statistics, so a trial sways a result twice: by its own score, and through the others'
-    (Hoeffding 1948, Annals of Mathematical Statistics 19, 293). A model of plain scores sees only the first, and
-    finds differences that are not there wherever groups look at different places.
-    values: the measure's, NaN where a trial is not modelled. held: the model's slope and covariates.
+    A trial affects a result twice: by its own score, and as a reference for the others' scores. Means of such scores
+    are U-statistics (Hoeffding 1948, Annals of Mathematical Statistics 19, 293). A model of the plain scores sees only
+    the first way, so it finds differences that are not there wherever groups look at different places.
+
+    values: the measure's values, with NaN where a trial is not modelled.
+    held: the model's slope and covariates.
     """
     score = similarity_measures(scan.study)[name][1]
     has_value = ~np.isnan(values)
@@ -51,7 +53,7 @@ def pseudo_observations(
 
 
 def as_tested(design: Design, scan: Scan, name: str, values: Floats) -> Floats:
-    """(the design's trials,) what its model is given for a measure of whole trials."""
+    """(the design's trials,) the values that the model is given for a measure of whole trials."""
     if not shares_its_reference(scan, name):
         return values
     held = [covariate(scan.study, each).iloc[design.trial_id] for each in design.term.adjust]

@@ -41,7 +41,7 @@ class GazeInRois:
                 self._inside[areas.names.index(name), rows[trials]] = group_sums(gaze[own], trial, is_inside)
 
     def _shares(self, inside: Floats) -> Values:
-        """Of one area's (trials, bins), such that they can be shuffled trial by trial."""
+        """One area's share of gaze in each trial and bin, as values that can be shuffled trial by trial."""
         shares = np.full(inside.shape, np.nan)
         for rows in strata_of(self._design).values():
             with_area = rows[~np.isnan(inside[rows, 0])]

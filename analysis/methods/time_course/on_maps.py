@@ -35,7 +35,7 @@ def place_scores(run: Run, edges_ms: Floats) -> dict[Whom, Floats]:
 
 
 def _maps_in_bins(edges_ms: Floats, image: ImageData) -> Floats:
-    """(trials, bins × waves)"""
+    """(trials, bins × waves) each trial's map of gaze in each bin."""
     places = Places(image, SIGMA_DEG)
     gaze = gaze_in_bins(image, edges_ms)
     totals = group_sums(gaze, image.trial)
@@ -44,7 +44,7 @@ def _maps_in_bins(edges_ms: Floats, image: ImageData) -> Floats:
 
 
 def _agreement_in_bins(effects: Effects, image: ImageData) -> Floats:
-    """(the study's arrangements, bins)"""
+    """(the study's arrangements, bins) how far the effects on the map agree in each bin, as z."""
     spectrum = waves_on(image, SIGMA_DEG).spectra(SIGMA_DEG)
     agreement = np.hstack([one_bin.agreement(spectrum) for one_bin in effects.split(len(spectrum))])
     return in_joint_rows(standardised(agreement), effects.joint_rows)

@@ -1,7 +1,7 @@
-"""Types of viewer from the matrix of people: cut it in two, test the cut on other pictures, and cut again.
+"""Finding types of viewer: cut the people into two clusters, test the cut on other pictures, and cut again.
 
-Any cut through a continuum holds on other pictures, since people keep their ways. So a cut makes two types only if
-it holds there, and people's scores there also have more than one mode.
+People keep their ways of looking, so even a cut through a continuum holds on other pictures. A cut therefore makes two
+types only if people's scores on those pictures also have more than one mode.
 """
 
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ FEWEST_TO_CUT = 10
 
 @dataclass(frozen=True, eq=False)
 class Partition:
-    """Of some people into two clusters, of which the first is the larger."""
+    """A cut of some people into two clusters, of which the first is the larger."""
 
     people: tuple[int, ...]  # rows of the matrix
     is_first: tuple[bool, ...]
@@ -96,7 +96,10 @@ def _tested_cut(whole: Floats, halves: Floats, people: Ints, shuffles: Shuffles)
 
 
 def centred(matrix: Floats) -> Floats:
-    """Less how like everybody each person is: the residuals of M_ij = a_i + a_j. Pairs without a value get 0."""
+    """The matrix without how similar each person is to everyone: the residuals of M_ij = a_i + a_j.
+
+    Pairs without a value get 0.
+    """
     is_known = ~np.isnan(matrix) & ~np.eye(len(matrix), dtype=bool)
     known = np.where(is_known, matrix, 0).astype(float)
     # The ridge serves someone who has no pair at all.
@@ -128,6 +131,9 @@ def _contrast(is_first: Bools) -> Floats:
 
 
 def _p_of_clusters(matrix: Floats, weights: Floats) -> float:
-    """Of similarity within clusters less between them, wᵀ M w. weights: (arrangements, people), the real first."""
+    """The p of wᵀ M w, which is the similarity within the clusters less that between them.
+
+    weights: (arrangements, people), with the real arrangement first.
+    """
     within_less_between = np.vecdot(weights @ matrix, weights)
     return float(np.mean(within_less_between >= within_less_between[0] - 1e-12))

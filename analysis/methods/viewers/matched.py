@@ -111,7 +111,7 @@ class OnSimilarity(OnRois[Answer]):
         return known[self.measure]
 
     def chosen(self, study: Study) -> tuple[Roi, ...]:
-        """So that new ROIs make no score stale that never reads them."""
+        """The ROIs that the score reads. Only alignment reads any, so new ROIs make no other score out of date."""
         return super().chosen(study) if KINDS[self.score(study).kind].method == "alignment" else ()
 
     def of_measures(self, study: Study) -> dict[str, Any]:

@@ -37,9 +37,10 @@ class Matrices:
 
 
 def baseline_pictures(study: Study, codes: Ints, rng: np.random.Generator) -> dict[int, Ints]:
-    """For each place in `codes`, those of its baseline: the next of a like size, in a random ring.
+    """For each picture, by its index in `codes`, the pictures of its baseline.
 
-    The keys come in the ring's order, in which neighbours have most of their baselines in common.
+    The pictures are put in a random circle, and each takes the next ones of a similar size. The keys come in the
+    circle's order, in which neighbours have most of their baselines in common.
     """
     ring, like_sized = rng.permutation(len(codes)), OtherPictures(study)
     ring = ring[np.lexsort(study.sizes_px[codes[ring]].T)]
@@ -76,9 +77,12 @@ def matrices_of(
 
 
 def _baselines(mismatched: Floats, is_used: Bools) -> Floats:
-    """(halvings, people, people) from (other pictures, people, people) and (halvings, other pictures).
+    """(halvings, people, people) each pair's mean similarity on different pictures.
 
-    Either of a pair takes a turn on the other picture, and the two turns weigh equally.
+    Each of the two people takes a turn on the other picture, and both turns weigh equally.
+
+    mismatched: (other pictures, people, people).
+    is_used: (halvings, other pictures).
     """
     is_known, weights = ~np.isnan(mismatched), is_used.astype(np.float32)
     sums = np.tensordot(weights, np.where(is_known, mismatched, 0), 1)

@@ -25,7 +25,10 @@ class Pair:
         return [choices[name] for choices, name in zip(self.choices, self.names, strict=True)]
 
     def scores(self, request: OnSimilarity[Any]) -> dict[str, float]:
-        """By kind, with no baseline taken. Maps have one smoothing, and what a trial is too short for is left out."""
+        """The pair's plain score of each kind, without a baseline.
+
+        Maps get only one width of smoothing. A score is left out if a trial is too short for it.
+        """
         design, study = self.design, self.design.selection.study
         areas = replace(request, measure="alignment_to_others").areas(study)
         scan = Scan.of_design(design.only(np.isin(np.arange(len(design.trials)), self.rows)), areas)
@@ -40,7 +43,11 @@ class Pair:
 def pair_of(
     study: Study, request: OnSimilarity[Any], pictures: tuple[str, str], names: tuple[str | None, str | None]
 ) -> Pair:
-    """A name that is not on its picture gives way: on the left to a scored trial, and on the right to its reference."""
+    """The two trials that are named.
+
+    If the left name is not on its picture, a scored trial takes its place. If the right one is not, that trial's
+    reference does.
+    """
     design = design_of(select(study, replace(request.comparison.without_term, where=())), False)
     reference, person = request.score(study).reference, design.trials["participant"].cat.codes.to_numpy()
     lefts, rights = (
@@ -57,7 +64,7 @@ def pair_of(
 
 
 def _trials_on(design: Design, picture: str, factors: list[str]) -> dict[str, int]:
-    """By their levels of these factors and by what tells them apart, so that a name outlasts any filter."""
+    """The trials on a picture, by name. A name is made of the trial's own labels, so that no filter changes it."""
     study = design.selection.study
     rows = design.all_rows.get(study.stimulus(picture).name)
     if rows is None:

@@ -72,7 +72,7 @@ class ViewerTypes(Result[Any]):
 
     @property
     def p(self) -> float | None:
-        """That there is more than one type."""
+        """The p of the claim that there is more than one type."""
         return self.cuts[0].p if self.cuts else None
 
     @property

@@ -18,7 +18,7 @@ _BATCH_SAMPLES = 30_000
 def detect_fixations(
     samples: Samples, degree_px: Mapping[str, float], detector: Detector, report: Reporter = silent
 ) -> pd.DataFrame:
-    """The plain table. A fixation lasts from its first sample until one step after its last."""
+    """Find fixations in samples, as a plain table. Each lasts from its first sample until one step after its last."""
     scales_px = samples.trials["stimulus"].astype(str).map(degree_px).to_numpy()
     batch = np.cumsum(samples.counts) // _BATCH_SAMPLES
     batches = np.split(np.arange(len(batch)), np.flatnonzero(np.diff(batch)) + 1)

@@ -22,7 +22,7 @@ class Display:
 
 
 def trial_columns(study: Study) -> list[str]:
-    """Those by which an ROI can choose its trials, beside the image."""
+    """The columns, other than the image, by which an ROI can choose its trials."""
     return [name for name in study.trials if name != "stimulus"]
 
 
@@ -89,7 +89,7 @@ def displays_of(study: Study, rois: tuple[Roi, ...]) -> tuple[list[Display], Int
 
 
 def _shapes_by_name(rois: Sequence[Roi]) -> dict[str, list[Shape]]:
-    """An image's own ROI takes the place of its namesake for every image."""
+    """The shapes that hold on a display, by name. An image's own ROI replaces one of that name for every image."""
     own_names = {roi.name for roi in rois if roi.stimulus != EVERY_IMAGE}
     shapes: dict[str, list[Shape]] = {}
     for roi in rois:

@@ -100,7 +100,7 @@ def _with_roles(
 
 
 def _everywhere(study: Study, shapes: Sequence[Roi]) -> Sequence[Roi]:
-    """One slot on every image. Shapes that were fitted to several images stay where they are."""
+    """Extend a slot's shapes to every image. Shapes that were drawn differently on several images stay as they are."""
     by_image: dict[str, list[Roi]] = {}
     for roi in shapes:
         by_image.setdefault(roi.stimulus, []).append(replace(roi, stimulus=EVERY_IMAGE))

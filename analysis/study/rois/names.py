@@ -12,7 +12,7 @@ from analysis.study.rois.shapes import EVERY_IMAGE, Roi
 
 @lru_cache(maxsize=10_000)
 def name_key(name: str) -> str:
-    """What 'Left eye', 'left_eye' and 'LeftEye' share. A gap between digits counts: '1 2' is not '12'."""
+    """A key that 'Left eye', 'left_eye' and 'LeftEye' all share. A gap between digits counts, so '1 2' is not '12'."""
     spaced = " ".join(unicodedata.normalize("NFC", name).casefold().replace("_", " ").split())
     return re.sub(r"(?<!\d) | (?!\d)", "", spaced)
 
@@ -39,7 +39,7 @@ def spelt_alike(rois: Sequence[Roi], known: Iterable[Roi] = ()) -> list[Roi]:
 
 
 def require_one_spelling(rois: Sequence[Roi]) -> None:
-    """Someone who draws both 'A' and 'a' on one picture may mean two things."""
+    """Refuse names such as 'A' and 'a' on one picture, since whoever drew both may mean two things."""
     first: dict[tuple[str, str], Roi] = {}
     for roi in rois:
         other = first.setdefault(region_key(roi), roi)

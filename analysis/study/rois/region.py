@@ -145,7 +145,7 @@ class Region:
         return entry_px
 
     def gap_px(self, other: "Region", reach_px: float = np.inf) -> float:
-        """Between the two regions' nearest pixels, or 0 where they overlap."""
+        """The distance between the two regions' nearest pixels, or 0 if they overlap."""
         pairs = (self, other), (other, self)
         margins_px = [
             one.entry_margins_px(two._rims[0].data + two._origin_px, reach_px) for one, two in pairs
@@ -163,7 +163,7 @@ _few_regions, _many_regions = lru_cache(maxsize=6)(Region), lru_cache(maxsize=64
 
 
 def _bounds_px(corners_px: Floats) -> tuple[Ints, Ints]:
-    """With a border of outside pixels."""
+    """The corners of a box of whole pixels around these points, with a border of one pixel."""
     return np.floor(corners_px.min(axis=0)).astype(int) - 1, np.ceil(corners_px.max(axis=0)).astype(int) + 1
 
 

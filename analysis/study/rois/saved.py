@@ -94,12 +94,12 @@ def standing_rois(study: Study) -> tuple[Roi, ...]:
 
 
 def rois_vary_by_trial(study: Study, rois: Sequence[Roi] | None = None) -> bool:
-    """Of the given ROIs, or else the saved ones."""
+    """Whether any of the given ROIs, or else of the saved ones, differs between a picture's trials."""
     return any(roi.where or roi.contents for roi in (saved_rois(study) if rois is None else rois))
 
 
 def roi_names(study: Study) -> list[str]:
-    """Those that the saved ROIs are measured under: of a slot, its roles."""
+    """The names under which the saved ROIs are measured. A slot is measured under the names of its roles."""
     return list(dict.fromkeys(roi.name for roi in spelt_alike(by_role(study, saved_rois(study)))))
 
 

@@ -9,9 +9,10 @@ from analysis.study.rois.shapes import Roi
 
 @dataclass(frozen=True)
 class ShapeChange:
-    """None is no shape: before one is drawn, or after it is deleted.
+    """One shape, before and after an edit. None stands for no shape, as before it is drawn or after it is deleted.
 
-    befores: each form that the shape may be saved in, since earlier sendings may or may not have arrived.
+    befores: each form in which the shape may be saved now. The editor cannot know which of its earlier messages
+        arrived.
     """
 
     befores: tuple[Roi | None, ...]

@@ -42,7 +42,7 @@ class _Box:
         return cls.around([corner, corner + size])
 
     def moved(self, origin: Floats, zoom: Floats) -> Self:
-        """With each point p at (p - origin) * zoom. Both are (x, y)."""
+        """The shape with each point p moved to (p - origin) * zoom. Both arguments are (x, y)."""
         if self.angle_deg % 180 and not math.isclose(zoom[0], zoom[1], rel_tol=0.01):
             raise GazediffError("A turned shape cannot be stretched. Give it as a polygon.")
         (cx, cy), (rx, ry) = ((self.cx, self.cy) - origin) * zoom, (self.rx, self.ry) * zoom
@@ -158,7 +158,7 @@ class Polygon:
 
     @classmethod
     def through(cls, numbers: ArrayLike) -> Self:
-        """From x, y, x, y and so on, flat or in pairs."""
+        """The polygon through these points, given as x, y, x, y and so on, either flat or in pairs."""
         return cls(np.array(numbers, float).reshape(-1, 2).tolist())
 
     def moved(self, origin: Floats, zoom: Floats) -> Self:

@@ -63,7 +63,7 @@ def check_contents(study: Study, slot: Roi) -> None:
 
 
 def by_role(study: Study, rois: Sequence[Roi]) -> tuple[Roi, ...]:
-    """With each slot replaced by the ROIs that it stands for."""
+    """The ROIs, with each slot replaced by the ROIs that it stands for."""
     return _by_role(study, tuple(rois)) if any(roi.contents for roi in rois) else tuple(rois)
 
 
