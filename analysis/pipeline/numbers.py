@@ -184,7 +184,7 @@ class Numbers:
         fullest = max(self._fits, key=lambda column: len(self._models[column].model.participant))
         steps = list(self._fits[fullest].model.steps)
         if len({tuple(each.steps) for each in {fit.model for fit in self._fits.values()}}) > 1:
-            steps.append("A measure that only some trials have got the model that those trials allow.")
+            steps.append("A measure that only some trials have was given the model that those trials allow.")
         term = self._design.term
         size = (
             "d is the difference"

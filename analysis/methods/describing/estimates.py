@@ -70,5 +70,5 @@ class MeanModels:
         differ = any(each.steps != models[0].steps for each in models)
         return [
             *models[0].steps,
-            *["What only some trials have got the model that those trials allow."] * differ,
+            *["A measure that only some trials have was given the model that those trials allow."] * differ,
         ]
