@@ -116,15 +116,13 @@ def heatmaps(
 ) -> Heatmaps:
     """Make a map of each level's gaze on one image, and of their difference. Nothing is tested.
 
+    A map gives the share of gaze in each unit of area, and participants weigh equally in it.
+
     Parameters
     ----------
     {HeatmapsRequest}
     stimulus
         The image's name.
-
-    Attributes
-    ----------
-    map gives the share of gaze in each unit of area, and participants weigh equally in it.
 
     Returns
     -------

@@ -69,13 +69,11 @@ class Summary(Result["SummaryRequest"]):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SummaryRequest(Request[Summary]):
-    """Parameters
+    """A description of the study's participants, apparatus and data, for a methods section.
+
+    Parameters
     ----------
     {SummaryRequest}
-
-    Attributes
-    ----------
-    description of the study's participants, apparatus and data, for a methods section.
 
     Examples
     --------

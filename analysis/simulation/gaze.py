@@ -13,7 +13,9 @@ from analysis.study.model import Stimulus, Study
 
 @dataclass(frozen=True)
 class Hotspot:
-    """Parameters
+    """A place that draws simulated gaze.
+
+    Parameters
     ----------
     x_px, y_px
         Its centre, in the image's pixels.
@@ -21,10 +23,6 @@ class Hotspot:
         The standard deviation of the fixations around it.
     pull
         How strongly it draws gaze, beside the scene's other hotspots.
-
-    Attributes
-    ----------
-    place that draws simulated gaze.
 
     Examples
     --------
@@ -86,7 +84,7 @@ class Viewers:
     habit_sd
         The standard deviation of a person's taste for each hotspot, in log units.
     calibration_sd_px
-        The standard deviation of a person's calibration error. Each trial drifts by half as much again.
+        The standard deviation of a person's calibration error. Each trial adds a drift with half that deviation.
     stickiness
         The chance that a fixation stays on the hotspot of the one before.
     stray_share

@@ -45,12 +45,14 @@ def run_examples(text, name, names):
 @pytest.mark.parametrize("name", DOCUMENTED)
 def test_a_public_name_describes_its_parameters_and_its_result(name):
     own = getattr(analysis, name)
+    assert own.__doc__.partition("\n\n")[0].endswith("."), "It begins with a sentence."
     if inspect.isclass(own) and issubclass(own, NOT_MADE_BY_HAND):
         attributes = set(described(own, "Attributes"))
         assert attributes
         assert attributes <= {*dir(own), *(each.name for each in fields(own))}
     elif own is not analysis.GazediffError:
         signature = inspect.signature(own)
+        assert inspect.isclass(own) or "\nAttributes\n" not in inspect.cleandoc(own.__doc__)
         assert sorted(described(own, "Parameters")) == sorted(signature.parameters)
         assert bool(described(own, "Returns")) == (signature.return_annotation is not None)
 

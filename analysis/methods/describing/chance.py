@@ -73,9 +73,9 @@ class Chances:
         )
 
     def by_other_pictures(self, rng: np.random.Generator) -> Chance:
-        """The chance level if gaze followed habit alone. The same person's scanpaths from other pictures are laid over
-        this one.
+        """The chance level if gaze followed habit alone.
 
+        The same person's scanpaths from other pictures are laid over this one.
         Pictures without the ROI are donors too. An ROI that lies in the same place on all pictures has no such chance
         level, since it has attracted the gaze on the other pictures as well.
         """

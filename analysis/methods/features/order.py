@@ -11,8 +11,7 @@ _SIGMA_DEG = 3
 
 
 def order_features(states: Floats, trial: Ints, trials: int, undirected: float = 1) -> Floats:
-    """(trials, states² + states) what follows what in each trial, and what comes late, beyond what the places visited
-    imply.
+    """(trials, states² + states) what follows what and what comes late, beyond what the places visited imply.
 
     Let s be a trial's states less their mean, and n their number. Then
 

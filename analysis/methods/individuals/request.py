@@ -52,16 +52,14 @@ def individuals(
 ) -> Individuals:
     """Give each person a score on each measure, with the scores' reliabilities and their correlations with traits.
 
+    A trait is a column of numbers that is constant within each person, such as age.
+
     Parameters
     ----------
     {IndividualsRequest}
     comparison
         Two levels that vary within people add scores of the first less the second. Groups of people are held equal,
         and so are columns of people under `adjust`.
-
-    Attributes
-    ----------
-    trait is a column of numbers that is constant within each person, such as age.
 
     Returns
     -------

@@ -53,7 +53,7 @@ def model(
     pool_variances: bool = False,
     report: Reporter | None = None,
 ) -> ModelResult:
-    """Fit a mixed model to one number a trial, with both people and pictures as random effects.
+    """Fit a mixed model to a measure or column, with both people and pictures as random effects.
 
     Parameters
     ----------

@@ -41,7 +41,7 @@ def alexnet(
     device: str | None = None,
     report: Reporter | None = None,
 ) -> DecodingResult:
-    """Train one AlexNet an image to name the level from a single fixation, and test it on held-out trials.
+    """Train an AlexNet for each image to name the level from a single fixation, and test it on held-out trials.
 
     This is the decoder of Prosser et al. It takes minutes or hours, and has less power than `compare`. A saved study
     keeps each network's scores, so images that are already trained are not trained again.
@@ -107,7 +107,8 @@ class AlexNetRequest(Request[DecodingResult]):
         tuple[str, ...], Setting("train only the images that are named", flag="--stimulus", value_name="S")
     ] = ()
     device: Annotated[
-        str | None, Setting("cpu, cuda, cuda:N or mps (default: every GPU that works)", value_name="D")
+        str | None,
+        Setting("the device: cpu, cuda, cuda:N or mps (default: every GPU that works)", value_name="D"),
     ] = field(default=None, compare=False)
 
     name = "alexnet"

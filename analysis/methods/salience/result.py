@@ -48,7 +48,7 @@ class Salience(Result[Any]):
     by_trial
         A table of every trial's scores.
     gains
-        What each map adds to the centre, and to each other map, in bits a fixation.
+        What each map adds to the centre, and to each other map, in bits per fixation.
     differences
         The differences between two maps' gains.
     more_tables

@@ -17,6 +17,8 @@ from analysis.study.rois.slots import SlotContents, by_role, names_slot
 def fill_slots(study: Study, columns: Mapping[str, str], otherwise: str = "") -> RoiEdit:
     """Turn saved shapes into slots, which are measured under the name of what is in them on each trial.
 
+    A shape that is drawn on one image then holds on every image.
+
     Parameters
     ----------
     study
@@ -26,10 +28,6 @@ def fill_slots(study: Study, columns: Mapping[str, str], otherwise: str = "") ->
         column that names the shape that it is in, as in {"threat": "threat_side"}.
     otherwise
         With roles, what is in a slot that has none of them, as in "neutral".
-
-    Attributes
-    ----------
-    shape that is drawn on one image then holds on every image.
 
     Returns
     -------
