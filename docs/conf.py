@@ -14,7 +14,7 @@ extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 exclude_patterns = ["_build"]
 myst_enable_extensions = ["colon_fence"]
 myst_heading_anchors = 4
-smartquotes = False  # They would turn an option's two hyphens into a dash.
+smartquotes_action = "D"  # Only the dash after a parameter's name. Quotation marks stay as they are typed.
 autodoc_typehints = "none"
 napoleon_use_ivar = True
 default_role = "code"
@@ -41,7 +41,7 @@ def add_public_names(app: Sphinx, page: str, source: list[str]) -> None:
         return
     comments = re.findall(r"<!-- names from (.+) -->", source[0])
     comment_of = {f"analysis.{module}": comment for comment in comments for module in comment.split()}
-    entries = dict.fromkeys(comments, "")
+    entries: dict[str, dict[str, str]] = {comment: {} for comment in comments}
     public = {name: own for name in analysis.__all__ if callable(own := getattr(analysis, name))}
     for name, own in sorted(public.items(), key=lambda item: inspect.isclass(item[1])):
         module = max(filter(own.__module__.startswith, comment_of), key=len, default="")
@@ -50,9 +50,11 @@ def add_public_names(app: Sphinx, page: str, source: list[str]) -> None:
             "" if "\nParameters\n" in inspect.cleandoc(own.__doc__) or inspect.isfunction(own) else "()"
         )
         kind = "autoclass" if inspect.isclass(own) else "autofunction"
-        entries[comment_of.get(module, comments[-1])] += f".. {kind}:: analysis.{name}{signature}\n"
+        entries[comment_of.get(module, comments[-1])][name] = f".. {kind}:: analysis.{name}{signature}\n"
     for comment, directives in entries.items():
-        source[0] = source[0].replace(f"<!-- names from {comment} -->", f"```{{eval-rst}}\n{directives}```")
+        links = ", ".join(f":py:obj:`~analysis.{name}`" for name in directives)
+        block = f"```{{eval-rst}}\n{links}\n\n{''.join(directives.values())}```"
+        source[0] = source[0].replace(f"<!-- names from {comment} -->", block)
 
 
 def setup(app: Sphinx) -> None:
