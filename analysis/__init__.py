@@ -8,6 +8,7 @@ from analysis._base.workers import on_cluster
 from analysis.checking.false_alarms import AlarmsRequest, FalseAlarms, false_alarms
 from analysis.checking.planting import PlantedEffect
 from analysis.checking.power import Power, PowerRequest, power
+from analysis.content.kind_finding import find_kinds
 from analysis.importing.adding import add_participants
 from analysis.importing.importer import import_study, study_from_table
 from analysis.importing.maps.adding import add_maps, remove_maps
@@ -26,6 +27,8 @@ from analysis.methods.gridmap.result import GridResult
 from analysis.methods.heatmaps import Heatmaps, HeatmapsRequest, heatmaps
 from analysis.methods.individuals.request import IndividualsRequest, individuals
 from analysis.methods.individuals.result import Individuals
+from analysis.methods.kinds.request import ContentRequest, MeanContentRequest, content_shares
+from analysis.methods.kinds.result import Content, MeanContent
 from analysis.methods.maps.request import MapsRequest, difference_maps
 from analysis.methods.maps.result import MapsResult
 from analysis.methods.measures.request import MeasuresRequest, measures
@@ -78,6 +81,7 @@ from analysis.study.rois.filling import empty_slots, fill_slots, remove_rois
 from analysis.study.rois.saved import copied_to, save_rois, saved_rois
 from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Roi
 from analysis.study.roles import roles_of, set_role
+from analysis.study.saved_kinds import name_kind
 
 __all__ = [
     "DETECTORS",
@@ -91,6 +95,8 @@ __all__ = [
     "Cleaning",
     "CompareRequest",
     "Comparison",
+    "Content",
+    "ContentRequest",
     "CourseRequest",
     "DecodingResult",
     "Detector",
@@ -110,6 +116,8 @@ __all__ = [
     "IndividualsRequest",
     "MapsRequest",
     "MapsResult",
+    "MeanContent",
+    "MeanContentRequest",
     "MeanSimilarity",
     "MeanSimilarityRequest",
     "Means",
@@ -164,6 +172,7 @@ __all__ = [
     "clean",
     "cleaning_counts",
     "compare",
+    "content_shares",
     "copied_to",
     "data_dictionary",
     "decode_observers",
@@ -173,6 +182,7 @@ __all__ = [
     "exclude",
     "false_alarms",
     "fill_slots",
+    "find_kinds",
     "grid_maps",
     "heatmaps",
     "import_study",
@@ -182,6 +192,7 @@ __all__ = [
     "means",
     "measures",
     "model",
+    "name_kind",
     "on_cluster",
     "open_study",
     "paths",

@@ -12,6 +12,7 @@ from analysis.figures.exhibits import (
     curves,
     described,
     individuals,
+    kinds,
     model,
     places,
     salience,
@@ -26,6 +27,7 @@ from analysis.methods.describing.paths import PathsRequest
 from analysis.methods.gridmap.request import GridRequest
 from analysis.methods.heatmaps import HeatmapsRequest
 from analysis.methods.individuals.request import IndividualsRequest
+from analysis.methods.kinds.request import ContentRequest, MeanContentRequest
 from analysis.methods.maps.request import MapsRequest
 from analysis.methods.measures.request import MeasuresRequest
 from analysis.methods.model.request import ModelRequest
@@ -94,6 +96,8 @@ METHODS = [
     Method(ArrivalsRequest, {"/arrivals": curves.arrivals}),
     Method(SaccadesRequest, {"/saccades": curves.saccades}),
     Method(GridRequest, {"/groups": places.grid_maps}),
+    Method(ContentRequest, {"/content": kinds.content}),
+    Method(MeanContentRequest, {"/content": kinds.content}),
     Method(SalienceRequest, {"/salience": salience.salience}),
     Method(ObserversRequest, {"/observers": answers.observer_decoding}),
     Method(IndividualsRequest, {"/individuals": individuals.individuals}),

@@ -2,7 +2,7 @@
 // Dash's callbacks then update what depends on it.
 gazediff.address = (() => {
   // These belong to one page, and do not follow a link to the next.
-  const OF_ONE_PAGE = ["show", "x", "y", "tab", "from", "find", "method", "who", "nth", "trial", "marks", "draft", "person", "yes", "no"];
+  const OF_ONE_PAGE = ["show", "x", "y", "tab", "from", "find", "method", "who", "nth", "trial", "marks", "draft", "person", "kind", "yes", "no"];
   // A change of these keys alone needs no drawing.
   const QUIET = {controls: ["step"], results: ["step", "more"]};
   const query = () => new URLSearchParams(location.search);

@@ -2,10 +2,12 @@ import gc
 import json
 import os
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
 from analysis import Rectangle, Roi, import_study, save_study
+from analysis.content.model import FEATURES, PATCH_PX
 from analysis.simulation.architecture import save_architecture_demo
 from analysis.simulation.demo import save_demo
 from dashboard.cli.main import main
@@ -32,6 +34,20 @@ def private_cache(tmp_path_factory):
     """Keeps the tests, and the processes that they start, out of the user's own folders."""
     os.environ["GAZEDIFF_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["GAZEDIFF_DATA"] = str(tmp_path_factory.mktemp("data"))
+
+
+@pytest.fixture(scope="module")
+def colour_network(tmp_path_factory):
+    """A quick stand-in for the pretrained network, which knows only each patch's colour. It has its own cache."""
+    weights = np.random.default_rng(0).normal(size=(3, FEATURES))
+
+    def network(picture):
+        return (np.asarray(picture.reduce(PATCH_PX)) / 255 - 0.3) @ weights
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("analysis.content.features.load_network", lambda _folder: network)
+        patch.setenv("GAZEDIFF_CACHE", str(tmp_path_factory.mktemp("colours")))
+        yield network
 
 
 @pytest.fixture(scope="session")

@@ -87,6 +87,10 @@ REFERENCES = {
         "Little, R. J. A. (1988). Missing-data adjustments in large surveys. Journal of Business & Economic "
         "Statistics, 6(3), 287–296."
     ),
+    "Lloyd, 1982": (
+        "Lloyd, S. P. (1982). Least squares quantization in PCM. IEEE Transactions on Information Theory, "
+        "28(2), 129–137."
+    ),
     "MacKinnon & White, 1985": (
         "MacKinnon, J. G., & White, H. (1985). Some heteroskedasticity-consistent covariance matrix "
         "estimators with improved finite sample properties. Journal of Econometrics, 29(3), 305–325."
@@ -106,6 +110,12 @@ REFERENCES = {
     "Mundlak, 1978": (
         "Mundlak, Y. (1978). On the pooling of time series and cross section data. Econometrica, 46(1), "
         "69–85."
+    ),
+    "Oquab et al., 2024": (
+        "Oquab, M., Darcet, T., Moutakanni, T., Vo, H., Szafraniec, M., Khalidov, V., Fernandez, P., Haziza, D., "
+        "Massa, F., El-Nouby, A., Assran, M., Ballas, N., Galuba, W., Howes, R., Huang, P.-Y., Li, S.-W., Misra, "
+        "I., Rabbat, M., Sharma, V., . . . Bojanowski, P. (2024). DINOv2: Learning robust visual features without "
+        "supervision. Transactions on Machine Learning Research."
     ),
     "Parsons et al., 2019": (
         "Parsons, S., Kruijt, A.-W., & Fox, E. (2019). Psychological science needs a standard practice of "

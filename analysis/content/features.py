@@ -104,7 +104,11 @@ def patch_grid(stimulus: Stimulus) -> np.ndarray:
 
 def features_at(stimulus: Stimulus, points_px: np.ndarray) -> np.ndarray:
     """(points, FEATURES) of length 1, at (points, 2) x and y, interpolated between the patches' centres."""
-    grid = patch_grid(stimulus)
+    return unit_length(interpolated(patch_grid(stimulus), stimulus, points_px))
+
+
+def interpolated(grid: np.ndarray, stimulus: Stimulus, points_px: np.ndarray) -> np.ndarray:
+    """(points, values) from (rows, columns, values) of patches that tile the picture."""
     patches = np.array(grid.shape[1::-1])
     place = np.asarray(points_px, float) / (stimulus.width_px, stimulus.height_px) * patches - 0.5
     place = place.clip(0, patches - 1)
@@ -113,7 +117,7 @@ def features_at(stimulus: Stimulus, points_px: np.ndarray) -> np.ndarray:
     across, down = (place - before).T[:, :, None].astype(np.float32)
     upper = (1 - across) * grid[top, left] + across * grid[top, right]
     lower = (1 - across) * grid[bottom, left] + across * grid[bottom, right]
-    return unit_length((1 - down) * upper + down * lower)
+    return (1 - down) * upper + down * lower
 
 
 def fixation_features(study: Study, rows: pd.DataFrame) -> np.ndarray:

@@ -34,6 +34,7 @@ class Look:
     focus: int | None = None  # of the measures; by default the strongest
     part: str | None = None  # of a result that has several to show; by default the one with its answer
     score: str | None = None  # of the maps' scores
+    kind_number: Annotated[int | None, Setting("the kind that is shown on the picture", key="kind")] = None
     trait: str | None = None  # that a score is plotted against; by default the strongest
     participant: Annotated[
         str | None, Setting("whose scanpaths; by default some of everyone's", key="who")

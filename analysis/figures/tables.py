@@ -30,6 +30,8 @@ _HEADINGS = {
     "p_chance": "Adjusted p, beyond chance",
     "chance_by_others": "Chance by other pictures",
     "p_holds": "p, holds on other pictures",
+    "p_centre_held": "p, centre held equal",
+    "p_tracking_held": "p, tracking held equal",
     "p_dip": "p, a gap",
     "smallest_p": "Least p possible",
     "ci_low": "95% CI from",

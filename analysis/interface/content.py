@@ -1,6 +1,33 @@
 """What pictures show."""
 
-from analysis.content.features import lacking_features, make_features
+from analysis.content.features import lacking_features, make_features, pictured
+from analysis.content.kind_finding import FEWEST_KINDS, MOST_KINDS, USUAL_KINDS, with_new_pictures_mapped
+from analysis.content.kind_shares import unmapped
 from analysis.content.model import download_notice, model_problem
+from analysis.figures.exhibits.kinds import chosen_kind, kind_on_picture
+from analysis.figures.kinds import crops_picture, kind_title
+from analysis.methods.kinds.request import with_all_kinds
+from analysis.methods.kinds.wording import guard_lines, one_picture
+from analysis.study.saved_kinds import KINDS, LONGEST_NAME
 
-__all__ = ["download_notice", "lacking_features", "make_features", "model_problem"]
+__all__ = [
+    "FEWEST_KINDS",
+    "KINDS",
+    "LONGEST_NAME",
+    "MOST_KINDS",
+    "USUAL_KINDS",
+    "chosen_kind",
+    "crops_picture",
+    "download_notice",
+    "guard_lines",
+    "kind_on_picture",
+    "kind_title",
+    "lacking_features",
+    "make_features",
+    "model_problem",
+    "one_picture",
+    "pictured",
+    "unmapped",
+    "with_all_kinds",
+    "with_new_pictures_mapped",
+]

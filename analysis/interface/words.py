@@ -17,6 +17,7 @@ from analysis._base.words import (
     duration,
     joined,
     natural_order,
+    p_equals,
     signed,
     unbroken,
 )
@@ -36,6 +37,7 @@ __all__ = [
     "joined",
     "listed",
     "natural_order",
+    "p_equals",
     "require_range",
     "signed",
     "unbroken",

@@ -13,6 +13,7 @@ from analysis._base.progress import Reporter, progress_bar
 from analysis._base.records import record_from
 from analysis._base.setting import Setting
 from analysis._base.source import code_digest
+from analysis.content.kind_shares import kinds_content, names_a_kind
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, MAX_SHUFFLES, Shuffles
 from analysis.migrations import OLD_METHOD_VERSIONS
 from analysis.pipeline.result import Result
@@ -112,7 +113,10 @@ class Request(Generic[Answer]):
 
     def data_of(self, study: Study) -> object:
         """Changes whenever the data that it reads do."""
-        maps = content_of(study, maps_named(study, str(self.as_json())))
+        settings = str(self.as_json())
+        maps = content_of(study, maps_named(study, settings))
+        if names_a_kind(settings):
+            return study.fingerprint, maps, kinds_content(study)
         return (study.fingerprint, maps) if maps else study.fingerprint
 
     def assumptions(self, study: Study) -> object:
@@ -182,6 +186,8 @@ class Request(Generic[Answer]):
     def _store(self, study: Study) -> Store:
         code = code_digest(*(base.__module__ for base in type(self).__mro__))
         assumed = self.assumptions(study)
+        if study.kinds and names_a_kind(str(self.as_json())):  # Its stored words may have their names.
+            assumed = assumed, study.kinds.names
         return Store(study, code=digest(code, assumed) if assumed else code)
 
 

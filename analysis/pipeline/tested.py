@@ -80,6 +80,11 @@ class Tested(Result[Asked]):
     def falls_with_confounds(self) -> bool:
         return self.lead_test.passes and self.held_lead is not None and not self.held_lead.passes
 
+    @property
+    def qualification(self) -> str:
+        """What must be said wherever it is only named as passing."""
+        return "though not with its confounds held equal" if self.falls_with_confounds else ""
+
     def size_of(self, claim: str) -> float | None:
         """That claim's estimate, where it is one number."""
         return None

@@ -51,8 +51,7 @@ def _abstract(findings: Findings) -> str:
     tested = {heading: result for heading, result in secondary.items() if isinstance(result, Tested)}
     if tested:
         passing = [
-            f"‘{heading}’"
-            + (" (though not with its confounds held equal)" if result.falls_with_confounds else "")
+            f"‘{heading}’" + (f" ({result.qualification})" if result.qualification else "")
             for heading, result in tested.items()
             if result.headline.passes
         ]

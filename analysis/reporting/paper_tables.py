@@ -11,6 +11,7 @@ from analysis._base.words import as_texts, capitalised, proportion
 from analysis.methods.describing.result import Means
 from analysis.methods.describing.wording import limits_of
 from analysis.methods.individuals.result import Individuals
+from analysis.methods.kinds.result import Content, MeanContent
 from analysis.methods.measures.result import Measures
 from analysis.methods.measures.wording import impossible_means
 from analysis.methods.model.result import ModelResult
@@ -32,6 +33,8 @@ _HEADINGS = {
     "p_adjusted": "Adjusted p",
     "p_population": "Adjusted p",
     "p_pictures": "Adjusted p, images random",
+    "p_centre_held": "Centre held equal",
+    "p_tracking_held": "Tracking held equal",
     "p_chance": "Adjusted p, beyond chance",
     "cohens_d": "d",
     "cohens_f": "f",
@@ -64,6 +67,8 @@ def tables_for_text(result: Result[Any]) -> list[PaperTable]:
         return _of_a_description(result)
     if isinstance(result, Salience):
         return _of_salience(result)
+    if isinstance(result, Content | MeanContent):
+        return _of_content(result)
     if isinstance(result, Individuals):
         return _of_individuals(result)
     return _of_a_model(result) if isinstance(result, ModelResult) else _of_means(result)
@@ -79,6 +84,17 @@ def _of_salience(result: Salience) -> list[PaperTable]:
         gains = _printed(result.more_tables["gains"].drop(columns="p"), [], bits)
         tables.append(PaperTable("maps' gains", gains, "A gain beyond another map is beyond the centre too."))
     return tables + (_of_means(result.levels) if result.levels else [])
+
+
+def _of_content(result: Content | MeanContent) -> list[PaperTable]:
+    if isinstance(result, MeanContent):
+        shares: Formats = dict.fromkeys(("share", "ci_low", "ci_high"), "{:.1%}".format)
+        rows = result.table.drop(columns=["main_picture", "main_picture_share"])
+        return [PaperTable("kinds' shares", _printed(rows, [], shares), "Means are the mixed model's.")]
+    if (guards := result.more_tables.get("guards")) is None:
+        return _of_means(result)
+    note = "These are the kinds that passed. Each p is adjusted over all kinds."
+    return [*_of_means(result), PaperTable("guards", _printed(guards, []), note)]
 
 
 def _of_individuals(result: Individuals) -> list[PaperTable]:

@@ -14,6 +14,7 @@ from analysis.methods.arrivals import ArrivalsRequest
 from analysis.methods.describing.over_time import RoiSharesRequest
 from analysis.methods.describing.paths import PathsRequest
 from analysis.methods.heatmaps import HeatmapsRequest
+from analysis.methods.kinds.request import MeanContentRequest
 from analysis.methods.saccades import SaccadesRequest
 from analysis.methods.summary import SummaryRequest
 from analysis.pipeline.request import Request
@@ -49,6 +50,7 @@ def is_test(request: Request[Any]) -> bool:
         | RoiSharesRequest
         | ArrivalsRequest
         | SaccadesRequest
+        | MeanContentRequest
         | AlarmsRequest
         | PowerRequest,
     )

@@ -11,6 +11,7 @@ from analysis.study.cleaning_rules import NO_CLEANING, Cleaning
 from analysis.study.exclusions import Exclusion
 from analysis.study.model import Study
 from analysis.study.role_names import Role
+from analysis.study.saved_kinds import KINDS, kinds_in
 from analysis.study.saved_maps import MAPS, maps_in
 from analysis.study.seen import CLEANING_FILE, EXCLUSIONS_FILE, ROLES_FILE
 
@@ -63,4 +64,6 @@ def with_own_choices(study: Study) -> Study:
         study = replace(study, roles=ROLES.read(folder))
     if MAPS.name in study.seen.marks:
         study = replace(study, maps=maps_in(folder))
+    if KINDS.name in study.seen.marks:
+        study = replace(study, kinds=kinds_in(folder))
     return study

@@ -19,8 +19,17 @@ from analysis.study.known_pictures import check_pictures, sha256_of
 from analysis.study.model import Stimulus, Study
 from analysis.study.rois.saved import check_rois, standing_rois, write_rois
 from analysis.study.rois.shapes import Roi
+from analysis.study.saved_kinds import kinds_in, write_kinds
 from analysis.study.saved_maps import maps_in, write_maps
-from analysis.study.seen import CHANGING_FILES, CLEANING_FILE, EXCLUSIONS_FILE, MAPS_FILE, ROLES_FILE, Seen
+from analysis.study.seen import (
+    CHANGING_FILES,
+    CLEANING_FILE,
+    EXCLUSIONS_FILE,
+    KINDS_FILE,
+    MAPS_FILE,
+    ROLES_FILE,
+    Seen,
+)
 from analysis.study.settings_file import (
     ADDED_FOLDER,
     FORMAT_VERSION,
@@ -107,6 +116,7 @@ def save_study(
         if rois:
             write_rois(draft, rois)
         write_maps(draft, study.maps)
+        write_kinds(draft, study.kinds)
         settings.write(draft)
     return open_study(folder)
 
@@ -206,6 +216,7 @@ def study_under(settings: StudySettings, folder: Path) -> Study:
             saved_names=gaze.saved_names,
             roles=dict(ROLES.read(folder)),
             maps=maps,
+            kinds=kinds_in(folder),
             seen=seen,
         )
     except GazediffError as error:
@@ -244,6 +255,7 @@ def study_name(folder: Path) -> str:
 def last_change(folder: Path) -> tuple[int, ...]:
     """Differs whenever the folder would open as a different study."""
     files = [folder / name for name in (SETTINGS_FILE, EXCLUSIONS_FILE, CLEANING_FILE, ROLES_FILE, MAPS_FILE)]
+    files += [folder / KINDS_FILE, *sorted(folder.glob("kinds-*.npz"))]
     for part in (folder, *sorted(folder.glob(f"{ADDED_FOLDER}/[0-9]*"))):
         files += table_paths(part)
     files += sorted((folder / PICTURES_FOLDER).glob("[!.]*"))

@@ -18,6 +18,7 @@ from analysis.study.cleaning_rules import NO_CLEANING, Cleaning
 from analysis.study.columns import NUMBER_COLUMNS, REQUIRED_COLUMNS
 from analysis.study.events.detector import Detector
 from analysis.study.exclusions import Exclusion
+from analysis.study.kinds import Kinds
 from analysis.study.recorded import recorded_from_gaze, trial_of_rows
 from analysis.study.role_names import Role
 from analysis.study.samples import Samples
@@ -139,6 +140,7 @@ class Study:
     maps: Mapping[str, Mapping[str, MapSource]] = field(
         default_factory=dict, repr=False
     )  # by model and image
+    kinds: Kinds | None = field(default=None, repr=False)  # once `find_kinds` has found them
     seen: Seen = field(default_factory=Seen, repr=False)  # of the folder, for refusing a stale change
 
     def __post_init__(self) -> None:

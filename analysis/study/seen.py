@@ -5,8 +5,17 @@ from dataclasses import dataclass, field, replace
 
 EXCLUSIONS_FILE, CLEANING_FILE, ROLES_FILE = "exclusions.json", "cleaning.json", "roles.json"
 ROIS_FILE, PINS_FILE, PLANNED_FILE = "rois.json", "pins.json", "planned.json"
-MAPS_FILE = "maps.json"
-CHANGING_FILES = (EXCLUSIONS_FILE, CLEANING_FILE, ROLES_FILE, ROIS_FILE, PINS_FILE, PLANNED_FILE, MAPS_FILE)
+MAPS_FILE, KINDS_FILE = "maps.json", "kinds.json"
+CHANGING_FILES = (
+    EXCLUSIONS_FILE,
+    CLEANING_FILE,
+    ROLES_FILE,
+    ROIS_FILE,
+    PINS_FILE,
+    PLANNED_FILE,
+    MAPS_FILE,
+    KINDS_FILE,
+)
 DATA = "data"
 
 # A digest of each thing in a file, by the thing's name.

@@ -10,6 +10,7 @@ from pathlib import Path
 from analysis import GazediffError, __version__, on_cluster
 from analysis.interface.words import COMMAND, worded_for
 from dashboard.cli import (
+    content,
     doctor,
     importing,
     methods,
@@ -34,7 +35,20 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"gazediff {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True, parser_class=Parser)
-    for module in (serve, importing, study, methods, model, salience, plan, report, tables, rois, doctor):
+    for module in (
+        serve,
+        importing,
+        study,
+        methods,
+        model,
+        salience,
+        content,
+        plan,
+        report,
+        tables,
+        rois,
+        doctor,
+    ):
         module.register(commands)
     for command in commands.choices.values():
         command.register("type", Path, typed_path)  # Any path may have been pasted, with quotation marks.

@@ -1,5 +1,10 @@
 """Having the pictures' features made, for the pages that need them."""
 
+from collections.abc import Callable
+from typing import Any
+
+from dash import html
+
 from analysis import GazediffError
 from analysis.interface.content import download_notice, lacking_features, model_problem
 from analysis.interface.words import counted
@@ -7,15 +12,14 @@ from dashboard.components.actions import Click, action, action_button, entry
 from dashboard.components.job_card import job_card
 from dashboard.components.parts import caption, controls, panel
 from dashboard.components.results import NoResultYetError
-from dashboard.jobs.board import Board
+from dashboard.jobs.board import Board, Job
 from dashboard.jobs.tasks import FeaturesTask
 from dashboard.state.view import View, once
 
 
 @action
 def read_pictures(click: Click) -> None:
-    study, folder = click.view.study, (click.entries.get("model folder") or "").strip()
-    Board.of(study).start(study, FeaturesTask(folder))
+    Board.of(click.view.study).start(click.view.study, FeaturesTask(model_folder_in(click)))
 
 
 @once
@@ -30,17 +34,28 @@ def require_features(view: View) -> None:
     )
     if job and job.is_running:
         raise NoResultYetError("The pictures are being read.", job_card(view, job))
+    offer = reading_offer("Read them", read_pictures, job)
+    raise NoResultYetError(f"A pretrained network has yet to read {counted(len(lacking), 'picture')}.", offer)
+
+
+def reading_offer(label: str, act: Callable[..., None], last_job: Job | None, *fields: Any) -> html.Div:
+    """The button of a job that reads the pictures, under the notice of any download."""
     notice = download_notice()
-    start = action_button("Get the model and read them" if notice else "Read them", read_pictures, "primary")
-    offer = panel(
+    start = action_button(f"Get the model and {label.lower()}" if notice else label, act, "primary")
+    error = last_job and last_job.status.error
+    return panel(
         caption(
             "This is done once, in the background, and goes on where it was if you stop it. "
             + (notice or "Your pictures stay on this computer.")
         ),
         controls(
+            *fields,
             entry("Or take the model from this folder", "model folder") if notice else None,
             start,
         ),
-        caption(f"The last try failed. {job.status.error}") if job and job.status.error else None,
+        caption(f"The last try failed. {error}") if error else None,
     )
-    raise NoResultYetError(f"A pretrained network has yet to read {counted(len(lacking), 'picture')}.", offer)
+
+
+def model_folder_in(click: Click) -> str:
+    return (click.entries.get("model folder") or "").strip()

@@ -47,6 +47,7 @@ _DESCRIBING_PAGES = {
     "/time": "Time course",
     "/arrivals": "First looks",
     "/saccades": "Saccades",
+    "/content": "Content",
     "/salience": "Salience",
     "/individuals": "Individuals",
 }

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from analysis import GazediffError, Study, saved_rois
+from analysis.interface.content import KINDS
 from analysis.interface.reports import PINS, PLANNED, written_files
 from analysis.interface.storage import digest, private_folder, read_record, write_record
 from analysis.interface.studies import MAPS, ROLES, folder_of
@@ -39,6 +40,7 @@ def basis_of(study: Study) -> dict[str, str]:
         "the data, exclusions or cleaning rules": study.fingerprint,
         "the ROIs": digest(saved_rois(study)),
         "the maps": digest(MAPS.read(folder)),
+        "the kinds": digest(KINDS.read(folder)),
         "the pins": digest(PINS.read(folder)),
         "the planned test": digest(PLANNED.read(folder)),
         "the columns' roles": digest(ROLES.read(folder)),

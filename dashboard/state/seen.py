@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from analysis import GazediffError, Study
+from analysis.interface.content import KINDS
 from analysis.interface.reports import PINS, PLANNED
 from analysis.interface.studies import CLEANINGS, EXCLUSIONS, MAPS, ROLES, SavedFile, Seen, folder_of
 
 # An edit of an ROI names the shapes that it replaces, and needs no marks.
-_FILES: tuple[SavedFile[Any], ...] = (EXCLUSIONS, CLEANINGS, ROLES, MAPS, PINS, PLANNED)
+_FILES: tuple[SavedFile[Any], ...] = (EXCLUSIONS, CLEANINGS, ROLES, MAPS, KINDS, PINS, PLANNED)
 
 
 def seen_by_page(study: Study) -> dict[str, Any]:

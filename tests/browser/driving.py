@@ -16,6 +16,7 @@ PAGES = [
     "/classification",
     "/roi",
     "/groups",
+    "/content",
     "/salience",
     "/measures",
     "/model",

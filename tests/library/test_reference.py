@@ -19,11 +19,11 @@ NOT_MADE_BY_HAND = (analysis.Result, analysis.ImageResult, analysis.Study, analy
 
 
 @pytest.fixture(scope="module")
-def example_names(tmp_path_factory):
-    """What the reference's first block defines. Its study is saved, so the examples share their results."""
+def example_names(tmp_path_factory, colour_network):
+    """What the reference's first blocks define. The study is saved, so the examples share their results."""
     names = {"__name__": "__main__"}
     with chdir(tmp_path_factory.mktemp("reference")):
-        exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], names)
+        exec("".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), names)
     return names
 
 

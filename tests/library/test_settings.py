@@ -46,7 +46,7 @@ def test_a_function_has_the_arguments_and_defaults_of_its_request(function, kind
     declared = {each.argument: (name, each) for name, each in settings_of(kind).items() if each.argument}
     optional = {"comparison"} | ({"shuffles", "seed"} if kind is analysis.HeatmapsRequest else set())
     # One function serves with a term and without, and only a term is shuffled.
-    others = NO_SETTINGS | ({"shuffles"} if kind is analysis.MeanSimilarityRequest else set())
+    others = NO_SETTINGS | ({"shuffles"} if kind.takes_term == "never" else set())
     assert declared.keys() - optional <= parameters.keys() <= declared.keys() | others
     defaults = {each.name: each.default for each in fields(kind)}
     for argument in declared.keys() & parameters.keys():

@@ -67,7 +67,9 @@ _RASTERS = {"png": _png, "jpeg": jpeg_bytes, "preview": _preview}
 
 def _drawn(figure: Figure, study: Study, paper: Paper) -> Sheet:
     require_drawable(figure)
-    return (picture_sheet if figure["layout"].get("images") else plot_sheet)(figure, study, paper)
+    return (picture_sheet if "columns" in figure["layout"].get("meta", {}) else plot_sheet)(
+        figure, study, paper
+    )
 
 
 @contextmanager

@@ -46,10 +46,15 @@ NOTEBOOK = Paper(DOUBLE_COLUMN_MM, 150, font_pt=10)
 def column_for(figure: Figure) -> Paper:
     """One column for a simple plot; two for several panels, a numbered grid, or many rows or bars."""
     traces = figure["data"]
-    is_wide = "xaxis2" in figure["layout"] or any(
-        (each.get("mode") == "text" and "images" in figure["layout"])
-        or (each.get("type") == "bar" and len(each["x"]) > 40)
-        for each in traces
+    has_crops = any(each["yref"] == "paper" for each in figure["layout"].get("images", ()))
+    is_wide = (
+        has_crops
+        or "xaxis2" in figure["layout"]
+        or any(
+            (each.get("mode") == "text" and "images" in figure["layout"])
+            or (each.get("type") == "bar" and len(each["x"]) > 40)
+            for each in traces
+        )
     )
     return Paper(DOUBLE_COLUMN_MM if is_wide else SINGLE_COLUMN_MM)
 

@@ -30,7 +30,7 @@ _FEWEST_TITLE_LETTERS = 12
 _SCREEN_GRID_PX = 520
 
 
-def _image(source: str, study: Study, side_px: int) -> Image.Image:
+def image_at(source: str, study: Study, side_px: int) -> Image.Image:
     if source.startswith("data:"):
         return Image.open(io.BytesIO(base64.b64decode(source.partition(",")[2])))
     asked = parse_qs(urlsplit(source).query)
@@ -40,7 +40,7 @@ def _image(source: str, study: Study, side_px: int) -> Image.Image:
 def _layer(image: dict[str, Any], size: tuple[float, float], study: Study) -> Layer:
     width, height = size
     box = image["x"] / width, image["y"] / height, image["sizex"] / width, image["sizey"] / height
-    return Layer(partial(_image, image["source"], study), box, image["opacity"])
+    return Layer(partial(image_at, image["source"], study), box, image["opacity"])
 
 
 def _titles(figure: Figure, panel_mm: float, paper: Paper) -> tuple[list[str], float]:

@@ -1,5 +1,6 @@
 """Figures with axes, in print."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,12 @@ from analysis.figures.printing.marks import (
     write_cells,
 )
 from analysis.figures.printing.paper import INCHES_PER_MM, MM_PER_PT, Paper, longest_line, wrapped
+from analysis.figures.printing.photographs import Layer, Photograph
+from analysis.figures.printing.pictures import image_at
 from analysis.figures.theme import MUTED, Figure
 from analysis.study.model import Study
+
+_CROPS_MM = 20  # that a row of crops adds to the height
 
 
 def plot_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
@@ -26,10 +31,17 @@ def plot_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
     rows = [wrapped(plain(each), paper.label_letters) for each in layout["yaxis"].get("ticktext", ())]
     row_lines = 2.5 if any("\n" in each for each in rows) else 1.3
     natural_mm = max(min(0.85 * paper.width_mm, 75), (len(rows) * (row_lines + 0.3) + 7) * paper.line_mm)
+    crops = layout.get("images", ())
+    natural_mm += _CROPS_MM * bool(crops)
     height_mm = paper.most_height_mm if paper.fills_height else min(paper.most_height_mm, natural_mm)
     sheet = Sheet((paper.width_mm * INCHES_PER_MM, height_mm * INCHES_PER_MM), layout="constrained")
     names = ["y2", "y"] if "yaxis2" in layout else ["y"]
-    axes_of = dict(zip(names, sheet.subplots(len(names), sharex=True, squeeze=False)[:, 0], strict=True))
+    if crops:
+        plot, below = sheet.subplots(2, height_ratios=[1 - layout["yaxis"]["domain"][0], crops[0]["sizey"]])
+        _draw_crops(below, crops, layout["xaxis"]["range"], study)
+        axes_of = {"y": plot}
+    else:
+        axes_of = dict(zip(names, sheet.subplots(len(names), sharex=True, squeeze=False)[:, 0], strict=True))
     categories = {name: _categories(figure, name) for name in "xy"}
     bars, legend = [each for each in traces if each.get("type") == "bar"], {}
     for trace in traces:
@@ -84,6 +96,20 @@ def plot_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:
             sheet.draw_without_rendering()  # Only then is the cells' size known.
             write_cells(main, trace, 1.3 * paper.font_pt)
     return sheet
+
+
+def _draw_crops(axes: Axes, crops: list[dict[str, Any]], x_range: list[float], study: Study) -> None:
+    """Each under its own place on the plot's x axis."""
+    axes.set(xlim=x_range, ylim=(0, 1))
+    axes.set_axis_off()
+    for each in crops:
+        own = axes.inset_axes((each["x"] - each["sizex"] / 2, 0, each["sizex"], 1), transform=axes.transData)
+        image = image_at(each["source"], study, 0)
+        own.set(xlim=(0, image.width), ylim=(image.height, 0), aspect="equal", anchor="N", in_layout=False)
+        own.set_axis_off()
+        own.add_artist(
+            Photograph([Layer(partial(image_at, each["source"], study), (0, 0, 1, 1), 1)], image.size)
+        )
 
 
 def _categories(figure: Figure, along: str) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Floats
+from analysis.methods.kinds.measures import kind_measures
 from analysis.methods.measures.discs import covered_shares
 from analysis.methods.measures.looks import FirstSaccades
 from analysis.methods.measures.measure import Measure
@@ -243,3 +244,4 @@ def coverage(scan: Scan) -> Floats:
 
 OFFERS.append(similarity_measures)
 OFFERS.append(salience_measures)
+OFFERS.append(kind_measures)

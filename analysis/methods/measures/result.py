@@ -110,14 +110,13 @@ class Measures(Tested[Any]):
         Among those that pass, any that a confound explains away come last. Where p is equal, an ROI comes before the
         whole trial, since it says more, and before 'elsewhere', which only loses what the ROI gains.
         """
+        return sorted(self.findings, key=self._rank)
 
-        def order(each: MeasureFinding) -> tuple[float, ...]:
-            held = (self.held_claims or {}).get(wording.name_of(self, each.key))
-            is_explained = each.passes and held is not None and not held.passes
-            place = 2 if each.key.roi in ELSEWHERE else each.key.roi is None
-            return not each.passes, is_explained, *each.rank[:2], place, -(each.F or 0)
-
-        return sorted(self.findings, key=order)
+    def _rank(self, finding: MeasureFinding) -> tuple[float, ...]:
+        held = (self.held_claims or {}).get(wording.name_of(self, finding.key))
+        is_explained = finding.passes and held is not None and not held.passes
+        place = 2 if finding.key.roi in ELSEWHERE else finding.key.roi is None
+        return not finding.passes, is_explained, *finding.rank[:2], place, -(finding.F or 0)
 
     @property
     def found(self) -> list[MeasureFinding]:

@@ -9,9 +9,11 @@ from pydantic import Field
 
 from dashboard.jobs.tasks.features import FeaturesTask
 from dashboard.jobs.tasks.files import AddTask, ImportTask
+from dashboard.jobs.tasks.kinds import KindsTask
 from dashboard.jobs.tasks.running import ReportTask, RunTask
 from dashboard.jobs.tasks.timing import TimingTask
 
 Task = Annotated[
-    RunTask | TimingTask | ImportTask | AddTask | ReportTask | FeaturesTask, Field(discriminator="kind")
+    RunTask | TimingTask | ImportTask | AddTask | ReportTask | FeaturesTask | KindsTask,
+    Field(discriminator="kind"),
 ]
