@@ -99,7 +99,10 @@ gazediff.address = (() => {
     }
   });
 
-  const redraw = () => setProps("redraw", {data: Date.now()});
+  function redraw() {
+    if (shownPage) setProps("redraw", {data: Date.now()});
+    else addEventListener("gazediff-shown", redraw, {once: true});  // Dash has no layout to set yet.
+  }
 
   // For a job's news, after which what is on screen is no less true, and so does not fade.
   let newsAt = null;
