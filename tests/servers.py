@@ -27,6 +27,7 @@ class Server:
         self._folder = tempfile.TemporaryDirectory()
         self._log = Path(self._folder.name) / "log.txt"
         self.port = 0
+        self.study_key = None
 
     def __enter__(self):
         with self._log.open("w") as log:
@@ -47,6 +48,15 @@ class Server:
         self._process.terminate()
         self._process.wait()
         assert "Traceback" not in self.output, self.output
+
+    def address(self, path):
+        """With the token, and with the study unless that is the server's first."""
+        study = f"study={self.study_key}&" if self.study_key else ""
+        return f"{self.url}{path}{'&' if '?' in path else '?'}{study}token={TOKEN}"
+
+    @property
+    def is_running(self):
+        return self._process.poll() is None
 
     def kill(self):
         self._process.kill()

@@ -37,6 +37,7 @@ _IS_SETTLED = """() => document.querySelector("#body h1")
 # One drawing can start the next, some turns of the browser's event loop later. A slow machine stretches frames as it
 # does those turns, which a wait in milliseconds would not.
 _STAYS_SETTLED = f"""calm => (calm.frames = ({_IS_SETTLED})() ? calm.frames + 1 : 0) >= 8"""
+_DELAYS = {}  # by page, the connection to Chromium that delays it
 
 
 def rich_study(folder, with_rois=True):
@@ -66,7 +67,7 @@ def complaints_of(page):
             complaints.append(line.text)
 
     page.on("console", check_line)
-    page.on("pageerror", lambda error: complaints.append(str(error)))
+    page.on("pageerror", lambda error: complaints.append(error.stack or str(error)))
     page.on("request", check_request)
     return complaints
 
@@ -79,9 +80,12 @@ def settled(page):
 def delayed(page, delay_ms=300):
     """As over a slow connection, from now on."""
     speeds = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
-    session = page.context.new_cdp_session(page)
-    session.send("Network.enable")
-    session.send("Network.emulateNetworkConditions", {"latency": delay_ms, **speeds})
+    if page in _DELAYS:
+        _DELAYS.pop(page).detach()
+    if delay_ms:
+        _DELAYS[page] = session = page.context.new_cdp_session(page)
+        session.send("Network.enable")
+        session.send("Network.emulateNetworkConditions", {"latency": delay_ms, **speeds})
     return page
 
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from analysis import Cleaning, import_study, open_study
 from dashboard.state.catalog import Catalog
 from dashboard.state.uploads import _safe_parts
-from tests.browser.driving import choose, open_page, press, rich_study, settled, type_in
+from tests.browser.driving import choose, delayed, open_page, press, rich_study, settled, type_in
 from tests.importing.made_up import session
 from tests.library.test_set_aside import write_samples
 from tests.support import eventually
@@ -85,13 +85,6 @@ def test_from_raw_files_to_a_verdict_then_more_people_and_an_exclusion(visit, se
     expect(page.locator("#add-preview")).to_contain_text("with “Design table”.")
 
 
-def delay(page, delay_ms):
-    network = page.context.new_cdp_session(page)
-    network.send("Network.enable")
-    conditions = {"offline": False, "latency": delay_ms, "downloadThroughput": -1, "uploadThroughput": -1}
-    network.send("Network.emulateNetworkConditions", conditions)
-
-
 def test_cleaning_rules_are_those_typed_however_soon_a_click_follows(visit, serve, tmp_path):
     study = rich_study(tmp_path / "study")
     page = type_in(visit(serve(study), "/data"), "Shortest (ms)", "-5")
@@ -102,7 +95,7 @@ def test_cleaning_rules_are_those_typed_however_soon_a_click_follows(visit, serv
     assert not open_study(study.folder).cleaning.rules
     expect(press(page, "Discard").get_by_label("Shortest (ms)")).to_be_empty()
 
-    delay(page, 300)
+    delayed(page, 300)
     page.get_by_label("Shortest (ms)").press_sequentially("53,5", delay=60)
     page.get_by_text("Leave out", exact=True).click()
     page.get_by_label("Longest (ms)").press_sequentially("1500", delay=200)
@@ -114,7 +107,7 @@ def test_cleaning_rules_are_those_typed_however_soon_a_click_follows(visit, serv
     rules = Cleaning(shortest_ms=53.5, longest_ms=1500, drop_first=True)
     assert open_study(study.folder).cleaning == rules
 
-    delay(page, 0)
+    delayed(page, 0)
     page.get_by_label("Longest (ms)").fill("")
     page.get_by_role("button", name="Apply these rules").click()
     eventually(
@@ -147,9 +140,9 @@ def test_lost_trials_and_people_are_excluded_for_the_reason_typed_first(visit, s
     assert [each.where for each in open_study(study.folder).exclusions] == [(("participant", "B"),)]
 
 
-def test_a_study_joins_the_menu_by_its_folder_and_leaves_it_untouched(visit, serve, tmp_path):
+def test_a_study_joins_the_menu_by_its_folder_and_leaves_it_untouched(visit, serve_alone, tmp_path):
     own, other = rich_study(tmp_path / "lab/study"), rich_study(tmp_path / "home/study")
-    page = visit(serve(own), "/data?study=gone")
+    page = visit(serve_alone(own), "/data?study=gone")
     menu = page.get_by_role("combobox", name="Study")
     page.get_by_role("link", name="Open or import…").click()
     fill(page, "Folder of the study", tmp_path)

@@ -21,7 +21,6 @@ from analysis.simulation.samples import with_samples
 from dashboard.jobs.board import Board
 from dashboard.jobs.tasks import RunTask
 from tests.browser.driving import choose, open_page
-from tests.servers import TOKEN
 from tests.support import AB, eventually, study_of, table_of, within
 
 TRAINING_MS = 400_000
@@ -44,8 +43,10 @@ def is_running(process, word):
     return False
 
 
-def test_training_is_followed_through_a_reload_and_a_restart_learns_and_keeps_its_images(visit, serve, study):
-    server = serve(study)
+def test_training_is_followed_through_a_reload_and_a_restart_learns_and_keeps_its_images(
+    visit, serve_alone, study
+):
+    server = serve_alone(study)
     page = visit(server, "/accuracy?decoder=alexnet&preset=quick&a=a&b=b")
     page.get_by_role("button", name=re.compile(r"Train on all 2 images \(about")).click()
     card = page.locator(".job")
@@ -87,7 +88,7 @@ def test_training_is_followed_through_a_reload_and_a_restart_learns_and_keeps_it
 def test_jobs_queue_and_one_that_dies_says_so_and_can_run_again(page, visit, serve, study):
     board, server = Board.of(study), serve(study)
     first = board.start(study, RunTask.of(AlexNetRequest(comparison=AB, stimuli=["one"])))
-    page.goto(f"{server.url}/check?check=power&a=a&b=b&runs=2&token={TOKEN}")
+    page.goto(server.address("/check?check=power&a=a&b=b&runs=2"))
     page.get_by_label("Shift (%)").fill("40")  # Without Enter.
     page.get_by_role("button", name="Simulate power").click()
     expect(page.locator("#body .job")).to_contain_text("Queued")
@@ -96,15 +97,15 @@ def test_jobs_queue_and_one_that_dies_says_so_and_can_run_again(page, visit, ser
     expect(page.locator(".answer")).to_contain_text("A shift of 40% would be found")
     assert [each.effect_percent for each in PowerRequest.run_before(study)] == [40]
 
-    page.goto(f"{server.url}/jobs?preset=quick")
+    page.goto(server.address("/jobs?preset=quick"))
     card = page.locator("#body .job", has_text="stimuli")
     expect(card).to_contain_text("it was killed, or memory ran out")
     card.get_by_role("button", name="Train again").click()
     eventually(lambda: any(job.is_running and job.order.task == first.order.task for job in board.jobs()))
 
 
-def test_a_tab_without_its_server_says_so_changes_nothing_and_carries_on(visit, serve, study):
-    server = serve(study)
+def test_a_tab_without_its_server_says_so_changes_nothing_and_carries_on(visit, serve_alone, study):
+    server = serve_alone(study)
     page = visit(server, "/check?a=a&b=b&runs=2")
     assert psutil.Process(server.pid).children() == []
     server.__exit__()

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from analysis import open_study
 from analysis.reporting.pins import add_pin, pins_of, set_note
-from tests.browser.driving import pin, press, rich_study, type_in
+from tests.browser.driving import delayed, pin, press, rich_study, type_in
 
 
 def test_a_pin_is_the_address_of_that_moment_once_and_never_a_refused_one(visit, serve, tmp_path):
@@ -22,19 +22,12 @@ def test_a_pin_is_the_address_of_that_moment_once_and_never_a_refused_one(visit,
     assert [each.settings.get("bin_ms") for each in pins_of(study)] == [None, ["250"]]
 
 
-def _delay(page):
-    connection = page.context.new_cdp_session(page)
-    connection.send("Network.enable")
-    speeds = {"offline": False, "latency": 300, "downloadThroughput": -1, "uploadThroughput": -1}
-    connection.send("Network.emulateNetworkConditions", speeds)
-
-
 def test_no_typed_note_is_lost_on_a_slow_connection_or_to_another_tab(visit, serve, tmp_path):
     study = rich_study(tmp_path / "study")
     for note in ("a\nb", "c", "d"):
         add_pin(study, "/data", {}, note)
     page = visit(serve(study), "/export")
-    _delay(page)
+    delayed(page)
     rows, notes = page.locator(".pin"), page.get_by_label("Note", exact=True)
     notes.first.fill("a\nb\nmoved")
     rows.first.get_by_role("button", name="↓").dblclick()

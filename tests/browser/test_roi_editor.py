@@ -181,7 +181,7 @@ def test_unsaved_edits_outlast_a_reload_and_spare_another_tabs_shapes(editor, st
     nudge(editor, 2)
     expect(editor.locator(".save-state")).to_contain_text("Not saved yet")
     save_rois(study, [Roi("scene0", "theirs", Ellipse(100, 100, 30, 30))])
-    editor.on("dialog", lambda dialog: dialog.accept())
+    editor.once("dialog", lambda dialog: dialog.accept())
     editor.reload()
     editor.unroute_all()
     all_saved(editor)

@@ -21,7 +21,7 @@ def test_a_random_walk_leaves_the_values_rois_and_pins_that_a_model_predicts(vis
     server = serve(study)
     first = visit(server, "/roi?shuffles=99")
     second = first.context.new_page()
-    second.goto(f"{server.url}/time?shuffles=99")
+    second.goto(server.address("/time?shuffles=99"))
     walk = Walk([first, second], server, study, seed=0, places=_QUICK_PAGES)
     walk.take(18)
     assert walk.outcome() == (walk.shapes, walk.notes), walk.log
