@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from typing import Any
 
 from analysis._base.checked import field_types
@@ -60,6 +61,7 @@ class Setting:
     label: str = ""
     choices: Mapping[object, str] = field(default_factory=dict, hash=False)
     unset: str = ""
+    is_unused: bool = False
 
 
 def settings_of(kind: Any) -> dict[str, Setting]:
@@ -76,3 +78,10 @@ def settings_of(kind: Any) -> dict[str, Setting]:
             argument=own.name if declared.argument == "" else declared.argument,
         )
     return settings
+
+
+@cache
+def unused_defaults(kind: Any) -> Mapping[str, Any]:
+    """The default of each of a dataclass's settings that `is_unused`."""
+    settings = settings_of(kind)
+    return {each.name: each.default for each in fields(kind) if settings[each.name].is_unused}

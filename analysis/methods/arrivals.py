@@ -221,10 +221,6 @@ class ArrivalsRequest(OnRois[Arrivals]):
     title = "First looks"
     result_type = Arrivals
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        vars(self).update(shuffles=DEFAULT_SHUFFLES, seed=0)
-
     def compute(self, study: Study, report: Reporter) -> Arrivals:
         areas, cells = self.areas(study), Cells(study, self.comparison)
         scan, members = cells.scan, Membership(cells.scan, areas)

@@ -18,7 +18,7 @@ from analysis.question.selection import Selection, select
 from analysis.question.term import Term
 from analysis.study.model import Study
 
-_UNUSED = Setting("not used: nothing is drawn at random", argument=None)
+_UNUSED = Setting("not used: nothing is drawn at random", argument=None, is_unused=True)
 NoShuffles = Annotated[ShuffleCount, _UNUSED]
 NoSeed = Annotated[int, _UNUSED]
 OVER_PEOPLE = (

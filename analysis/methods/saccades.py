@@ -172,10 +172,6 @@ class SaccadesRequest(Request[Saccades]):
     title = "Saccades"
     result_type = Saccades
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        vars(self).update(shuffles=DEFAULT_SHUFFLES, seed=0)
-
     def compute(self, study: Study, report: Reporter) -> Saccades:
         cells = Cells(study, self.comparison)
         scan, every = cells.scan, Steps.of(cells.scan)

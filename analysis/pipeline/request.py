@@ -11,7 +11,7 @@ from analysis._base.errors import GazediffError
 from analysis._base.files import digest
 from analysis._base.progress import Reporter, progress_bar
 from analysis._base.records import record_from
-from analysis._base.setting import Setting
+from analysis._base.setting import Setting, unused_defaults
 from analysis._base.source import code_digest
 from analysis.content.kind_shares import kinds_content, names_a_kind
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, MAX_SHUFFLES, Shuffles
@@ -67,6 +67,7 @@ class Request(Generic[Answer]):
 
     def __post_init__(self) -> None:
         check_fields(self)
+        vars(self).update(unused_defaults(self.__class__))
         if self.takes_term == "never":
             object.__setattr__(self, "comparison", self.comparison.without_term)
 

@@ -101,3 +101,10 @@ def test_saved_addresses_keep_their_keys():
     keys = {key for request in (heatmaps, *others) for key in address_of(request)[1]}
     assert keys >= {"image", "heat", "sigma", "who", "heat_from", "heat_to"}
     assert keys >= {"roi", "anova", "grid", "x", "y", "effect"}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_shuffles_and_a_seed_make_another_run_only_of_a_method_that_uses_them(kind):
+    for name in ("shuffles", "seed"):
+        is_unused = settings_of(kind)[name].help.startswith("not used")
+        assert (kind(comparison=AB, **{name: 7}) == kind(comparison=AB)) == is_unused

@@ -96,10 +96,6 @@ class MeansRequest(OnMeasures[Means]):
     result_type = Means
     takes_term = "never"
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        object.__setattr__(self, "shuffles", DEFAULT_SHUFFLES)
-
     def compute(self, study: Study, report: Reporter) -> Means:
         design, areas = design_of(select(study, self.comparison), True), self.areas(study)
         scan, models = Scan.of_design(design, areas), MeanModels(design)

@@ -155,10 +155,6 @@ class RoiSharesRequest(OnRois[RoiShares]):
     result_type = RoiShares
     takes_term = "never"
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        vars(self).update(shuffles=DEFAULT_SHUFFLES, seed=0)
-
     def suits(self, study: Study) -> bool:
         return study.has("onset") and super().suits(study)
 

@@ -145,10 +145,6 @@ class PathsRequest(OnRois[Paths]):
     takes_term = "never"
     needs_rois = False
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        vars(self).update(shuffles=DEFAULT_SHUFFLES, seed=0)
-
     def compute(self, study: Study, report: Reporter) -> Paths:
         areas, notes = state_areas(self.areas(study))
         design = design_with_rois(design_of(select(study, self.comparison), False), areas)

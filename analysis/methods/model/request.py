@@ -32,7 +32,7 @@ Scale = Literal["auto", "plain", "log"]
 # In place of the factors, where there are none and the comparison's are not meant.
 NO_FACTOR = "none"
 _USUAL_OUTCOME = "fixations"
-_UNUSED = Setting("not used: the model draws nothing at random", flag=None, argument=None)
+_UNUSED = Setting("not used: the model draws nothing at random", flag=None, argument=None, is_unused=True)
 
 
 def model(
@@ -159,8 +159,6 @@ class ModelRequest(OnRois[ModelResult]):
             outcome=_in_lower_case(self.outcome),
             factors=tuple(factors) or (NO_FACTOR,),
             covariates=tuple(covariates),
-            shuffles=DEFAULT_SHUFFLES,
-            seed=0,
         )
 
     @property

@@ -180,10 +180,6 @@ class MeanSimilarityRequest(OnSimilarity[MeanSimilarity]):
     result_type = MeanSimilarity
     takes_term = "never"
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        object.__setattr__(self, "shuffles", DEFAULT_SHUFFLES)
-
     def compute(self, study: Study, report: Reporter) -> MeanSimilarity:
         means = MeansRequest(**self.of_measures(study)).compute(study, report)
         return MeanSimilarity(
