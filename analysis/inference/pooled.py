@@ -18,7 +18,7 @@ from analysis.inference.pools import Pool
 from analysis.inference.pvalues import Null
 from analysis.inference.schemes import PermutationScheme, schemes_of
 from analysis.inference.shuffles import Shuffles
-from analysis.inference.whom import Statistic, Whom
+from analysis.inference.whom import Statistic, Whom, most_general
 from analysis.question.design import Design
 
 
@@ -107,7 +107,7 @@ def estimates_of(design: Design, measured: Values) -> Estimate:
     if design.people == 1 and not design.by_pictures:
         design = design.by_trial()
     arrays = {name: np.full(measured.values.shape[1], np.nan) for name in Estimate.__dataclass_fields__}
-    for columns, pool in pools_of(schemes_of(design, Shuffles(1))[-1], measured):
+    for columns, pool in pools_of(most_general(schemes_of(design, Shuffles(1))), measured):
         if pool:
             for name, values in vars(pool.estimate()).items():
                 arrays[name][columns] = values

@@ -19,6 +19,7 @@ from analysis.inference.permutations import Permutations
 from analysis.inference.pools import ListedEffects, PeoplePool, PicturePool, Pool, TrialPool
 from analysis.inference.shuffles import Shuffles, rearranged, sign_flips
 from analysis.inference.verdicts import FEWEST_PEOPLE
+from analysis.inference.whom import Whom, whom_of
 from analysis.question.coding import Coding, coding_of
 from analysis.question.design import FEWEST_IN_GROUP, FEWEST_WITH_PICTURES, Design
 
@@ -396,20 +397,22 @@ def _variances(within_contrast: Floats, person: Ints) -> Floats:
     return np.bincount(person, squares) / (np.bincount(person) - 1)
 
 
-def schemes_of(design: Design, shuffles: Shuffles) -> list[PermutationScheme]:
-    """The scheme of these participants, and then that of people in general. Often one test serves for both."""
+def schemes_of(design: Design, shuffles: Shuffles) -> dict[Whom, PermutationScheme]:
+    """The design's permutations, by whom their test speaks of. Many designs have only one of the two."""
     if pictures := design.by_pictures:
-        return [PictureScheme(design, pictures, shuffles)]
+        return {whom_of(design): PictureScheme(design, pictures, shuffles)}
     is_plain_square = design.kind == "counterbalanced" and not design.by_people.nuisance.size
     if is_plain_square and (lists := many_lists_of(design.by_people, design.rows.values())):
-        return [ListScheme(design, shuffles, *lists)]
+        return {whom_of(design): ListScheme(design, shuffles, *lists)}
     trials = design.by_people, shuffles, design.rows, design.trial_id
-    schemes: list[PermutationScheme] = []
+    schemes: dict[Whom, PermutationScheme] = {}
     if design.can_shuffle_trials:
-        schemes.append(TrialScheme(*trials, knows_order=design.gives_order))
+        schemes[Whom.PARTICIPANTS] = TrialScheme(*trials, knows_order=design.gives_order)
     elif design.block is not None and (design.people == 1 or _needs_blocks(design, design.block)):
-        schemes.append(BlockScheme(design, design.block, shuffles))
-    return [*schemes, ParticipantScheme(*trials)] if design.people > 1 else schemes
+        schemes[Whom.PARTICIPANTS] = BlockScheme(design, design.block, shuffles)
+    if design.generalises:
+        schemes[Whom.PEOPLE] = ParticipantScheme(*trials)
+    return schemes
 
 
 def _needs_blocks(design: Design, block: Ints) -> bool:

@@ -130,6 +130,14 @@ class Test:
         return {name: value for name, value in self.row.items() if name != "p"}
 
 
+def are_enough_people(people: int, group_sizes: Iterable[int] = ()) -> bool:
+    """Whether a model's test may speak of people in general.
+
+    A model can give a small p from three people. It is held to what permutations would need (`Test.can_generalise`).
+    """
+    return people >= FEWEST_PEOPLE and all(size >= FEWEST_IN_CELL for size in group_sizes)
+
+
 def family_of(statistics: Sequence[Statistic], shuffles: Shuffles) -> tuple[list[Test], list[Correction]]:
     """Tests that are corrected together, and the corrections that this took."""
     if not statistics:

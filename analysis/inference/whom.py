@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from analysis.inference.pvalues import Null
+from analysis.question.design import Design
 
 Value = TypeVar("Value")
 
@@ -16,6 +17,11 @@ class Whom(StrEnum):
 
 # A design has shuffles for one of the two, or for both.
 Statistic = Mapping[Whom, Null]
+
+
+def whom_of(design: Design) -> Whom:
+    """Whom a test speaks of that permutes this design's participants or pictures, and not just their trials."""
+    return Whom.PEOPLE if design.generalises else Whom.PARTICIPANTS
 
 
 def for_participants(values: Mapping[Whom, Value]) -> Value:

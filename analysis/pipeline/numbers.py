@@ -12,7 +12,7 @@ from analysis._base.progress import Progress
 from analysis._base.words import ALPHA
 from analysis.inference.marginal_models import JointModels
 from analysis.inference.pvalues import Correction, largest
-from analysis.inference.verdicts import FEWEST_IN_CELL, FEWEST_PEOPLE, Test, Verdict, any_of, of_model
+from analysis.inference.verdicts import FEWEST_PEOPLE, Test, Verdict, any_of, are_enough_people, of_model
 from analysis.inference.whom import Statistic, Whom, combined
 from analysis.pipeline.effect import Effect, Question
 from analysis.pipeline.finding import Finding
@@ -146,9 +146,9 @@ class Numbers:
             return self._design.generalises
         design, term = question.design, question.design.term
         people = design.trials["participant"].groupby(design.cell).nunique()
-        cells_needed = len(people) if term.is_signed else 2
-        has_full_cells = term.is_slope or (people >= FEWEST_IN_CELL).sum() >= min(cells_needed, len(people))
-        return bool(has_full_cells) and design.people >= FEWEST_PEOPLE and self._why_not_shuffled != _TOO_FEW
+        # A signed effect rests on all of its cells. Any two cells can show that several levels differ.
+        needed = [] if term.is_slope else people.tolist() if term.is_signed else people.nlargest(2).tolist()
+        return are_enough_people(design.people, needed) and self._why_not_shuffled != _TOO_FEW
 
     @cached_property
     def _why_not_shuffled(self) -> str:

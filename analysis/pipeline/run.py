@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from analysis._base.progress import Reporter
 from analysis._base.words import joined
 from analysis.inference.pvalues import Correction
-from analysis.inference.schemes import BlockScheme, PermutationScheme, TrialScheme, schemes_of
+from analysis.inference.schemes import PermutationScheme, schemes_of
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Test, family_of
 from analysis.inference.whom import Statistic, Whom, ranked
@@ -90,10 +90,7 @@ class Run:
     def schemes(self, design: Design | None = None) -> dict[Whom, PermutationScheme]:
         """The shuffles that the run's design allows, or one of its follow-ups."""
         design = design or self.design
-        schemes = {}
-        for scheme in schemes_of(design, self.shuffles):
-            is_general = design.generalises and not isinstance(scheme, TrialScheme | BlockScheme)
-            schemes[Whom.PEOPLE if is_general else Whom.PARTICIPANTS] = scheme
+        schemes = schemes_of(design, self.shuffles)
         return self.shuffling(schemes) if design is self.design else schemes
 
     def shuffling(self, schemes: dict[Whom, PermutationScheme]) -> dict[Whom, PermutationScheme]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from analysis._base.words import capitalised, counted, image_called, joined, joined_images, p_equals, p_value
-from analysis.inference.verdicts import FEWEST_PEOPLE, Test, Verdict
+from analysis.inference.verdicts import FEWEST_IN_CELL, FEWEST_PEOPLE, Test, Verdict
 from analysis.question.design import ALL_PICTURES, FEWEST_WITH_PICTURES, Kind, NotTested
 from analysis.question.term import Term
 
@@ -34,16 +34,31 @@ def finding(result: Tested[Any]) -> str:
 
 def reach_of(test: Test, people: int, pictures: int) -> str:
     """As in 'this holds for ...'. Empty if the test claims nothing."""
-    if test.differs_over_pictures:
-        return "for people and pictures in general"
-    these = "this picture" if pictures == 1 else f"these {pictures:,} pictures"
-    if test.differs_in_population:
-        return f"for people in general, on {these}"
-    return f"for {_these_participants(people)} only, on {these}" if test.differs else ""
+    reach = reach_in_words(test.differs_in_population, test.differs_over_pictures, people, pictures)
+    return f"for {reach}" if test.differs else ""
 
 
-def _these_participants(people: int) -> str:
-    return "this participant" if people == 1 else f"these {people} participants"
+def reach_in_words(
+    of_any_people: bool,
+    of_any_pictures: bool,
+    people: int | None,
+    pictures: int | None,
+    noun: str = "picture",
+) -> str:
+    """Whom and which pictures a result holds for, as in 'people in general, on these 10 pictures'.
+
+    people, pictures: how many the result rests on, or None to give no number.
+    """
+    if of_any_people and of_any_pictures:
+        return f"people and {noun}s in general"
+    whom = "people in general" if of_any_people else f"{_these(people, 'participant')} only"
+    return f"{whom}, on {f'{noun}s in general' if of_any_pictures else _these(pictures, noun)}"
+
+
+def _these(count: int | None, noun: str) -> str:
+    if count is None:
+        return f"these {noun}s"
+    return f"this {noun}" if count == 1 else f"these {count:,} {noun}s"
 
 
 def _statement(result: Tested[Any]) -> str:
@@ -55,7 +70,7 @@ def _statement(result: Tested[Any]) -> str:
         reach = "" if result.names_images else f"; this holds {result.reach}"
         return f"{claim} ({p}){result.particulars}{reach}"
     if test.differs and not test.can_generalise:
-        whom = _these_participants(result.people)
+        whom = _these(result.people, "participant")
         return f"in {whom} only, {claim} ({p}){result.particulars}; {result.generality_needs}"
     if test.verdict == Verdict.TOO_LITTLE:
         why = f"p cannot fall below {p_value(test.smallest_p)}, and {result.generality_needs}"
@@ -109,11 +124,11 @@ def _outcome(result: Tested[Any], named: list[str]) -> str:
 
 def people_needed(kind: Kind, term: Term) -> str:
     if kind == "pictures":
-        return f"a general claim takes at least {FEWEST_WITH_PICTURES} participants, and 4 pictures in each level"
+        return f"a general claim takes at least {FEWEST_WITH_PICTURES} participants, and {FEWEST_IN_CELL} pictures in each level"
     if kind == "counterbalanced" and len(term.levels) == 2:
-        return "a claim about people in general takes at least 4 participants on each list"
+        return f"a claim about people in general takes at least {FEWEST_IN_CELL} participants on each list"
     is_grouped = kind in ("between", "mixed") and not term.is_slope
-    needed = "4 participants in each group" if is_grouped else f"{FEWEST_PEOPLE} participants"
+    needed = f"{FEWEST_IN_CELL} participants in each group" if is_grouped else f"{FEWEST_PEOPLE} participants"
     return f"a claim about people in general takes at least {needed}"
 
 

@@ -15,7 +15,7 @@ from analysis.methods.kinds.result import Content, MeanContent
 from analysis.methods.measures.result import Measures
 from analysis.methods.measures.wording import impossible_means
 from analysis.methods.model.result import ModelResult
-from analysis.methods.model.wording import scope_of
+from analysis.methods.model.wording import reach_of
 from analysis.methods.roi.result import RoiSweep
 from analysis.methods.salience.result import Salience
 from analysis.pipeline.result import Result
@@ -188,7 +188,7 @@ def _of_a_model(result: ModelResult) -> list[PaperTable]:
     )
     for name, order in (("contrasts", 1), ("simple effects", 2)):
         # They follow up an effect, so without one they stay in their file.
-        is_found = any(len(each.names) >= order and scope_of(result, each) for each in result.effects)
+        is_found = any(len(each.names) >= order and reach_of(result, each) for each in result.effects)
         if name in more and len(more[name]) > 1 and is_found:
             note = f"{in_unit}Each is the first level against the second. Intervals are adjusted as p is."
             tables.append(PaperTable(name, _printed(more[name].drop(columns="p"), [], sizes), note))

@@ -12,6 +12,7 @@ from analysis.inference.clusters import THRESHOLD_Z
 from analysis.inference.fields import shuffled_field
 from analysis.inference.schemes import schemes_of
 from analysis.inference.shuffles import DEFAULT_SHUFFLES, Shuffles
+from analysis.inference.whom import for_participants
 from analysis.methods.maps.request import map_shape, trial_maps
 from analysis.methods.roi.settings import default_margins_px
 from analysis.question.design import Design, work_out_design
@@ -64,7 +65,7 @@ def our_clusters(work: Work) -> Timed:
     """Under shuffles of trials, as the peer's are."""
 
     def run() -> None:
-        scheme = schemes_of(design, Shuffles())[0]
+        scheme = for_participants(schemes_of(design, Shuffles()))
         for image, own in maps:
             shuffled_field(
                 scheme.effects(image.name, image.trial_id, own.reshape(len(own), -1)), own.shape[1:]

@@ -21,23 +21,23 @@ TERMS = {
     "item": "--by mood --item face",
 }
 P = {"p": None, "p_adjusted": None}
-SCOPES = {"p": None, "p_population": None}
+BOTH_P = {"p": None, "p_population": None}
 KEYS = {
     "compare": {
         "stimuli": [
             dict.fromkeys(["stimulus", "accuracy", "ci", "smallest_p", "verdict", "design", "as_published"])
             | P
-            | SCOPES
+            | BOTH_P
         ],
-        "pooled": SCOPES,
-        "overall": SCOPES | {"parts": None},
+        "pooled": BOTH_P,
+        "overall": BOTH_P | {"parts": None},
         "not_tested": None,
     },
     "maps": {
         "stimuli": [
             dict.fromkeys(["stimulus", "cluster_p", "cluster_p_adjusted", "cluster_p_population"])
             | P
-            | SCOPES
+            | BOTH_P
         ]
     },
     "roi --margins-px=-20,0": {
@@ -51,14 +51,14 @@ KEYS = {
                 ]
             }
         ],
-        "sweep": SCOPES | {"flips_px": None},
+        "sweep": BOTH_P | {"flips_px": None},
         "stimuli": None,
     },
     "gridmap": {"stimuli": [dict.fromkeys(["stimulus", "accuracy", "ci", "difference_ms", "marked"]) | P]},
     "measures": {"measures": [{"measure": None, "roi": None} | P]},
-    "scanpaths": {"transitions": None, "tests": [P], "pooled": SCOPES},
+    "scanpaths": {"transitions": None, "tests": [P], "pooled": BOTH_P},
     "timecourse --bin-ms 800": {"edges_ms": None}
-    | dict.fromkeys(["decoding", "roi"], SCOPES | {"curves": None, "periods": None}),
+    | dict.fromkeys(["decoding", "roi"], BOTH_P | {"curves": None, "periods": None}),
 }
 
 

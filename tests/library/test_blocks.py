@@ -14,6 +14,7 @@ from analysis.inference.pvalues import Null
 from analysis.inference.schemes import BlockScheme, ParticipantScheme, TrialScheme, schemes_of
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Verdict
+from analysis.inference.whom import for_participants
 from analysis.question.blocks import runs_z
 from analysis.question.design import work_out_design
 from analysis.question.selection import select
@@ -52,7 +53,7 @@ def test_over_all_orders_of_three_levels_its_z_has_a_mean_of_0_and_a_variance_of
 )
 def test_trials_are_shuffled_only_where_levels_were_interleaved(people, blocks, kinds):
     design = simulated(Layout((people,), repetitions=4, blocks=blocks))
-    assert [type(each) for each in schemes_of(design, Shuffles(19))] == kinds
+    assert [type(each) for each in schemes_of(design, Shuffles(19)).values()] == kinds
     assert design.can_shuffle_trials == (not blocks)
     assert any("came in blocks" in note for note in design.notes) == bool(blocks)
 
@@ -82,7 +83,7 @@ def test_numbers_that_start_afresh_in_each_level_show_blocks():
 def test_without_an_order_the_method_says_what_it_assumes():
     table = table_of(within(2, 3))
     unknown, known = (
-        schemes_of(design_of(each), Shuffles(19))[0].step
+        for_participants(schemes_of(design_of(each), Shuffles(19))).step
         for each in (table.rename(columns={"trial": "repetition"}), interleaved(table))
     )
     assert "assumes that the levels were interleaved" in unknown
@@ -106,7 +107,7 @@ def test_blocks_with_offsets_of_their_own_pass_one_time_in_twenty(name):
     block = (design.selection.study.trials["trial"].to_numpy(int) - 1) // trials_in_block
     offsets = rng.normal(size=(design.people, len(layout.blocks), 2_000))[design.by_people.unit, block]
     values = Values(design.trial_id, offsets + rng.normal(size=offsets.shape))
-    z = all_z_scores(pools_of(schemes_of(design, Shuffles(399))[0], values)[0][1].effects())
+    z = all_z_scores(pools_of(for_participants(schemes_of(design, Shuffles(399))), values)[0][1].effects())
     assert 0.034 <= np.mean([Null(np.abs(each)).p <= 0.05 for each in z.T]) <= 0.066
 
 

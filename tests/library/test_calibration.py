@@ -56,7 +56,7 @@ def test_no_single_design_raises_many_alarms_on_its_maps(simulation):
     """Hundreds of studies share one design and its shuffles, which is quick enough to judge each design alone."""
     design = work_out_design(select(simulation.study(0), simulation.comparison))
     values, maps = maps_without_an_effect(design, simulation.layout), np.repeat(np.eye(MAPS), CELLS, axis=0)
-    for scheme in schemes_of(design, Shuffles(99)):
+    for scheme in schemes_of(design, Shuffles(99)).values():
         by_image = []
         for name, rows in design.rows.items():
             effects = scheme.effects(name, design.trial_id[rows], values[rows])

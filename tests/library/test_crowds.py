@@ -11,6 +11,7 @@ from analysis.inference.noise import NoiseMixing
 from analysis.inference.pooled import Values, pools_of
 from analysis.inference.schemes import schemes_of
 from analysis.inference.shuffles import Shuffles
+from analysis.inference.whom import most_general
 from analysis.question.coding import coding_of
 from analysis.question.design import work_out_design
 from analysis.question.selection import select
@@ -48,7 +49,7 @@ def test_a_map_of_a_factor_of_the_pictures_is_the_same_in_blocks_and_with_more_p
     values = rng.normal(size=(len(coding.unit), 5)) + coding.term * rng.normal(0, 2, (20, 5))[coding.unit]
 
     def agreement(own):
-        ((_, pool),) = pools_of(schemes_of(design, Shuffles(49))[-1], Values(design.trial_id, own))
+        ((_, pool),) = pools_of(most_general(schemes_of(design, Shuffles(49))), Values(design.trial_id, own))
         return pool.effects().agreement(np.ones((own.shape[1], 1)))
 
     # Empty features change nothing, except that there are now more of them than people.

@@ -14,6 +14,7 @@ from analysis.inference.pooled import Values, pools_of
 from analysis.inference.pvalues import Null
 from analysis.inference.schemes import schemes_of
 from analysis.inference.shuffles import Shuffles
+from analysis.inference.whom import most_general
 from analysis.question.design import work_out_design
 from analysis.question.selection import select
 from benchmarks.designs import Design, Layout
@@ -38,7 +39,7 @@ def design_of(simulated):
 
 def effects_of(design, features, shuffles=20):
     """Of the design's only image, under the shuffles of people."""
-    return schemes_of(design, Shuffles(shuffles))[-1].effects(
+    return most_general(schemes_of(design, Shuffles(shuffles))).effects(
         "scene0", design.trial_id[design.is_tested], features
     )
 
@@ -119,7 +120,7 @@ def test_a_pool_adds_up_its_images_effects_and_noise():
     # Without people's own means, which a pool takes out and a single image cannot.
     held = pd.get_dummies(design.trials[["participant", "image"]]).to_numpy(float)
     values = Values(design.trial_id, noise - held @ np.linalg.lstsq(held, noise)[0])
-    (scheme,) = schemes_of(design, Shuffles(20))
+    (scheme,) = schemes_of(design, Shuffles(20)).values()
     estimates, weights = 0, np.zeros((21, 9))
     for rows in design.rows.values():
         own = scheme.effects_of(Contrast(design.by_people.of(rows)), values.values[rows])
@@ -156,7 +157,7 @@ UNBLOCKED = {name: each for name, each in NO_EFFECT.items() if not each.layout.b
 def test_noise_passes_one_time_in_twenty_and_an_effect_nearly_always(simulated):
     """1,000 single measures and 250 maps of 4 cells, each pooled over the images. Limits are 3.3 standard errors."""
     design = design_of(simulated)
-    scheme, noise = schemes_of(design, Shuffles(199))[-1], noise_for(design, 1_000)
+    scheme, noise = most_general(schemes_of(design, Shuffles(199))), noise_for(design, 1_000)
     term = design.by_people.term[:, :1]
 
     def shares_found(values):
@@ -179,7 +180,7 @@ def test_the_strongest_of_twelve_measures_passes_one_time_in_twenty_in_a_small_l
     """2,000 families. Limits are 3.3 standard errors, and 8 people can give only 1 or 2 in 35."""
     design = design_of(Design(Layout((people,), levels, "latin", images=12, missing=missing), CONDITION))
     values = Values(design.trial_id, noise_for(design, 24_000))
-    z = all_z_scores(pools_of(schemes_of(design, Shuffles(399))[-1], values)[0][1].effects())
+    z = all_z_scores(pools_of(most_general(schemes_of(design, Shuffles(399))), values)[0][1].effects())
     found = [Null(each).p <= 0.05 for each in np.abs(z).reshape(len(z), -1, 12).max(axis=2).T]
     assert (0.017 if people == 8 else 0.034) <= np.mean(found) <= 0.066
 
@@ -190,7 +191,7 @@ def test_one_image_of_people_with_one_level_makes_no_lists():
     is_lost = (design.trials["image"] == "scene0") & (person < 4) & (design.cell == person % 2)
     design = design.only(~is_lost.to_numpy())
     assert len(design.rows["scene0"]) == 8
-    assert schemes_of(design, Shuffles(999))[-1].arrangements == 2**6
+    assert most_general(schemes_of(design, Shuffles(999))).arrangements == 2**6
 
 
 @pytest.mark.parametrize(
@@ -208,6 +209,6 @@ def test_the_peak_of_sparse_maps_passes_one_time_in_twenty_in_a_small_latin_squa
     name, rows = next(iter(design.rows.items()))
     rng = np.random.default_rng(0)
     maps = rng.random((len(rows), 50_000)) * (rng.random((len(rows), 50_000)) < 0.4)
-    effects = schemes_of(design, Shuffles(399))[-1].effects(name, design.trial_id[rows], maps)
+    effects = most_general(schemes_of(design, Shuffles(399))).effects(name, design.trial_id[rows], maps)
     found = [shuffled_field(each, (5, 5), with_clusters=False).peaks.p <= 0.05 for each in effects.split(25)]
     assert 0.034 <= np.mean(found) <= 0.066

@@ -97,8 +97,8 @@ def test_a_skewed_reaction_time_is_logged_and_its_ratio_is_that_of_its_means():
     [
         ({}, "people and images in general"),
         ({"pictures": 4}, "people in general, on these 4 images"),
-        ({"people": 1, "pictures": 30}, "this participant, on images in general"),
-        ({"people": 4}, "these 4 participants, on images in general"),
+        ({"people": 1, "pictures": 30}, "this participant only, on images in general"),
+        ({"people": 4}, "these 4 participants only, on images in general"),
     ],
 )
 def test_the_answer_says_how_far_it_holds(sizes, scope):
@@ -108,7 +108,7 @@ def test_the_answer_says_how_far_it_holds(sizes, scope):
 def test_a_group_of_three_does_not_stand_for_people_in_general():
     trials = designs.noisy_small_group(np.random.default_rng(0), 3)
     result = model(study_with(trials.only(trials.person > 2)), "score", ["a"])
-    assert result.answer == "Mean score depends on a, for these 17 participants, on images in general."
+    assert result.answer == "Mean score depends on a, for these 17 participants only, on images in general."
 
 
 def test_an_effect_of_one_picture_holds_only_for_these():

@@ -12,6 +12,7 @@ from analysis.inference.pooled import Values, shuffled_scores
 from analysis.inference.pvalues import Null, corrected, largest
 from analysis.inference.schemes import PictureScheme, schemes_of
 from analysis.inference.shuffles import Shuffles
+from analysis.inference.whom import most_general
 from analysis.question.coding import coding_of
 from analysis.question.design import work_out_design
 from analysis.question.selection import select
@@ -123,7 +124,7 @@ def test_habits_and_personal_effects_pass_one_time_in_twenty_in_any_design_of_pi
     habits, personal = rng.normal(size=(2, design.people, 1_500))[:, people.unit]
     values = rng.normal(size=habits.shape) + 2 * habits + 0.6 * personal * people.within_contrast
     values += 0.3 * rng.normal(size=(picture.max() + 1, 1_500))[picture]
-    scheme = schemes_of(design, Shuffles(399))[-1]
+    scheme = most_general(schemes_of(design, Shuffles(399)))
     assert isinstance(scheme, PictureScheme)
     found = [each.null.p <= 0.05 for each in shuffled_scores(scheme, Values(design.trial_id, values))]
     assert 0.031 <= np.mean(found) <= 0.069

@@ -16,7 +16,7 @@ from tests.support import design_of, groups, images_of, table_of, within
 
 def estimates(table, values_of=None, count=1_000, scheme=-1):
     """For each image, (arrangements, features) estimates. By default each trial is a feature of its own."""
-    own = schemes_of(design_of(table), Shuffles(count))[scheme]
+    own = [*schemes_of(design_of(table), Shuffles(count)).values()][scheme]
     found = []
     for image in images_of(table):
         features = np.eye(len(image.cell)) if values_of is None else values_of(image)[:, None]

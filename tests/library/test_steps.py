@@ -15,7 +15,7 @@ FLIPS, PERMUTES, CROSSED = "Hemerik et al., 2020", "Winkler et al., 2014", "Came
 
 def steps_of(layout, comparison=CONDITION):
     design = work_out_design(select(Design(layout, comparison).study(0), comparison))
-    return [scheme.step for scheme in schemes_of(design, Shuffles(19))]
+    return [scheme.step for scheme in schemes_of(design, Shuffles(19)).values()]
 
 
 @pytest.mark.parametrize(

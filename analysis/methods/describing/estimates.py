@@ -7,7 +7,7 @@ import numpy as np
 from analysis._base.arrays import Floats
 from analysis._base.words import ALPHA
 from analysis.inference.mixed import MixedModel
-from analysis.inference.verdicts import FEWEST_PEOPLE
+from analysis.inference.verdicts import are_enough_people
 from analysis.pipeline.finding import Interval
 from analysis.pipeline.modelled import interval_of
 from analysis.question.design import Design
@@ -59,7 +59,7 @@ class MeanModels:
             p=float(2 * stdtr(df, -abs(value / error))) if is_tested else None,
             people=model.people.count,
             pictures=model.pictures.count,
-            holds_for_people=model.people_are_random and model.people.count >= FEWEST_PEOPLE,
+            holds_for_people=model.people_are_random and are_enough_people(model.people.count),
             holds_for_pictures=model.pictures_are_random,
         )
 

@@ -9,6 +9,7 @@ from analysis._base.words import capitalised, counted, joined, p_equals
 from analysis.methods.measures.areas import ANY_ROI
 from analysis.methods.measures.waits import limit_in_words, waits_step
 from analysis.methods.measures.wording import what_was_measured
+from analysis.pipeline.sentences import reach_in_words
 
 if TYPE_CHECKING:
     from analysis.methods.describing.estimates import MeanEstimate
@@ -135,10 +136,13 @@ def _of_pair(result: Means, pair: Mean) -> str:
 
 
 def _reach(estimates: Sequence[MeanEstimate]) -> str:
-    these = "this participant" if all(each.people == 1 for each in estimates) else "these participants"
-    people = "people in general" if all(each.holds_for_people for each in estimates) else f"{these} only"
-    has_pictures = all(each.holds_for_pictures for each in estimates)
-    return f"{people}, on {'pictures like these' if has_pictures else 'these pictures only'}"
+    """Without numbers, since the estimates may rest on different ones."""
+    return reach_in_words(
+        all(each.holds_for_people for each in estimates),
+        all(each.holds_for_pictures for each in estimates),
+        people=1 if all(each.people == 1 for each in estimates) else None,
+        pictures=1 if all(each.pictures == 1 for each in estimates) else None,
+    )
 
 
 def limits_of(result: Means) -> dict[str, str]:

@@ -191,8 +191,8 @@ class ModelResult(Result["ModelRequest"]):
 
     def _test(self, test: FTest | None, on_these_pictures: bool) -> dict[str, Any]:
         """With whom and which images it holds for, if it passes."""
-        scope = wording.scope(self, on_these_pictures) if test and test.passes else None
-        return (asdict(test) if test else _NO_TEST) | {"holds_for": scope}
+        reach = wording.reach(self, on_these_pictures) if test and test.passes else None
+        return (asdict(test) if test else _NO_TEST) | {"holds_for": reach}
 
     def _mean(self, mean: MarginalMean, names_effect: bool) -> dict[str, Any]:
         numbers = {

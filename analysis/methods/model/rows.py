@@ -11,7 +11,7 @@ from analysis._base.errors import GazediffError, listed
 from analysis._base.words import counted
 from analysis.inference.mixed import Predictor
 from analysis.inference.mixed.predictors import codes_of, some_row_of
-from analysis.inference.verdicts import FEWEST_IN_CELL, FEWEST_PEOPLE
+from analysis.inference.verdicts import are_enough_people
 from analysis.methods.measures.definitions import Measure, listed_names, trial_measures
 from analysis.methods.measures.scan import Scan
 from analysis.methods.measures.waits import restricted_waits
@@ -131,7 +131,7 @@ def has_enough_people(rows: Rows) -> bool:
     person = rows.participant.values
     between = [factor.values for factor in rows.factors if not factor.varies_within(person)]
     group_sizes = np.bincount(codes_of(len(person), *between)[some_row_of(person)])
-    return bool(group_sizes.sum() >= FEWEST_PEOPLE and group_sizes.min() >= FEWEST_IN_CELL)
+    return are_enough_people(int(group_sizes.sum()), group_sizes.tolist())
 
 
 def factor_names(study: Study) -> list[str]:

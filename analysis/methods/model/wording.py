@@ -8,6 +8,7 @@ from analysis._base.words import ALPHA, capitalised, counted, joined, p_equals
 from analysis.methods.measures.areas import ANY_ROI
 from analysis.methods.measures.waits import waits_step
 from analysis.methods.model.findings import FixedEffect, FTest, MarginalMean, ModelEstimate, PairwiseContrast
+from analysis.pipeline.sentences import reach_in_words
 
 if TYPE_CHECKING:
     from analysis.methods.model.result import ModelResult
@@ -34,24 +35,18 @@ def _outcome(result: ModelResult) -> str:
     return f"whether {result.measure.label} (1 or 0)" if result.has_labels else result.measure.label
 
 
-def scope_of(result: ModelResult, effect: FixedEffect) -> str:
+def reach_of(result: ModelResult, effect: FixedEffect) -> str:
     """Whom and which images an effect holds for. Empty if it does not pass."""
     if effect.test and effect.test.passes:
-        return scope(result, on_these_pictures=not result.pictures_are_random)
+        return reach(result, on_these_pictures=not result.pictures_are_random)
     if effect.on_these_pictures and effect.on_these_pictures.passes:
-        return scope(result, on_these_pictures=True)
+        return reach(result, on_these_pictures=True)
     return ""
 
 
-def scope(result: ModelResult, on_these_pictures: bool) -> str:
-    if result.is_of_people_in_general and not on_these_pictures:
-        return "people and images in general"
-    people = (
-        "people in general"
-        if result.is_of_people_in_general
-        else _these(result.overall.people, "participant")
-    )
-    return f"{people}, on {_these(result.overall.pictures, 'image') if on_these_pictures else 'images in general'}"
+def reach(result: ModelResult, on_these_pictures: bool) -> str:
+    people, pictures = result.overall.people, result.overall.pictures
+    return reach_in_words(result.is_of_people_in_general, not on_these_pictures, people, pictures, "image")
 
 
 def _these(count: int, noun: str) -> str:
@@ -62,11 +57,11 @@ def _name(effect: FixedEffect) -> str:
     return " × ".join(effect.names)
 
 
-def _by_scope(result: ModelResult) -> dict[str, list[FixedEffect]]:
-    """The effects that pass, with the widest scope first."""
+def _by_reach(result: ModelResult) -> dict[str, list[FixedEffect]]:
+    """The effects that pass, with the widest reach first."""
     found: dict[str, list[FixedEffect]] = {}
     for effect in sorted(result.effects, key=lambda each: not (each.test and each.test.passes)):
-        if whom := scope_of(result, effect):
+        if whom := reach_of(result, effect):
             found.setdefault(whom, []).append(effect)
     return found
 
@@ -75,7 +70,7 @@ def answer(result: ModelResult) -> str:
     subject = subject_of(result)
     if not result.effects or result.is_exact:
         return f"{capitalised(subject)} is {_mean_with_interval(result, result.overall)} on average."
-    if not (found := _by_scope(result)):
+    if not (found := _by_reach(result)):
         names = [_name(effect) for effect in result.effects if len(effect.names) == 1]
         names += ["their interactions"] if len(result.request.crossed) > 2 else []
         names += ["their interaction"] if len(result.request.crossed) == 2 else []
@@ -89,8 +84,8 @@ def detail(result: ModelResult) -> str:
     if result.is_exact:
         return _EXACT
     if not result.effects:
-        return f"The interval is for {scope(result, not result.pictures_are_random)}."
-    best = min(result.effects, key=lambda each: (not scope_of(result, each), each.test.p if each.test else 1))
+        return f"The interval is for {reach(result, not result.pictures_are_random)}."
+    best = min(result.effects, key=lambda each: (not reach_of(result, each), each.test.p if each.test else 1))
     return _sentence(result, best)
 
 
@@ -111,7 +106,7 @@ def results_text(result: ModelResult) -> str:
         lines.append(_sentence(result, effect))
         if effect.test and effect.test.passes and not effect.is_covariate:
             lines += _follow_up(result, effect)
-    for whom, own in _by_scope(result).items():
+    for whom, own in _by_reach(result).items():
         names = joined([_name(each) for each in own], 16)
         claim = f"The effect of {names} holds" if len(own) == 1 else f"The effects of {names} hold"
         lines.append(f"{claim} for {whom}.")

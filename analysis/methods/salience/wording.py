@@ -9,6 +9,7 @@ from analysis.methods.describing.estimates import MeanEstimate
 from analysis.methods.salience.densities import FOLDS, MOST_FITTED_PICTURES
 from analysis.methods.salience.gains import InformationGain
 from analysis.methods.salience.levels import LevelScores
+from analysis.pipeline.sentences import reach_in_words
 from analysis.question.salience.gaze import SIDE
 from analysis.question.salience.maps import CENTRE, EDGES, PEOPLE, called
 from analysis.question.salience.values import MOST_NEGATIVES
@@ -27,11 +28,9 @@ def _numbers(gain: InformationGain) -> str:
 
 
 def _reach(estimate: MeanEstimate) -> str:
-    if estimate.holds_for_people and estimate.holds_for_pictures:
-        return "for people and pictures in general"
-    these = "this participant only" if estimate.people == 1 else f"these {estimate.people} participants only"
-    pictures = "pictures in general" if estimate.holds_for_pictures else f"these {estimate.pictures} pictures"
-    return f"for {'people in general' if estimate.holds_for_people else these}, on {pictures}"
+    return reach_in_words(
+        estimate.holds_for_people, estimate.holds_for_pictures, estimate.people, estimate.pictures
+    )
 
 
 def leading_map(result: Salience) -> str | None:
@@ -83,9 +82,7 @@ def answer_of(result: Salience) -> str:
         if gain.is_reversed
         else f"{capitalised(called(lead))} predicts"
     )
-    return (
-        f"{claim} gaze beyond the centre, by {size} ({_numbers(gain)}); this holds {_reach(gain.estimate)}."
-    )
+    return f"{claim} gaze beyond the centre, by {size} ({_numbers(gain)}); this holds for {_reach(gain.estimate)}."
 
 
 def _ceiling(result: Salience, lead: str) -> list[str]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from analysis._base.arrays import Ints
 from analysis.inference.schemes import ParticipantScheme, PermutationScheme
-from analysis.inference.whom import Whom
+from analysis.inference.whom import Whom, whom_of
 from analysis.pipeline.run import Run
 from analysis.question.design import ALL_PICTURES, Design, testable, with_every_picture
 
@@ -39,4 +39,4 @@ def schemes_of_strata(run: Run) -> dict[Whom, PermutationScheme]:
         return run.schemes()
     run.record(_POOLED)
     scheme = ParticipantScheme(design.by_people, run.shuffles, strata_of(design), design.trial_id)
-    return run.shuffling({Whom.PEOPLE if design.generalises else Whom.PARTICIPANTS: scheme})
+    return run.shuffling({whom_of(design): scheme})
