@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis._base.arrays import Bools, Floats, Ints, group_rows, orthonormal, without
+from analysis._base.arrays import Bools, Floats, Ints, orthonormal, without
 from analysis.inference.pvalues import step_down_maximum
 from analysis.inference.reliability import FEWEST_DF
+from analysis.inference.shuffles import permuted_within
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def correlations(
             continue
         x, own_held = values[has_trait], held[has_trait]
         rest = without(orthonormal(own_held), x[:, None])[:, 0]
-        shuffled = _shuffled(rest, group[has_trait], shuffles, rng)
+        shuffled = permuted_within(rest, group[has_trait], shuffles, rng)
         squared = shuffled**2
         for score, y in enumerate(scores[has_trait].T):
             has = ~np.isnan(y)
@@ -63,14 +64,6 @@ def correlations(
         Correlation(**each, p_adjusted=max(float(p), each["p"]))
         for each, p in zip(found, adjusted, strict=True)
     ]
-
-
-def _shuffled(values: Floats, group: Ints, shuffles: int, rng: np.random.Generator) -> Floats:
-    """(1 + shuffles, people) with the real order first."""
-    shuffled = np.tile(values, (1 + shuffles, 1))
-    for rows in group_rows(group).values():
-        shuffled[1:, rows] = rng.permuted(shuffled[1:, rows], axis=1)
-    return shuffled
 
 
 def _estimate(x: Floats, y: Floats, basis: Floats) -> dict[str, Any] | None:

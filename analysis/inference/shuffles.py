@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from analysis._base.arrays import Bools, Floats, Ints
+from analysis._base.arrays import Bools, Floats, Ints, group_rows
 
 DEFAULT_SHUFFLES = 10_000
 MAX_SHUFFLES = 100_000
@@ -55,6 +55,17 @@ def _drawn_orders(values: Ints, count: int, rng: np.random.Generator) -> Ints:
         orders = _all_orders(values)
         return orders[rng.integers(len(orders), size=count)]
     return rng.permuted(np.broadcast_to(values, (count, len(values))), axis=1)
+
+
+def permuted_within(values: np.ndarray, group: Ints, count: int, rng: np.random.Generator) -> np.ndarray:
+    """(1 + count, rows) the real values, and then `count` random orders of them inside each group.
+
+    Unlike `rearranged`, it never lists all orders, so every call with the same count gives as many.
+    """
+    permuted = np.tile(values, (1 + count, 1))
+    for rows in group_rows(group).values():
+        permuted[1:, rows] = rng.permuted(permuted[1:, rows], axis=1)
+    return permuted
 
 
 def identity_shuffles(present: Bools, shuffles: Shuffles, block: int) -> Iterator[Ints]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis._base.arrays import Floats, Ints, StoredArray, group_rows, group_sums, share
+from analysis.inference.shuffles import permuted_within
 
 # Enough to draw the null distribution and to know its spread. No p-value comes from these.
 NULL_ACCURACIES = 300
@@ -33,11 +34,8 @@ def shuffled_labels(label: Ints, unit: Ints, rng: np.random.Generator) -> Ints:
     Labels are shuffled within a unit, such as a person, if it has several levels. Otherwise they are shuffled between
     units.
     """
-    labels = np.tile(label, (NULL_ACCURACIES + 1, 1))
-    members = list(group_rows(unit).values())
-    single_level = [rows for rows in members if np.ptp(label[rows]) == 0]
-    for rows in members:
-        labels[1:, rows] = rng.permuted(labels[1:, rows], axis=1)
+    labels = permuted_within(label, unit, NULL_ACCURACIES, rng)
+    single_level = [rows for rows in group_rows(unit).values() if np.ptp(label[rows]) == 0]
     permuted = rng.permuted(labels[1:, [rows[0] for rows in single_level]], axis=1)
     for rows, own in zip(single_level, permuted.T, strict=True):
         labels[1:, rows] = own[:, None]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from analysis._base.arrays import Floats, Ints, as_type, group_sums, share
+from analysis.inference.folds import stratified_folds
 from analysis.inference.gaussians import Blobs
 from analysis.inference.shuffles import Shuffles
 from analysis.methods.compare.accuracy import Accuracy, accuracy_of, balanced, shuffled_labels, votes_of
@@ -92,8 +93,7 @@ def folds_of(image: ImageData) -> Ints:
     unit = image.unit
     if not _is_large(image):
         return unit
-    by_level = np.argsort(image.cell[np.unique(unit, return_index=True)[1]], kind="stable")
-    return (np.argsort(by_level) % FOLDS)[unit]
+    return stratified_folds(image.cell[np.unique(unit, return_index=True)[1]], FOLDS)[unit]
 
 
 def cross_validate(image: ImageData, seed: int) -> Accuracy:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis._base.arrays import Bools, Ints
+from analysis.inference.folds import stratified_folds
 
 _PUBLISHED_SPLITS, _PUBLISHED_HELD_OUT = 14, 0.3
 
@@ -27,7 +28,7 @@ class FoldUnits:
         _, first, unit = np.unique(self.unit, return_index=True, return_inverse=True)
         strata = self.stratum[first]
         count = min(most, np.unique(strata, return_counts=True)[1].min())
-        fold = np.argsort(np.lexsort([rng.random(len(first)), strata])) % count
+        fold = stratified_folds(strata, count, rng)
         return [fold[unit] == each for each in range(count)] if count > 1 else []
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from analysis._base.arrays import Bools, Floats, Ints, share
 from analysis._base.words import ALPHA
 from analysis.inference.dip import dip_test
-from analysis.inference.shuffles import Shuffles
+from analysis.inference.shuffles import Shuffles, permuted_within
 
 FEWEST_IN_TYPE = 3
 # Among fewer, hardly any gap is wide enough to pass.
@@ -72,8 +72,8 @@ def find_types(whole: Floats, halves: Floats, shuffles: Shuffles) -> tuple[Ints,
 
 def _tested_cut(whole: Floats, halves: Floats, people: Ints, shuffles: Shuffles) -> Partition:
     is_first = in_two(centred(whole[np.ix_(people, people)]))
-    orders = np.tile(np.arange(len(people)), (shuffles.count + 1, 1))
-    orders[1:] = shuffles.generator("types").permuted(orders[1:], axis=1)
+    one_group = np.zeros(len(people), int)
+    orders = permuted_within(np.arange(len(people)), one_group, shuffles.count, shuffles.generator("types"))
     scores, p_values = [], []
     for pair in halves:
         one, other = (centred(each[np.ix_(people, people)]) for each in pair)
