@@ -52,6 +52,14 @@ ANY_METHODS_PAGE = "/result"
 
 
 @dataclass(frozen=True)
+class Command:
+    """`gazediff NAME` runs the method and prints its result. Its flags follow from the request's settings."""
+
+    name: str
+    help: str
+
+
+@dataclass(frozen=True)
 class Method:
     """`pages` says how each page's result is drawn, its main page first.
 
@@ -63,6 +71,7 @@ class Method:
     pages: Mapping[str, DrawExhibit] = field(default_factory=lambda: {ANY_METHODS_PAGE: table_exhibit})
     marker: str = "method"
     for_each_image: str = ""  # the page that a report draws for each of the most telling images
+    command: Command | None = None  # one that does more than print a result stands in `dashboard.cli`
 
     @property
     def page(self) -> str:
@@ -77,14 +86,28 @@ _DECODING_PAGES: dict[str, DrawExhibit] = {
 # In the order of a report's sections.
 METHODS = [
     Method(SummaryRequest, {"/data": table_exhibit}),
-    Method(CompareRequest, _DECODING_PAGES | {"/": answers.overview}, for_each_image="/classification"),
+    Method(
+        CompareRequest,
+        _DECODING_PAGES | {"/": answers.overview},
+        for_each_image="/classification",
+        command=Command("compare", "test whether gaze differs, how, and on which images"),
+    ),
     Method(AlexNetRequest, _DECODING_PAGES, "decoder", for_each_image="/classification"),
     Method(MeansRequest, {"/measures": described.means, "/": described.means}),
     Method(HeatmapsRequest, {"/heatmaps": places.heatmaps}),
-    Method(MapsRequest, {"/heatmaps": places.tested_maps}, for_each_image="/heatmaps"),
+    Method(
+        MapsRequest,
+        {"/heatmaps": places.tested_maps},
+        for_each_image="/heatmaps",
+        command=Command("maps", "pixel-wise and cluster tests of the difference maps"),
+    ),
     Method(MeasuresRequest, {"/measures": ways.measures}),
     Method(ModelRequest, {"/model": model.model}),
-    Method(RoiRequest, {"/roi": places.roi_sensitivity}),
+    Method(
+        RoiRequest,
+        {"/roi": places.roi_sensitivity},
+        command=Command("roi", "test ROIs, eroded and dilated by a range of margins"),
+    ),
     Method(ScanpathsRequest, {"/scanpaths": ways.scanpaths}),
     Method(PathsRequest, {"/scanpaths": described.paths}),
     Method(SimilarityRequest, {"/similarity": viewers.similarity}),
@@ -93,9 +116,21 @@ METHODS = [
     Method(RoiSharesRequest, {"/time": described.roi_shares}),
     Method(CourseRequest, {"/time": ways.time_course}),
     Method(RoiCourseRequest, {"/time": ways.time_course}),
-    Method(ArrivalsRequest, {"/arrivals": curves.arrivals}),
-    Method(SaccadesRequest, {"/saccades": curves.saccades}),
-    Method(GridRequest, {"/groups": places.grid_maps}),
+    Method(
+        ArrivalsRequest,
+        {"/arrivals": curves.arrivals},
+        command=Command("arrivals", "describe how soon gaze arrives in each ROI"),
+    ),
+    Method(
+        SaccadesRequest,
+        {"/saccades": curves.saccades},
+        command=Command("saccades", "describe saccades' directions and amplitudes"),
+    ),
+    Method(
+        GridRequest,
+        {"/groups": places.grid_maps},
+        command=Command("gridmap", "decode groups from each image's grid of dwell times"),
+    ),
     Method(ContentRequest, {"/content": kinds.content}),
     Method(MeanContentRequest, {"/content": kinds.content}),
     Method(SalienceRequest, {"/salience": salience.salience}),

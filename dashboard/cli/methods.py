@@ -8,6 +8,7 @@ from typing import Any
 import analysis
 from analysis import GazediffError, Result, open_study
 from analysis.interface.addresses import field_types
+from analysis.interface.figures import METHODS
 from analysis.interface.methods import Networks, usual_preset
 from analysis.interface.words import counted, duration
 from dashboard.cli import options
@@ -34,15 +35,15 @@ def register(commands: options.Commands) -> None:
         options.add_comparison(parser, *kinds, is_required=kinds[0].takes_term == "always" and not describes)
         return parser.add_argument
 
-    command("compare", "test whether gaze differs, how, and on which images", analysis.CompareRequest)
+    for method in METHODS:
+        if method.command:
+            command(method.command.name, method.command.help, method.request)
     command(
         "alexnet",
         "the same question, put to one AlexNet for each image",
         analysis.AlexNetRequest,
         run=_alexnet,
     )
-    command("maps", "pixel-wise and cluster tests of the difference maps", analysis.MapsRequest)
-    command("roi", "test ROIs, eroded and dilated by a range of margins", analysis.RoiRequest)
     command(
         "measures",
         "test the measures of trials and of each ROI or, without a term, give their means",
@@ -62,9 +63,6 @@ def register(commands: options.Commands) -> None:
         run=_time_course,
         describes=analysis.RoiSharesRequest,
     )
-    command("arrivals", "describe how soon gaze arrives in each ROI", analysis.ArrivalsRequest)
-    command("saccades", "describe saccades' directions and amplitudes", analysis.SaccadesRequest)
-    command("gridmap", "decode groups from each image's grid of dwell times", analysis.GridRequest)
 
     parser = commands.add_parser(
         "individuals", help="each measure's reliability, and its correlation with traits"
