@@ -39,6 +39,8 @@ class Setting:
         What its control calls each value.
     unset
         What its empty field shows, where the default is None.
+    is_unused
+        Whether the method has no use for it. A request then takes the default, so that any value names the same run.
 
     Examples
     --------

@@ -51,11 +51,11 @@ def reach_in_words(
     """
     if of_any_people and of_any_pictures:
         return f"people and {noun}s in general"
-    whom = "people in general" if of_any_people else f"{_these(people, 'participant')} only"
-    return f"{whom}, on {f'{noun}s in general' if of_any_pictures else _these(pictures, noun)}"
+    whom = "people in general" if of_any_people else f"{these(people, 'participant')} only"
+    return f"{whom}, on {f'{noun}s in general' if of_any_pictures else these(pictures, noun)}"
 
 
-def _these(count: int | None, noun: str) -> str:
+def these(count: int | None, noun: str) -> str:
     if count is None:
         return f"these {noun}s"
     return f"this {noun}" if count == 1 else f"these {count:,} {noun}s"
@@ -70,7 +70,7 @@ def _statement(result: Tested[Any]) -> str:
         reach = "" if result.names_images else f"; this holds {result.reach}"
         return f"{claim} ({p}){result.particulars}{reach}"
     if test.differs and not test.can_generalise:
-        whom = _these(result.people, "participant")
+        whom = these(result.people, "participant")
         return f"in {whom} only, {claim} ({p}){result.particulars}; {result.generality_needs}"
     if test.verdict == Verdict.TOO_LITTLE:
         why = f"p cannot fall below {p_value(test.smallest_p)}, and {result.generality_needs}"
@@ -124,7 +124,8 @@ def _outcome(result: Tested[Any], named: list[str]) -> str:
 
 def people_needed(kind: Kind, term: Term) -> str:
     if kind == "pictures":
-        return f"a general claim takes at least {FEWEST_WITH_PICTURES} participants, and {FEWEST_IN_CELL} pictures in each level"
+        needed = f"{FEWEST_WITH_PICTURES} participants, and {FEWEST_IN_CELL} pictures in each level"
+        return f"a general claim takes at least {needed}"
     if kind == "counterbalanced" and len(term.levels) == 2:
         return f"a claim about people in general takes at least {FEWEST_IN_CELL} participants on each list"
     is_grouped = kind in ("between", "mixed") and not term.is_slope

@@ -41,6 +41,7 @@ from analysis.methods.network import fitting
 from analysis.methods.viewers.matched import OnSimilarity
 from analysis.reporting.address import address_of, request_at
 from analysis.reporting.pins import add_pin, pins_of
+from dashboard.cli.main import build_parser
 from dashboard.jobs.board import Board
 from dashboard.jobs.tasks import RunTask
 from tests.support import AB, ROOT, eventually, study_of, table_of, within
@@ -111,6 +112,13 @@ def test_a_request_comes_back_from_its_address_its_job_and_its_script_line(kind,
     assert request_at(page, parse_qs(urlencode(query, doseq=True)), STUDY) == request
     assert RunTask.of(request).request == request
     assert eval(repr(request), vars(analysis) | {"CountRequest": CountRequest}) == request
+
+
+def test_a_new_method_has_its_command_from_the_catalogue(tmp_path, capsys):
+    STUDY.save(tmp_path / "study")
+    arguments = build_parser().parse_args(["counts", str(tmp_path / "study"), "--left-of-px", "250"])
+    arguments.run(arguments)
+    assert f"{(STUDY.fixations['x'] < 250).sum()} fixations lie left of x = 250." in capsys.readouterr().out
 
 
 def test_a_key_outlives_a_new_setting_and_ignores_how_numbers_are_typed():

@@ -20,7 +20,7 @@ from analysis.question.design import FEWEST_IN_GROUP, Design, testable
 from analysis.study.model import MAX_SIDE_PX, Study
 from analysis.study.rois.displays import Display, displays_of
 from analysis.study.rois.region import Region, region_of
-from analysis.study.rois.saved import chosen_rois, saved_rois
+from analysis.study.rois.saved import chosen_rois, rois_vary_by_trial, saved_rois
 from analysis.study.rois.shapes import Roi, Shape
 
 ANY_ROI = "ROI"
@@ -104,7 +104,7 @@ class Areas:
     def __init__(self, study: Study, rois: Sequence[Roi], margin_px: float = 0) -> None:
         self._study, self._rois, self.margin_px = study, rois, margin_px
         self.names = list(dict.fromkeys(each.name for each in rois))
-        self.vary_by_trial = any(each.where for each in rois)
+        self.vary_by_trial = rois_vary_by_trial(study, rois)
         # `display` is (the study's trials,) an index into `displays`, or -1 where there is no area.
         self.displays, self.display = displays_of(study, tuple(rois))
         self.most_at_once = max((len(each.shapes) for each in self.displays), default=0)

@@ -8,7 +8,7 @@ from analysis._base.words import ALPHA, capitalised, counted, joined, p_equals
 from analysis.methods.measures.areas import ANY_ROI
 from analysis.methods.measures.waits import waits_step
 from analysis.methods.model.findings import FixedEffect, FTest, MarginalMean, ModelEstimate, PairwiseContrast
-from analysis.pipeline.sentences import reach_in_words
+from analysis.pipeline.sentences import reach_in_words, these
 
 if TYPE_CHECKING:
     from analysis.methods.model.result import ModelResult
@@ -47,10 +47,6 @@ def reach_of(result: ModelResult, effect: FixedEffect) -> str:
 def reach(result: ModelResult, on_these_pictures: bool) -> str:
     people, pictures = result.overall.people, result.overall.pictures
     return reach_in_words(result.is_of_people_in_general, not on_these_pictures, people, pictures, "image")
-
-
-def _these(count: int, noun: str) -> str:
-    return f"this {noun}" if count == 1 else f"these {counted(count, noun)}"
 
 
 def _name(effect: FixedEffect) -> str:
@@ -125,7 +121,7 @@ def _sentence(result: ModelResult, effect: FixedEffect) -> str:
         after = " after correction" if test.p <= ALPHA else ""
         verdict = f"{what} was not significant{after}, {statistics}"
         if narrow and narrow.passes:
-            images = _these(result.overall.pictures, "image")
+            images = these(result.overall.pictures, "image")
             verdict += f", though it was for {images} alone, {_statistics(result, narrow)}"
     sizes = _sizes(result, effect)
     return f"{sizes}; {verdict}." if sizes else f"{capitalised(verdict)}."

@@ -15,7 +15,7 @@ _POOLED = (
 )
 
 
-def with_every_display(design: Design, rois_vary_by_trial: bool) -> Design:
+def with_every_display(design: Design, needs_every_trial: bool) -> Design:
     """Image by image where that loses little. Otherwise the design takes all images, and is pooled."""
     if not len(design.trials) or design.people < 2:
         return testable(design)
@@ -24,7 +24,7 @@ def with_every_display(design: Design, rois_vary_by_trial: bool) -> Design:
         is_shared = design.trials.groupby("image", observed=True)["participant"].nunique().max() > 1
         return testable(design) if is_shared else with_every_picture(design)
     tested = sum(map(len, design.rows.values())) / len(design.trials)
-    is_enough = tested >= (1 if rois_vary_by_trial else _LEAST_SHARE_TESTED)
+    is_enough = tested >= (1 if needs_every_trial else _LEAST_SHARE_TESTED)
     return testable(design) if is_enough else with_every_picture(design)
 
 

@@ -196,7 +196,7 @@ class RoiCourseRequest(CourseRequest, OnRois[TimeCourse]):
     def design(self, selection: Selection) -> Design:
         areas, design = self.areas(selection.study), design_of(self._timed(selection), False)
         with_rois = areas.where_any(replace(design, takes_all=True), "It has no ROI.")
-        return with_every_display(replace(with_rois, takes_all=False), areas.vary_by_trial)
+        return with_every_display(replace(with_rois, takes_all=False), needs_every_trial=areas.vary_by_trial)
 
     def tested(self, run: Run) -> TimeCourse:
         areas = self.areas(run.design.selection.study)
