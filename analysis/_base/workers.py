@@ -91,7 +91,7 @@ def for_images(
 def as_finished(
     work: Callable[[Any], Returned], items: Sequence[Any], report: Reporter
 ) -> Iterator[Returned]:
-    """On the cluster, for work too dear to lose. A failure is raised only after all the rest has come."""
+    """On the cluster, for work too costly to lose. A failure is raised only after all the rest has come."""
     from distributed import as_completed
 
     failed = []

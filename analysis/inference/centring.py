@@ -1,11 +1,12 @@
 """Levels that go with people: some remember most pictures, and others few.
 
-Where each person has one level of an image, that image compares different people. If those who remember more also
-have a habit of gaze, the habit passes for an effect of memory. So each level is centred on the one to be expected of
-that person on that image, and only the departure is tested (as in Mundlak 1978, Econometrica 46, 69).
+Where each person has one level of an image, that image compares different people. Those who remember more may also
+look differently on all of their trials, and that participant intercept would pass for an effect of memory. So each
+level is centred on the one to be expected of that person on that image, and only the departure is tested (as in
+Mundlak 1978, Econometrica 46, 69).
 
-The expectation is that of a Rasch model,  P(level) ∝ a(person, level) b(image, level).  A sum of the person's and the
-image's means would not do: of a picture that nearly all remember, it expects more than certainty of good learners.
+The expectation is that of a Rasch model, P(level) ∝ a(person, level) b(image, level). A sum of the person's and the
+image's means would not do, since it can exceed 1 for a good learner and an easy picture.
 """
 
 from collections.abc import Collection
@@ -70,7 +71,7 @@ def _compares_groups(coding: Coding) -> bool:
 
 
 def _centred_nuisance(coding: Coding, rows: Ints) -> Floats:
-    """Holding a column equal would otherwise bring back the habits that go with a person's mean of it."""
+    """Centres covariates within people too. A person's mean of one would otherwise bring their intercept back."""
     nuisance, person = coding.nuisance.copy(), coding.unit[rows]
     for column in nuisance.T:
         if varying_units(column[:, None], coding.unit).any():
@@ -82,7 +83,7 @@ def _expected_contrast(viewings: SingleLevelViewings) -> Floats:
     """(viewings, within columns). A number, such as a rating, counts as a mixture of its least and greatest values."""
     within_contrast = viewings.within_contrast
     levels, level = np.unique(within_contrast, axis=0, return_inverse=True)
-    # Two factors of a and b levels have a b cells and (a - 1) (b - 1) within_contrasts. A slope has many more values.
+    # Two factors of a and b levels have a b cells and (a - 1) (b - 1) within contrasts. A slope has many more values.
     if within_contrast.shape[1] > 1 and len(levels) <= (within_contrast.shape[1] + 1) ** 2:
         return _expected_shares(np.eye(len(levels))[level], viewings) @ levels
     columns = []

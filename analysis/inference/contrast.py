@@ -50,7 +50,7 @@ class Contrast:
         if coding.between_contrast is None:
             # Only what the nuisance leaves of the term is flipped, or else the real signs would be unlike all others.
             self._within_contrast = without(self._basis, self._within_contrast).round(12)
-        # (units, within columns, basis): how much of each unit's within_contrast lies in the nuisance.
+        # (units, within columns, basis): how much of each unit's within contrast lies in the nuisance.
         shape = len(self.units), self._within_contrast.shape[1], self._basis.shape[1]
         self.overlap = group_sums(crossed(self._within_contrast, self._basis), self.owner).reshape(shape)
         self.sizes = np.bincount(self.owner, (self._within_contrast**2).sum(axis=1)).astype(float)  # ‖xᵢ‖²

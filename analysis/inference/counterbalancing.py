@@ -1,7 +1,8 @@
-"""The lists of a Latin square. Its people are permuted between them, as between groups.
+"""Counterbalancing lists, as in a Latin square. People are permuted between the lists, as between groups.
 
-Flipping a person's sign moves them to the other list. But free signs often put most people on one list, and a
-statistic cannot be as extreme there as under the real, even split. Few people would then pass too often.
+With two lists, one shows image 1 in level A and image 2 in level B, and the other the reverse. Flipping the sign of
+a person's effect then amounts to moving them to the other list. But random signs often put most people on one list,
+where a statistic cannot be as extreme as under the real, even split. The real one would stand out too often.
 """
 
 from collections.abc import Collection
@@ -17,9 +18,12 @@ _NOT_SEEN = -1
 
 
 def two_lists_of(coding: Coding, rows_by_image: Collection[Ints]) -> Ints | None:
-    """(units,) each one's list, 0 or 1, or None if the design has no two lists.
+    """(units,) each one's list, 0 or 1, or None if the design does not have two lists.
 
-    It has where, on every image, the people of one list have one level and those of the other list the other.
+    It has two if, on every image, the people of one list have one level and those of the other list the other. To
+    find out, we build a graph with a node for each image in each level, for each person, and for an imagined
+    opposite of each person. Two lists make it fall into exactly two parts, with nobody in the same part as their
+    opposite.
     """
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components

@@ -1,13 +1,17 @@
-"""Effects of pictures, where people and pictures are both samples.
+"""Effects of pictures, such as indoor against outdoor scenes, where people and pictures are both samples.
 
-Shuffling pictures alone misses that people differ in how they take them, and shuffling people alone that one
-picture differs from the next. The effect's variance is V + P: that between pictures, plus the people's own. With B
-the variance between people and S what the two share, P = B - S (Cameron, Gelbach and Miller 2011, J. Business
-& Economic Statistics 29, 238).
+Such an effect is uncertain for two reasons. Other pictures would give another result, and so would other people.
+Permuting the pictures covers only the first, so the variance of the second is added (Cameron, Gelbach and Miller
+2011, J. Business & Economic Statistics 29, 238). The letters are those of docs/statistics.md:
 
-So each arrangement imitates a study without an effect. It shuffles the pictures, adds a random effect of the people,
-and estimates V and P anew. A small sample tells little of either, so their true values are drawn too: each is its
-estimate over a χ² / df.
+    N  the effect's variance, as judged from the differences between pictures
+    V  the same, as judged from the differences between people
+    S  the noise of single viewings, which both N and V contain
+    P  V - S, the people's own part, so that the whole variance is N + P
+
+No permutation is exact here, so each arrangement simulates a study without an effect. It permutes the pictures, adds
+a random effect of the people, and estimates the variances anew. A small sample tells little of the true variances,
+so those are drawn too, each as its estimate over a χ² / df.
 """
 
 from dataclasses import dataclass, replace
@@ -57,7 +61,7 @@ class CrossedEffects(Effects):
 
     @cached_property
     def _between(self) -> Floats:
-        """(tests,) B"""
+        """(tests,) V"""
         return (
             self._size(self.by_person).sum(axis=0, dtype=float) * self._people / (self._people - 1)
         ).astype(np.float32)
@@ -110,7 +114,12 @@ class CrossedEffects(Effects):
 
     @cached_property
     def _dimensions(self) -> float:
-        """How many independent numbers a test's variances rest on, for each person or picture (Box 1954)."""
+        """d: how many independent numbers each person or picture adds to a test's variances (Box 1954).
+
+        Of one feature, that is the number of contrasts. A map has many cells, but they are correlated. If its
+        variance is spread evenly over d principal components, then Σλ² / (Σλ)² is 1 / d, so d is estimated from that
+        ratio.
+        """
         if self.metric is None or self._people < 3:
             return self.numerator_df
         sizes = self._components[0]
@@ -121,35 +130,37 @@ class CrossedEffects(Effects):
 
     @cached_property
     def _variance_ratios(self) -> Floats:
-        """(4, arrangements, 1) χ² / df: of the real V, of the real B, of the imitated people, and of their B alone.
+        """(4, arrangements, 1) the draws X₁ to X₄, each a χ² over its degrees of freedom.
 
-        The last is what unequal weights add to B's uncertainty.
+        X₁ and X₂ are how far the real N and V may be from their true values. X₃ is how far the simulated people's
+        variance is from its true value, and X₄ what their unequal weights add to that.
         """
         of_people = self._dimensions * (self._people - 1)
         of_weights = of_people * self.evenness / max(1 - self.evenness, _TINY)
         dfs = np.maximum(
             [self._dimensions * self.pictures_df, of_people * self.evenness, of_people, of_weights], 1
         )
-        # For B, two fewer are what a flat prior gives. A few people who agree by chance would otherwise pass too often.
+        # For V, two fewer are what a flat prior gives. A few people who agree by chance would otherwise pass too often.
         drawn_dfs = np.maximum(dfs - [0, 2, 0, 0], 1)
         ratios = self.shuffles.generator("variances").chisquare(drawn_dfs, (self.arrangements, 4)) / dfs
         return np.maximum(ratios, _TINY).T[:, :, None].astype(np.float32)
 
     @cached_property
     def _effects_share(self) -> float:
-        """c: a shuffle's noise holds its own effect too, as about c ‖E‖².
+        """c: the share of ‖E‖² that an arrangement's estimate of noise takes in.
 
-        It is more if few pictures weigh most, as far as `Effects.noise` lets them.
+        Variances are estimated as if there were no effect, so an effect inflates them. With k contrasts, df residual
+        degrees of freedom and pictures of equal weight, c is k / (k + df). It is more if a few pictures weigh most.
         """
-        between_contrasts, weights = self.between_contrasts(slice(1)).shape[1], self.weights[0]
+        columns, weights = self.between_contrasts(slice(1)).shape[1], self.weights[0]
         in_noise = np.minimum(weights, MOST_OF_NOISE * weights.sum())
         in_noise += (weights - in_noise).mean()
         unevenness = float(share(np.mean(in_noise * weights), weights.mean() ** 2))
-        return min(unevenness * between_contrasts / (between_contrasts + self.pictures_df), 1 - _TINY)
+        return min(unevenness * columns / (columns + self.pictures_df), 1 - _TINY)
 
     @cached_property
     def _share_without_effect(self) -> Floats:
-        """(tests,) of the pictures' variance. The real effect may be the people's, and must not count as theirs."""
+        """(tests,) what is left of the pictures' variance once the real effect, which may be the people's, is out."""
         real, noise = super().with_noise(slice(1))
         c = self._effects_share
         left = 1 - c * share(self._size(real), self._by_test(noise))[0]
@@ -157,17 +168,23 @@ class CrossedEffects(Effects):
 
     @cached_property
     def _is_real(self) -> Bools:
-        """(arrangements,) those that only rename the real levels. They tie, which shows when pictures are too few."""
+        """(arrangements,) whether it is the real one, or only swaps the names of its levels.
+
+        These get the real statistic. Where pictures are too few for a small p, the ties then show that.
+        """
         between_contrasts = self.between_contrasts(slice(None))
         likeness = np.square(np.tensordot(between_contrasts, between_contrasts[0], (2, 1))).sum(axis=(1, 2))
         return np.isclose(likeness, likeness[0])
 
     def with_noise(self, rows: slice) -> tuple[Floats, Floats]:
-        """E* = √s E + D, and its noise s N + c (‖E*‖² - s ‖E‖²) + (1 - c) max(B* - S, 0).
+        """Each simulated study's effect E*, and the noise that would be estimated in it.
 
-        E and N are the shuffled pictures' effect and noise, and s scales them to the drawn V. D is the imitated
-        people's effect, and B* their variance. The real arrangement has s = 1, D = 0 and B* = B. As in any other
-        test, the noise holds the effect, so that z has the same bounds.
+            E*    = √s E + √(P X₃) G
+            noise = s N + c (‖E*‖² - s ‖E‖²) + (1 - c) max(V* - S, 0)
+
+        E and N are those of the permuted pictures, and s scales them to the drawn variance. G is a random mixture of
+        the people's departures from the effect, and V* is the simulated people's V. The real arrangement has s = 1,
+        G = 0 and V* = V.
         """
         ratio_of_pictures, ratio_of_people, ratio_of_imitated, ratio_of_weights = self._variance_ratios[
             :, rows
@@ -182,7 +199,7 @@ class CrossedEffects(Effects):
         left_over = (self._people - 1 - self._size(rotated)) / max(self._people - 2, 1)
         own = (
             true_own + self._shared
-        ) * ratio_of_imitated * ratio_of_weights * left_over - self._shared  # B* - S
+        ) * ratio_of_imitated * ratio_of_weights * left_over - self._shared  # V* - S
 
         is_real = self._is_real[rows]
         scale[is_real] = 1

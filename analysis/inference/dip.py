@@ -62,6 +62,6 @@ def dip_test(values: Floats) -> tuple[float, float]:
 
 @lru_cache(maxsize=256)
 def _null(count: int) -> Floats:
-    """It stands for a printed table, so it is the same whatever a run's seed."""
+    """The dips of uniform samples. They take the place of a printed table, so they do not depend on a run's seed."""
     samples = np.clip(_SAMPLES_TIMES_VALUES // count, _FEWEST_SAMPLES, _MOST_SAMPLES)
     return dips(np.random.default_rng(count).random((samples, count)))

@@ -18,11 +18,14 @@ MOST_OF_NOISE = 1 / 3
 
 @dataclass(frozen=True, eq=False)
 class Effects:
-    """E(m) = Σᵢ mᵢ uᵢ for each arrangement m, the real one first. `contrast` explains u, w and C."""
+    """The effect E(m) = Σᵢ mᵢ uᵢ under each arrangement m of the labels, the real one first.
 
-    between_contrasts: Callable[
-        [slice], Floats
-    ]  # of these arrangements, (arrangements, between columns, units)
+    Think of a paired design: uᵢ is person i's difference between two conditions, and mᵢ is +1 or -1. `contrast`
+    gives u for any design, and `noise` explains the weights w and the matrix C.
+    """
+
+    # Gives m for a slice of the arrangements, as (arrangements, between columns, units).
+    between_contrasts: Callable[[slice], Floats]
     arrangements: int
     scores: Floats  # (units, within columns, features) u
     weights: Floats  # (arrangements or 1, units) w
@@ -41,7 +44,7 @@ class Effects:
         return _quick(self.scores.reshape(len(self.scores), -1))
 
     def blocks(self) -> Iterator[slice]:
-        """Of arrangements, so few that their estimates stay in the processor's cache."""
+        """Slices of the arrangements, each so small that its estimates stay in the processor's cache."""
         step = max(64, _BLOCK_VALUES // max(self.numerator_df * self.scores.shape[2], len(self.scores)))
         for start in range(0, self.arrangements, step):
             if start:
@@ -71,11 +74,12 @@ class Effects:
         return _quick(share(squares, np.where(own > 1e-9 * own.max(), own, 0)[:, None]))
 
     def noise(self, rows: slice) -> Floats:
-        """(arrangements or 1, features) the ‖E‖² that noise alone would give: Σᵢ wᵢ σᵢ².
+        """(arrangements or 1, features) the ‖E‖² that noise alone would give, Σᵢ wᵢ σᵢ².
 
-        It follows who has which between_contrast, since one group may be noisier than another. But σᵢ² holds the unit's
-        effect too, so one far-out age could pass any effect off as its own noise. Weight beyond a third of the
-        whole therefore goes to everyone's mean variance.
+        Each unit brings its own variance σᵢ², since one group may be noisier than another. But σᵢ² is estimated from
+        the unit's score, which holds its effect too. In a slope on age, one very old person has most of the weight,
+        so a true effect would be taken for their noise. A unit's weight beyond `MOST_OF_NOISE` of the whole is
+        therefore multiplied by everyone's mean variance, not by its own.
         """
         weights = self.weights_of(rows).astype(self.variances.dtype, copy=False)
         most = MOST_OF_NOISE * weights.sum(axis=1, keepdims=True)
@@ -95,14 +99,14 @@ class Effects:
 
     def squares(self, spectra: Floats) -> Floats:
         """(arrangements, sets) ‖E‖², with features weighted by each column of (features, sets) `spectra`."""
-        units, within_contrasts, features = self.scores.shape
+        units, within_columns, features = self.scores.shape
         parts = []
         if (
-            units * spectra.shape[1] < within_contrasts * features
+            units * spectra.shape[1] < within_columns * features
         ):  # Then products between units are the shorter way.
             flat = self._light_scores
             grams = np.hstack(
-                [(flat * np.tile(each, within_contrasts).astype(flat.dtype)) @ flat.T for each in spectra.T]
+                [(flat * np.tile(each, within_columns).astype(flat.dtype)) @ flat.T for each in spectra.T]
             )
             for rows in self.blocks():
                 between_contrasts = self.between_contrasts(rows).astype(flat.dtype, copy=False)
@@ -138,14 +142,18 @@ class Effects:
 
 
 def _quick(values: Floats) -> Floats:
-    """Single precision for many units, or for the cells of a map."""
+    """In single precision, which is twice as fast, where there are many units or many features."""
     return (
         as_type(values, np.float32) if values.shape[1] > _MANY_FEATURES else single_precision_if_large(values)
     )
 
 
 def agreement_null(effects: Effects, spectra: Floats | None = None) -> Null:
-    """The agreement in whichever set of features it stands out most. Without `spectra`, all are one set."""
+    """The agreement statistic under each arrangement.
+
+    Each column of (features, sets) `spectra` weighs the features in one way, such as one width of smoothing. Each is
+    standardised, and the largest counts. Without `spectra`, all features weigh 1.
+    """
     spectra = np.ones((effects.scores.shape[2], 1)) if spectra is None else spectra
     return Null(standardised(effects.agreement(spectra)).max(axis=1), effects.joint_rows)
 
@@ -164,9 +172,11 @@ def z_scores(estimates: Floats, noise: Floats) -> Floats:
 
 
 def all_z_scores(effects: Effects) -> Floats:
-    """(arrangements, features). The nuisance sets the size of an arrangement's noise here, but not whose it is.
+    """(arrangements, features) z, for tests of single numbers.
 
-    Removing it can leave a few units most of the weight. Their own variances would keep z small, unlike the real one.
+    Removing a covariate can leave a few units with most of a permutation's weight. Its noise would then rest on
+    those few, which keeps its z small, and the real z would stand out too easily. So the weights are shared out as
+    mᵢ² Cᵢᵢ, as if nothing had been removed, and only their total is the true one.
     """
     if len(effects.weights) > 1 and effects.noise_mixing is not None:
         between_contrasts = effects.between_contrasts(slice(None))

@@ -12,7 +12,7 @@ _MOST_LEVERAGE = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """Arrays have a value for each feature. They are NaN where the effect has no direction."""
+    """An effect's size at each feature. It is NaN where the effect is not one number, as with three levels."""
 
     difference: Floats
     standard_error: Floats
@@ -46,8 +46,8 @@ def estimate_of(
     information = information[has_data]
     scores = effects.scores[has_data].astype(float)
     between_contrasts = effects.between_contrasts(slice(1))[0][:, has_data].T.astype(float)
-    units, within_contrasts, features = scores.shape
-    df = max(0, units - between_contrasts.shape[1] - held_columns) * within_contrasts
+    units, within_columns, features = scores.shape
+    df = max(0, units - between_contrasts.shape[1] - held_columns) * within_columns
     between_contrast = between_contrasts[:, 0]
     total = between_contrast @ information
     if effects.numerator_df > 1 or not df or total < 1e-12:

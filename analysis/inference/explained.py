@@ -12,7 +12,7 @@ _NEARLY_ALL = 0.999
 
 @dataclass(frozen=True, eq=False)
 class Explained:
-    """Sums of squares, less what chance gives. They add up over features and images."""
+    """The sums of squares that give ε², each less what chance gives. They can be added over features and images."""
 
     found: float = 0.0
     most: float = 0.0  # if every unit had just the same effect

@@ -1,4 +1,4 @@
-"""How much people differ in an effect of the pictures. `crossed` explains B, S and V, and uses what is found here."""
+"""How much people differ in an effect of the pictures. `crossed` explains V and S, and uses what is found here."""
 
 import numpy as np
 
@@ -25,7 +25,7 @@ class ParticipantVariance:
         return float(share(weights.mean() ** 2, np.mean(weights**2)))
 
     def departures(self, features: Floats) -> tuple[Floats, Floats]:
-        """From (trials, features), the `by_person` and `shared` of `CrossedEffects`, which give B and S."""
+        """From (trials, features), the `by_person` and `shared` of `CrossedEffects`, which give V and S."""
         person, weights = self._person, self._contrast.trial_weights.T
         residuals = self._residuals(features)
         by_person = np.stack([group_sums(residuals, person, each) for each in weights], axis=1)
@@ -38,7 +38,7 @@ class ParticipantVariance:
         return by_person, np.sum([np.square(each).sum(axis=0, dtype=float) for each in of_viewings], axis=0)
 
     def _residuals(self, features: Floats) -> Floats:
-        """(trials, features) less each picture's own mean and effect, which belong to V."""
+        """(trials, features) less each picture's own mean and effect, which belong to the variance between pictures."""
         picture, coding = self._contrast.owner, self._contrast.coding
         residuals = features - group_means(features, picture)[picture]
         for basis in self._picture_effects.T.astype(features.dtype):

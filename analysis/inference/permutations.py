@@ -20,9 +20,9 @@ from analysis.question.design import FEWEST_IN_GROUP
 class Permutations:
     group: Ints  # (arrangements, units) each one's, the real ones first
     values: Floats  # (groups, between columns) of the term in each group
-    in_within_contrast: (
-        Floats | None
-    )  # (units,) the real value, where the within_contrast already holds it, as it does a list's
+    # (units,) for counterbalancing lists. The within contrast already holds each one's real list, so the permuted
+    # values are divided by it.
+    in_within_contrast: Floats | None
     viewers: Sequence[Ints]  # for each image, the units that saw it
     shuffles: Shuffles
 
@@ -31,7 +31,10 @@ class Permutations:
         return self._between_contrasts(self.group, slice(None))
 
     def contrasts_among(self, units: Ints) -> Floats:
-        """The same for one image's viewers. Where their split must be the real one, the fewest change groups."""
+        """The between contrasts of one image's viewers.
+
+        Where a permutation must keep the real group sizes on this image, as few viewers as possible change group.
+        """
         group = self.group[:, units]
         is_mended = np.ones(len(group), bool) if self.keeps_counts else self._lacks_a_group(group)
         if is_mended.any():

@@ -31,6 +31,8 @@ _LEFT_BY_ROUNDING = 1e-7
 
 
 class Pool:
+    """Sums an effect over images. `add` each image's part, and then ask for the sum's `effects` or `estimate`."""
+
     def add(self, part: Any) -> None:
         """One image's, from the scheme's `part`."""
         raise NotImplementedError
@@ -43,6 +45,8 @@ class Pool:
 
 
 class PeoplePool(Pool):
+    """Participants are the units. Each one's scores are added up over the images that they saw."""
+
     def __init__(self, coding: Coding, between_contrasts: Floats) -> None:
         self._coding = coding
         self._between_contrasts = between_contrasts
@@ -65,7 +69,10 @@ class PeoplePool(Pool):
         self._counts[contrast.signature] += 1
 
     def _spread(self, values_of: Callable[[Contrast], Floats], power: float, keys: list[bytes]) -> Floats:
-        """(units, distinct images, ...) each image's values, weighted by how many are like it."""
+        """(units, distinct images, ...) the images' values, with 0 for units that did not see one.
+
+        Images with the same design are kept once, so each is multiplied by their number to this `power`.
+        """
         first = values_of(self._contrasts[keys[0]])
         spread = np.zeros((len(self._scores), len(keys), *first.shape[1:]))
         for index, key in enumerate(keys):
@@ -117,7 +124,7 @@ class PeoplePool(Pool):
 
 
 class PicturePool(Pool):
-    """The pictures' effects come from `effects_of`."""
+    """Pictures are the units, so every trial is kept until all have come. `effects_of` permutes the pictures."""
 
     def __init__(
         self,
@@ -179,14 +186,14 @@ class PicturePool(Pool):
             return effects
         by_person, shared = (np.concatenate(each, axis=-1) for each in zip(*departures, strict=True))
         normals = self._normals()
-        held_columns = effects.between_contrasts(slice(1)).shape[1] + self._coding.held_columns
+        fitted_columns = effects.between_contrasts(slice(1)).shape[1] + self._coding.held_columns
         return CrossedEffects(
             **vars(effects),
             shuffles=self._shuffles,
             normals=normals if len(people) == all_people else normals[:, people],
             by_person=by_person,
             shared=shared,
-            pictures_df=max(1, len(contrast.units) - held_columns),
+            pictures_df=max(1, len(contrast.units) - fitted_columns),
             evenness=variance.evenness,
         )
 
@@ -199,7 +206,7 @@ class PicturePool(Pool):
 
 
 class TrialPool(Pool):
-    """Images are shuffled apart, so it adds up their estimates."""
+    """Trials are permuted on each image apart, so this adds up the images' estimates under each shuffle."""
 
     def __init__(self) -> None:
         self._sum: ListedEffects | None = None

@@ -43,7 +43,10 @@ class Null:
         return in_joint_rows(self.z, self.joint_rows)
 
     def ranked(self, weight: float = 1) -> "Null":
-        """As -log(p / weight), which puts statistics of any shape on one scale. z only decides between equal p."""
+        """As a rank score, -log(p / weight), which puts statistics of any shape on one scale.
+
+        A little of z is added, which only decides between equal p-values.
+        """
         return _Ranked(-np.log(tails(self.z, self.z) / weight) + 1e-2 * np.arcsinh(self.z), self.joint_rows)
 
 
@@ -113,7 +116,7 @@ def anywhere(nulls: Sequence[Null]) -> Null:
 
 
 def best_of(*nulls: Null) -> Null:
-    """Tippett's least p, which gives each of the tests the same chance."""
+    """Tippett's combination: the least of the tests' p-values, so that each has the same chance to decide."""
     return largest([each.ranked() for each in nulls])
 
 
@@ -156,6 +159,7 @@ def correction_for(nulls: Sequence[Null]) -> Correction | None:
 
 
 def corrected(nulls: Sequence[Null], shuffles: int) -> list[Significance]:
+    """Each test's p, alone and corrected over them all. `shuffles` is how many were asked for."""
     p = np.array([each.p for each in nulls])
     # A shuffle that repeats the real arrangement can never be beaten by it.
     repeats = np.array([np.mean(np.abs(each.z - each.z[0]) <= _TIE) for each in nulls])
@@ -180,9 +184,13 @@ def corrected(nulls: Sequence[Null], shuffles: int) -> list[Significance]:
 
 
 def _joint_floors(joint: Floats, floors: Floats) -> Floats:
-    """Each test's least adjusted p: it cannot beat a shuffle that repeats the real one on any test with as much data.
+    """(tests,) the least adjusted p that each could reach.
 
-    joint: (shuffles, tests). floors: each test's own least p.
+    If a shuffle repeats the real arrangement on one test, that test's statistic is as large there as the real one.
+    Under the maximum statistic, that also counts against each other test, unless the other has much more data.
+
+    joint: (shuffles, tests) statistics.
+    floors: (tests,) each one's least p when it is alone.
     """
     richest_first = np.argsort(floors)
     is_repeat = np.abs(joint - joint[0])[:, richest_first] <= _TIE

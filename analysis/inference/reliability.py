@@ -14,7 +14,7 @@ _ALMOST_ONE = 1 - 1e-12
 
 @dataclass(frozen=True, eq=False)
 class Items:
-    """One number for each person and picture that has any. All are (rows,)."""
+    """A table of scores with a row for each person and picture. Every array is (rows,)."""
 
     person: Ints
     picture: Ints

@@ -1,4 +1,8 @@
-"""Whom a test speaks of decides what is shuffled. A trial's fixations always move together."""
+"""The permutation schemes: what may be permuted in each design, if there is no effect.
+
+To speak of people in general, a test must permute whole participants. To speak of these participants alone, it may
+permute their trials. A trial's fixations always move together.
+"""
 
 import threading
 from collections.abc import Callable, Mapping
@@ -28,10 +32,10 @@ _MOST_KEPT_BYTES = 200_000_000
 
 
 class PermutationScheme:
-    """Trials under shuffles. It holds arrays alone, so that it can travel to a cluster.
+    """A design's trials and the way to permute them. It holds only arrays, so that it can be sent to a cluster.
 
-    `rows` are each image's trials, and `trial_id` rises. `features` below are (trials, features), for the rising
-    `trial_id` given with them. Trials that only one side has are left out.
+    `rows` are each image's trials, and `trial_id` rises. The methods take (trials, features) `features`, with the
+    rising `trial_id` of their rows. A trial counts only if it is both among those and in the scheme.
     """
 
     def __init__(self, coding: Coding, shuffles: Shuffles, rows: Mapping[str, Ints], trial_id: Ints) -> None:
@@ -123,7 +127,7 @@ class ParticipantScheme(PermutationScheme):
             return Permutations(permuted, values, None, viewers, self.shuffles)
         if (lists := two_lists_of(self.coding, self.rows.values())) is None:
             return None
-        # With lists of equal size, the between_contrast is 1 for those who stay and -1 for those who move.
+        # With lists of equal size, the between contrast is 1 for those who stay and -1 for those who move.
         values = np.array([[0], [1]]) - lists.mean()
         permuted = rearranged([lists], self.shuffles.count, self.shuffles.generator("lists"))
         return Permutations(permuted, values, values[lists, 0], viewers, self.shuffles)
@@ -165,7 +169,8 @@ class ParticipantScheme(PermutationScheme):
 
     def part(self, image: str, trial_id: Ints, features: Floats) -> Any:
         rows, features = self._shared(image, trial_id, features)
-        # A pool takes out people's habits itself, by least squares. But they would take in the other columns' effects.
+        # A pool removes participant intercepts itself, by least squares. That is not enough with covariates, whose
+        # effects the intercepts would absorb, so there the term is centred as well.
         contrast = Contrast((self._centred if self.coding.nuisance.size else self.coding).of(rows))
         return (
             contrast,
@@ -224,7 +229,7 @@ class ListScheme(ParticipantScheme):
 
 
 def _repeated(arrangements: Any, shuffles: Shuffles) -> Any:
-    """A short list of them, over and over, so that there is one for each shuffle."""
+    """Repeats a short list of arrangements until there is one for each shuffle."""
     return np.resize(arrangements, (max(len(arrangements), shuffles.count + 1), *arrangements.shape[1:]))
 
 
@@ -323,7 +328,9 @@ class TrialScheme(PermutationScheme):
 
     @cached_property
     def _label(self) -> Ints:
-        """(trials,) the first trial with the same within_contrast. Naming the levels in another order keeps it."""
+        """(trials,) a code for each one's level: the first trial that has it. The order of the levels' names is
+        irrelevant.
+        """
         _, first, label = np.unique(
             self.coding.within_contrast, axis=0, return_index=True, return_inverse=True
         )
@@ -369,7 +376,7 @@ class TrialScheme(PermutationScheme):
         values = values.astype(float if len(label) <= MANY_ROWS else np.float32)
 
         def between_contrasts(rows: slice) -> Floats:
-            # Trials come first in memory, so that one look-up fetches all of a label's within_contrasts.
+            # Trials come first in memory, so that one look-up fetches all of a label's contrasts.
             return values.take(permuted[rows].T, axis=0).transpose(1, 2, 0)
 
         fits = permuted.size * values[0].nbytes <= _MOST_KEPT_BYTES
@@ -392,7 +399,7 @@ def _departures(features: Floats, person: Ints) -> Floats:
 
 
 def _variances(within_contrast: Floats, person: Ints) -> Floats:
-    """(people,) of the within_contrast among each one's trials."""
+    """(people,) the variance of the within contrast over each one's trials."""
     squares = ((within_contrast - group_means(within_contrast, person)[person]) ** 2).sum(axis=1)
     return np.bincount(person, squares) / (np.bincount(person) - 1)
 

@@ -51,6 +51,7 @@ class Test:
 
     @property
     def can_generalise(self) -> bool:
+        """Whether there are enough people for the test of people in general to reach p = .05 at all."""
         return self.smallest_p_population is not None and self.smallest_p_population <= ALPHA
 
     @property
@@ -93,7 +94,7 @@ class Test:
         return self.differs_in_population and self.p_pictures is not None and self.p_pictures <= ALPHA
 
     def of_verdict(self, values: Mapping[Whom, Returned]) -> Returned:
-        """The one from the shuffles under which it differs."""
+        """Of values for these participants and for people in general, the one that the verdict rests on."""
         return values[Whom.PEOPLE] if self.differs_in_population else for_participants(values)
 
     def holds_like(self, headline: "Test") -> bool:

@@ -74,9 +74,9 @@ def moves(result: Tested[Any], held: Tested[Any]) -> bool:
 def _moving(
     design: Design, retest: Retest, suspects: list[Imbalance], result: Tested[Any]
 ) -> list[Imbalance]:
-    """Of suspects that together move the answer, those that do so alone or, if none does, all.
+    """Which of the suspected confounds to name, given that together they change the answer.
 
-    One draw each is enough, since no p of these is reported.
+    Those that do so alone are named or, if none does, all. No p of these tests is reported, so one draw is enough.
     """
     if len(suspects) == 1:
         return suspects

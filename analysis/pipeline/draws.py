@@ -26,7 +26,10 @@ def median_draw(
     headline_of: Callable[[Returned], Test],
     shuffles: Shuffles,
 ) -> Returned:
-    """So that no single lucky draw decides. `test` is told whether its outcome is the one that counts."""
+    """Tests several random draws of the data, and returns the outcome of the one with the median p.
+
+    So no single draw decides. `test` is told whether its outcome is the one that will be returned.
+    """
     few = replace(shuffles, count=min(shuffles.count, _MOST_SHUFFLES))
 
     def generator(draw: int) -> np.random.Generator:

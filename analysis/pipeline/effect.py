@@ -68,7 +68,7 @@ class Effect:
 
     @cached_property
     def p(self) -> float:
-        """The model's own, uncorrected. Where nothing is left over, an effect is certain if it was repeated."""
+        """The model's own p, uncorrected. If the model fits exactly, an effect that was seen repeatedly is certain."""
         fit = self._fit
         if not fit.is_exact:
             return fit.test(self._weights).p
@@ -84,7 +84,9 @@ class Effect:
 
     @property
     def p_of_t_test(self) -> float:
-        """For people on these pictures. Approximate shuffles need it to pass too."""
+        """The p of a t or F test for people in general, on these pictures. Where shuffles are approximate, it must
+        pass too.
+        """
         if self._fit.is_exact:
             return self.p
         p_of_model = self._fit.test(self._weights, on_these_pictures=True).p

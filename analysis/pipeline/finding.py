@@ -1,4 +1,4 @@
-"""One estimand: its means, difference, interval and tests, and how much data it rests on."""
+"""All that is reported of one effect: its means, difference, interval and tests, and how much data it rests on."""
 
 from dataclasses import dataclass, fields
 from typing import Any
@@ -64,12 +64,12 @@ class Finding(Size, FollowUp):
 
     @property
     def p_of_reach(self) -> float:
-        """Of the widest claim that it allows, which is the one that goes with its interval."""
+        """The p of the most general claim that it allows, which is the p that goes with its interval."""
         return max(self.deciding_p, self.p_pictures or 0) if self.differs_over_pictures else self.deciding_p
 
     @property
     def is_of_these_pictures(self) -> bool:
-        """It passes, but not with the pictures taken for a sample, as its interval takes them."""
+        """Whether it holds on these pictures, but not for pictures in general. Its interval is for the latter."""
         return self.differs_in_population and self.p_pictures is not None and not self.differs_over_pictures
 
     @property

@@ -202,12 +202,12 @@ def bounded(mean: float, interval: Interval | None, bounds: Interval) -> Interva
 
 
 def bounds_of(values: Floats) -> Interval:
-    """Amounts have none below 0, and shares none above 1 either."""
+    """The least and the greatest possible value: amounts cannot be below 0, nor shares above 1."""
     return (-np.inf, np.inf) if (values < 0).any() else (0.0, np.inf if (values > 1).any() else 1.0)
 
 
 def without_rounding(estimates: Floats, fit: Fit) -> Floats:
-    """An effect of 1e-15 would pass if everybody had it."""
+    """Sets what is only rounding error to 0. An effect of 1e-15 would be significant if everybody had it."""
     scale = max(np.abs(fit.coefficients).max(), fit.total_sd)
     return np.where(np.abs(estimates) > 1e-10 * scale, estimates, 0)
 

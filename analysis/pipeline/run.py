@@ -60,9 +60,11 @@ def corrections_text(families: Iterable[Family]) -> str:
 
 
 class Run:
-    """`design` has the trials that are tested, and `whole` those before groups were matched.
+    """What a method's `tested` works with. It gives the permutations, corrects p-values, and collects the methods
+    text.
 
-    Unless it is `in_full`, only its verdicts are wanted, and a method may skip what merely describes.
+    `design` has the trials that are tested, and `whole` those before groups were matched. Unless the run is
+    `in_full`, only its verdicts are wanted, and a method may skip what merely describes.
     """
 
     def __init__(

@@ -157,7 +157,10 @@ def _as_labels(numbers: pd.Series) -> pd.Series:
 
 
 def _length_rows(design: Design, count_biases: bool) -> list[Imbalance]:
-    """Of time and count, the one that does not end the trials follows from how long fixations last."""
+    """The rows for viewing time and the number of fixations.
+
+    Only the one that ends the trials can be a confound. The other follows from how long fixations last.
+    """
     lengths = lengths_of(design)
     time_role: ImbalanceRole = "recording" if lengths.ends_by_clock else "outcome"
     count_role: ImbalanceRole = "outcome" if lengths.ends_by_clock and not count_biases else "recording"
@@ -215,7 +218,7 @@ def _column_rows(design: Design) -> list[Imbalance]:
 
 
 def _cluster_row(design: Design, name: str, cluster: Ints, role: ImbalanceRole) -> Imbalance:
-    """Each cluster is in one group, so it tells the group for certain."""
+    """The row for families or sites. Each lies in one group, so it goes with the group perfectly."""
     counts = pd.Series(cluster[design.by_people.unit]).groupby(design.cell).nunique()
     by_cell = tuple(counted(counts.get(cell, 0), "cluster") for cell in range(len(design.term.cells)))
     return Imbalance(name, by_cell, 1.0, 0.0, role, is_unbalanced=role == "design")

@@ -1,15 +1,16 @@
 """A term as numbers, for one kind of unit: people, or pictures.
 
-Any term is the product of a part that is constant within a unit, its `between_contrast`, and a part that varies
-within it, its `within_contrast`:
+Any term is the product of two parts. Its between contrast is constant within a unit, and its within contrast varies
+there.
 
-| Term                   | between_contrast        | within_contrast                 |
-|------------------------|-------------------|-------------------------|
-| within people          | 1                 | the levels' contrasts   |
-| groups, or age         | their contrasts   | 1                       |
-| within × groups        | groups' contrasts | the levels' contrasts   |
+| Term            | Between contrast      | Within contrast       |
+|-----------------|-----------------------|-----------------------|
+| within people   | 1                     | the levels' contrasts |
+| groups, or age  | their contrasts       | 1                     |
+| within × groups | the groups' contrasts | the levels' contrasts |
 
-Without an effect, the units' between_contrasts could be dealt out afresh or, where all are 1, each be -1 as well.
+A permutation test changes only the between contrasts. If there is no effect, they can be permuted among the units.
+Where they are all 1, any of them could just as well be -1, so their signs are flipped instead.
 """
 
 from collections.abc import Sequence
@@ -28,8 +29,8 @@ class Coding:
     within_contrast: Floats  # (trials, within columns)
     nuisance: Floats  # (trials, columns) covariates, and the main effects under an interaction
     between_contrast: Floats | None  # (units, between columns); None where all are 1
-    is_between: bool  # the within_contrast is 1
-    held: Floats  # (units, columns) orthonormal: what the between_contrast is freed of, the mean among it
+    is_between: bool  # the within contrast is 1
+    held: Floats  # (units, columns) orthonormal: the constant and covariates, removed from the term
     # (trials, within columns) the contrast that the unit and the image alone predict; see `inference.centring`
     expected: Floats | None = None
 
@@ -57,7 +58,7 @@ class Coding:
 
     @property
     def varies_in_unit(self) -> Bools:
-        """(trials,) whether the within_contrast differs between the trials of this one's unit."""
+        """(trials,) whether this trial's unit has more than one value of the within contrast."""
         return varying_units(self.within_contrast, self.unit)[self.unit]
 
 
@@ -91,7 +92,8 @@ def coding_of(unit: Ints, factors: Sequence[Floats], covariates: Floats | None =
             held=np.zeros((unit.max() + 1, 0)),
         )
 
-    # What is dealt out must not carry the other columns along (Winkler et al. 2014, NeuroImage 92, 381).
+    # Covariates are removed first, so that permuting the term does not permute them too
+    # (Winkler et al. 2014, NeuroImage 92, 381).
     is_of_units = [not varying_units(column[:, None], unit).any() for column in covariates.T]
     main_effects = between if len(between) > 1 else []
     one_trial = np.unique(unit, return_index=True)[1]

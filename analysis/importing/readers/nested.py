@@ -329,8 +329,8 @@ class _ScanpathSearch:
         xs = [key for key in names_like(arrays, self.x) if arrays[key].ndim == 1]
         if xs:
             name, x = xs[0], arrays[xs[0]]
-        elif singles := self._single_x(fields):
-            name, x = singles[0], np.array([fields[singles[0]]], object)
+        elif lone_fields := self._single_x(fields):
+            name, x = lone_fields[0], np.array([fields[lone_fields[0]]], object)
         else:
             return {}
         for key in (names_like(arrays, self.y) or names_like(fields, self.y))[:1]:

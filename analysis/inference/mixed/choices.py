@@ -1,7 +1,7 @@
 """Levels that people choose, such as remembered and forgotten.
 
 People who remember more may also look differently on all their trials. A random intercept takes up only part
-of such a habit, and the rest passes as an effect. With each unit's mean of the predictor as a covariate, the
+of that, and the rest passes as an effect. With each unit's mean of the predictor as a covariate, the
 effect is estimated within units alone (Mundlak 1978, Econometrica 46, 69).
 """
 

@@ -49,7 +49,7 @@ class LevelsRequest(MeasuresRequest):
     ) -> tuple[dict[Key, Floats], list[Wait]]:
         scorer = MapScorer(gaze := gaze_of(scan or Scan.of_design(design)))
         columns, plain = {}, [CENTRE]
-        if len(gaze.stimuli) == 1:  # There are no other pictures to take habits from.
+        if len(gaze.stimuli) == 1:  # There are no other pictures to take the person's usual gaze from.
             plain[:0] = self.grids
         else:
             for name, by_image in self.grids.items():

@@ -49,7 +49,9 @@ def nested_clusters(design: Design, name: str) -> Ints | None:
 
 
 def _smallest_p(sizes: list[int]) -> float:
-    """Of all ways to deal clusters out to groups of these sizes, the share that only swap groups of one size."""
+    """The least p that permuting whole clusters can give: the share of assignments that equal the real one,
+    or only swap groups of equal size.
+    """
     if max(sizes) == 1:  # A slope, with a value for each cluster. Its reverse counts as well.
         return 2 / math.factorial(len(sizes))
     alike = math.prod(map(math.factorial, [*sizes, *Counter(sizes).values()]))
@@ -63,7 +65,7 @@ def _cluster_labels(table: pd.DataFrame, name: str) -> pd.Series:
 
 
 def with_clusters_as_people(selection: Selection, name: str) -> tuple[Selection, str]:
-    """Also the methods sentence."""
+    """A copy of the data in which each cluster counts as one participant, and the methods sentence."""
     study = Draft.of(selection.study).as_study()
     people = study.trial_labels.drop_duplicates("participant")
     cluster_of = dict(zip(people["participant"], _cluster_labels(people, name), strict=True))

@@ -31,7 +31,7 @@ _NOISE = (
 def with_equal_tracking(
     design: Design, accuracy: bool, precision: bool, rng: np.random.Generator
 ) -> tuple[Selection, list[str]]:
-    """Also the methods sentences."""
+    """A copy of the data in which all groups were tracked equally badly, and the methods sentences."""
     if (tracking := tracking_of(design)) is None:
         raise GazediffError("Too few people share a picture to hold the quality of tracking equal.")
     study = design.selection.study
@@ -59,7 +59,10 @@ def with_equal_tracking(
 
 
 def _more_offsets_deg(tracking: Tracking, rng: np.random.Generator) -> Floats:
-    """(people, 2) The worst group's own, so that a few bad calibrations, or mostly vertical ones, stay so."""
+    """(people, 2) the offsets to add, which are drawn from the worst group's own.
+
+    So if that group has a few bad calibrations, or mostly vertical ones, the others get the same pattern.
+    """
     own_deg = tracking.offsets_deg.mean(axis=1)
     variance = pd.Series(tracking.squared_offsets_deg2).groupby(tracking.group).mean().clip(lower=0)
     worst_deg = own_deg[tracking.group == variance.idxmax()]
@@ -77,7 +80,7 @@ def _more_offsets_deg(tracking: Tracking, rng: np.random.Generator) -> Floats:
 
 
 def _more_noise_deg(tracking: Tracking) -> Floats:
-    """(groups,) the SD, on each axis, that makes each as blunt as the bluntest."""
+    """(groups,) the SD of the noise, on each axis, that makes each group's gaze as scattered as the worst one's."""
     worst = max(map(tracking.bluntness_of, tracking.groups))
 
     def noise_for(group: int) -> float:

@@ -1,7 +1,7 @@
 """As much lost data in every level: the better ones are given the worst one's own gaps.
 
-Lost data shortens dwell times and counts, and makes two saccades look like one. No straight line undoes all of
-that, but the same gaps do the same to every level.
+Lost data shortens dwell times and counts, and makes two saccades look like one. A covariate cannot undo all of that,
+but the same gaps do the same to every level. A trial whose gaps are copied to another is called its donor.
 """
 
 from collections.abc import Callable
@@ -30,7 +30,10 @@ Degrade = Callable[[float], Track]
 
 
 def with_equal_gaps(design: Design, rng: np.random.Generator) -> tuple[Selection, str] | None:
-    """Also the methods sentence. None if the loss shows in no gaps, as with blinks that fixations bridge."""
+    """A copy of the data with as many gaps in every level, and the methods sentence.
+
+    None if the loss leaves no gaps, as with blinks inside fixations.
+    """
     study = design.selection.study
     if LOST in study.trials:  # The study's own column of that name is one like any other.
         return None
@@ -83,7 +86,7 @@ def _drawn_start(starts: Floats | Ints, track: Track, rng: np.random.Generator) 
 
 
 def _lots(gap: Ints, track: Track, rng: np.random.Generator) -> Floats:
-    """(..., fixations) from 0 to 1, the same for one gap in one trial."""
+    """(..., fixations) random numbers from 0 to 1. All fixations that one gap would cover share a number."""
     return (rng.random(gap.max() + 2)[gap] + rng.random(len(track.until_ms))[track.trial]) % 1
 
 

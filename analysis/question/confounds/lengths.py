@@ -48,7 +48,11 @@ class Lengths:
 
     @cached_property
     def ends_by_clock(self) -> bool:
-        """Time is count times pace. Whichever of the two ends a trial is free of the pace, and so varies less."""
+        """Whether trials end after some time, and not after some number of fixations.
+
+        A trial's time is its number of fixations times their mean duration. Whichever of the two ends the trial does
+        not depend on that duration, and so varies less between trials.
+        """
         design = self.design
         if design.selection.comparison.time_from:
             return True
@@ -112,7 +116,7 @@ def _unseen_ms(design: Design, end_ms: Floats, trial: Ints) -> Floats:
 
 
 def with_equal_lengths(design: Design, by_clock: bool, rng: np.random.Generator) -> tuple[Selection, str]:
-    """Also the methods sentence."""
+    """A copy of the data whose trials are as long in every level, and the methods sentence."""
     lengths, draft = lengths_of(design), Draft.of(design.selection.study)
     if by_clock:
         draft = _with_usual_ends(draft, lengths, _past_the_time(lengths, rng))
@@ -145,7 +149,7 @@ def _with_usual_ends(draft: Draft, lengths: Lengths, is_cut: Bools) -> Draft:
 
 
 def _past_the_count(lengths: Lengths, rng: np.random.Generator) -> Bools:
-    """(fixations,)"""
+    """(fixations,) whether each comes after its trial's matched number of fixations."""
     wanted = matched_lengths(lengths.design, lengths.counts.astype(float), rng)
     excess = lengths.place + 1 - wanted[lengths.trial]
     return _beyond(lengths, wanted, excess, np.ones(len(excess)))
@@ -209,7 +213,10 @@ def _nearest(candidates: Floats, values: Floats, rng: np.random.Generator) -> In
 
 
 def _usual_for_person_and_picture(design: Design, stratum: Ints, logs: Floats) -> Floats:
-    """(trials,) Where levels are compared within a person or a picture, a slow one must stay slow in all levels."""
+    """(trials,) the length that each trial's participant and picture predict.
+
+    Trials are matched by this, so that a slow person or a hard picture stays slow in all levels.
+    """
     units = [
         np.unique(design.trials[name].cat.codes, return_inverse=True)[1] for name in ("participant", "image")
     ]

@@ -20,7 +20,11 @@ _STEP = (
 
 
 def with_equal_spans(design: Design, rng: np.random.Generator) -> tuple[Selection, str]:
-    """Also the methods sentence. Cutting only the trials' ends would take away what leads up to a response."""
+    """A copy of the data whose trials reach as far before and after the event in every level, and the methods
+    sentence.
+
+    Cutting only the trials' ends would take away what leads up to a response.
+    """
     study, comparison = design.selection.study, design.selection.comparison
     parts, own = cut(study, comparison.timing), design.trial_id
     earliest_ms, latest_ms = np.nanmin(parts.start_ms[own]), np.nanmax(parts.end_ms[own])

@@ -46,7 +46,10 @@ class Tracking:
 
     @cached_property
     def squared_offsets_deg2(self) -> Floats:
-        """(people,) The product of two halves leaves out the error of estimating it, which groups need not share."""
+        """(people,) each one's squared offset, as the product of the estimates from the two halves.
+
+        The square of a single estimate would include its error, which may be larger in one group than in another.
+        """
         sizes = np.bincount(self.group)[self.group]
         products = np.vecdot(self.offsets_deg[:, 0], self.offsets_deg[:, 1])
         return products if self.is_from_cross else products * sizes / (sizes - 1)
@@ -142,7 +145,10 @@ def _pairs(design: Design, group: Ints) -> Pairs:
 
 
 def _halves(person: Ints, picture: Ints, trial: Ints) -> Ints:
-    """(fixations,) 0 or 1, by the largest unit of which a person has several, so that halves share no habit."""
+    """(fixations,) 0 or 1: each person's gaze in two halves, whose errors should be independent.
+
+    So it is split by the largest unit of which the person has several.
+    """
     ranks = pd.DataFrame({"picture": picture, "trial": trial, "row": np.arange(len(trial))}).groupby(person)
     rank = ranks.rank(method="dense")
     most = rank.groupby(person).transform("max")
