@@ -27,6 +27,10 @@ from analysis.inference.shuffles import Shuffles
 _TINY = 1e-6
 # Of the largest component's variance. That one always stays, so that simulated effects have a direction.
 _MOST_SHRINKING = 0.99
+# A flat prior on V takes this many degrees of freedom. Without it, a few people who agree by chance pass too often.
+_DF_OF_FLAT_PRIOR = 2
+# Features with less than this share of the largest weight are left out, for speed.
+_LEAST_WEIGHT = 1e-4
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -140,8 +144,7 @@ class CrossedEffects(Effects):
         dfs = np.maximum(
             [self._dimensions * self.pictures_df, of_people * self.evenness, of_people, of_weights], 1
         )
-        # For V, two fewer are what a flat prior gives. A few people who agree by chance would otherwise pass too often.
-        drawn_dfs = np.maximum(dfs - [0, 2, 0, 0], 1)
+        drawn_dfs = np.maximum(dfs - [0, _DF_OF_FLAT_PRIOR, 0, 0], 1)
         ratios = self.shuffles.generator("variances").chisquare(drawn_dfs, (self.arrangements, 4)) / dfs
         return np.maximum(ratios, _TINY).T[:, :, None].astype(np.float32)
 
@@ -218,7 +221,7 @@ class CrossedEffects(Effects):
         """‖E‖² over what noise would give."""
         columns = []
         for spectrum in spectra.T:
-            used = slice(np.flatnonzero(spectrum > 1e-4 * spectrum.max()).max(initial=0) + 1)
+            used = slice(np.flatnonzero(spectrum > _LEAST_WEIGHT * spectrum.max()).max(initial=0) + 1)
             as_one = replace(self.of(used), metric=spectrum[used])
             blocks = map(as_one.with_noise, as_one.blocks())
             columns.append(np.vstack([share(as_one._size(estimates), noise) for estimates, noise in blocks]))

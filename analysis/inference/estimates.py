@@ -7,6 +7,7 @@ import numpy as np
 from analysis._base.arrays import Floats, share
 from analysis.inference.effects import Effects
 
+# HC2 divides by 1 - leverage, which is 0 for someone who is alone in their group.
 _MOST_LEVERAGE = 0.9
 
 

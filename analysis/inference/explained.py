@@ -7,6 +7,7 @@ import numpy as np
 from analysis._base.arrays import Floats, share
 from analysis.inference.effects import Effects, squared_lengths
 
+# Above this ε², F is nearly infinite, and no interval is given.
 _NEARLY_ALL = 0.999
 
 

@@ -12,6 +12,8 @@ from analysis.inference.anova import FIRST, INTERACTION, AnovaCells, AnovaRow, A
 from analysis.inference.shuffles import Shuffles, sign_flips
 
 _BLOCK_VALUES = 8_000_000
+# An effect is not tested if the other effects account for over 95% of its scores' variance.
+_LEAST_KEPT_VARIANCE = 0.05
 
 
 def incomplete_anova(
@@ -27,7 +29,7 @@ def incomplete_anova(
     for term in cells.terms:
         fit = _Fit(cells, term, levels_weigh_equally and bool(cells.present.any(axis=0).all()))
         df1, df2 = fit.contrasts.shape[1], fit.error_df
-        if not df1 or df2 < 1 or fit.kept_variance < 0.05:
+        if not df1 or df2 < 1 or fit.kept_variance < _LEAST_KEPT_VARIANCE:
             continue
         scores = fit.scores()
         total = scores.sum(axis=0)

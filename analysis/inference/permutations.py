@@ -15,6 +15,9 @@ from analysis._base.words import ALPHA
 from analysis.inference.shuffles import Shuffles, rearranged
 from analysis.question.design import FEWEST_IN_GROUP
 
+# The real spread of the groups over the images is compared with this many random ones.
+_SPREADS = 999
+
 
 @dataclass(frozen=True, eq=False)
 class Permutations:
@@ -52,7 +55,7 @@ class Permutations:
         for image, units in enumerate(partly_seen):
             has_seen[units, image] = 1 / np.sqrt(len(units))
         # Permutations of its own, so that the answer turns on neither the seed nor the number of shuffles.
-        group = rearranged([self.group[0]], 999, np.random.default_rng(0))
+        group = rearranged([self.group[0]], _SPREADS, np.random.default_rng(0))
         unevenness = np.square(self.values[group].transpose(0, 2, 1) @ has_seen).sum(axis=(1, 2))
         return bool(np.mean(unevenness <= unevenness[0] + 1e-9) <= ALPHA)
 

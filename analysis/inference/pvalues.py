@@ -17,7 +17,10 @@ _TIE = 2e-5
 _CLOSE = 0.001
 # A test whose least p is at most this many times another's has as much data.
 _AS_RICH = 1.5
+# Fewer shuffles than this that tie with the real one are a coincidence, and no limit of the design.
 _CHANCE_TIES = 4
+# The weight of z in a rank score. It is small, so that z only orders equal p-values.
+_TIE_BREAKER = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +50,9 @@ class Null:
 
         A little of z is added, which only decides between equal p-values.
         """
-        return _Ranked(-np.log(tails(self.z, self.z) / weight) + 1e-2 * np.arcsinh(self.z), self.joint_rows)
+        return _Ranked(
+            -np.log(tails(self.z, self.z) / weight) + _TIE_BREAKER * np.arcsinh(self.z), self.joint_rows
+        )
 
 
 class _Ranked(Null):
@@ -196,7 +201,6 @@ def _joint_floors(joint: Floats, floors: Floats) -> Floats:
     is_repeat = np.abs(joint - joint[0])[:, richest_first] <= _TIE
     repeats_so_far = np.logical_or.accumulate(is_repeat, axis=1).mean(axis=0)
     last_as_rich = np.searchsorted(floors[richest_first], _AS_RICH * floors, "right") - 1
-    # Chance ties among many shuffles are no limit of the design.
     return np.where(floors * len(joint) < _CHANCE_TIES, floors, repeats_so_far[last_as_rich])
 
 

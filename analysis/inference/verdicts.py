@@ -11,6 +11,7 @@ from analysis.inference.pvalues import Correction, corrected, correction_for
 from analysis.inference.shuffles import MAX_SHUFFLES, Shuffles
 from analysis.inference.whom import Statistic, Whom, for_participants
 
+# A borderline verdict is tried again with this many times the shuffles.
 _MORE_SHUFFLES = (3, 10)
 _FEW_IMAGES = 30
 # With fewer, flipping signs cannot give a p of .05.

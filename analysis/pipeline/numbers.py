@@ -21,6 +21,7 @@ from analysis.pipeline.modelled import modelled
 from analysis.pipeline.run import FollowUp, Run
 
 Asked = tuple[Question, int]  # with a column of the values
+_PLENTY_OF_PEOPLE = 2 * FEWEST_PEOPLE
 _TOO_FEW = "so few participants allow no permutation p of .05"
 _T_TEST = (
     "Between groups, or with trials missing, that is only approximate, so p is then the larger of its own and that "
@@ -158,7 +159,7 @@ class Numbers:
         if not statistics[0]:
             return "this design allows no permutations of its estimate"
         # With enough people, a p that cannot get small comes of a rare event, which the model judges no better.
-        if self._design.people >= 2 * FEWEST_PEOPLE:
+        if self._design.people >= _PLENTY_OF_PEOPLE:
             return ""
         can_pass = self._run.test(combined(largest, statistics)).verdict != Verdict.TOO_LITTLE
         is_constant = all(each.p == 1 for each in self._effects_of(self._whole).values())

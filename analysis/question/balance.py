@@ -38,7 +38,9 @@ VIEWING, COUNT = "viewing time", "fixation count"
 ACCURACY, PRECISION = "tracking accuracy", "tracking precision"
 # The study's own columns are screened generously, as Maldonado and Greenland (1993) advise.
 _MOST_P = {"design": 0.2, "recording": ALPHA}
+# Beyond this correlation, a column leaves under 5% of the term's variance to test.
 _INSEPARABLE = 0.975
+# A column of numbers with up to this many values may only name things.
 _MOST_CODES = 5
 # Times that differ by less than one frame of a 60 Hz screen were meant to be the same.
 _FRAME_MS = 1_000 / 60

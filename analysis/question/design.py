@@ -25,7 +25,10 @@ Kind = Literal["within", "counterbalanced", "between", "mixed", "pictures"]
 ALL_PICTURES = "all pictures"
 # With a factor of the pictures. Fewer too often agree by chance, and then look like people who never differ.
 FEWEST_WITH_PICTURES = 8
+# Two groups or a slope take two degrees of freedom, and these leave two more to estimate the noise.
 FEWEST_IN_GROUP, _FEWEST_FOR_SLOPE = 2, 4
+# An image counts as compared within people if this share of its trials is of people who have several levels of it.
+_LEAST_SHARE_WITHIN = 0.5
 _ROUNDING = 1e-6
 _MANY_IMAGES = 30
 
@@ -208,7 +211,7 @@ class Design:
             return "pictures"
         if self.by_people.between_contrast is not None:
             return "between" if self.by_people.is_between else "mixed"
-        return "within" if min(self._within_shares) >= 0.5 else "counterbalanced"
+        return "within" if min(self._within_shares) >= _LEAST_SHARE_WITHIN else "counterbalanced"
 
     @property
     def can_decode(self) -> bool:
@@ -250,7 +253,7 @@ class Design:
         coding, cells = self.by_people.of(rows), len(self.term.cells)
         lacking = np.setdiff1d(rows if self.has_one_map else self.all_rows[name], rows, assume_unique=True)
         return ImageDesign(
-            kind="within" if coding.varies_in_unit.mean() >= 0.5 else "between",
+            kind="within" if coding.varies_in_unit.mean() >= _LEAST_SHARE_WITHIN else "between",
             participants=tuple(_people_in_cells(coding.unit, self.cell[rows], cells).tolist()),
             trials=tuple(self._trials_in_cells(rows).tolist()),
             left_out=tuple(self.trials["participant"].iloc[lacking].unique()) if len(lacking) else (),

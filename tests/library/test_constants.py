@@ -1,10 +1,14 @@
 """What each of the engine's chosen numbers is there for. Each test fails without its number."""
 
+import re
+from fractions import Fraction
+from importlib import import_module
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from analysis.inference.crossed import CrossedEffects
 from analysis.inference.effects import Effects, all_z_scores
 from analysis.inference.fields import shuffled_field
 from analysis.inference.pvalues import Null
@@ -14,9 +18,57 @@ from analysis.methods.compare.parts import Parts, Piece
 from analysis.methods.features.order import order_on
 from analysis.methods.features.place import Places
 from analysis.question.coding import coding_of
-from tests.support import groups, images_of, table_of
+from tests.support import ROOT, groups, images_of, table_of
 
 MEASURES = 2_000
+
+
+def test_the_constants_are_those_that_the_manual_gives_and_justifies():
+    manual = (ROOT / "docs/statistics.md").read_text(encoding="utf-8").split("## Constants")[1]
+    rows = re.findall(r"^\| `([\w.]+)\.(\w+)` \| (\S+) \|", manual, re.MULTILINE)
+    assert len(rows) == manual.count("\n| `") > 30
+    for module, name, value in rows:
+        in_code = getattr(import_module(f"analysis.{module}"), name)
+        assert in_code == float(Fraction(value.replace(",", ""))), name
+
+
+@pytest.mark.parametrize("features", [1, 4], ids=["one number", "a map"])
+def test_a_factor_of_the_pictures_follows_the_formulas_of_the_manual(features):
+    """With the letters of docs/statistics.md, and the same random draws. 9 people and 14 pictures of equal weight."""
+    rng, shuffles, n, nu, e = np.random.default_rng(0), Shuffles(99), 9, 13, 0.8
+    m, u = sign_flips(14, shuffles).astype(float), rng.normal(0.3, 1, (14, features))
+    D = rng.normal(size=(n, features)) * [2, 1, 0.2, 0.2][:features]
+    shared, xi = np.full(features, 2.0), rng.normal(size=(100, n))
+    ours = CrossedEffects(
+        *(m[:, None].__getitem__, 100, u[:, None], np.ones((1, 14))),
+        shuffles=shuffles,
+        normals=xi,
+        by_person=D[:, None],
+        shared=shared,
+        pictures_df=nu,
+        evenness=e,
+    )
+
+    def squared(vectors):
+        return (vectors**2).sum(axis=-1)
+
+    E, N, c = m @ u, squared(u).sum(), 1 / (1 + nu)
+    V, S, d = n / (n - 1) * squared(D).sum(), n / (n - 1) * shared.sum(), 1
+    if features > 1:
+        people, roots, cells = np.linalg.svd(D, full_matrices=False)
+        d = (n - 2) / ((n - 1) * (roots**4).sum() / (roots**2).sum() ** 2 - 1)
+        D = people * np.sqrt(np.maximum(roots**2 - S / n, 0)) @ cells
+    mu = d * (n - 1)
+    dfs = np.array([d * nu, mu * e, mu, mu * e / (1 - e)])
+    X1, X2, X3, X4 = (shuffles.generator("variances").chisquare(dfs - [0, 2, 0, 0], (100, 4)) / dfs).T
+    s, P = (1 - c * squared(E[0]) / N) / ((1 - c) * X1), np.maximum(V / X2 - S, 0)
+    G = xi / xi.std(axis=1, ddof=1, keepdims=True) @ D / np.sqrt(squared(D).sum())
+    V_star = (P + S) * X3 * X4 * (n - 1 - squared(G)) / (n - 2)
+    E_star = np.sqrt(s)[:, None] * E + np.sqrt(P * X3)[:, None] * G
+    noise = s * N + c * (squared(E_star) - s * squared(E)) + (1 - c) * np.maximum(V_star - S, 0)
+    expected = np.r_[squared(E[0]) / (N + (1 - c) * max(V - S, 0)), (squared(E_star) / noise)[1:]]
+    found = all_z_scores(ours) ** 2 if features == 1 else ours.agreement(np.ones((features, 1)))
+    assert found[:, 0] == pytest.approx(expected, rel=1e-3)
 
 
 def share_found(effects):
