@@ -67,7 +67,7 @@ class Request(Generic[Answer]):
 
     def __post_init__(self) -> None:
         check_fields(self)
-        vars(self).update(unused_defaults(self.__class__))
+        vars(self).update(unused_defaults(type(self)))  # type: ignore[arg-type]
         if self.takes_term == "never":
             object.__setattr__(self, "comparison", self.comparison.without_term)
 

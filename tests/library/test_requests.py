@@ -115,7 +115,7 @@ def test_a_request_comes_back_from_its_address_its_job_and_its_script_line(kind,
 
 
 def test_a_new_method_has_its_command_from_the_catalogue(tmp_path, capsys):
-    STUDY.save(tmp_path / "study")
+    analysis.save_study(STUDY, tmp_path / "study")
     arguments = build_parser().parse_args(["counts", str(tmp_path / "study"), "--left-of-px", "250"])
     arguments.run(arguments)
     assert f"{(STUDY.fixations['x'] < 250).sum()} fixations lie left of x = 250." in capsys.readouterr().out
