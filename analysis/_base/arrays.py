@@ -101,7 +101,7 @@ def without(basis: Floats, columns: Floats) -> Floats:
 
 
 def single_precision_if_large(values: Floats) -> Floats:
-    """In single precision if there are many rows: shuffles of so many hardly ever tie, so rounding is harmless."""
+    """Use single precision if there are many rows. Shuffles of so many hardly ever tie, so rounding is harmless."""
     return as_type(values, np.float32) if len(values) > MANY_ROWS else values
 
 

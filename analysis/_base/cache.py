@@ -11,7 +11,7 @@ import platformdirs
 
 
 def private_folder(name: str) -> Path:
-    """In the cache, for what can be made again. No one else can enter, since it holds users' data."""
+    """A folder in the cache, for what can be made again. Only the user can enter it, since it holds their data."""
     return _private(os.environ.get("GAZEDIFF_CACHE") or platformdirs.user_cache_dir(), name)
 
 

@@ -28,7 +28,7 @@ def _blas() -> ThreadpoolController:
 
 
 def thread_count() -> int:
-    """As many as BLAS may use, so that OMP_NUM_THREADS and `threadpool_limits` hold here too."""
+    """As many threads as NumPy's linear algebra may use, so that OMP_NUM_THREADS limits ours too."""
     allowed = min((library["num_threads"] for library in _blas().info()), default=os.cpu_count() or 1)
     return min(allowed, _MOST_THREADS)
 

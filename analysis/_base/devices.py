@@ -89,7 +89,7 @@ def _lock(name: str) -> FileLock:
 
 @contextmanager
 def holding_one(devices: Sequence[torch.device], report: Reporter) -> Iterator[torch.device]:
-    """The first of these to be free. Whoever waits goes before a training's next image."""
+    """Hold the first of these devices to be free. A waiting process gets it before a training's next image does."""
     with _first_free([_lock("queue")], report)[1]:
         index, held = _first_free([lock_of(each) for each in devices], report)
     with held:

@@ -83,7 +83,7 @@ def _replace(draft: Path, path: Path) -> None:
 
 @contextmanager
 def changing(study_folder: Path) -> Iterator[None]:
-    """One change to a study at a time, from whichever tab or server."""
+    """Hold the study's lock, so that only one tab, command or server changes it at a time."""
     try:
         with FileLock(study_folder / ".lock", timeout=60):
             yield

@@ -31,7 +31,7 @@ class Option:
     home: str = ""
 
     def named(self, value: str = "") -> str:
-        """With a value, the option set to it."""
+        """The option as the user would give it, in the present interface. With a value, it is set to that value."""
         kind, where = self._way_to_give()
         if kind == "page":
             return f"“{self.label}” set to “{self.choices.get(value, value)}”" if value else f"“{self.label}”"

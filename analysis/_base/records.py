@@ -20,7 +20,7 @@ def record_bytes(record: object, kind: Any = None) -> bytes:
 
 
 def record_from(content: bytes, kind: type[Record]) -> Record:
-    """Editors on Windows put a byte order mark before a file that they save."""
+    """Parse JSON as this type. It may begin with a byte order mark, which editors on Windows add."""
     return adapter_for(kind).validate_json(content.decode(json.detect_encoding(content)))
 
 
@@ -29,7 +29,7 @@ def write_record(path: Path, record: object) -> None:
 
 
 def read_record(path: Path, kind: type[Record]) -> Record | None:
-    """None if the file is absent or damaged, so use it only for what can be made again."""
+    """Read a JSON file, or give None if it is absent or damaged. So use it only for what can be made again."""
     try:
         return record_from(path.read_bytes(), kind)
     except (OSError, ValueError, EOFError):

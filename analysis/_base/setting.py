@@ -67,7 +67,7 @@ class Setting:
 
 
 def settings_of(kind: Any) -> dict[str, Setting]:
-    """Of a dataclass, by field, with all their names filled in."""
+    """The `Setting` of each field of a dataclass, with its flag, key and argument filled in."""
     settings = {}
     for own in fields(kind):
         beside_type = getattr(field_types(kind)[own.name], "__metadata__", ())

@@ -22,14 +22,14 @@ def library_digest() -> str:
 
 @cache
 def code_digest(*modules: str) -> str:
-    """Of these modules, and all that they import from the library."""
+    """A digest of the source of these modules, and of all that they import from the library."""
     sources = sources_behind(*modules)
     # An installation without source files has only its version to go by.
     return digest(sorted(sources.items()) or __version__)
 
 
 def sources_behind(*modules: str) -> dict[str, str]:
-    """By module. Imports inside functions count too."""
+    """The source of these modules and of all that they import, by module. Imports inside functions count too."""
     sources: dict[str, str] = {}
     waiting = list(modules)
     while waiting:
@@ -44,7 +44,7 @@ def sources_behind(*modules: str) -> dict[str, str]:
 
 @cache
 def _source_of(module: str) -> str | None:
-    """None for a name that is no module, and for Python's own."""
+    """A module's source. It is None for a name that is not a module, and for Python's own modules."""
     package = module.partition(".")[0]
     if package == "analysis":
         place = _ROOT.joinpath(*module.split("."))

@@ -39,7 +39,7 @@ def cut_short(text: str, most: int) -> str:
 
 
 def unbroken(text: str) -> str:
-    """So that "p = .05" stays on one line."""
+    """The text with no-break spaces, so that "p = .05" stays on one line."""
     return re.sub(r" ([=<>]) (?=[−+\d.])", "\u00a0\\1\u00a0", text)
 
 

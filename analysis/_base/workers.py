@@ -91,7 +91,10 @@ def for_images(
 def as_finished(
     work: Callable[[Any], Returned], items: Sequence[Any], report: Reporter
 ) -> Iterator[Returned]:
-    """On the cluster, for work too costly to lose. A failure is raised only after all the rest has come."""
+    """Run slow work on the cluster, and yield each result as it comes.
+
+    A failure is raised only after all the other results, so that none of them is lost.
+    """
     from distributed import as_completed
 
     failed = []

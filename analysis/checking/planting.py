@@ -70,7 +70,10 @@ class PlantedEffect:
     def planted(
         self, position_px: Floats, dose: Floats, person: Ints, degree_px: float, rng: np.random.Generator
     ) -> Floats:
-        """Each fixation has a position, a share of the effect that it gets, and a person."""
+        """The fixations' positions, after some have moved to the effect's place.
+
+        dose: (fixations,) the share of the effect that each gets, from 0 to 1.
+        """
         own_size = rng.uniform(self.size - self.reach, self.size + self.reach, person.max() + 1)
         moves = rng.random(len(dose)) < own_size[person] * dose
         return np.where(

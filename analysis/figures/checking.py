@@ -82,7 +82,7 @@ def _own(x: float, result: Power) -> Trace:
 
 
 def _line(x: list[float], points: list[PowerPoint], colour: str, dash: str, name: str) -> Trace:
-    """Of one test, which the name gives unless it is that of people in general."""
+    """The power curve of one test. Its name says which test, unless it is that for people in general."""
     bars = {
         "array": [each.ci_high - each.power for each in points],
         "arrayminus": [each.power - each.ci_low for each in points],

@@ -39,12 +39,12 @@ def outline_of(study: Study, spot: Spot) -> list[Floats]:
 
 
 def spot_overlay(study: Study, spot: Spot) -> str:
-    """To lay over its whole picture."""
+    """A spot's outline, to lay over its whole picture."""
     return outline_overlay(study.stimuli[spot.picture], outline_of(study, spot))
 
 
 def crops_figure(study: Study, crops: Sequence[tuple[str, PlaceSize, Changes]]) -> Figure:
-    """From each place's name, its size, and what a click on it opens."""
+    """A crop of the picture around each place. A place has a name, a size, and what a click on it opens."""
     columns = len(crops) if len(crops) <= 4 else 3
     panels = [
         _crop(study, f"{cut_short(name, 110 // columns - 12)}: {size.amount}", size.spot, opens)

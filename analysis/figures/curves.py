@@ -33,7 +33,7 @@ def has_bands(term: Term, curves: Curves) -> bool:
 
 
 def highest(term: Term, curves: Curves) -> float:
-    """Of all that is drawn of these shares."""
+    """The highest value that is drawn of these curves, including their bands."""
     shown = np.fmax(curves.mean, curves.high) if has_bands(term, curves) else curves.mean
     return float(np.nanmax(shown, initial=0.01))
 
@@ -69,7 +69,7 @@ def curves_figure(term: Term, curves: Curves, xaxis: dict[str, Any], yaxis: dict
 
 
 def numbers_axis(title: str, numbers: Floats) -> dict[str, Any]:
-    """With ticks at whole numbers only."""
+    """An axis with ticks at whole numbers only."""
     return axis(title, dtick=next(each for each in (1, 2, 5, 10, len(numbers)) if len(numbers) <= 15 * each))
 
 

@@ -113,7 +113,7 @@ def _outlines(tests: ImageMaps, stimulus: Stimulus) -> list[Trace]:
 
 
 def _marks(image: ImageData, cell: int, colour: str, marks: tuple[str, ...]) -> list[Trace]:
-    """Of very many fixations, an even sample of the trials is drawn."""
+    """One level's fixations or scanpaths. If there are very many, an even sample of the trials is drawn."""
     is_own = image.cell[image.trial] == cell
     rows = np.flatnonzero(is_own & (image.trial % (1 + is_own.sum() // _MOST_DOTS * 2) == 0))
     traces = []

@@ -59,7 +59,7 @@ def _people(result: Individuals, x: Floats, y: Floats) -> list[Trace]:
 
 
 def _title(score: Score) -> str:
-    """On two lines if it is long."""
+    """A score's title for an axis, on two lines if it is long."""
     unit = "points" if score.is_difference and score.measure.unit == "%" else score.measure.unit
     title = capitalised(cut_short(score.name, 64)) + (f" ({unit})" if unit else "")
     gap = title.find(" ", len(title) // 2 - 4) if len(title) > _TITLE_LETTERS else -1
@@ -67,7 +67,7 @@ def _title(score: Score) -> str:
 
 
 def trait_figure(result: Individuals, found: Correlation) -> Figure:
-    """With the line of the score on the trait through each group, and its 95% band."""
+    """A score against a trait, with the fitted line through each group and its 95% band."""
     from scipy.special import stdtrit
 
     score = result.scores[found.score]

@@ -44,7 +44,7 @@ def difference_overlay(values: Floats, top: float, colours: tuple[str, ...]) -> 
 
 
 def winner_overlay(values: Floats, colours: list[str]) -> str:
-    """From (levels, rows, columns)."""
+    """A picture that colours each place by the level that is highest there, from (levels, rows, columns) values."""
     strength = np.minimum(1, 2 * share(values.max(axis=0), values.max()))
     return _data_url(_coloured(values.argmax(axis=0) / (len(colours) - 1), tuple(colours), strength))
 
@@ -66,7 +66,7 @@ def outline_overlay(stimulus: Stimulus, lines_px: list[Floats]) -> str:
 
 
 def plain_field() -> str:
-    """In place of a picture."""
+    """A plain background, for an image that has no picture."""
     return _data_url(Image.new("RGB", (1, 1), FAINT))
 
 

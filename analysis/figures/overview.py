@@ -100,7 +100,7 @@ def follow_up_sizes_shown(result: DecodingResult) -> Shown | None:
 
 
 def follow_up_crops(result: DecodingResult) -> Shown | None:
-    """Of those that pass and are clear at one place."""
+    """Crops for the pairs and simple effects that pass, and are clear at one place."""
     crops = [
         (
             follow_up_name(each, size),
@@ -136,7 +136,7 @@ def size_of_finding(result: Result[Any]) -> str:
 
 
 def refusals_once(refusals: Iterable[tuple[str, str]], said_above: str = "") -> list[tuple[str, str]]:
-    """From each method's title and why it cannot run, the titles that share each reason, and that reason."""
+    """Group methods by why they cannot run, so that each reason is given once. Each pair is titles and a reason."""
     titles: dict[str, list[str]] = {}
     for title, reason in dict.fromkeys(refusals):
         titles.setdefault(reason, []).append(title)

@@ -42,7 +42,7 @@ class ColourBar:
 
 
 def columns_for(panels: int, stimulus: Stimulus) -> int:
-    """As many as make the panels largest on a wide screen."""
+    """The number of columns that makes the panels largest on a wide screen."""
     aspect = stimulus.height_px / stimulus.width_px
     return max(
         range(1, panels + 1),

@@ -102,7 +102,7 @@ def _fitted(study: Study, stimulus: Stimulus, canvas: Stimulus) -> tuple[float, 
 
 
 def _path(rows: pd.DataFrame, who: str, zoom: float, colour: str, apart_px: float | None) -> list[Trace]:
-    """With `apart_px` it is the only one, and its fixations are numbered."""
+    """One trial's scanpath. With `apart_px`, it is the only one that is drawn, and its fixations are numbered."""
     position_px = zoom * rows[["x", "y"]].to_numpy(float)
     x, y = position_px.round(1).T.tolist()
     duration_ms = rows["duration"].fillna(250).to_numpy() if "duration" in rows else np.full(len(rows), 250)

@@ -28,7 +28,7 @@ _MOST_JOINED = 300
 def parts_figure(
     parts: Floats, participants: Sequence[str], cells: Sequence[str], colours: Sequence[str], title: str
 ) -> Figure:
-    """From (participants, cells, 2) matched and mismatched scores. Without `cells` there is one, which has no name."""
+    """Each person's matched and mismatched score, from (participants, cells, 2). Without `cells` there is one cell."""
     people, names, traces = len(parts), [as_text(each) for each in participants], []
     spread = np.linspace(-0.09, 0.09, people + 2)[1:-1]
     for cell, colour in enumerate(colours):

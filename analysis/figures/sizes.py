@@ -141,9 +141,9 @@ def _part_numbers(result: DecodingResult, part: PartTest) -> str:
 
 
 def measures_figure(result: Measures, findings: Sequence[MeasureFinding]) -> Figure | None:
-    """In the one unit that measures share. An effect without a direction is drawn as its largest follow-up's.
+    """The measures' effects as Cohen's d, which they all share. It is None where there is no d, as for a slope.
 
-    None where there is no such unit, as for a slope.
+    An effect without a direction is drawn as that of its largest follow-up.
     """
     rows = []
     for finding in findings:

@@ -44,7 +44,7 @@ LOWEST_P_DRAWN = 1e-4
 
 
 def colours_of(term: Term) -> list[str]:
-    """One for each cell. A level has the same colour in every comparison."""
+    """A colour for each cell. A level has the same colour in every comparison."""
     own = [
         SIDE_COLOURS[-1 - each] if each < 0 else LEVEL_COLOURS[each % len(LEVEL_COLOURS)]
         for each in term.colours

@@ -28,7 +28,7 @@ _TITLES = {
 
 
 def time_title(time_from: str) -> str:
-    """Of an axis."""
+    """The title of an axis of time."""
     return as_text(f"Time from {event_called(time_from)} (ms)") if time_from else "Time in the trial (ms)"
 
 

@@ -18,7 +18,7 @@ def _on_map(design: Design, look: Look) -> Ints:
 
 
 def _on_picture(design: Design, look: Look) -> Ints:
-    """Its own rows, and those of its other versions where an item pairs them."""
+    """The trials of the chosen picture, and those of its other versions where an item pairs them."""
     picture, rows = look.image(design.selection.study).name, _on_map(design, look)
     is_own = (design.trials["stimulus"].iloc[rows] == picture).to_numpy()
     item = design.trials["image"].iloc[rows]
@@ -30,7 +30,7 @@ def _of_person(design: Design, rows: Ints, participant: str | None) -> Ints:
 
 
 def trial_names(design: Design, rows: Ints) -> list[str]:
-    """By what tells one person's trials apart, so that a name outlasts any filter or exclusion."""
+    """Name trials by what tells one person's trials apart, so that no filter or exclusion changes a name."""
     study = design.selection.study
     labels = study.trial_labels.iloc[design.trial_id[rows]]
     columns = [each for each in study.viewing_columns if each not in ("participant", "stimulus")]

@@ -140,7 +140,7 @@ def _require_gaze_on_the_picture(rows: TableRows, gaze: GazeColumns, trial: Ints
 
 
 def _require_one_clock(rows: TableRows, gaze: GazeColumns, trial: Ints) -> None:
-    """Of two columns that are named like the clock, the name alone must not decide."""
+    """Refuse a table with two columns that could be its clock, since their names alone must not decide."""
     role = "onset" if rows.has("onset") else "time"
     if role in rows.given or not rows.has(role):
         return

@@ -23,7 +23,7 @@ _MOST_NOTES = 5
 def rois_of(
     study: Study, sent: Sequence[tuple[Stimulus, str]], files: Sequence[Path]
 ) -> tuple[list[Roi], list[str]]:
-    """From the areas that were `sent` with an image as it sat on the screen, and from files. Also notes."""
+    """ROIs from the areas that were `sent` to the tracker with an image, and from files; and notes on them."""
     notes = list[str]()
     versions: dict[str, set[tuple[Roi, ...]]] = {}
     lengths_ms = trial_lengths_ms(study) if sent else {}

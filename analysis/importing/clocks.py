@@ -30,7 +30,7 @@ _LATEST_FIRST_ONSET_MS, _LEAST_SESSION_MS = 10_000, 2_000
 
 
 def unit_named(text: str) -> float | None:
-    """In milliseconds, for a unit's name, or a column's that ends with one, as "start [s]" does."""
+    """The milliseconds in the unit that a text names or ends with, as "start [s]" does. None if it names none."""
     for spellings, unit_ms in _UNITS.values():
         if re.search(rf"(^|[\W_])({spellings})\W*$", text.lower()):
             return unit_ms
@@ -45,7 +45,7 @@ def likely_unit(typical: float, plausible: tuple[float, float], candidates: Iter
 
 
 def typical_step(times: Floats, group: Ints) -> float:
-    """From one time to the next other one in the same group, whatever the rows' order."""
+    """The median step from one time to the next different one in the same group, whatever the rows' order."""
     if (np.diff(times) < 0).sum() > 0.3 * len(times):
         order = np.lexsort([times, group])
         times, group = times[order], group[order]

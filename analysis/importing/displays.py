@@ -191,7 +191,7 @@ def main_pictures(
 
 
 def _box(reading: Reading, picture: Picture, file_size_px: tuple[int, int] | None) -> Floats:
-    """Its top-left and bottom-right corners on the screen. One of unknown size counts as a point."""
+    """A picture's top-left and bottom-right corners on the screen. One of unknown size counts as a point."""
     screen_px = np.array(reading.setup.screen_px or reading.settings.screen_px or (1, 1), float)
     place = picture.place or Place(tuple(screen_px / 2), True, tuple(screen_px) if picture.fills else None)
     size_px = np.array(place.size_px or file_size_px or (0, 0), float)

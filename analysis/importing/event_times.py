@@ -52,7 +52,7 @@ def with_events(reading: Reading, labels: dict[str, str], events: dict[str, str]
 
 
 def require_events(recording: Recording, is_addition: bool) -> None:
-    """One participant may never have responded. But if nobody has a message, its pattern is wrong."""
+    """Refuse an event whose message no trial has. One participant may lack it, but if all do, its pattern is wrong."""
     reading = recording.readings[0]
     for name, (_, pattern) in zip(event_names(reading), reading.settings.events, strict=True):
         if lacking := [each for each in recording.readings if f"event {name}" not in each.obeyed]:

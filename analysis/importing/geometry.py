@@ -102,7 +102,7 @@ def mapping_of(
 def px_per_degree(
     settings: ImportSettings, screens_px: list[SizePx], stimuli: list[Stimulus]
 ) -> tuple[float | None, list[str]]:
-    """In image pixels, at the screen's centre. Also a note if the pictures were scaled unequally."""
+    """The image pixels in a degree at the screen's centre, and a note if the pictures were scaled unequally."""
     if settings.px_per_degree is not None or not (settings.screen_width_cm and settings.distance_cm):
         return settings.px_per_degree, []
     if not screens_px:

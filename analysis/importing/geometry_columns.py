@@ -131,7 +131,7 @@ def _has_numbers(cells: pd.Series) -> bool:
 
 
 def _values(labels: pd.DataFrame, pair: _Pair) -> Floats:
-    """(trials, 2) from two columns, or from one with text such as 1920x1080."""
+    """(trials, 2) a pair of numbers, from two columns or from one with text such as 1920x1080."""
     if len(pair.columns) == 1:
         sides = labels[pair.columns[0]].astype("str").str.extract(r"^\W*(\d{3,5}) *[xX×*,] *(\d{3,5})\W*$")
         return sides.to_numpy(float, na_value=np.nan)

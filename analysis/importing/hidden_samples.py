@@ -16,7 +16,7 @@ _LEAST_RUNS, _LEAST_ROWS_A_RUN = 3, 3
 
 
 def refuse_hidden_samples(rows: TableRows, is_fixation: Bools, trial: Ints) -> None:
-    """`is_fixation` marks the rows that would each become a fixation."""
+    """Refuse samples that would pass for fixations. `is_fixation` marks the rows that would each become one."""
     if rows.has("time") or rows.has("onset") or not is_fixation.any():
         return
     if rows.has("duration"):

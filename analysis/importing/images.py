@@ -50,7 +50,7 @@ def find_images(recording: Recording, known: Mapping[str, Stimulus], report: Rep
 
 
 def _image_name(name: str, picture: str, folder: Path | None, spelt: Mapping[str, str]) -> str:
-    """As the study spells it. Or the name of the picture's file, if only that finds a picture."""
+    """An image's name as the study spells it, or else the name of its file if only that finds a picture."""
     for each in filter(None, (name, picture)):
         if known := spelt.get(each) or spelt.get(bare_name(each)):
             folders = {PureWindowsPath(path).parent.name for path in (each, known)} - {""}
@@ -107,7 +107,7 @@ def to_image_px(recording: Recording, stimuli: dict[str, Stimulus]) -> bool:
 
 
 def to_own_pictures(recording: Recording, stimuli: Mapping[str, Stimulus]) -> None:
-    """Of pictures that lie side by side, a fixation belongs to the one that it is on, or nearest to."""
+    """Where pictures lie side by side, give each fixation to the one that it is on, or nearest to."""
     if recording.facts["display"].is_unique:
         return
     size_px = np.array(

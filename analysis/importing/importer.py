@@ -170,7 +170,7 @@ def run_import(order: SavedImport, out: Path, report: Reporter = silent) -> Stud
 
 
 def first_few(sources: Sources) -> Sources:
-    """As many files as a preview can read quickly."""
+    """The first files, as many as a preview can read quickly."""
     sizes = list(accumulate(source.path.stat().st_size for source in sources.gaze[:_PREVIEW_FILES]))
     return replace(sources, gaze=sources.gaze[: max(1, bisect(sizes, _PREVIEW_BYTES))])
 
@@ -204,7 +204,7 @@ def read_study(
 def _read_files(
     sources: Sources, settings: ImportSettings, report: Reporter
 ) -> tuple[Recording, list[Recording]]:
-    """All as one recording. Also those that only repeat another, emptied."""
+    """All files as one recording, and empty recordings for the files that only repeat another."""
     sizes = [source.path.stat().st_size if source.path.is_file() else 0 for source in sources.gaze]
     starts, total = [0, *accumulate(sizes)], sum(sizes)
     recordings: dict[object, Recording] = {}

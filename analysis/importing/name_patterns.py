@@ -23,7 +23,10 @@ class NamePattern:
     _longest: re.Pattern[str]
 
     def fields_of(self, *spellings: str) -> dict[str, str] | None:
-        """From the first spelling of a name that fits. Of a path, as many folders count as the pattern has."""
+        """The fields of the first spelling that fits the pattern.
+
+        Of a path, as many folders count as the pattern has.
+        """
         depth = self.text.replace("\\", "/").count("/") + 1
         for spelling in spellings:
             name = "/".join(PureWindowsPath(unicodedata.normalize("NFC", spelling)).parts[-depth:])

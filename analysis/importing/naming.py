@@ -21,7 +21,7 @@ from analysis.importing.text import unpacked_name
 
 
 def fitting_sources(sources: Sources, settings: ImportSettings) -> Sources:
-    """Those whose names fit the pattern. One that does not may be misspelt, so it is left out only on request."""
+    """The files whose names fit the pattern. One that does not may be misspelt, so it is left out only on request."""
     if not settings.file_names:
         return sources
     fitting = tuple(each for each in sources.gaze if _fields_of_file(each.path, settings.file_names))

@@ -71,7 +71,7 @@ def _may_be_grouped(marked: pd.Series, numbers: pd.Series) -> bool:
 
 
 def _falls_back_at_a_thousand(marked: pd.Series, numbers: pd.Series) -> bool:
-    """As in 980, 1.020, but not in 8.333, 100, 108.333."""
+    """Whether a point marks thousands, as in the series 980, 1.020, but not in 8.333, 100, 108.333."""
     digits_before_mark = marked.str.lstrip("+-").str.len() - len(".000")
     return (
         digits_before_mark.min() == 1

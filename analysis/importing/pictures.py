@@ -29,7 +29,7 @@ def _folded(name: str) -> str:
 
 
 def bare_name(name: str) -> str:
-    """Without folders, a picture's suffix or capitals. Experiment software logs paths, with either slash."""
+    """A name without its folders, a picture's suffix or capitals. Software logs whole paths, with either slash."""
     file = PureWindowsPath(_folded(name.strip()))
     return file.stem if file.suffix in PICTURE_SUFFIXES else file.name
 
@@ -100,7 +100,7 @@ def _pixels(path: Path) -> bytes:
 
 
 def picture_size_px(name: str, folder: Path | None) -> tuple[int, int] | None:
-    """None if the folder has no picture of this name."""
+    """A picture's width and height, or None if the folder has no picture of this name."""
     return _remembered_size_px(name, folder) if folder and folder.is_dir() else None
 
 

@@ -98,7 +98,7 @@ def trial_facts(count: int, **known: object) -> pd.DataFrame:
 
 
 def fixation_table(numbers: Floats, owner: Ints, source: Ints) -> pd.DataFrame:
-    """From (fixations, 4) x, y, onset and duration."""
+    """A recording's table of fixations, from (fixations, 4) x, y, onset and duration."""
     return pd.DataFrame(numbers, columns=NUMBER_COLUMNS).assign(**{OWNER: owner, SOURCE: source})
 
 

@@ -84,7 +84,7 @@ class Layout:
 
 
 def mapped(settings: ImportSettings, names: Sequence[str], by_number: bool = False) -> dict[str, str]:
-    """From each role that the user gave a column to, to that column, if it is among these."""
+    """For each role that the user gave a column to, that column, if it is among these names."""
     found = {}
     for role, given in settings.columns:
         name = column_key(given)

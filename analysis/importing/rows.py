@@ -49,7 +49,7 @@ def split_line(line: str, separator: str) -> list[str]:
 
 
 def _unquoted(cells: list[str], separator: str) -> list[str]:
-    """A spreadsheet that took each line for one cell saves it in quotation marks."""
+    """Split a line again if a spreadsheet took it for one cell, and so saved it in quotation marks."""
     if len(cells) == 1 and separator in cells[0]:
         return next(csv.reader(io.StringIO(cells[0]), delimiter=separator))
     return cells
@@ -87,7 +87,7 @@ def split_text(
 
 
 def _whole_rows(path: Path) -> Iterator[tuple[str, float]]:
-    """A piece that ends within quotation marks is joined to the next."""
+    """The file's text in pieces of whole rows. A piece that ends within quotation marks is joined to the next."""
     waiting = ""
     for text, share_read in pieces(path):
         if not waiting and text.count('"') % 2:
@@ -213,7 +213,7 @@ def _tidied(table: pa.Table) -> pd.DataFrame:
 
 
 def _tidy(codes: np.ndarray, distinct: pd.Series) -> pd.Categorical:
-    """Without what cannot be seen: spaces round a cell, no-break spaces, and accents as separate characters."""
+    """Remove what cannot be seen: spaces round a cell, no-break spaces, and accents as separate characters."""
     text = distinct
     if not text.str.isascii().all():
         text = text.str.normalize("NFC").str.replace("[\u00a0\u202f]", " ", regex=True)

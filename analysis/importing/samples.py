@@ -36,7 +36,7 @@ def without_lost(position: Floats, codes_too: Bools | bool = True) -> Floats:
 
 
 def tidy_samples(recording: Recording, degree_px: Mapping[str, float]) -> None:
-    """In single precision, in order of time, and one for each time."""
+    """Put each trial's samples in single precision and in order of time, with one sample for each time."""
     untimed, averaged = np.zeros(len(recording.samples), int), 0
     twofold = []
     for trial, (own, stimulus) in enumerate(

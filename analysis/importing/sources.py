@@ -122,7 +122,7 @@ def _own_names(files: list[Path]) -> list[str]:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """At any depth, without hidden files, pictures and studies."""
+    """A folder's files at any depth, without hidden files, pictures and studies."""
     found, waiting = [], [folder]
     while waiting:
         for path in waiting.pop().iterdir():

@@ -13,13 +13,13 @@ _MOST_LEVELS, _LEAST_TIMES_AS_USUAL = 20_000, 3
 
 
 def plainly(cell: str) -> str:
-    """Without letter case and width, a final period, and the ways of writing a whole number."""
+    """A cell in a form that ignores letter case and width, a final period, and how a whole number is written."""
     text = re.sub(r"(?<=[^\W\d])\.$", "", unicodedata.normalize("NFKC", cell))
     return as_spreadsheets_write(str(float(text)) if re.fullmatch(r"\d(\.\d+)?[eE]\+0\d", text) else text)
 
 
 def without_slips(reading: Reading, cells: pd.Series) -> pd.Series:
-    """One 'Sound' among many 'sound' would make a level, or a trial, of its own."""
+    """Mend rare spellings. One 'Sound' among many 'sound' would otherwise make a level, or a trial, of its own."""
     if len(cells.cat.categories) > _MOST_LEVELS:
         return cells
     counts, usual, mended = cells.value_counts().to_dict(), dict[str, str](), {}

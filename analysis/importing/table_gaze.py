@@ -181,7 +181,10 @@ def _keep_one_eye(rows: TableRows, key: Sequence[str]) -> None:
 
 
 def _keep_labelled(rows: TableRows, is_gaze: Bools) -> Bools:
-    """In a tracker's export, a row without an image lies between trials. In the user's own table it is a slip."""
+    """Refuse or leave out gaze that lacks a participant or, in the user's own table, an image or a trial.
+
+    In a tracker's export, a row without an image is no mistake, since it lies between trials.
+    """
     names = rows.labels.columns.intersection(TRIAL_COLUMNS if rows.reading.is_plain else ["participant"])
     is_empty = rows.labels[names] == ""
     is_faulty = is_gaze & is_empty.any(axis=1).to_numpy()

@@ -64,7 +64,7 @@ class TableRows:
             self.take(is_kept)
 
     def take_messages(self, none: str = "") -> None:
-        """From the role `message`. `none` is the pattern of a cell without one."""
+        """Collect the messages from the column with the role `message`. `none` is the pattern of a cell without one."""
         if "message" in self.text and "time" in self.numbers:
             found = self.numbers[["time"]].assign(text=self.text["message"])[~self.matches("message", none)]
             self.messages = found.astype({"text": "str"})
@@ -176,7 +176,7 @@ def _no_positions(reading: Reading, table: TableFile, missing: list[str]) -> Gaz
 
 
 def _may_be(role: str, cells: pd.Series, roles: dict[str, str]) -> bool:
-    """In a table of fixations, 'time' and 'end' may well be factors, as in time = pre or post."""
+    """Whether a column can have this role. In a table of fixations, 'time' may well be a factor, as in pre or post."""
     if role == "end":
         return "onset" in roles and holds_numbers(cells)
     if role == "time" and "duration" in roles:

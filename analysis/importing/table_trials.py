@@ -153,7 +153,7 @@ def _zero_ms(rows: TableRows, gaze: GazeColumns, clock_ms: Floats, trial: Ints) 
 
 
 def _picture_onsets_ms(rows: TableRows, trial: Ints, first_ms: Floats) -> Floats | None:
-    """From a column such as 'image_onset', if it has one time for each trial, and near its first gaze."""
+    """Each picture's onset, from a column such as 'image_onset' that has one time near each trial's first gaze."""
     for name in [name for pattern in _PICTURE_ONSETS for name in names_like(rows.labels, pattern)]:
         stated_ms = pd.to_numeric(rows.labels[name].iloc[first_rows(trial)].astype("str"), errors="coerce")
         if (np.abs(first_ms - stated_ms) < 5_000).all() and not varies_within(rows.labels[name], trial):

@@ -213,7 +213,7 @@ def _recounts(steps: _Steps, trial: Ints) -> Bools:
 
 
 def _seen_again(rows: TableRows, gaze: GazeColumns, clock_ms: Floats, trial: Ints, is_recount: Bools) -> Ints:
-    """Without trial numbers, the rows' order, their clock and their count show where an image is seen again."""
+    """Tell viewings apart where trials have no numbers, by the rows' order, their clock and their count."""
     first = gaze.is_first
     is_restart = pd.Series(clock_ms).where(first | gaze.is_sampled).ffill().diff() < -LEAST_RESTART_MS
     stretch, restarted = runs(trial), runs(trial, np.cumsum(is_restart.to_numpy() | is_recount))

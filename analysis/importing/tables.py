@@ -135,7 +135,7 @@ class TableFile:
         return next((name for pattern in patterns for name in names_like(self.header, pattern)), None)
 
     def joined(self, key: str, other: pd.DataFrame) -> "TableFile":
-        """With the columns of `other`, whose index has the values of this table's `key`."""
+        """This table with the columns of `other` added, whose index has the values of this table's `key`."""
         width, key_place = len(self.header), self.header.index(key)
 
         def split(places: Sequence[int], ragged: bool, report: Callable[[float], None]) -> pd.DataFrame:
@@ -190,7 +190,7 @@ class TableFile:
 
 
 def _loosely_split(line: str) -> list[str]:
-    """At any separator, since it takes the header to tell which is meant."""
+    """Split a line at any separator, since only the header can tell which one is meant."""
     cells = re.split(r"[\t;,|]", line.replace('"', ""))
     return cells if len(cells) > 1 else cells[0].split()
 
@@ -234,7 +234,7 @@ def _empty_rows(cells: pd.DataFrame, _header: list[str]) -> Bools:
 
 
 def _repeated_headers(cells: pd.DataFrame, header: list[str]) -> Bools:
-    """As in files that were pasted together."""
+    """The rows that repeat the header, as in files that were pasted together."""
     is_header = np.ones(len(cells), bool)
     for place in (place for place in cells if header[place]):
         levels = cells[place].cat.categories.str.lower().str.replace(r"\s+", " ", regex=True)

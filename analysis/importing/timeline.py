@@ -67,7 +67,7 @@ class Trial:
 
     @property
     def is_timed(self) -> bool:
-        """One that was broken off, or never run, may have 0 or nothing for a time."""
+        """Whether it has a start and a later end. A trial that was broken off, or never run, may have 0 or nothing."""
         return -math.inf < self.start_ms < self.end_ms < math.inf
 
 
@@ -241,7 +241,7 @@ def _block_starts(blocks: Sequence[Span], messages: Sequence[Message]) -> list[_
 
 
 def events_of_one_eye(reading: Reading, events: pd.DataFrame) -> pd.DataFrame:
-    """From a table of `EVENT_COLUMNS`, with a fixation for each of the file's rows that has one."""
+    """Keep one eye's events that have times, from a table of `EVENT_COLUMNS` with all of the file's fixations."""
     is_blink = events["is_blink"].astype(bool)
     is_timed = events[["onset", "duration"]].notna().all(axis=1)
     amount = events["duration"].where(is_timed & ~is_blink, 0).to_numpy(float)
@@ -258,9 +258,9 @@ def cut(
     samples: tuple[Floats, Floats] | None,
     labels: dict[str, str] | None = None,
 ) -> Recording:
-    """From `events_of_one_eye`, and samples' rising times with their (samples, 2) positions.
+    """Cut a recording into trials, given its `events_of_one_eye`, and its samples' rising times and positions.
 
-    A trial gets each fixation that reaches into it, uncut, and the last one before it. All get the `labels`.
+    A trial gets each fixation that reaches into it, whole, and also the last one before it. All get the `labels`.
     """
     if untimed := [each.labels["trial"] for each in trials if not each.is_timed]:
         reading.notes.append(

@@ -25,7 +25,7 @@ def plain_title(request: Request[Any]) -> str:
 def name_of(
     request: Request[Any], shared: Mapping[str, Any] | None = None, with_comparison: bool = True
 ) -> str:
-    """With what sets it apart from a run with the `shared` settings."""
+    """A run's name, with whatever sets it apart from a run with the `shared` settings."""
     shared = shared or {}
     usual: dict[str, Any] = {
         each.name: each.default for each in fields(request) if each.name in {*shared, "shuffles"}

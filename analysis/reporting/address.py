@@ -132,7 +132,7 @@ def comparable_factors(study: Study) -> list[str]:
 
 
 def comparison_in(query: Query, study: Study) -> Comparison:
-    """By default all levels of the likeliest factor or, without any factor, no term.
+    """The comparison that an address asks for. By default it is all levels of the likeliest factor, if there is one.
 
     `a` has the levels. With `b`, they are taken together against those.
     """

@@ -59,7 +59,7 @@ def deck(study: Study, subtitle: str, slides: Sequence[Slide]) -> bytes:
 
 
 def _by_slide(figures: Sequence[Shown]) -> list[list[Shown]]:
-    """In rows that stay legible. Each column of panels over a picture counts as a figure."""
+    """Split figures over slides, so that they stay legible. Each column of panels over a picture counts as a figure."""
     rows: list[list[Shown]] = [[]]
     taken = 0.0
     for shown in figures:
@@ -88,7 +88,7 @@ def _line_count(text: str, size_pt: float, bold: bool) -> int:
 def _write(
     shape: Any, text: str, top_mm: float, size_pt: float, most_lines: int, colour: str, bold: bool = False
 ) -> float:
-    """In type small enough for these lines, as long as that stays legible. Returns where the text ends."""
+    """Write text in type small enough for `most_lines`, as long as that stays legible. Returns where the text ends."""
     text = unbroken(_legal(text))
     while _line_count(text, size_pt, bold) > most_lines and size_pt > _SMALLEST_PT:
         size_pt -= 1

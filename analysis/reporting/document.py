@@ -79,7 +79,7 @@ class Document:
         return f"{kind}{self._numbers[kind]}"
 
     def filed(self, shown: Shown) -> Shown:
-        """Under a name that no other figure's files have."""
+        """The figure under a name that no other figure's files have."""
         self._file_stems.append(unique_stem(shown.name, self._file_stems))
         return replace(shown, name=self._file_stems[-1])
 

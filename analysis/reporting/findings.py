@@ -73,7 +73,10 @@ class Findings:
 
     @property
     def primary(self) -> Section | None:
-        """None if the planned test has no result: no other may take its place."""
+        """The primary test's section.
+
+        It is None if the planned test has no result, since no other may take its place.
+        """
         first = self.tests[0]
         return first if self.planned in (None, first.result.request) else None
 
@@ -95,7 +98,7 @@ class Findings:
         return "\n".join([question, scope_of(self.study, self.comparison), *self.omissions])
 
     def best_images(self, result: Any) -> list[str]:
-        """Those of the result's images that tell most."""
+        """The result's images with the strongest evidence."""
         design = result.design()
         return [design.picture_for(each.stimulus) for each in result.by_p[:MOST_IMAGES]]
 
@@ -112,7 +115,7 @@ class Findings:
         return list(sections.values())
 
     def _exhibits(self, result: Result[Any]) -> tuple[list[Exhibit], list[Exhibit]]:
-        """Those of all images, and those of single ones."""
+        """A result's figures of all images together, and its figures of single images."""
         if isinstance(result, Heatmaps):
             return [], self._heatmaps(result)
         method = method_of(result.request)
@@ -140,7 +143,7 @@ class Findings:
         return of_all, [exhibit_of(result, Look(name), method.for_each_image) for name in best]
 
     def _heatmaps(self, maps: Heatmaps) -> list[Exhibit]:
-        """Of the first few images, where no map test draws them. Any other is here for its pin's view alone."""
+        """Heatmaps of the first few images, if no map test draws them. Other heatmaps are only shown as pins."""
         if maps.comparison.has_term or maps.request.stimulus:
             return []
         names = maps.design().trials["stimulus"].sort_values().unique()[: 1 if maps.comparison.aligned else 4]

@@ -22,7 +22,7 @@ def file_stem(name: str) -> str:
 
 
 def unique_stem(name: str, taken: Iterable[str]) -> str:
-    """One that differs from those taken even where letter case is ignored."""
+    """A file name that differs from those that are taken, even where letter case is ignored."""
     stem, count, folded = file_stem(name), 1, {each.casefold() for each in taken}
     while stem.casefold() in folded:
         count += 1
@@ -31,7 +31,7 @@ def unique_stem(name: str, taken: Iterable[str]) -> str:
 
 
 def table_bytes(table: pd.DataFrame, study: Study) -> bytes:
-    """As CSV, with a column that says so if the data are simulated."""
+    """A table as CSV. If the data are simulated, a column says so."""
     return csv_bytes(table.assign(simulated=True) if study.simulated else table)
 
 

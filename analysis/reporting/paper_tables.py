@@ -62,7 +62,7 @@ class PaperTable:
 
 
 def tables_for_text(result: Result[Any]) -> list[PaperTable]:
-    """Those with sizes. A table of p-values alone would only repeat the sentences."""
+    """The result's tables that have sizes. A table of p-values alone would only repeat the sentences."""
     if isinstance(result, Means):
         return _of_a_description(result)
     if isinstance(result, Salience):
@@ -196,7 +196,7 @@ def _of_a_model(result: ModelResult) -> list[PaperTable]:
 
 
 def _of_levels(result: ModelResult, means: pd.DataFrame) -> pd.DataFrame:
-    """From the table of marginal means, which has a column for each factor, and then the numbers."""
+    """Each factor's levels, from the table of marginal means, which has a column for each factor and then numbers."""
     factors = result.request.crossed
     means = means[means["effect"].isin(factors)]
     levels = means.iloc[:, 1 : 1 + len(factors)].bfill(axis="columns").iloc[:, 0]

@@ -52,7 +52,7 @@ def _add_analysis(document: Document, section: Section, captions: Captions) -> N
 
 
 def _tables(document: Document, section: Section) -> tuple[list[Table], list[str]]:
-    """Those that fit on a page, and the sentences that point to them and to the others."""
+    """The tables that fit on a page, and the sentences that point to them and to the longer ones."""
     tables, too_long = [], []
     printed: list[str] = []
     for each in tables_for_text(section.result):

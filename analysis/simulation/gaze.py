@@ -202,7 +202,7 @@ def _timing(pace: Floats, viewing_ms: float, rng: np.random.Generator) -> tuple[
 def _positions(
     scene: Scene, viewers: Viewers, person: Ints, is_first_level: Bools, slots: int, rng: np.random.Generator
 ) -> Floats:
-    """(trials, slots, 2)"""
+    """(trials, slots, 2) the x and y of as many simulated fixations as a trial can have."""
     spots = (scene.target, *scene.others)
     people, shape = person[-1] + 1, (len(person), slots)
     taste = np.array([spot.pull for spot in spots]) * rng.lognormal(0, viewers.habit_sd, (people, len(spots)))

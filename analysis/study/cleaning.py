@@ -72,7 +72,10 @@ def _taken(study: Study, gaze: Cleaned, rule: str, limit: float) -> Bools:
 
 
 def _merged(study: Study, gaze: Cleaned, most_deg: float, most_gap_ms: float) -> Cleaned:
-    """Durations add up, and the position is their weighted mean. Without timing, only place decides."""
+    """Merge fixations that are close in place and time. Without times, only place decides.
+
+    Their durations add up, and the new position is their mean, weighted by duration.
+    """
     rows = gaze.order[~(study.blank | study.off_image | study.excluded)[gaze.order]]
     shown = study.fixations["stimulus"].cat
     degree_px = np.array([study.degrees_px[name] for name in shown.categories])[shown.codes[rows]]

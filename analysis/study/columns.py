@@ -37,6 +37,6 @@ def stacked(tables: Sequence[pd.DataFrame], numbers: Collection[str] = NUMBER_CO
 
 
 def as_spreadsheets_write(label: str) -> str:
-    """A spreadsheet takes 007 and 7.0 for the number 7, and true for TRUE."""
+    """A label as a spreadsheet would see it, for which 007 and 7.0 are both 7, and TRUE is true."""
     number = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", label)
     return number[1] if number else label.casefold()

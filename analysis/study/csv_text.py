@@ -48,7 +48,7 @@ def _lines(table: pd.DataFrame) -> Iterator[str]:
 
 
 def _cells(column: pd.Series) -> tuple[np.ndarray, list[str]]:
-    """Each row's place among the texts, of which the first is a missing value's."""
+    """A column as its distinct texts, and each row's index into them. The first text is that of a missing value."""
     if column.dtype == np.float64:  # By their bits, which tell 0.0 from -0.0.
         codes, bits = pd.factorize(column.to_numpy().view(np.int64))
         texts = ["" if math.isnan(each) else repr(each) for each in bits.view(np.float64).tolist()]

@@ -64,7 +64,7 @@ class Exclusion:
         return values
 
     def rows(self, table: pd.DataFrame) -> Bools:
-        """The rows that it takes. Times must be as they were before any cut at the picture's edges."""
+        """The rows that it excludes. The table's times must be as they were before any cut to the picture's time."""
         is_taken = self.labelled_rows(table)
         if self.shorter_than_ms is not None:
             is_taken &= np.asarray(table.get("duration", np.nan) < self.shorter_than_ms)

@@ -72,7 +72,7 @@ def change_maps(study: Study, changes: Mapping[str, Mapping[str, MapSource] | No
 
 
 def _written(folder: Path, name: str, sources: Mapping[str, MapSource]) -> _Entry:
-    """The folder is named after its content, so other maps never overwrite those that are in use."""
+    """Write one model's maps. Their folder is named after their content, so they never overwrite maps in use."""
     checksums = [(image, hashlib.sha256(bytes_of(each)).hexdigest()) for image, each in sources.items()]
     entry = _Entry(f"{name}-{digest(checksums)[:8]}", {})
     for number, (image, source) in enumerate(sources.items(), 1):

@@ -50,7 +50,7 @@ def individuals(result: Individuals, look: Look) -> Exhibit:
 
 
 def _listed(result: Individuals, plotted: Score) -> list[Score]:
-    """From the highest to the lowest, so that the best alone do not stand for all."""
+    """The scores to list, spread from the most reliable to the least, so that the best do not stand for all."""
     scores = sorted(result.ranked, key=lambda each: -each.reliability.estimate if each.reliability else 0)
     if len(scores) <= _MOST_ROWS:
         return scores

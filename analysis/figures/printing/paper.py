@@ -60,7 +60,7 @@ def column_for(figure: Figure) -> Paper:
 
 
 def wrapped(text: str, letters: int) -> str:
-    """On two lines of this length if one is too few. Only what is longer still is cut short."""
+    """The text on two lines of this length, if it does not fit on one. Only what is longer still is cut short."""
     if "\n" in text:
         return "\n".join(wrapped(line, letters) for line in text.split("\n"))
     first, *rest = textwrap.wrap(text, letters) or [""]

@@ -61,7 +61,7 @@ def why_not_read(path: Path, paths: list[Path], wanted: str) -> str | None:
 
 
 def _is_gaze(path: Path) -> bool:
-    """One that says so and is not is refused later, by name."""
+    """Whether a file says that it holds gaze. One that says so wrongly is refused later, by its name."""
     sidecar = merged_sidecars(path, "physio")
     says_so = sidecar.get("PhysioType") == "eyetrack" or bool(re.search(r"_recording-eye\d", path.name))
     return says_so or "x_coordinate" in str(sidecar.get("Columns", "x_coordinate"))
@@ -95,7 +95,7 @@ def _clock_of(sidecar: Physio, ticks: Floats) -> _Clock:
 
 
 def _cells(path: Path, columns: list[str], wanted: list[str]) -> pd.DataFrame:
-    """Of a table without a header, indexed by line number."""
+    """The wanted columns of a table that has no header, indexed by line number."""
     if missing := [name for name in wanted if name not in columns]:
         raise GazediffError(
             f"{path.name}: no JSON sidecar beside it lists the column '{missing[0]}'. Copy the whole data set."

@@ -61,7 +61,7 @@ def with_pointed_files(reading: Reading, messages: Sequence[Message]) -> Iterato
 def learn_setup(
     reading: Reading, header: str, messages: Sequence[Message], starts_ms: Sequence[float]
 ) -> None:
-    """Of the validations before a recording, only the last counts: the others were done again."""
+    """Note the tracker and its validation error. Of several validations before a recording, only the last counts."""
     version = re.search(r"(?m)^\*\* (EYELINK.*? v[\d.]+)(?:.*\((.+)\))?", header)
     reading.learn(tracker=(version and version[2]) or "EyeLink", software=version and version[1])
     errors_deg = {}

@@ -31,13 +31,13 @@ class Frame:
         return "x".join(map(str, self.size_px or ()))
 
     def to_screen_px(self, position: Floats) -> None:
-        """In place, since samples are many."""
+        """Convert positions to the screen's pixels. It works in place, since there are many samples."""
         position -= np.array(self.corner, position.dtype)
         position *= np.array(self.scale, position.dtype)
 
 
 def frames_of(reading: Reading, messages: Sequence[Message]) -> tuple[Frame, Frame]:
-    """Those of the gaze and of the drawing. The reading learns the screen's size."""
+    """The coordinate frames of the gaze and of the drawing. It also tells the reading the screen's size."""
     gaze, drawing = (_frame(reading, messages, kind) for kind in ("GAZE", "DISPLAY"))
     gaze, drawing = gaze or drawing or Frame(), drawing or gaze or Frame()
     if gaze.size_px and drawing.size_px and not _is_near(gaze.size_px, drawing.size_px):

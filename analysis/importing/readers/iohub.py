@@ -105,7 +105,7 @@ def _samples(reading: Reading, tracker: Any) -> tuple[Floats, Floats]:
 
 
 def _eyes_to_use(reading: Reading, is_valid: dict[str, Bools]) -> list[str]:
-    """Their mean is lost whenever either is, so an eye that was mostly lost stays out of it."""
+    """The eyes to average. Their mean is lost whenever either is, so an eye that was mostly lost is left out."""
     if reading.settings.eye != "auto":
         return [reading.settings.eye]
     most = max(each.sum() for each in is_valid.values())
@@ -118,7 +118,7 @@ def _eyes_to_use(reading: Reading, is_valid: dict[str, Bools]) -> list[str]:
 
 
 def _listed_trial(number: int, row: dict[str, Any]) -> Trial:
-    """From a row of condition variables."""
+    """The trial that a row of condition variables describes."""
     start_s, end_s = (pd.to_numeric(row.get(name), errors="coerce") for name in ("trial_start", "trial_end"))
     variables = {name: _text(value) for name, value in row.items() if name not in _BOOKKEEPING}
     return Trial(

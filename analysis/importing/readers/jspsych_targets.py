@@ -24,7 +24,7 @@ class BrowserPage:
 
 
 def boxes_of(reading: Reading, targets: Any, line: int) -> dict[str, Place]:
-    """From a list of targets with their edges, or from a dictionary of them with their sizes."""
+    """Each target's place, from a list of targets with their edges or a dictionary of them with their sizes."""
     boxes = {}
     try:
         named = (

@@ -72,7 +72,7 @@ def is_json(head: str) -> bool:
 
 
 def load_json(path: Path) -> Any:
-    """One value, or a list of one from each line."""
+    """A JSON file's value or, if it has a value on each line, a list of those."""
     text = read_text(path, MAX_WHOLE_BYTES)
     try:
         is_lines = re.match(r"\s*\{.*\}\s*\n\s*\{", text)
@@ -154,7 +154,7 @@ def scanpath_table(path: Path, settings: ImportSettings, content: Any) -> TableF
 
 
 def _with_fixation_lists(path: Path, settings: ImportSettings, scanpaths: list[_Scanpath]) -> list[_Scanpath]:
-    """Of each, only the lists with a value for each fixation. The whole file decides which fields those are."""
+    """Keep only each scanpath's lists that have a value for each fixation. The whole file decides which do."""
     names = list(dict.fromkeys(name for each in scanpaths for name in each.lists))
     given = mapped(settings, names)
     free = [name for name in names if name not in given.values()]
@@ -230,9 +230,9 @@ def _frame_of(scanpaths: list[_Scanpath]) -> pd.DataFrame:
 
 
 def _without_timing(scanpath: _Scanpath, listed: set[str]) -> dict[str, Any]:
-    """Its labels. One onset or duration beside many fixations is the trial's, and none of theirs.
+    """A scanpath's labels, in which a single onset or duration is marked as the trial's, and not a fixation's.
 
-    `listed` has the fields that are lists in some scanpath. MATLAB does not tell one value from a list of one.
+    `listed` has the fields that are lists in some scanpath, since MATLAB does not tell one value from a list of one.
     """
     labels = dict(scanpath.labels)
     for name in names_like(labels, _TIMING):
@@ -242,7 +242,7 @@ def _without_timing(scanpath: _Scanpath, listed: set[str]) -> dict[str, Any]:
 
 
 def _holds_durations(frame: pd.DataFrame) -> bool:
-    """In COCO-Search18 and its kin, T is a fixation's duration. Elsewhere it is a sample's time, which rises."""
+    """Whether T is a fixation's duration, as in COCO-Search18. Elsewhere it is a sample's time, which rises."""
     if _RECORD not in frame or names_like(frame, NUMBER_ROLES["duration"].replace(" ", "|")):
         return False
     steps = pd.to_numeric(frame["t"], errors="coerce").groupby(frame[_RECORD]).diff().dropna()

@@ -78,7 +78,7 @@ def _whole_numbers(doubles: Any, _attributes: Any) -> Any:
 
 
 def _frames(name: str, value: Any) -> Iterator[tuple[str, pd.DataFrame]]:
-    """At any depth of lists, under the names that R would use."""
+    """The tables at any depth of an R object's lists, under the names that R would use."""
     if isinstance(value, pd.DataFrame):
         yield name, value
     elif isinstance(value, dict):

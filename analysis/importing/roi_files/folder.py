@@ -23,7 +23,7 @@ _MOST_NOTES = 5
 
 
 def files_in(folder: Path) -> list[Path]:
-    """At any depth, without what the operating system has left there."""
+    """A folder's files at any depth, without those that the operating system has left there."""
     files = []
     for path in folder.rglob("*"):
         is_hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)

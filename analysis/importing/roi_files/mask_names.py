@@ -23,7 +23,7 @@ Names = dict[Path, MaskName]
 
 
 def by_pattern(paths: Sequence[Path], text: str) -> Names:
-    """Of the files that fit it."""
+    """The image and ROI that each file's name gives, for the files that fit the pattern."""
     pattern = name_pattern(text)
     if unknown := [field for field in pattern.fields if field not in ("stimulus", "roi")]:
         raise GazediffError(f"The pattern has a field {listed(unknown)}. Use {{stimulus}}, {{roi}} and *.")
@@ -36,7 +36,7 @@ def by_pattern(paths: Sequence[Path], text: str) -> Names:
 
 
 def by_layout(paths: Sequence[Path], images: Images, source: str) -> Names:
-    """Of the masks on the study's images. One layout must find every image that any other finds."""
+    """The image and ROI of each mask, by the usual layouts. One layout must find every image that any other finds."""
     folders = {path.parent for path in paths}
     layouts: dict[str, Callable[[str, str], tuple[str | None, str]]] = {}
     # A layout must account for all that tells the files apart.

@@ -178,7 +178,7 @@ def _template_with_exceptions(
 
 
 def _in_one_spelling(file: RoiFile, study: Study, source: str) -> RoiFile:
-    """That of the saved ROIs which the file does not replace, or else the file's first."""
+    """Spell each name as the saved ROIs do, unless the file replaces them, or else as the file first does."""
     is_replaced = replaced_by(file)
     rois = spelt_alike(file, [roi for roi in saved_rois(study) if not is_replaced(roi)])
     changes = {old.name: new.name for old, new in zip(file, rois, strict=True) if old.name != new.name}

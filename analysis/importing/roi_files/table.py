@@ -161,7 +161,7 @@ def _require_pixels(table: pd.DataFrame, columns: dict[str, str], source: str) -
 
 
 def _frame(row: dict[str, Any], place: str) -> CoordinateFrame | None:
-    """None where the row does not say."""
+    """The coordinates that a row's numbers are in, or None if the row does not say."""
     said = row.get("coordinates", "").lower()
     if said not in ("", "image", "screen"):
         raise GazediffError(f"{place}: 'coordinates' is image or screen, not '{said[:40]}'.")

@@ -159,7 +159,7 @@ def _guessed(header: Iterable[str]) -> dict[str, str]:
 
 
 def header_for(trial_column: str) -> str:
-    """Its own name, unless that would be read as a role."""
+    """The header for a column of the trials. It is the column's own name, unless that would be read as a role."""
     is_taken = re.fullmatch("|".join(_KNOWN), squeezed(trial_column)) or trial_column.startswith(WHERE)
     return WHERE + trial_column if is_taken else trial_column
 

@@ -22,7 +22,7 @@ def require_smooth(labels: np.ndarray, place: str) -> None:
 
 
 def polygons_of(mask: Bools, place: str, corner_px: ArrayLike = (0, 0)) -> list[Shape | str]:
-    """One for each separate part of a (rows, columns) mask, whose top left lies at the (x, y) `corner_px`."""
+    """A polygon for each separate part of a (rows, columns) mask, whose top left lies at the (x, y) `corner_px`."""
     if not mask.any():
         return ["is an empty mask"]
     rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))

@@ -47,7 +47,10 @@ def _has_values_of(cells: pd.Series, study: Study, column: str) -> bool:
 
 
 def refuse_slips(cells: pd.DataFrame, columns: Mapping[str, str], study: Study, source: str) -> None:
-    """Without a mistyped column, an ROI would be all of its rows at once, and nothing would look wrong."""
+    """Refuse a column that looks like a mistyped column of the trials.
+
+    If it were ignored, an ROI would be all of its rows' shapes at once, and nothing would look wrong.
+    """
     free = [name for name in trial_columns(study) if WHERE + name not in columns]
     for name in (each for each in cells if each not in columns.values() and each not in study.trials):
         alike = get_close_matches(name, free, 1, _LIKENESS_OF_A_SLIP)
@@ -85,7 +88,7 @@ def _swaps_names(cells: pd.DataFrame, columns: Mapping[str, str], name: str) -> 
 def in_the_studys_words(
     drawn: Sequence[DrawnRoi], study: Study, source: str
 ) -> tuple[list[DrawnRoi], list[str]]:
-    """With each value as the study spells it. Also notes on the rows that are left out."""
+    """The ROIs with each value spelt as the study spells it, and notes on the rows that are left out."""
     spellings: dict[tuple[str, str], str | None] = {}
     places = {pair: each.place for each in reversed(drawn) for pair in each.where}
     for column in dict.fromkeys(column for column, _ in places):
@@ -137,7 +140,7 @@ def on_their_images(drawn: Sequence[DrawnRoi], study: Study) -> list[DrawnRoi]:
 
 
 def account_of_trials(rois: Sequence[Roi], study: Study, source: str) -> str:
-    """On how many trials they hold. Refuses a name that holds on none."""
+    """A sentence on how many trials the ROIs hold on. It refuses a name that holds on none."""
     measured = by_role(study, rois)
     displays, display = displays_of(study, measured)
     holding = {name for each in displays for name in each.shapes}

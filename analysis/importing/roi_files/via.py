@@ -136,7 +136,7 @@ def is_version_3_table(text: str) -> bool:
 
 
 def read_version_3_table(text: str, source: str) -> Found:
-    """Its header and its attributes stand in comments, which are no well-formed CSV."""
+    """Read VIA 3's CSV. Its header and its attributes stand in comments, which are not well-formed CSV."""
     header = next(_VERSION_3_HEADER.finditer(text))
     try:
         definitions = json.loads("".join(_VERSION_3_ATTRIBUTES.findall(text)))

@@ -69,7 +69,11 @@ def _log_duration(image: ImageData) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    """What one image adds. `place` and `order` are its own nulls or, on a common map, parts of pools."""
+    """One image's contribution to the parts' tests.
+
+    `place` and `order` are its statistics under each shuffle or, where images share one map, its part of the pooled
+    data.
+    """
 
     place: Any
     order: Any
@@ -79,7 +83,7 @@ class Piece:
 
 
 def pieces_of(questions: Sequence[tuple[PermutationScheme, bool]], image: ImageData) -> list[Piece | None]:
-    """For each scheme, and whether it has one map for all images."""
+    """One image's `Piece` for each question. A question is a scheme, and whether it has one map for all images."""
     gaze = GazeFeatures.of(image, any(has_one_map for _, has_one_map in questions))
     return [_piece(gaze, *question) if gaze.name in question[0].rows else None for question in questions]
 
@@ -97,7 +101,7 @@ def _piece(gaze: GazeFeatures, scheme: PermutationScheme, has_one_map: bool) -> 
 
 
 class Parts:
-    """Gathers one scheme's pieces."""
+    """Adds up the images' pieces under one scheme of shuffles."""
 
     def __init__(self, scheme: PermutationScheme, has_one_map: bool) -> None:
         self._scalars, self._has_one_map = scheme.pool(), has_one_map

@@ -106,7 +106,10 @@ def size_methods(result: DecodingResult) -> str:
 
 
 def _search_for(result: DecodingResult) -> _Search:
-    """Each view of a page has its own copy of the result, so a search is kept by what it rests on."""
+    """The search for a result's strongest places.
+
+    Each view of a page has its own copy of the result. So searches are cached by what they rest on, not by the result.
+    """
     images = tuple((each.stimulus, each.holds_like(result.headline)) for each in result.by_p)
     follow_ups = tuple(
         (each.term, each.rank) for each in sorted(result.follow_ups, key=lambda each: each.rank)
@@ -156,7 +159,10 @@ class _Search:
 
     @cached_property
     def _signed(self) -> list[tuple[Term, Design]]:
-        """The follow-ups' effects that have a direction. A simple effect of many levels has those of its pairs."""
+        """The follow-up tests whose effects have a direction.
+
+        A simple effect of many levels is replaced by its pairs.
+        """
         designs = {each.term: each for each in self.design.follow_ups()} if self.follow_ups else {}
         found: list[tuple[Term, Design]] = []
         for term, _ in self.follow_ups:
@@ -167,7 +173,10 @@ class _Search:
 
     @cached_property
     def _strongest(self) -> dict[Term, tuple[Design, PlaceSize]]:
-        """For each follow-up, on the images with the least p. A clear size comes before a larger one."""
+        """Each follow-up's strongest place, among the images with the least p.
+
+        A clear size comes before a larger one.
+        """
         if not (self.passes or self._found):
             return {}
         images = min(_MOST_SPOTS, max(1, _MOST_FOR_FOLLOW_UPS // max(1, len(self._signed))))
@@ -204,9 +213,10 @@ class _Search:
         return [size for name in names if (size := self._known[design.term, name])]
 
     def _alpha(self, design: Design) -> float:
-        """Intervals for r of m candidates have the level α r / m (Benjamini and Yekutieli 2005, JASA 100, 71).
+        """The level of an interval, allowing for the choice of its place.
 
-        r is that of the headline's sentences, so that a place has one interval wherever it is shown.
+        Where r of m candidates are chosen, it is α r / m (Benjamini and Yekutieli 2005, JASA 100, 71). r is always the
+        number in the headline's sentences, so that a place has the same interval wherever it is shown.
         """
         term = self.design.term
         others = len(term.other_levels)

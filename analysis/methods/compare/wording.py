@@ -111,7 +111,7 @@ def published_disagreements(result: DecodingResult) -> list[str]:
 
 
 def agreement_in_words(result: Tested[Any], maps: str) -> str:
-    """The statistic of a whole map, which depends on what is shuffled."""
+    """Describe the statistic of a whole map, which depends on what is shuffled."""
     if result.kind == "pictures":
         return f"the squared size of the effect on the {maps}, over its variance"
     if result.people == 1:

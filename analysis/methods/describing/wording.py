@@ -65,7 +65,7 @@ def _names(means: Sequence[Mean], last: str = "and") -> str:
 
 
 def _sides(pair: Mean) -> tuple[str, str]:
-    """The higher one first."""
+    """The names of a pair's two sides, with the higher one first."""
     others = joined([called(each) for each in pair.key.versus])
     sides = called(pair.key.roi), others if len(pair.key.versus) == 1 else f"the mean of {others}"
     return sides if pair.estimate.value >= 0 else sides[::-1]

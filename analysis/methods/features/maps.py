@@ -27,7 +27,10 @@ def each_image(
 def shuffled_maps(
     run: Run, features_of: Features, test: Callable[[Effects, ImageData], Returned]
 ) -> Iterator[dict[Whom, Returned]]:
-    """For each of the design's names, the test's outcome under each scheme. Features are (trials, features)."""
+    """Apply `test` to each of the design's images, under each scheme of shuffles.
+
+    Where the images share one map, they are pooled and tested once. `features_of` gives (trials, features).
+    """
     design, schemes = run.design, run.schemes()
     if not design.has_one_map:
         yield from each_image(partial(_tested, schemes, features_of, test), design, run.report)

@@ -61,7 +61,7 @@ class PersonScorer:
         return overall, None
 
     def _averaged(self, person: Ints, picture: Ints, values: Floats) -> Items:
-        """Repeated viewings count as one, so that both halves never share a picture."""
+        """Average a person's repeated viewings of a picture, so that the two halves never share a picture."""
         pairs, code, counts = np.unique(
             person * len(self._orders) + picture, return_inverse=True, return_counts=True
         )

@@ -143,7 +143,7 @@ class Areas:
         return {name: self.region_in(display, name) for name in display.shapes}
 
     def displays_in(self, trial_id: Ints) -> Iterator[tuple[Display, Ints]]:
-        """Each display that these trials have, and where it stands in `trial_id`, which may repeat them."""
+        """Each display that these trials have, with its trials' indices in `trial_id`, which may repeat a trial."""
         by_display = group_rows(self.display[trial_id])
         return ((self.displays[index], rows) for index, rows in by_display.items() if index >= 0)
 
@@ -157,7 +157,10 @@ class Areas:
         return self.regions_in(self._fixed_on(picture))
 
     def usual_on(self, picture: str, name: str) -> tuple[Region | None, Ints]:
-        """Where it most often lies on this picture, and the trials on which it does. Without it, all trials."""
+        """Where an area most often lies on this picture, and the trials on which it lies there.
+
+        If the picture lacks the area, it gives None and all of the picture's trials.
+        """
         trials = self._trials_of.get(picture, np.zeros(0, int))
         by_place: dict[tuple[Shape, ...], list[int]] = {}
         for display, rows in self.displays_in(trials):
@@ -241,7 +244,7 @@ class Membership:
 
     @cached_property
     def slot(self) -> Ints:
-        """(fixations,) the smallest area that holds each. Beside the picture is elsewhere too."""
+        """(fixations,) the slot of the smallest area that holds each. One beside the picture counts as 'elsewhere'."""
         sizes = np.where(self.is_inside, self._sizes[self._scan.trial], np.inf)
         return np.where(np.isinf(sizes.min(axis=1)), sizes.shape[1] - 1, sizes.argmin(axis=1))
 

@@ -12,7 +12,7 @@ _YES = ("yes", "y", "true", "correct", "right", "hit", "found", "remembered", "s
 
 
 def own_columns(study: Study) -> list[str]:
-    """The trials' columns. Only a standard measure goes before a column of its name."""
+    """The trials' columns that can be measures. Only a standard measure hides a column of the same name."""
     taken = {"participant", "stimulus", "trial", *trial_measures(study), *roi_measures(study)}
     return [name for name in study.trials if name not in taken]
 

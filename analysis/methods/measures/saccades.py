@@ -125,7 +125,10 @@ def fixation_numbers(scan: Scan) -> Ints:
 
 
 def _places_in_record(study: Study) -> Ints:
-    """(the study's rows,) in viewing order, with blank and left-out rows. Merged fixations share a place."""
+    """(the study's rows,) each row's position in viewing order, counting blank and left-out rows.
+
+    Fixations that were merged share a position.
+    """
     gaze = cleaned(study, study.cleaning)
     is_merged_away = gaze.removed.get("merge_deg", np.zeros(len(gaze.order), bool))
     return _counted_in_order(~is_merged_away, gaze.order)

@@ -71,7 +71,7 @@ class Scan:
         return replace(cls.of(study, design.selection.comparison, design.trial_id, unmatched), areas=areas)
 
     def places_of(self, trials: Ints) -> tuple[Ints, Ints]:
-        """These trials' fixations, and which of them each belongs to."""
+        """The indices of these trials' fixations, and which of these trials each belongs to."""
         return stretches(self.starts[trials], self.counts[trials])
 
     def only(self, trials: Ints) -> "Scan":

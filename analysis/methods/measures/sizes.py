@@ -129,9 +129,9 @@ def _tests(finding: Finding, measure: Measure, is_adjusted: bool) -> str:
 
 
 def caveats_of(finding: Finding, measure: Measure, with_pictures: bool = True) -> list[str]:
-    """Where its interval and its verdict seem to disagree, or its means rest on unlike pictures.
+    """Sentences for a finding whose interval and verdict seem to disagree, or whose means rest on unequal data.
 
-    `with_pictures` is for text without `in_apa_style`, which gives the model's test and any disagreement itself.
+    `with_pictures` is for text without `in_apa_style`, which itself gives the model's test and any disagreement.
     """
     lines = []
     if with_pictures and finding.is_of_these_pictures:
@@ -144,7 +144,7 @@ def caveats_of(finding: Finding, measure: Measure, with_pictures: bool = True) -
 
 
 def _thin_cells(finding: Finding) -> list[str]:
-    """The cells with the fewest pictures and with the most, where the one has at most half the other's."""
+    """A sentence on the cells with the fewest and the most pictures, if the one has at most half as many."""
     cells = sorted(zip(finding.pictures_by_cell, finding.people_by_cell, finding.term.cells, strict=True))
     if finding.term.is_slope or 2 * cells[0][0] > cells[-1][0]:
         return []

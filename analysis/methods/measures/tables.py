@@ -157,7 +157,7 @@ def table(
 
 
 def _only(columns: dict[str, object], only: Sequence[str], study: Study, per: Per) -> dict[str, object]:
-    """What tells one row from another stays. A column of the trials is there anyway."""
+    """Keep only the measures that are named, and the columns that tell one row from another."""
     measure_of = {name: measure_and_roi(name)[0] for name in columns}
     if unknown := [name for name in only if name not in {*measure_of.values(), *study.trials}]:
         offered = listed_names(study, trial_measures(study)) if per in ("trial", "participant") else ()

@@ -118,7 +118,7 @@ def results_text(result: Measures) -> str:
 
 
 def _in_full(result: Measures, finding: MeasureFinding, said: set[str]) -> str:
-    """Caveats that were `said` of an earlier measure are not repeated."""
+    """A paragraph on one finding. It does not repeat the caveats that were `said` of an earlier measure."""
     measure, claim = result.definition(finding.key), result.term.claim(name_of(result, finding.key))
     numbers = in_apa_style(finding, measure, is_adjusted=len(result.findings) > 1)
     lines = [f"{capitalised(claim)}: {numbers}.", f"This holds {finding.reach}."]

@@ -70,7 +70,7 @@ def of_whole_trials(scan: Scan, name: str) -> Outcome:
 
 
 def of_rois(scan: Scan, name: str, areas: Areas, is_factor: bool) -> Outcome:
-    """A row for each trial and each ROI on its picture. A factor with one ROI has the rest for its other level."""
+    """A row for each trial and each ROI on its picture. If a single ROI is a factor, 'elsewhere' is its other level."""
     if len(areas.names) > 1 and not is_factor:
         raise GazediffError(
             f"The images have several ROIs: {listed(areas.names)}. Choose one, take their union, "

@@ -65,7 +65,7 @@ class Formula:
         return [" * ".join(crossed) or "1", *added, *self.unit_means]
 
     def _of_units(self, units: RandomFactor) -> list[str]:
-        """For each group, the unit's columns whose variance is estimated."""
+        """The random terms of people or of pictures: for each group, the columns whose variance is estimated."""
         crossed = [
             ":".join(f"{self.names[name]}.{index}" for name, index in contrast.items()) or "1"
             for contrast in units.crossing.contrasts

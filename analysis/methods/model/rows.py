@@ -147,7 +147,7 @@ def _check_roles(request: "ModelRequest") -> None:
 
 
 def _factor(study: Study, name: str, outcome: Outcome, trial_id: Ints) -> pd.Series:
-    """Labels, as they were imported, with NaN for an empty one."""
+    """A factor's labels in these trials, as they were imported, with NaN for an empty one."""
     if name in factor_names(study):
         labels = study.trial_labels[name]
         return labels.where((labels != "") & study.trials[name].notna()).iloc[trial_id]
@@ -157,7 +157,7 @@ def _factor(study: Study, name: str, outcome: Outcome, trial_id: Ints) -> pd.Ser
 
 
 def _covariate(scan: Scan, name: str) -> pd.Series:
-    """For each of the scan's trials."""
+    """A covariate's value in each of the scan's trials."""
     study = scan.study
     if name in trial_measures(study):
         return pd.Series(of_whole_trials(scan, name).values)

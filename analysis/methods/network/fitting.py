@@ -70,7 +70,10 @@ def _on_worker(order: TrainingOrder) -> NetworkFit:
 
 
 def _here(orders: Sequence[TrainingOrder], keep: Keep, report: Reporter) -> None:
-    """A thread for each device. Progress counts all their steps, and shows the earliest image in training."""
+    """Train on this computer, with a thread for each device.
+
+    Progress counts all steps, and names the earliest image.
+    """
     own, steps_done = devices.choose_devices(orders[0].device).devices, dict.fromkeys(orders, 0)
     training: list[TrainingOrder] = []
     reporting, stopped = threading.Lock(), threading.Event()

@@ -159,7 +159,10 @@ class _LevelOrder:
 
 
 def _orders_of_levels(study: Study, asked: Comparison, levels: tuple[str, ...]) -> list[_LevelOrder]:
-    """The study's own order first. Saved networks may also have the one that is asked for or, of two, either."""
+    """The orders of the levels under which a network may have been saved.
+
+    The study's own order comes first. The others are the order that is asked for and, with two levels, its reverse.
+    """
     comparisons = [spelt_one_way(study, asked, in_any_order=True), asked]
     if asked.against:
         comparisons.append(replace(asked, levels=asked.against, against=asked.levels))

@@ -200,7 +200,7 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         return tuple(dict.fromkeys(self.margins_px or default_margins_px(study)))
 
     def _design(self, selection: Selection) -> Design:
-        """A trial without a fixation on the image has no share, but it has a dwell time: 0."""
+        """The trials to test. One without a fixation on the image has no share, but it does have a dwell time of 0."""
         measure = MEASURES[self.measure]
         return replace(
             design_of(selection.timed(measure.needs, measure.label), not measure.is_share_of_gaze),
@@ -208,7 +208,7 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         )
 
     def _measured(self, design: Design, areas: Areas, name: str, limit: float | None = None) -> Measured:
-        """The last margin is the ROI as drawn, for each image's own test."""
+        """Measure an area at each margin. One more margin of 0 comes last, for each image's own test."""
         margins_px = np.array([*self._margins_px(design.selection.study), 0])
         return measure_area(design, areas, name, COLUMNS[self.measure], margins_px, limit)
 
@@ -239,7 +239,7 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
     def _wider_anovas(
         self, measured: Mapping[str, Measured], areas: Areas, shuffles: Shuffles
     ) -> Mapping[str, Anova | None]:
-        """For each area, with all of the factor's levels, or across another factor than the image."""
+        """Each area's further ANOVA, if one is asked for: with all levels, or across another factor than the image."""
         across = self.across.lower()
         if across == "stimulus" and self.anova_levels == "two":
             return dict.fromkeys(measured)

@@ -63,7 +63,7 @@ def anova_across(measured: Measured, across: str, shuffles: Shuffles) -> Anova:
 def anova_of(
     parts: Sequence[Measured], seconds: Sequence[pd.Series], across: str, shuffles: Shuffles
 ) -> Anova:
-    """The compared factor by a second one, whose level in each part's trials `seconds` give."""
+    """The ANOVA of the compared factor by a second one. `seconds` gives its level in each part's trials."""
     cells, people = _cells(parts, seconds)
     effects = (
         complete_anova(cells)
@@ -86,7 +86,7 @@ def anova_of(
 
 
 def _cells(parts: Sequence[Measured], seconds: Sequence[pd.Series]) -> tuple[AnovaCells, list[str]]:
-    """Each image's trials pooled, then images averaged. Also the units' people."""
+    """The ANOVA's cells, and whom each row belongs to. Each image's trials are pooled, and then images are averaged."""
     trials = pd.concat(
         [
             each.design.trials.assign(second=own.astype(str).to_numpy())

@@ -99,7 +99,10 @@ def _waits(sweep: RoiSweep, area: AreaSweep) -> list[str]:
 
 
 def _passing_margins(sweep: RoiSweep, area: AreaSweep) -> str:
-    """A result is fragile only if it turns on a margin that a researcher might well have chosen."""
+    """Say at which margins the ANOVA passes.
+
+    The result is said to depend on the edge only if it changes at a margin that a researcher might well have chosen.
+    """
     passing = sorted(np.array(sweep.margins_px)[area.main.is_significant])
     if len(passing) in (0, len(sweep.margins_px)):
         return "every margin" if passing else "no margin"
@@ -145,7 +148,7 @@ def _degrees(effect: AnovaRow, index: int) -> str:
 
 
 def _test(effect: AnovaRow, index: int) -> str:
-    """An F stands only beside its own p."""
+    """An ANOVA's test in APA style. An F is printed only beside the p that belongs to it."""
     ratio, valid_p = _number(effect.F[index], ".2f"), p_equals(effect.p_valid[index])
     classical = f"F({_degrees(effect, index)}) = {ratio}"
     if effect.p_flipped is not None:

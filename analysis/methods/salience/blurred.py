@@ -18,7 +18,10 @@ _TRIALS_AT_ONCE = 500
 
 @dataclass(frozen=True, eq=False)
 class Ceiling:
-    """(fixations,) under the map of everyone else's gaze on that picture. NaN where nobody else saw it."""
+    """Each fixation's scores under the map of everyone else's gaze on that picture.
+
+    Arrays are (fixations,), and NaN where nobody else saw the picture.
+    """
 
     density: Floats  # its share of that map in the fixation's cell
     nss: Floats
@@ -74,13 +77,16 @@ class Blurred:
         return of_fixations, of_trials
 
     def _batches(self) -> Iterator[tuple[int, Ints]]:
-        """Whole trials of one picture."""
+        """The fixations in batches, each of which is some whole trials of one picture."""
         for picture, rows in enumerate(self._gaze.rows):
             starts = np.flatnonzero(np.diff(self._gaze.trial[rows], prepend=-1))
             yield from ((picture, own) for own in np.split(rows, starts[_TRIALS_AT_ONCE::_TRIALS_AT_ONCE]))
 
     def ceiling(self, level: Ints, report: Reporter) -> Ceiling:
-        """level: (fixations,). Levels weigh equally in the others' map, and so do a level's people."""
+        """Score each fixation by other people's gaze, in which levels weigh equally, and so do a level's people.
+
+        level: (fixations,) each fixation's level.
+        """
         gaze = self._gaze
         density, nss, auc, sauc, covariance = np.full((5, len(gaze.trial)), np.nan)
         all_counts = gaze.counts.sum(axis=0)
@@ -106,7 +112,7 @@ class Blurred:
 
 
 def _of_others(down: Floats, across: Floats, person: Ints, level: Ints) -> Floats:
-    """(people, cells) for each, the density of the others' gaze."""
+    """(people, cells) for each person, the density of the other people's gaze."""
     levels = level.max() + 1
     units, unit = np.unique(person * levels + level, return_inverse=True)
     order = np.argsort(unit, kind="stable")

@@ -42,12 +42,15 @@ class Densities:
         return self._held_out([], np.ones(len(self._gaze.stimuli), bool)).bits
 
     def with_maps(self, maps: Sequence[Floats]) -> Fitted:
-        """maps: each (pictures, cells), standardised."""
+        """Fit the density of the centre and these maps, each of which is (pictures, cells) and standardised."""
         has_all = ~np.isnan(np.sum([each[:, 0] for each in maps], axis=0))
         return self._held_out([_features(each) for each in maps], has_all)
 
     def bits_of_people(self, density: Floats) -> Floats:
-        """(fixations,) the same, from their density under other people's gaze, which is mixed with the centre."""
+        """(fixations,) the gain over the centre of other people's gaze, once that is mixed with the centre.
+
+        density: (fixations,) each one's density under the other people's gaze.
+        """
         gaze, bits = self._gaze, np.full(len(density), np.nan)
         ratio = density / np.exp2(self.centre[gaze.picture, gaze.cell])
         has_others = np.bincount(gaze.picture, ~np.isnan(density)) > 0

@@ -75,7 +75,10 @@ def gains_of(
 
 
 def _p_above_0(estimate: MeanEstimate) -> float:
-    """Two-sided, as its interval is. A loss is no finding: a useless map costs a little on new pictures."""
+    """The p of a gain. It is two-sided, as the interval is.
+
+    A loss gets a p of 1, since even a useless map loses a little on new pictures.
+    """
     return estimate.p if estimate.p is not None and estimate.value > 0 else 1.0
 
 

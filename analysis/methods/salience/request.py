@@ -155,7 +155,10 @@ class SalienceRequest(Request[Salience]):
         )
 
     def _scorable(self, gaze: GazeOnPictures) -> tuple[list[str], list[str]]:
-        """The maps other than the centre, and notes. Scores of different pictures could not be compared."""
+        """The maps that every picture has, and notes on the rest.
+
+        Scores on different pictures could not be compared.
+        """
         names, notes = [], []
         for name in self.completed(gaze.study).maps[:-1]:
             lacking = [each.name for each in gaze.stimuli if not has_map(gaze.study, name, each)]

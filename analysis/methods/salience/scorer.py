@@ -27,7 +27,7 @@ def gaze_of(scan: Scan) -> GazeOnPictures:
 
 
 class MapScorer:
-    """level: (fixations,) each one's, where levels are compared."""
+    """Scores maps against gaze. Where levels are compared, `level` gives each fixation's."""
 
     def __init__(self, gaze: GazeOnPictures, level: Ints | None = None, report: Reporter = silent) -> None:
         self.gaze, self._report = gaze, report
@@ -37,7 +37,7 @@ class MapScorer:
         self._fitted: dict[frozenset[str], Fitted] = {}
 
     def scores(self, score: str, name: str) -> MapScores:
-        """score: 'value', 'nss', 'auc', 'sauc', 'cc' or 'ig'. name: a map's, or `PEOPLE`."""
+        """One score of the map that is named, or of `PEOPLE`. It is 'value', 'nss', 'auc', 'sauc', 'cc' or 'ig'."""
         gaze = self.gaze
         if not len(gaze.trial):
             return MapScores(np.zeros(0), np.full(gaze.trials, np.nan))

@@ -41,7 +41,10 @@ def unit_maps(scan: Scan, sigma_deg: float = SIGMA_DEG) -> Floats:
 
 
 def density_maps(scan: Scan) -> Floats:
-    """(trials, waves) each trial's share of gaze. Unlike a unit map's, its expected value ignores the count."""
+    """(trials, waves) each trial's map as shares of its gaze.
+
+    Unlike that of a map of unit length, its expected value does not depend on the number of fixations.
+    """
     return gaze_maps(scan) * share(1, scan.total(_weights(scan))).astype(np.float32)[:, None]
 
 
@@ -63,7 +66,7 @@ def _median_size_deg(study: Study) -> list[float]:
 
 
 def _weights(scan: Scan) -> Floats:
-    """A fixation without a duration gets its trial's mean, or else the mean of all."""
+    """Each fixation's weight, which is its duration. One without gets its trial's mean, or else the mean of all."""
     known_ms = np.where(scan.on_picture & (scan.duration_ms > 0), scan.duration_ms, np.nan)
     usual_ms = 1.0 if np.isnan(known_ms).all() else float(np.nanmean(known_ms))
     stand_in_ms = np.nan_to_num(scan.mean(known_ms), nan=usual_ms)[scan.trial]

@@ -51,7 +51,7 @@ def _has_enough(scan: Scan, method: SimilarityMethod) -> Bools:
 
 
 def _to_own(scan: Scan, reference: Reference, method: SimilarityMethod, sigma_deg: float) -> Floats:
-    """The reference viewings count whole, since a window is chosen for the trials that are scored."""
+    """Scores against the person's own reference viewings. Those count whole, whatever the time window."""
     is_at_level = reference.is_at_level(scan.study)
     viewed = Scan.of(scan.study, Comparison(), np.flatnonzero(is_at_level))
     _require_a_second_viewing(scan, viewed, reference)

@@ -128,7 +128,7 @@ def _pictures_by_person(person: Ints, picture: Ints) -> dict[int, Ints]:
 
 
 def _totals(reference: Side, weights: Floats, pictures: int) -> Floats:
-    """(pictures, waves), a part at a time, since a copy of all maps would take much memory."""
+    """(pictures, waves) each picture's weighted sum of maps. It works in parts, to save memory."""
     parts = (slice(start, start + _TARGETS_AT_ONCE) for start in range(0, len(weights), _TARGETS_AT_ONCE))
     picture = reference.picture
     return np.sum(

@@ -31,7 +31,7 @@ class GazeInRois:
             self._add(image, rows, areas, gaze_in_bins(image, edges_ms))
 
     def _add(self, image: ImageData, rows: Ints, areas: Areas, gaze: Floats) -> None:
-        """Each trial has its own ROIs, in its own picture's pixels."""
+        """Add one image's gaze. Each trial has its own ROIs, in its own picture's pixels."""
         self._totals[rows] = group_sums(gaze, image.trial)
         position_px = image.fixations[["x", "y"]].to_numpy()
         for display, own in areas.displays_in(image.trial_id[image.trial]):
@@ -74,5 +74,5 @@ class GazeInRois:
 
     @property
     def share_of_trials(self) -> Floats:
-        """(bins,) that have gaze."""
+        """(bins,) the share of the trials that have gaze in each bin."""
         return (self._totals[self._design.is_tested] > 0).mean(axis=0)

@@ -23,7 +23,7 @@ class ClusterTest:
 
 
 def cluster_test(run: Run, curves: Sequence[Mapping[Whom, Floats]], edges_ms: Floats) -> ClusterTest:
-    """Each curve has (arrangements, bins) z."""
+    """Test clusters of neighbouring bins, over all curves. Each curve has (arrangements, bins) z."""
     # (curves, arrangements)
     masses = {whom: np.array([largest_masses(each[whom][:, None]) for each in curves]) for whom in curves[0]}
     headline = run.test({whom: Null(own.max(axis=0)) for whom, own in masses.items()})

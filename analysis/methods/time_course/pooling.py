@@ -16,7 +16,10 @@ _POOLED = (
 
 
 def with_every_display(design: Design, needs_every_trial: bool) -> Design:
-    """Image by image where that loses little. Otherwise the design takes all images, and is pooled."""
+    """The design of a time course. It is tested image by image if that leaves out few trials.
+
+    Otherwise it takes all images, and pools them.
+    """
     if not len(design.trials) or design.people < 2:
         return testable(design)
     if design.by_pictures:

@@ -22,7 +22,7 @@ class Link:
 
 
 def links_of(study: Study, trial_id: Ints, type_of_trial: Ints) -> tuple[Link, ...]:
-    """The closest first."""
+    """The factors that the types clearly go with, the closest first."""
     labels = study.trial_labels.iloc[trial_id]
     factors = [name for name in study.factors if name in labels and len(study.levels(name)) <= MOST_LEVELS]
     links = [_link(name, labels, type_of_trial) for name in factors]

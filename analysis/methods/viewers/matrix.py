@@ -55,7 +55,10 @@ def baseline_pictures(study: Study, codes: Ints, rng: np.random.Generator) -> di
 def matrices_of(
     scores: PairScores, people: int, baselines: Mapping[int, Ints], rng: np.random.Generator, report: Reporter
 ) -> Matrices:
-    """baselines: each picture's other pictures. rng: halves the pictures."""
+    """The matrix of people on all pictures, and on random halves of them.
+
+    baselines: for each picture, the other pictures that make its baseline.
+    """
     pictures = len(baselines)
     half = rng.permuted(np.tile(np.arange(pictures) % 2, (HALVINGS, 1)), axis=1)
     # All pictures are one more halving, whose second half stays empty.

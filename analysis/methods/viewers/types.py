@@ -150,7 +150,7 @@ def _differ(counts: Floats, type_of: Ints) -> bool:
 
 
 def _shared_pictures(person: Ints, picture: Ints) -> int:
-    """How many were seen by at least two people."""
+    """How many pictures were seen by at least two people."""
     return int((pd.Series(person).groupby(picture).nunique() > 1).sum())
 
 

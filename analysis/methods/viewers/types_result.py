@@ -224,7 +224,7 @@ class ViewerTypes(Result[Any]):
         ]
 
     def _by_level(self) -> list[dict[str, Any]]:
-        """For the factors of people that the types go with."""
+        """Table rows with each level's number of people of each type, for the factors that the types go with."""
         labels = self.study.trial_labels.drop_duplicates("participant").set_index("participant")
         rows = []
         for factor in (each.factor for each in self.links if each.factor in columns_of_people(self.study)):

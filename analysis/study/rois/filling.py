@@ -85,7 +85,7 @@ def _require_role(
 def _with_roles(
     study: Study, drawn: Mapping[str, Sequence[Roi]], roles: Mapping[str, str], otherwise: str
 ) -> dict[str, SlotContents]:
-    """For each slot that a role's column names. Roles that such slots have already are kept."""
+    """The contents of each slot that a role's column names. Roles that such a slot has already are kept."""
     if marked := [name for name in (*roles, otherwise) if {*name} & {*"=;"}]:
         raise GazediffError(f"A role's name cannot have '=' or ';' in it, as {listed(marked)} has.")
     named = {name_key(value) for column in roles.values() for value in study.levels(column)} & drawn.keys()
@@ -170,7 +170,7 @@ def _named(study: Study, names: Sequence[str]) -> tuple[Roi, ...]:
 
 
 def slot_notes(study: Study) -> list[str]:
-    """What the saved slots come to, and what in that may surprise."""
+    """Notes on what the saved slots hold, and on anything in that which may surprise the user."""
     slots = [roi for roi in standing_rois(study) if roi.contents]
     if not slots:
         return []

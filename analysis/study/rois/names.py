@@ -23,7 +23,10 @@ def region_key(roi: Roi) -> tuple[str, str]:
 
 
 def replaced_by(rois: Sequence[Roi]) -> Callable[[Roi], bool]:
-    """Whether a saved ROI gives way to these: to a namesake on its image or on every image, whatever their trials."""
+    """A test of whether these ROIs replace a saved one.
+
+    They do if one has its name, on its image or on every image, whatever trials it holds on.
+    """
     keys = {region_key(roi) for roi in rois}
     return lambda saved: region_key(saved) in keys or (EVERY_IMAGE, name_key(saved.name)) in keys
 

@@ -154,7 +154,7 @@ class Region:
 
 
 def region_of(shapes: Sequence[Shape], stimulus: Stimulus) -> Region:
-    """Pictures of one size share the regions of a template."""
+    """The region that these shapes cover. It is cached, so pictures of one size share a template's regions."""
     large = stimulus.width_px * stimulus.height_px > _LARGE_PICTURE_PX
     return (_few_regions if large else _many_regions)(tuple(shapes), stimulus.width_px, stimulus.height_px)
 

@@ -85,7 +85,7 @@ def check_rois(study: Study, rois: Sequence[Roi]) -> None:
 
 
 def standing_rois(study: Study) -> tuple[Roi, ...]:
-    """The saved ones, less those whose image or trials are gone, as when their addition was undone."""
+    """The saved ROIs, less those whose image or trials are gone, as when their addition was undone."""
     return tuple(
         roi
         for roi in saved_rois(study)
@@ -171,7 +171,7 @@ def _replace(
 
 
 def _require_same_images(study: Study, names: Iterable[str]) -> None:
-    """An image goes when the addition that brought it is undone."""
+    """Refuse the change if one of these images has gone, as when the addition that brought it was undone."""
     sizes_px = {
         each.name: (each.width_px, each.height_px) for each in read_settings(folder_of(study)).stimuli
     }

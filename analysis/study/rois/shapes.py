@@ -59,7 +59,7 @@ class _Box:
         return (self.cx, self.cy) + (signs * (self.rx, self.ry)) @ self._axes
 
     def _by_strips(self, x_px: Floats, y_px: Floats, is_inside: Callable[[Floats, Floats], Bools]) -> Bools:
-        """A few rows at a time, which stay in the processor's cache."""
+        """Apply `is_inside` to a grid, a few rows at a time, so that they stay in the processor's cache."""
         strips = np.array_split(y_px, 1 + len(x_px) * len(y_px) // 50_000)
         return np.vstack([is_inside(*self._in_radii(x_px, strip)) for strip in strips])
 

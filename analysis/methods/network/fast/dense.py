@@ -38,7 +38,10 @@ class WideLinear(nn.Module):
 
     @torch.no_grad()
     def descend(self, optimiser: torch.optim.SGD) -> None:
-        """The optimiser's step for the weights, a few rows at a time. It passed them by, for having no gradient."""
+        """Update the weights, a few rows at a time.
+
+        The optimiser itself skips them, since they have no stored gradient.
+        """
         weight, group = self.plain.weight, optimiser.param_groups[0]
         rule: dict[str, Any] = {
             name: group[name]
