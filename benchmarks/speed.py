@@ -37,8 +37,11 @@ class Side:
         if name in _DEMOS:
             return self.run("demo", name, "--out", study)
         size, files = SIZES[name], written(self.files, name)
-        geometry = ("--size", "{}x{}".format(*size.picture_px), "--ppd", size.px_per_degree)
-        used = self.run("import", files / "simulated.csv", *geometry, "--out", study)
+        pictures = ("--stimuli", files / "pictures")
+        geometry = pictures if size.picture_format else ("--size", "{}x{}".format(*size.picture_px))
+        used = self.run(
+            "import", files / "simulated.csv", *geometry, "--ppd", size.px_per_degree, "--out", study
+        )
         self.run("rois", study, "--add", files / "rois.json")
         return used
 
