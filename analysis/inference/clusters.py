@@ -39,22 +39,26 @@ def _labelled(scores: Floats) -> tuple[Ints, Ints, Floats]:
 
     Only those few cells are visited: they are joined into runs along each row, and the runs across rows.
     """
-    from scipy.sparse import coo_array
+    from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 
     _, rows, columns = scores.shape
-    cell = np.flatnonzero(np.abs(scores) > THRESHOLD_Z)
+    flat = scores.ravel()
+    cell = np.flatnonzero((flat > THRESHOLD_Z) | (flat < -THRESHOLD_Z))
     if not len(cell):
         return cell, cell, np.zeros(0)
-    values = scores.ravel()[cell]
-    is_positive = values > 0
-    line, column = np.divmod(cell, columns)
-    starts_run = np.r_[True, (np.diff(cell) > 1) | np.diff(is_positive)] | (column == 0)
+    values = flat[cell]
+    line = cell // columns
+    starts_run = np.r_[True, (np.diff(cell + line) > 1) | np.diff(values > 0)]
     run = np.cumsum(starts_run) - 1
-    below = np.minimum(np.searchsorted(cell, cell + columns), len(cell) - 1)
-    touches = (cell[below] == cell + columns) & (is_positive[below] == is_positive) & (line % rows < rows - 1)
+    touches = flat.take(cell + columns, mode="clip") * np.sign(values) > THRESHOLD_Z
     # Where two runs overlap, one link is enough.
     touches[1:] &= ~touches[:-1] | starts_run[1:]
-    links = coo_array((np.ones(touches.sum()), (run[touches], run[below[touches]])), shape=(run[-1] + 1,) * 2)
+    above = np.flatnonzero(touches)
+    above = above[line[above] % rows < rows - 1]  # A map's last row does not touch the next map.
+    below = np.searchsorted(cell, cell[above] + columns)
+    runs = run[-1] + 1
+    first_link = np.r_[0, np.bincount(run[above], minlength=runs).cumsum()]
+    links = csr_array((np.ones(len(above)), run[below], first_link), shape=(runs, runs))
     cluster = connected_components(links, directed=False)[1][run]
     return cell, cluster, np.bincount(cluster, values).astype(float)

@@ -7,7 +7,7 @@ import numpy as np
 from analysis._base.arrays import Floats, Ints, share
 from analysis._base.words import ALPHA
 from analysis.inference.clusters import THRESHOLD_Z, clusters_of, largest_masses
-from analysis.inference.effects import Effects, z_scores
+from analysis.inference.effects import Effects, squared_lengths
 from analysis.inference.pvalues import Null, tail, tails
 
 # Of the largest variance, added to all: otherwise the faint tails of a few fixations would count as much
@@ -48,8 +48,7 @@ def shuffled_field(effects: Effects, shape: tuple[int, int], with_clusters: bool
     outline = share(usual, usual.sum()).astype(usual.dtype)
     peaks, masses = [], []
     for rows in effects.blocks():
-        estimates, noise = effects.with_noise(rows)
-        z = z_scores(estimates, _steadied(noise, outline) / float(scale**2)).reshape(-1, *shape)
+        z = _steadied_z(*effects.with_noise(rows), outline, scale).reshape(-1, *shape)
         if not rows.start:
             real = z[0].copy()
         peaks.append(np.maximum(z.max(axis=(1, 2)), -z.min(axis=(1, 2))))
@@ -57,14 +56,21 @@ def shuffled_field(effects: Effects, shape: tuple[int, int], with_clusters: bool
     return Field(real, *(Null(_tied(np.concatenate(each)), effects.joint_rows) for each in (peaks, masses)))
 
 
-def _steadied(noise: Floats, outline: Floats) -> Floats:
-    """(arrangements, cells) noise, with a floor. `outline` is each cell's usual share of it.
+def _steadied_z(estimates: Floats, noise: Floats, outline: Floats, scale: float) -> Floats:
+    """(arrangements, cells) z = scale · E / √noise, with a floor under the noise. `outline` is each cell's usual share.
 
     A sparse map's own deviations are often too small, so no cell gets less than its usual share. All of this grows
     with the arrangement's whole noise, or else the noisiest arrangements would have the largest z.
+    The arrays are large, so each step works in place, and `estimates` is overwritten.
     """
-    whole = noise.sum(axis=1, keepdims=True)
-    return np.maximum(noise, whole * outline) + whole * (_VARIANCE_FLOOR * outline.max())
+    whole = (noise @ np.ones_like(outline))[:, None]
+    error = noise * share(1, whole).astype(noise.dtype)
+    np.maximum(error, outline, out=error)
+    error += _VARIANCE_FLOOR * outline.max() or 1
+    np.sqrt(error, out=error)
+    z = estimates[:, 0] if estimates.shape[1] == 1 else np.sqrt(squared_lengths(estimates))
+    z *= np.divide(share(scale, np.sqrt(whole)).astype(z.dtype), error, out=error)
+    return z
 
 
 def _tied(statistics: Floats) -> Floats:
