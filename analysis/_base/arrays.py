@@ -72,7 +72,7 @@ def padded(rows: Floats, group: Ints, groups: int) -> tuple[Floats, Ints]:
 
     Also each row's place.
     """
-    place = np.arange(len(group)) - np.searchsorted(group, group)
+    place = np.arange(len(group)) - np.searchsorted(group, np.arange(groups))[group]
     table = np.zeros((groups, place.max(initial=0) + 1, rows.shape[1]), rows.dtype)
     table[group, place] = rows
     return table, place
@@ -109,12 +109,17 @@ def as_type(values: Floats, precision: DTypeLike) -> Floats:
     """Single precision drops values whose products would be denormal, since those are slow."""
     if values.dtype == precision:
         return values
-    return np.multiply(values, np.abs(values) > 1e-17, dtype=precision)
+    rounded = values.astype(precision)
+    rounded *= np.abs(rounded) > 1e-17
+    return rounded
 
 
 def share(part: Any, whole: Any) -> Floats:
     """`part / whole`, and 0 where `whole` is 0."""
-    return np.divide(part, whole, out=np.zeros(np.broadcast(part, whole).shape), where=np.not_equal(whole, 0))
+    is_defined, shape = np.not_equal(whole, 0), np.broadcast(part, whole).shape
+    if np.all(is_defined):  # NumPy divides several times as fast without a mask.
+        return np.divide(part, whole, out=np.empty(shape))
+    return np.divide(part, whole, out=np.zeros(shape), where=is_defined)
 
 
 def for_json(values: Any) -> Any:

@@ -21,8 +21,8 @@ from analysis._base.arrays import Floats
 _BLOCK_VALUES = 2_000_000
 # Of C's largest element. It lets C be solved although units without data have a row of zeros.
 _RIDGE = 1e-9
-# Up to this many units, solving C as it stands takes a few milliseconds.
-_FEW_UNITS = 500
+# Up to this many units, solving C as it stands is as quick.
+_FEW_UNITS = 50
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,10 +16,11 @@ def trial_values(person: Ints, amounts: Floats, totals: Floats) -> Floats:
     """
     totals = totals.astype(amounts.dtype, copy=False)
     own_total = group_sums(totals, person)
-    overall = share(amounts.sum(axis=0), totals.sum(axis=0))
-    typical = np.where(own_total > 0, share(group_sums(amounts, person), own_total), overall)
-    typical = typical.astype(amounts.dtype, copy=False)[person]
+    typical = group_sums(amounts, person) * share(1, own_total).astype(amounts.dtype)
+    if not own_total.all():
+        typical += (own_total == 0) * share(amounts.sum(axis=0), totals.sum(axis=0)).astype(amounts.dtype)
     weight = share(1, group_means(totals, person)).astype(amounts.dtype)[person]
+    typical = typical[person]
     return typical + (amounts - typical * totals) * weight
 
 
