@@ -35,5 +35,14 @@ def median_draw(
     def generator(draw: int) -> np.random.Generator:
         return shuffles.generator("draw", str(draw))
 
-    p = [headline_of(test(generator(draw), few, False)).deciding_p for draw in range(DRAWS)]
+    headlines: list[Test] = []
+    for draw in range(DRAWS):
+        headlines.append(headline_of(test(generator(draw), few, False)))
+        if draw == DRAWS // 2 and all(_has_least_p(each, few) for each in headlines):
+            return test(generator(draw), shuffles, True)  # No later draw could come before these.
+    p = [each.deciding_p for each in headlines]
     return test(generator(int(np.argsort(p, kind="stable")[DRAWS // 2])), shuffles, True)
+
+
+def _has_least_p(test: Test, shuffles: Shuffles) -> bool:
+    return test.is_permuted and test.deciding_p == 1 / (shuffles.count + 1)

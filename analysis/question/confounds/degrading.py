@@ -1,6 +1,7 @@
 """Groups that were tracked equally well: the better ones are given the worst one's offsets and noise."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -79,6 +80,7 @@ def _more_offsets_deg(tracking: Tracking, rng: np.random.Generator) -> Floats:
     return more_deg
 
 
+@lru_cache(maxsize=2)  # Every draw of every method asks for the same.
 def _more_noise_deg(tracking: Tracking) -> Floats:
     """(groups,) the SD of the noise, on each axis, that makes each group's gaze as scattered as the worst one's."""
     worst = max(map(tracking.bluntness_of, tracking.groups))

@@ -70,10 +70,15 @@ class Tracking:
     def groups(self) -> range:
         return range(self.group.max() + 1)
 
+    @cached_property
+    def _pairs_by_group(self) -> list[tuple[Floats, Floats]]:
+        group = self.group[self.person[0]]
+        return [(self.squares_deg2[group == each], self.weight[group == each]) for each in self.groups]
+
     def bluntness_of(self, group: int, noise_deg2: float = 0) -> float:
         """How wide the group's peak is, or would be with noise of this variance on each axis."""
-        own = self.group[self.person[0]] == group
-        outer, inner = (each @ self.weight[own] for each in _rises(self.squares_deg2[own], noise_deg2))
+        squares_deg2, weight = self._pairs_by_group[group]
+        outer, inner = (each @ weight for each in _rises(squares_deg2, noise_deg2))
         return float(outer / inner) if inner > 0 else np.nan
 
 
@@ -82,7 +87,7 @@ def _rises(squares_deg2: Floats, noise_deg2: float) -> tuple[Floats, Floats]:
 
     Stray looks add the same to all three, and so cancel. Noise in both fixations is just more smoothing.
     """
-    narrow, middling, wide = (np.exp(-squares_deg2 / (2 * v)) / v for v in _VARIANCES_DEG2 + 2 * noise_deg2)
+    narrow, middling, wide = (np.exp(squares_deg2 * (-0.5 / v)) / v for v in _VARIANCES_DEG2 + 2 * noise_deg2)
     return middling - wide, narrow - middling
 
 
@@ -161,7 +166,8 @@ def _halves(person: Ints, picture: Ints, trial: Ints) -> Ints:
 
 def _alike_in_place(keys: Floats, group: Ints) -> Floats:
     """(pairs,) weights under which all groups look at the same regions, since small things draw sharper looks."""
-    region = pd.DataFrame(keys).groupby(list(range(keys.shape[1]))).ngroup().to_numpy()
+    codes = (keys - keys.min(axis=0, initial=0)).astype(int)
+    region = pd.factorize(np.ravel_multi_index(tuple(codes.T), codes.max(axis=0, initial=0) + 1))[0]
     counts = np.zeros((region.max(initial=0) + 1, group.max(initial=0) + 1))
     np.add.at(counts, (region, group), 1)
     shares = share(counts, counts.sum(axis=0))
