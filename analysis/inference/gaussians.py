@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis._base.arrays import Floats, Ints, as_type, outer_sums
+from analysis._base.arrays import Floats, Ints, as_type, outer_sums, padded
 from analysis.study.model import Stimulus
 
 # Beyond this many sigmas a profile counts as zero; tinier numbers would slow every product they enter.
@@ -18,8 +18,9 @@ PATCH_FIXATIONS = 400
 
 def profiles(position_px: Floats, points_px: Floats, sigma_px: float) -> Floats:
     """(positions, points) unit-height Gaussians."""
-    squares = ((points_px - position_px[:, None]) / sigma_px) ** 2
-    return np.exp(-squares / 2, out=np.zeros_like(squares), where=squares < _REACH_SIGMAS**2)
+    exponents = np.square(points_px - position_px[:, None]) * (-0.5 / sigma_px**2)
+    least = -(_REACH_SIGMAS**2) / 2
+    return np.exp(np.fmax(exponents, least)) * (exponents > least)
 
 
 def grid_shape(stimulus: Stimulus, cells: int) -> tuple[int, int]:
@@ -74,6 +75,13 @@ class Blobs:
     def heights(self, grid: Floats) -> Floats:
         """(fixations,) each blob's inner product with a (rows, columns) map."""
         return np.vecdot(self.down @ grid, self.across)
+
+    def heights_in(self, maps: Floats, group: Ints) -> Floats:
+        """(fixations, maps) the same with each of its own group's maps, from (groups, maps, rows, columns)."""
+        order = np.argsort(group, kind="stable")
+        down, place = padded(self.down[order], group[order], len(maps))
+        along_rows = (down[:, None] @ maps)[group, :, place[np.argsort(order)]]
+        return np.einsum("fmc,fc->fm", along_rows, self.across)
 
     def overlaps(self, maps: Floats) -> Iterator[tuple[Ints, Floats]]:
         """Patch by patch, rising fixations and their blobs' (fixations, maps) inner products with the maps.

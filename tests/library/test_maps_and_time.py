@@ -16,7 +16,7 @@ from analysis import (
     scanpaths,
 )
 from analysis.inference.clusters import THRESHOLD_Z, clusters_of, largest_masses
-from analysis.methods.compare.kernel import held_out_votes
+from analysis.methods.compare.kernel import held_out_accuracies
 from analysis.methods.maps.request import map_shape, trial_maps
 from analysis.question.matching import matched
 from tests.support import AB, design_of, groups, images_of, interleaved, study_of, table_of, within
@@ -136,7 +136,9 @@ def test_the_union_of_names_is_one_region_over_time_and_in_scanpaths():
 def test_a_bins_accuracy_is_the_whole_trial_decoders():
     (image,) = images_of(table := table_of(within(4, 3), shift_px=50))
     expected = compare(study_of(table), AB, shuffles=9)["scene"].accuracy
-    assert held_out_votes(image, image.share_of_trial, 1)[0] == pytest.approx(expected)
+    only_one_level = image.share_of_trial * image.cell[image.trial]
+    weights = np.column_stack([only_one_level, image.share_of_trial, 3 * image.share_of_trial])
+    assert held_out_accuracies(image, weights, 1) == pytest.approx([np.nan, expected, expected], nan_ok=True)
 
 
 def test_a_time_course_keeps_to_the_window_and_needs_trial_time():

@@ -15,6 +15,7 @@ from analysis.question.images import ImageData
 SIGMA_DEG = 1.0
 # With more fixations times trials than this, people are held out in `FOLDS` sets.
 MOST_PAIRS, FOLDS = 2_000_000, 20
+_MOST_MAP_VALUES = 2_000_000  # held at once
 
 
 def densities(image: ImageData, weights: Sequence[Floats]) -> Floats:
@@ -68,16 +69,47 @@ class HeldOutDensities:
         return balanced(hits.T * taken, self.sizes * taken, labels, self.levels), first
 
 
-def held_out_votes(
-    image: ImageData, weights: Floats, sigma_deg: float = SIGMA_DEG, fold: Ints | None = None
-) -> tuple[float, Floats]:
-    """The balanced accuracy with these weights on the fixations, and the (fixations, levels) votes."""
-    blobs = Blobs.for_kernel(image.position_px, sigma_deg * image.degree_px)
+def held_out_votes(image: ImageData) -> Floats:
+    """(fixations, levels) votes, where trials count equally."""
+    blobs = Blobs.for_kernel(image.position_px, SIGMA_DEG * image.degree_px)
     decoder = HeldOutDensities(
-        image, blobs, weights, folds_of(image) if fold is None else fold, image.cell, by_trial=False
+        image, blobs, image.share_of_trial, folds_of(image), image.cell, by_trial=False
     )
-    accuracies, votes = decoder.decoded(decoder.label[None])
-    return float(accuracies[0]), votes
+    return decoder.decoded(decoder.label[None])[1]
+
+
+def held_out_accuracies(image: ImageData, weights: Floats, sigma_deg: float) -> Floats:
+    """(sets,) balanced accuracy under each column of (fixations, sets) weights. NaN where a level has no weight.
+
+    `HeldOutDensities` tries many labels under one set of weights. Here the labels are fixed, so a fixation needs
+    only one map for each level, and all sets can be decoded together.
+    """
+    blobs = Blobs.for_kernel(image.position_px, sigma_deg * image.degree_px)
+    fold, level = folds_of(image)[image.trial], image.cell[image.trial]
+    values_a_set = (fold.max() + 1) * image.cells * blobs.down.shape[1] * blobs.across.shape[1]
+    step = max(1, _MOST_MAP_VALUES // values_a_set)
+    parts = (weights[:, start : start + step] for start in range(0, weights.shape[1], step))
+    hits = np.hstack([_held_out_hits(blobs, each, fold, level, image.cells) for each in parts])
+    sizes = group_sums(weights, level, groups=image.cells).T
+    accuracies = balanced(hits.T, sizes, np.broadcast_to(np.arange(image.cells), sizes.shape), image.cells)
+    return np.where(sizes.all(axis=1), accuracies, np.nan)
+
+
+def _held_out_hits(blobs: Blobs, weights: Floats, fold: Ints, level: Ints, levels: int) -> Floats:
+    """(levels, sets) the weight of the fixations that the other folds decode correctly."""
+    sets, folds = weights.shape[1], fold.max() + 1
+    in_set, fixation = np.nonzero(weights.T)
+    weight, own_level = weights[fixation, in_set], level[fixation]
+    blobs = Blobs(blobs.across[fixation], blobs.down[fixation])
+    held_out = in_set * folds + fold[fixation]
+    block, blocks = held_out * levels + own_level, sets * folds * levels
+    is_other_fold = 1 - np.eye(folds)
+    training_maps = is_other_fold @ blobs.totals(weight, block, blocks).reshape(sets, folds, -1)
+    training_sizes = is_other_fold @ np.bincount(block, weight, blocks).reshape(sets, folds, levels)
+    heights = blobs.heights_in(training_maps.reshape(sets * folds, levels, blobs.down.shape[1], -1), held_out)
+    votes = votes_of(share(heights, training_sizes.reshape(-1, levels)[held_out]).T)
+    hits = weight * votes[own_level, np.arange(len(weight))]
+    return np.bincount(own_level * sets + in_set, hits, levels * sets).reshape(levels, sets)
 
 
 def _is_large(image: ImageData) -> bool:

@@ -144,7 +144,7 @@ class DecodingResult(Tested[Any], ByImage[ImageResult]):
     def classification_image(self, stimulus: str, with_stable: bool = True) -> ClassificationImage:
         found, image = self[stimulus], image_named(self.design(), stimulus)
         self._decoded(found)
-        votes = held_out_votes(image, image.share_of_trial)[1] if found.votes is None else found.votes
+        votes = held_out_votes(image) if found.votes is None else found.votes
         return classification_image(image, votes, found.differs and with_stable, self.shuffles.seed)
 
     @cached_property

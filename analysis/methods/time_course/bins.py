@@ -41,11 +41,11 @@ def edges_ms_of(selection: Selection, bin_ms: float | None) -> Floats:
 
 def gaze_in_bins(image: ImageData, edges_ms: Floats) -> Floats:
     """(fixations, bins) how much of each bin a fixation fills. Without a duration, the bin of its onset."""
-    onset_ms = image.fixations[["onset"]].to_numpy()
+    onset_ms = image.fixations["onset"].to_numpy()[:, None]
     starts_ms, ends_ms = edges_ms[:-1], edges_ms[1:]
     begins = (starts_ms <= onset_ms) & (onset_ms < ends_ms)
     if "duration" not in image.fixations:
         return begins.astype(float)
-    offset_ms = onset_ms + image.fixations[["duration"]].to_numpy()
+    offset_ms = onset_ms + image.fixations["duration"].to_numpy()[:, None]
     overlap_ms = np.maximum(0, np.minimum(offset_ms, ends_ms) - np.maximum(onset_ms, starts_ms))
     return np.where(np.isnan(offset_ms), begins, overlap_ms / (ends_ms - starts_ms))

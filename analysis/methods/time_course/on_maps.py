@@ -1,18 +1,17 @@
 """The whole map of gaze, bin by bin."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from analysis._base.arrays import Floats, group_sums
+from analysis._base.arrays import Floats, group_sums, outer_sums
 from analysis._base.progress import Reporter
 from analysis._base.workers import for_images
 from analysis.inference.effects import Effects
 from analysis.inference.pvalues import in_joint_rows, standardised
 from analysis.inference.whom import Whom
-from analysis.methods.compare.kernel import folds_of, held_out_votes
+from analysis.methods.compare.kernel import held_out_accuracies
 from analysis.methods.features.maps import shuffled_maps
 from analysis.methods.features.place import Places, waves_on
 from analysis.methods.features.ratios import trial_values
@@ -38,9 +37,10 @@ def _maps_in_bins(edges_ms: Floats, image: ImageData) -> Floats:
     """(trials, bins × waves) each trial's map of gaze in each bin."""
     places = Places(image, SIGMA_DEG)
     gaze = gaze_in_bins(image, edges_ms)
-    totals = group_sums(gaze, image.trial)
-    by_bin = zip(gaze.T, totals.T, strict=True)
-    return np.hstack([trial_values(image.person, places.sums(own), total[:, None]) for own, total in by_bin])
+    waves = places.slowest(len(places.waves.down))
+    sums = outer_sums(gaze.astype(waves.dtype), waves, image.trial, len(image.trial_id))
+    by_bin = zip(sums.swapaxes(0, 1), group_sums(gaze, image.trial).T, strict=True)
+    return np.hstack([trial_values(image.person, own, total[:, None]) for own, total in by_bin])
 
 
 def _agreement_in_bins(effects: Effects, image: ImageData) -> Floats:
@@ -56,20 +56,12 @@ def decoded_in_bins(design: Design, edges_ms: Floats, report: Reporter) -> tuple
     by_image = for_images(
         work, tested_images(design), names=design.names, verb="Decoding time on", report=report
     )
-    means = pd.concat(by_image).groupby(level=0).mean()
-    return means["accuracy"].to_numpy(), means["has_gaze"].to_numpy()
+    accuracies, has_gaze = zip(*by_image, strict=True)
+    return pd.DataFrame(np.array(accuracies)).mean().to_numpy(), np.mean(has_gaze, axis=0)
 
 
-def _decoded(edges_ms: Floats, can_decode: bool, image: ImageData) -> pd.DataFrame:
-    """A row for each bin. One that lacks a level has no accuracy."""
+def _decoded(edges_ms: Floats, can_decode: bool, image: ImageData) -> tuple[Floats, Floats]:
+    """The same for one image. A bin that lacks a level has no accuracy."""
     gaze = gaze_in_bins(image, edges_ms)
-    fold = folds_of(image)
-    accuracies = np.full(gaze.shape[1], np.nan)
-    for index, weights in enumerate(gaze.T):
-        is_used = weights > 0
-        own = replace(image, trial=image.trial[is_used], position_px=image.position_px[is_used])
-        if can_decode and len(np.unique(image.cell[own.trial])) == image.cells:
-            accuracies[index] = held_out_votes(own, weights[is_used], SIGMA_DEG, fold)[0]
-    return pd.DataFrame(
-        {"accuracy": accuracies, "has_gaze": (group_sums(gaze, image.trial) > 0).mean(axis=0)}
-    )
+    accuracies = held_out_accuracies(image, gaze, SIGMA_DEG) if can_decode else np.full(gaze.shape[1], np.nan)
+    return accuracies, (group_sums(gaze, image.trial) > 0).mean(axis=0)
