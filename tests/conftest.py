@@ -36,6 +36,12 @@ def private_cache(tmp_path_factory):
     os.environ["GAZEDIFF_DATA"] = str(tmp_path_factory.mktemp("data"))
 
 
+@pytest.fixture(autouse=True)
+def no_ticker(monkeypatch):
+    """What a command prints must not turn on how busy the machine is."""
+    monkeypatch.setattr("dashboard.cli.ticker.QUIET_S", np.inf)
+
+
 @pytest.fixture(scope="module")
 def colour_network(tmp_path_factory):
     """A quick stand-in for the pretrained network, which knows only each patch's colour. It has its own cache."""

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from analysis import GazediffError, __version__, on_cluster
@@ -24,6 +25,7 @@ from dashboard.cli import (
     tables,
 )
 from dashboard.cli.flags import Parser
+from dashboard.cli.ticker import TICKER
 from dashboard.state.paths import typed_path
 
 
@@ -64,7 +66,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")
     arguments = build_parser().parse_args(words)
     try:
-        with worded_for(COMMAND), on_cluster(getattr(arguments, "scheduler", None)):
+        # A server is not busy, however long it runs.
+        ticking = nullcontext() if words[0] == "serve" else TICKER.running()
+        with ticking, worded_for(COMMAND), on_cluster(getattr(arguments, "scheduler", None)):
             arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:

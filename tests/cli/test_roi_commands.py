@@ -1,8 +1,8 @@
 import pandas as pd
 import pytest
 
-from analysis import import_study
-from tests.support import shared
+from analysis import Rectangle, Roi, import_study, save_rois, save_study
+from tests.support import shared, study_of, table_of, within
 
 SOUND = ("--by", "condition", "--levels", "consistent", "no_sound")
 DEMO = ("--by", "condition", "--levels", "sound", "without_sound")
@@ -75,3 +75,14 @@ def test_rois_go_out_and_come_back(gazediff, demo, tmp_path):
 )
 def test_bad_options_get_a_message(gazediff, demo, words, message):
     assert message in gazediff("roi", demo.folder, *DEMO, *words, fails=True)
+
+
+def test_many_rois_print_a_row_each_and_only_the_strongest_ones_margins(gazediff, tmp_path):
+    study = save_study(study_of(table_of(within(6, 2), shift_px=150)), tmp_path / "study")
+    save_rois(study, [Roi("scene", f"strip{each}", Rectangle(40 * each, 0, 60, 600)) for each in range(16)])
+    words = "roi", study.folder, "--by", "condition", "--margins-px=0,5,10", "--shuffles", 99
+    _, rois, margins, *_ = gazediff(*words).split("\n\n")
+    assert [row.split()[0] for row in rois.splitlines()[2:]] == [f"strip{each}" for each in range(16)]
+    title, _, *rows = margins.splitlines()
+    assert len(rows) == 3
+    assert all(f"‘{row.split()[-1]}’" in title for row in rows)
