@@ -175,7 +175,7 @@ class Numbers:
     def _statistics_of(self, question: Question) -> dict[int, Statistic]:
         if question not in self._statistics:
             rows = np.searchsorted(self._design.trial_id, question.design.trial_id)
-            values = self._values[np.ix_(rows, self.estimated)] if self._shuffles_trials else None
+            values = self._values[rows[:, None], self.estimated] if self._shuffles_trials else None
             found = self._shuffles.statistics(list(self._effects_of(question).values()), values)
             self._statistics[question] = dict(zip(self._fits, found, strict=True))
         return self._statistics[question]

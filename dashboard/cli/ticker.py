@@ -38,7 +38,7 @@ class Ticker:
         thread = threading.Thread(target=self._tick_until, args=[has_ended], daemon=True)
         thread.start()
         try:
-            with redirect_stdout(_Results(sys.stdout, self)):  # type: ignore[type-var]
+            with redirect_stdout(_Results(sys.stdout, self)):
                 yield
         finally:
             has_ended.set()

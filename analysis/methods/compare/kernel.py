@@ -109,7 +109,7 @@ def _held_out_hits(blobs: Blobs, weights: Floats, fold: Ints, level: Ints, level
     heights = blobs.heights_in(training_maps.reshape(sets * folds, levels, blobs.down.shape[1], -1), held_out)
     votes = votes_of(share(heights, training_sizes.reshape(-1, levels)[held_out]).T)
     hits = weight * votes[own_level, np.arange(len(weight))]
-    return np.bincount(own_level * sets + in_set, hits, levels * sets).reshape(levels, sets)
+    return np.bincount(own_level * sets + in_set, hits, levels * sets).reshape(levels, sets).astype(float)
 
 
 def _is_large(image: ImageData) -> bool:
