@@ -88,12 +88,15 @@ def _of_salience(result: Salience) -> list[PaperTable]:
 
 def _of_content(result: Content | MeanContent) -> list[PaperTable]:
     if isinstance(result, MeanContent):
-        shares: Formats = dict.fromkeys(("share", "ci_low", "ci_high"), "{:.1%}".format)
+        shares: Formats = dict.fromkeys(("mean", "ci_low", "ci_high"), "{:.1%}".format)
         rows = result.table.drop(columns=["main_picture", "main_picture_share"])
         return [PaperTable("kinds' shares", _printed(rows, [], shares), "Means are the mixed model's.")]
     if (guards := result.more_tables.get("guards")) is None:
         return _of_means(result)
-    note = "These are the kinds that passed. Each p is adjusted over all kinds."
+    note = (
+        "These are the kinds that passed. Each p is adjusted over all kinds. With something held equal, images are "
+        "random for the kinds that passed with images random, and the effect must also keep its direction."
+    )
     return [*_of_means(result), PaperTable("guards", _printed(guards, []), note)]
 
 

@@ -24,7 +24,11 @@ from analysis import (
 )
 from analysis.content import features
 from analysis.content.model import load_network
+from analysis.figures.kinds import shares_figure
+from analysis.figures.printing.files import printed
+from analysis.figures.printing.paper import DOUBLE_COLUMN_MM, Paper
 from analysis.methods.kinds.wording import highest_levels
+from analysis.reporting.paper_tables import tables_for_text
 from tests.squares import COLOURS, CORNERS_PX, MORE_RED, SIDE_PX, Squares, draw
 from tests.support import AB, most_alarms, one_pass
 
@@ -142,10 +146,23 @@ def test_a_kind_of_one_picture_is_flagged(planted):
     assert "mostly one picture" in result.answer
 
 
+def test_a_report_has_the_guards_table_and_crops_of_each_kind(planted):
+    guards = next(each for each in tables_for_text(planted) if each.title == "guards").texts
+    assert list(guards["About content"]) == [
+        "yes" if each.is_about_content else "no" for each in planted.findings
+    ]
+    assert planted.results().startswith("Of 3 kinds, 3 passed")
+    (svg,) = printed(shares_figure(planted), planted.study, Paper(DOUBLE_COLUMN_MM), "svg")
+    assert svg.count(b"<image") == 3
+    assert f"Kind {planted.ranked[0].examples.number}**".encode() in svg
+
+
 def test_without_a_term_the_shares_are_described(planted):
     result = content_shares(planted.study, Comparison())
-    assert list(result.table["share"]) == pytest.approx([np.mean(each.means) for each in planted.findings])
+    assert list(result.table["mean"]) == pytest.approx([np.mean(each.means) for each in planted.findings])
     assert f"kind {planted.ranked[0].examples.number} has the largest share" in result.answer
+    (shares,) = tables_for_text(result)
+    assert f"{result.estimates[0].value:.1%}" in list(shares.texts.iloc[0])
 
 
 def take_torch_and_features_away(monkeypatch, folder):

@@ -23,7 +23,7 @@ from analysis.figures.printing.pictures import image_at
 from analysis.figures.theme import MUTED, Figure
 from analysis.study.model import Study
 
-_CROPS_MM = 20  # that a row of crops adds to the height
+_CROPS_MM = 10  # that a row of crops adds to the height
 
 
 def plot_sheet(figure: Figure, study: Study, paper: Paper) -> Sheet:

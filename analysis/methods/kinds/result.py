@@ -144,10 +144,8 @@ class Content(Measures):
         """A row for each kind."""
         return pd.DataFrame(
             _kind_row(self.kinds, each.examples)
-            | {"share": each.examples.share}
             | each.full_row
-            | each.guard_row
-            | _picture_row(each.examples)
+            | {"about_content": each.is_about_content, "one_picture": each.examples.is_one_picture}
             for each in self.findings
         )
 
@@ -231,7 +229,7 @@ class MeanContent(Result[Any]):
         """A row for each kind."""
         return pd.DataFrame(
             _kind_row(self.kinds, examples)
-            | {"share": estimate.value, "ci_low": ci and ci[0], "ci_high": ci and ci[1]}
+            | {"mean": estimate.value, "ci_low": ci and ci[0], "ci_high": ci and ci[1]}
             | _picture_row(examples)
             for examples, estimate, ci in zip(self.examples, self.estimates, self.intervals, strict=True)
         )

@@ -82,18 +82,24 @@ def left_out(result: Content | MeanContent) -> str:
 
 def details(result: Content) -> list[str]:
     lead, total = result.ranked[0], len(result.findings)
-    found = [each for each in result.findings if each.holds_like(result.headline)]
-    if not found:
+    if not (found := result.found):
         return [f"All {total} kinds are corrected together.", single_pictures(result)]
-    sure = [each for each in found if each.is_about_content]
-    counts = f"Of {total} kinds, corrected together, {len(found)} {'passes' if len(found) == 1 else 'pass'}"
-    guarded = f"{len(sure) or 'none'} of them also {'pass' if len(sure) > 1 else 'passes'} every guard"
     return [
-        f"{counts}, and {guarded}." if len(found) > 1 else f"{counts}.",
-        highest_levels(result, sure),
+        f"Of {total} kinds, corrected together, {len(found)} {'passes' if len(found) == 1 else 'pass'}.",
+        *_guarded(result),
         *caveats_of(lead, result.definition(lead.key)),
         single_pictures(result),
     ]
+
+
+def _guarded(result: Content) -> list[str]:
+    """Of a single kind that passes, its own sentence says this."""
+    if len(result.found) < 2:
+        return []
+    sure = [each for each in result.findings if each.is_about_content]
+    names = joined([result.kinds.called(each.examples.number) for each in sure], len(sure) or 1)
+    verb = "pass" if len(sure) > 1 else "passes"
+    return [f"{capitalised(names or 'none of those')} also {verb} every guard.", highest_levels(result, sure)]
 
 
 def highest_levels(result: Content, findings: list[KindFinding]) -> str:
@@ -107,7 +113,7 @@ def highest_levels(result: Content, findings: list[KindFinding]) -> str:
             called = joined([term.called(level) for level in levels], len(levels), last="or")
             by_levels.setdefault(called, []).append(result.kinds.called(each.examples.number))
     parts = [f"with {levels} for {joined(names, 16)}" for levels, names in by_levels.items()]
-    return f"Among those, the share is highest {'; '.join(parts)}." if parts else ""
+    return f"The share is highest {'; '.join(parts)}." if parts else ""
 
 
 def _top_levels(result: Content, finding: KindFinding) -> list[str]:
@@ -124,7 +130,7 @@ def _top_levels(result: Content, finding: KindFinding) -> list[str]:
 def results_text(result: Content) -> str:
     count = len(result.findings)
     text = of_measures.results_text(result).replace(f"Of {count} measures,", f"Of {count} kinds,", 1)
-    closing = details(result) if result.headline.passes else [single_pictures(result)]
+    closing = [*_guarded(result), single_pictures(result)]
     return "\n\n".join(filter(None, [text, " ".join(filter(None, closing))]))
 
 
