@@ -58,10 +58,13 @@ def make_features(
         network = load_network(model_folder)
         for done, stimulus in enumerate(lacking, len(stimuli) - len(lacking)):
             report(Progress(f"Reading picture {done + 1} of {len(stimuli)}", done, len(stimuli)))
-            grid = network(as_the_model_sees(stimulus))
-            with atomic_file(_path_of(stimulus), tidy=False) as file:
-                np.save(file, grid.astype(np.float16))
+            keep_grid(stimulus, network(as_the_model_sees(stimulus)))
         _make_room_for(stimuli)
+
+
+def keep_grid(stimulus: Stimulus, grid: np.ndarray) -> None:
+    with atomic_file(_path_of(stimulus), tidy=False) as file:
+        np.save(file, grid.astype(np.float16))
 
 
 def _my_turn(report: Reporter) -> AbstractContextManager[object]:
@@ -158,7 +161,9 @@ def _sha256_of(path: Path, stamp: object) -> str:
 
 
 def _is_kept(stimulus: Stimulus) -> bool:
-    return _path_of(stimulus).is_file()
+    """A file that was cut short is not."""
+    path, (rows, columns) = _path_of(stimulus), grid_shape(stimulus)
+    return path.is_file() and path.stat().st_size > rows * columns * FEATURES * np.float16().nbytes
 
 
 def _folder() -> Path:

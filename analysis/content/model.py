@@ -27,7 +27,7 @@ _REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"
 _WEIGHTS_SHA256 = "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"
 _FILES = _CONFIG, _WEIGHTS = "config.json", "model.safetensors"
 # The network was trained on colours scaled by ImageNet's mean and standard deviation.
-_RGB_MEAN, _RGB_SD = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
+_RGB_MEAN, _RGB_SD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 _FETCHING = (
     f"The model {MODEL} ({MODEL_MB} MB) is downloaded once from huggingface.co. "
     "Your pictures stay on this computer."
