@@ -8,6 +8,8 @@ from analysis._base.workers import on_cluster
 from analysis.checking.false_alarms import AlarmsRequest, FalseAlarms, false_alarms
 from analysis.checking.planting import PlantedEffect
 from analysis.checking.power import Power, PowerRequest, power
+from analysis.content.finding import check_found_roi, find_roi, points_to_ask, points_to_check
+from analysis.content.found import FoundRoi, found_roi
 from analysis.content.kind_finding import find_kinds
 from analysis.importing.adding import add_participants
 from analysis.importing.importer import import_study, study_from_table
@@ -79,6 +81,7 @@ from analysis.study.model import Stimulus, Study
 from analysis.study.quality import quality_of
 from analysis.study.rois.filling import empty_slots, fill_slots, remove_rois
 from analysis.study.rois.saved import copied_to, save_rois, saved_rois
+from analysis.study.rois.searches import Example
 from analysis.study.rois.shapes import Ellipse, Polygon, Rectangle, Roi
 from analysis.study.roles import roles_of, set_role
 from analysis.study.saved_kinds import name_kind
@@ -101,9 +104,11 @@ __all__ = [
     "DecodingResult",
     "Detector",
     "Ellipse",
+    "Example",
     "Exclusion",
     "FalseAlarms",
     "FileAccount",
+    "FoundRoi",
     "GazediffError",
     "GridRequest",
     "GridResult",
@@ -169,6 +174,7 @@ __all__ = [
     "alexnet",
     "arrivals",
     "at_a_glance",
+    "check_found_roi",
     "clean",
     "cleaning_counts",
     "compare",
@@ -183,6 +189,8 @@ __all__ = [
     "false_alarms",
     "fill_slots",
     "find_kinds",
+    "find_roi",
+    "found_roi",
     "grid_maps",
     "heatmaps",
     "import_study",
@@ -197,6 +205,8 @@ __all__ = [
     "open_study",
     "paths",
     "planned_test",
+    "points_to_ask",
+    "points_to_check",
     "power",
     "quality_of",
     "read_rois",

@@ -18,6 +18,7 @@ from analysis.study.gaze_files import GazeTables, Written, all_gaze, read_gaze, 
 from analysis.study.known_pictures import check_pictures, sha256_of
 from analysis.study.model import Stimulus, Study
 from analysis.study.rois.saved import check_rois, standing_rois, write_rois
+from analysis.study.rois.searches import SEARCHES, searches_behind
 from analysis.study.rois.shapes import Roi
 from analysis.study.saved_kinds import kinds_in, write_kinds
 from analysis.study.saved_maps import maps_in, write_maps
@@ -115,6 +116,7 @@ def save_study(
             ROLES.write(draft, dict(study.roles))
         if rois:
             write_rois(draft, rois)
+            SEARCHES.write(draft, searches_behind(study, rois))
         write_maps(draft, study.maps)
         write_kinds(draft, study.kinds)
         settings.write(draft)

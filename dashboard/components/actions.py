@@ -86,6 +86,17 @@ def complain(message: str) -> None:
     set_props("notice", {"children": message, "is_open": bool(message)})
 
 
+def carry_out(change: Callable[[], None]) -> None:
+    """Call from a callback to make a change, show any refusal, and bring the page up to date."""
+    try:
+        change()
+    except (GazediffError, OSError) as error:
+        complain(str(error))
+    else:
+        complain("")
+    redraw()
+
+
 @callback(
     Input(_BUTTON, "n_clicks"),
     State("url", "pathname"),
@@ -102,13 +113,7 @@ def _act(
         return
     entries = {each["id"]["entry"]: each.get("value") for each in ctx.states_list[-1]}
     click = Click(View.from_search(search, page), entries, shown[0]["seen"] if shown else None)
-    try:
-        _ACTIONS[ctx.triggered_id["action"]](click, **json.loads(ctx.triggered_id["with"]))
-    except (GazediffError, OSError) as error:
-        complain(str(error))
-    else:
-        complain("")
-    redraw()
+    carry_out(lambda: _ACTIONS[ctx.triggered_id["action"]](click, **json.loads(ctx.triggered_id["with"])))
 
 
 clientside_callback(ClientsideFunction("address", "follow"), Input("go", "data"), prevent_initial_call=True)

@@ -44,6 +44,7 @@ class Page:
 
     layout: components, and the `live` parts that follow the address.
     needs_term: without a factor or a slope, it only points to the pages that apply.
+    is_blind: whether a view must keep the question and its levels out of sight.
     lapsed: the changes that take choices which no longer apply out of a view.
     scripted_figures: for downloads, by name, the whole of each figure that a script draws in part.
     """
@@ -57,6 +58,7 @@ class Page:
     with_image: bool = True
     with_question: bool = True
     needs_term: bool = False
+    is_blind: Callable[[View], bool] = field(default=lambda _: False)
     lapsed: Callable[[View], Mapping[str, Any]] = field(default=lambda _: {})
     scripted_figures: Callable[[View], Mapping[str, Any]] = field(default=lambda _: {})
 
@@ -76,7 +78,8 @@ class Page:
         """Also names the study, so that a bookmark does."""
         changes: dict[str, Any] = {} if "study" in view.query else {"study": view.study_key}
         with suppress(GazediffError, OSError):  # The results say what is wrong.
-            changes |= lapsed_in_bar(view) if self.with_image and self.with_question else {}
+            if self.with_image and self.with_question and not self.is_blind(view):
+                changes |= lapsed_in_bar(view)
         with suppress(GazediffError, OSError):
             changes |= self.lapsed(view.at(**changes))
         return changes
@@ -191,7 +194,7 @@ def _update_controls(due: dict[str, Any], *_: Any) -> Any:
     view = View.from_search(due["search"], page.path)
     roots = {
         "study": live.control(study_menu),
-        "bar": bar_of(page.with_image, page.with_question),
+        "bar": bar_of(page.with_image, page.with_question and not page.is_blind(view)),
         page.path: page.body,
     }
     return _updates(_drawing(page, view.at(**page.corrections(view))), "controls", roots)

@@ -8,7 +8,7 @@ from typing import Any
 from dash import html
 
 from analysis import GazediffError, RoiRequest, RoiSweep, saved_rois
-from analysis.interface.figures import Figure, exhibit_of
+from analysis.interface.figures import Figure, exhibit_of, picture_url
 from analysis.interface.figures import roi as figures
 from analysis.interface.methods import MEASURES
 from analysis.interface.questions import MOST_LEVELS
@@ -16,6 +16,7 @@ from analysis.interface.rois import COLUMNS, OPTIONS
 from dashboard.components import live
 from dashboard.components.choices import menu
 from dashboard.components.figures import download_buttons
+from dashboard.components.finding import finding_layout, finding_section, is_finding
 from dashboard.components.frame import Page, add_page
 from dashboard.components.margins import margin_figures, margin_panel
 from dashboard.components.parts import Children, answer, caption, controls, panel, widget
@@ -34,7 +35,8 @@ _SECOND_FACTORS = {"stimulus": "image", "roi": "ROI"}
 def _sweep(view: View) -> RoiSweep:
     if not saved_rois(view.study):
         raise NoResultYetError(
-            "There are no ROIs yet.", caption("Draw one on the picture, or import a file of them.")
+            "There are no ROIs yet.",
+            caption("Draw one on the picture, import a file of them, or find one from examples below."),
         )
     if not view.has_term:  # As tall as the lines above, so that the first shape does not move the editor.
         raise NoResultYetError(
@@ -48,16 +50,20 @@ def _editor_setup(view: View) -> html.Div:
     read_at = time.time()  # Before the reading, so that it never passes for newer than a save.
     stimulus, rois = view.stimulus, saved_rois(view.study)
     usual = Counter(roi.name for roi in rois if roi.is_plain).most_common(1)
-    picture = figures.picture_settings(view.study, stimulus)
+    picture = figures.picture_settings(view.study, stimulus) | {
+        "label": f"ROIs and fixations on {stimulus.name}"
+    }
+    if is_finding(view):  # No coloured fixations lie on it, so it keeps its own colours.
+        picture |= {"url": picture_url(view.study, stimulus), "label": f"ROIs on {stimulus.name}"}
     return widget(
         "editor",
         "rois",
         study=view.study_key,
         stimulus=stimulus.name,
         images=list(view.study.stimuli),
-        picture=picture | {"label": f"ROIs and fixations on {stimulus.name}"},
+        picture=picture,
         entries=entries_on(rois, [stimulus.name])[stimulus.name],
-        newName=view.get("roi") or (usual[0][0] if usual else "ROI"),
+        newName=view.get("find") or view.get("roi") or (usual[0][0] if usual else "ROI"),
         importLabels={each.argument: each.label for each in (*OPTIONS.values(), COLUMNS)},
         readAt=read_at,
     )
@@ -185,18 +191,21 @@ _LAYOUT = [
         ],
         className="roi-page",
     ),
+    live.layout(finding_section),
     live.control(slots_section),
     live.tables(lambda view: [result_tables(view, _sweep(view), "Each margin"), how_tested(_sweep(view))]),
 ]
+_FINDING = finding_layout(panel(_EDITOR, live.control(_editor_setup)))
 
 add_page(
     Page(
         "/roi",
         "ROI sensitivity",
-        _LAYOUT,
+        [live.layout(lambda view: _FINDING if is_finding(view) else _LAYOUT)],
         question="Where?",
         place=3,
         terms=("ROI", "Margin", "p", "Adjusted p", "People in general", "Partial η²"),
+        is_blind=is_finding,
         lapsed=_lapsed,
         scripted_figures=_downloads,
     )

@@ -15,7 +15,13 @@ from tests.support import ROOT
 PAGE = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
 DOCUMENTED = [name for name in analysis.__all__ if callable(getattr(analysis, name))]
 # Only gazediff makes these, so they list attributes in place of parameters.
-NOT_MADE_BY_HAND = (analysis.Result, analysis.ImageResult, analysis.Study, analysis.FileAccount)
+NOT_MADE_BY_HAND = (
+    analysis.Result,
+    analysis.ImageResult,
+    analysis.Study,
+    analysis.FileAccount,
+    analysis.FoundRoi,
+)
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +60,7 @@ def test_a_public_name_describes_its_parameters_and_its_result(name):
         signature = inspect.signature(own)
         assert inspect.isclass(own) or "\nAttributes\n" not in inspect.cleandoc(own.__doc__)
         assert sorted(described(own, "Parameters")) == sorted(signature.parameters)
-        assert bool(described(own, "Returns")) == (signature.return_annotation is not None)
+        assert bool(described(own, "Returns")) == (signature.return_annotation not in (None, signature.empty))
 
 
 @pytest.mark.parametrize("name", DOCUMENTED)

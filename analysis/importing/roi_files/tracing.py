@@ -42,7 +42,7 @@ def _outlines(mask: Bools, corner_px: Floats) -> list[Floats]:
         for points, starts in zip(*generator.filled(0.5, 2), strict=True)
     ]
     if all(sum(len(ring) + 4 for ring in rings) <= MAX_POLYGON_POINTS for rings in parts):
-        return [_joined(*rings) + corner_px for rings in parts]
+        return [joined_rings(*rings) + corner_px for rings in parts]
     half = height // 2
     return _outlines(mask[:half], corner_px) + _outlines(mask[half:], corner_px + np.array([0, half]))
 
@@ -54,7 +54,7 @@ def _pixel_corners(ring: Floats) -> Floats:
     return corners[is_turn]
 
 
-def _joined(outline: Floats, *holes: Floats) -> Floats:
+def joined_rings(outline: Floats, *holes: Floats) -> Floats:
     """Each hole is reached by a path that is walked there and back, which the even-odd rule cancels.
 
     The path adds four points. It keeps to the pixels' edges, so that it touches no centre.

@@ -14,6 +14,7 @@ from analysis._base.arrays import Bools, Floats, Ints, group_rows
 from analysis._base.errors import GazediffError
 from analysis._base.setting import Setting
 from analysis._base.words import counted
+from analysis.content.found import FoundRoi, model_labelled
 from analysis.methods.measures.scan import Scan
 from analysis.pipeline.request import Answer, Request
 from analysis.question.design import FEWEST_IN_GROUP, Design, testable
@@ -21,6 +22,7 @@ from analysis.study.model import MAX_SIDE_PX, Study
 from analysis.study.rois.displays import Display, displays_of
 from analysis.study.rois.region import Region, region_of
 from analysis.study.rois.saved import chosen_rois, rois_vary_by_trial, saved_rois
+from analysis.study.rois.searches import saved_searches
 from analysis.study.rois.shapes import Roi, Shape
 
 ANY_ROI = "ROI"
@@ -70,21 +72,27 @@ class OnRois(Request[Answer]):
         return chosen_rois(study, rois, self.names) if rois or self.names or self.needs_rois else ()
 
     def preparation(self, study: Study) -> list[str]:
+        lines = [*super().preparation(study), *(each.methods() for each in self._model_labelled(study))]
         if not (self.margin_px and self.chosen(study)):
-            return super().preparation(study)
+            return lines
         size = f"{abs(self.margin_px):g} px"
         if study.px_per_degree:
             size += f" ({abs(self.margin_px) / study.px_per_degree:.2f}°)"
         margin = f"Each ROI was {'grown' if self.margin_px > 0 else 'shrunk'} by a margin of {size}."
-        return [*super().preparation(study), margin]
+        return [*lines, margin]
+
+    def _model_labelled(self, study: Study) -> list[FoundRoi]:
+        return model_labelled(study, self.chosen(study)) if saved_searches(study) else []
 
     def areas(self, study: Study) -> "Areas":
         """Each name apart where an image has several. Otherwise an image's one ROI counts, whatever its name.
 
-        ROIs that vary by trial are named for their roles, and so always keep their names.
+        ROIs that vary by trial are named for their roles, and found ones for what they are, so both always
+        keep their names.
         """
         areas = Areas(study, self.chosen(study), self.margin_px)
-        if len(areas.names) > 1 and (self.union or (areas.most_at_once == 1 and not areas.vary_by_trial)):
+        are_alike = areas.most_at_once == 1 and not areas.vary_by_trial
+        if len(areas.names) > 1 and (self.union or (are_alike and not self._model_labelled(study))):
             return areas.together()
         if len(areas.names) > MOST_TESTED:
             raise GazediffError(

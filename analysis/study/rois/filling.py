@@ -10,6 +10,7 @@ from analysis.study.model import Study
 from analysis.study.rois.displays import displays_of, require_trial_column
 from analysis.study.rois.names import name_key
 from analysis.study.rois.saved import RoiEdit, copied_to, edit_rois, saved_rois, standing_rois
+from analysis.study.rois.searches import forget_searches, saved_searches
 from analysis.study.rois.shapes import EVERY_IMAGE, Roi
 from analysis.study.rois.slots import SlotContents, by_role, names_slot
 
@@ -137,7 +138,7 @@ def empty_slots(study: Study, names: Sequence[str]) -> RoiEdit:
 
 
 def remove_rois(study: Study, names: Sequence[str]) -> RoiEdit:
-    """Delete every saved shape that has one of these names.
+    """Delete every saved shape that has one of these names, and any examples that it was found from.
 
     Parameters
     ----------
@@ -156,7 +157,13 @@ def remove_rois(study: Study, names: Sequence[str]) -> RoiEdit:
     >>> len(remove_rois(save_study(study, "copy"), ["other"]).removed)
     4
     """
-    return edit_rois(study, RoiEdit(removed=_named(study, names)))
+    names = checked("names", names, tuple[str, ...])
+    drawn = {name_key(roi.name) for roi in saved_rois(study)}
+    only_examples = {name_key(each.name) for each in saved_searches(study)} - drawn
+    shapes = _named(study, [name for name in names if name_key(name) not in only_examples])
+    edit = edit_rois(study, RoiEdit(removed=shapes))
+    forget_searches(study, names)
+    return edit
 
 
 def _named(study: Study, names: Sequence[str]) -> tuple[Roi, ...]:
