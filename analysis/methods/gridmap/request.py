@@ -17,7 +17,7 @@ from analysis.inference.fields import Field, shuffled_field
 from analysis.inference.pvalues import Null, anywhere, summed
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.inference.verdicts import Test
-from analysis.inference.whom import combined
+from analysis.inference.whom import Whom, combined
 from analysis.methods.features.maps import shuffled_maps
 from analysis.methods.gridmap.grid import cells_of
 from analysis.methods.gridmap.result import GridResult, ImageGrid
@@ -99,20 +99,24 @@ class GridRequest(TestRequest[GridResult]):
         return work_out_design(selection, with_empty_trials=True)
 
     def tested(self, run: Run) -> GridResult:
-        by_image = shuffled_maps(run, partial(_trial_grids, self.side_cells), _null)
-        statistics = dict(zip(run.design.names, by_image, strict=True))
+        side = self.side_cells
+        shuffled = shuffled_maps(run, partial(_trial_grids, side), partial(_shuffled, side, run.in_full))
+        by_image = dict(zip(run.design.names, shuffled, strict=True))
+        statistics = {name: {whom: null for whom, (null, _) in own.items()} for name, own in by_image.items()}
+        fields = {
+            name: {whom: each for whom, (_, each) in own.items() if each} for name, own in by_image.items()
+        }
         tests = run.family("images", statistics)
         return run.result(
             GridResult,
             run.test(combined(anywhere, statistics.values())),
             side_cells=self.side_cells,
             unit="ms" if run.design.selection.study.has("duration") else "fixations",
-            stimuli=tuple(self._images(run, tests)) if run.in_full else (),
+            stimuli=tuple(self._images(run, tests, self._marks(run, fields))) if run.in_full else (),
             pooled=run.test(combined(summed, statistics.values())),
         )
 
-    def _images(self, run: Run, tests: Mapping[str, Test]) -> Iterator[ImageGrid]:
-        marks = self._marks(run)
+    def _images(self, run: Run, tests: Mapping[str, Test], marks: Mapping[str, Ints]) -> Iterator[ImageGrid]:
         for decoded, name in zip(self._decoded(run.whole, run.report), run.whole.names, strict=True):
             if name in tests:
                 yield ImageGrid(
@@ -125,11 +129,9 @@ class GridRequest(TestRequest[GridResult]):
                     **tests[name].values,
                 )
 
-    def _marks(self, run: Run) -> dict[str, Ints]:
+    def _marks(self, run: Run, fields: Mapping[str, Mapping[Whom, Field]]) -> dict[str, Ints]:
         """For each image, its cells that survive correction over cells and over images."""
         side = self.side_cells
-        by_image = shuffled_maps(run, partial(_trial_grids, side), partial(_field, side))
-        fields = dict(zip(run.design.names, by_image, strict=True))
         peaks = {name: {whom: each.peaks for whom, each in own.items()} for name, own in fields.items()}
         return {
             name: test.of_verdict(fields[name]).marked_cells()
@@ -161,12 +163,12 @@ def _trial_grids(side_cells: int, image: ImageData) -> Floats:
     )
 
 
-def _null(effects: Effects, image: ImageData) -> Null:
-    return agreement_null(effects)
-
-
-def _field(side_cells: int, effects: Effects, image: ImageData) -> Field:
-    return shuffled_field(effects, (side_cells, side_cells), with_clusters=False)
+def _shuffled(
+    side_cells: int, by_cell: bool, effects: Effects, image: ImageData
+) -> tuple[Null, Field | None]:
+    """The statistic of the whole grid and, if asked for, those of its cells."""
+    field = shuffled_field(effects, (side_cells, side_cells), with_clusters=False) if by_cell else None
+    return agreement_null(effects), field
 
 
 @dataclass(frozen=True, eq=False)
