@@ -125,7 +125,8 @@ def complete_anova(cells: AnovaCells) -> list[AnovaRow]:
         scores = np.tensordot(own, cells.coding(term, within), (1, 0)).transpose(1, 0, 2)
         means = (members / sizes).T @ scores
         residuals = scores - members.astype(float) @ means
-        scatter = residuals.transpose(0, 2, 1) @ residuals
+        # Only its trace and its sum of squares are used, which both orders share. So the smaller one is taken.
+        scatter = residuals.mT @ residuals if scores.shape[2] <= len(own) else residuals @ residuals.mT
         hypothesis = cells.coding(term, between)
         covariance = hypothesis.T / sizes @ hypothesis
         contrast = hypothesis.T @ means

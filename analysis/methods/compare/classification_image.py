@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis._base.arrays import Bools, Floats, share
+from analysis._base.arrays import Bools, Floats, as_type, share
 from analysis.inference.gaussians import Blobs
 from analysis.inference.shuffles import Shuffles
 from analysis.methods.compare.kernel import SIGMA_DEG
@@ -38,7 +38,8 @@ def classification_image(image: ImageData, votes: Floats, differs: bool, seed: i
     # Noise has stable regions too, since the same trials give both the pattern and its resamples.
     if differs:
         is_strong = np.abs(values) >= STABLE_SHARE_OF_PEAK * np.abs(values).max()
-        differences = _resampled_differences(image, blobs, seed)[:, is_strong]
+        is_needed = is_strong.any(axis=0)
+        differences = _resampled_differences(image, blobs, is_needed, seed)[:, is_strong[:, is_needed]]
         real, spread = differences[0], differences[1:].std(axis=0)
         # One band for all cells at once.
         reach = np.quantile(share(np.abs(differences[1:] - real), spread).max(axis=1), STABLE_AGREEMENT)
@@ -50,8 +51,8 @@ def _less_the_others(by_level: Floats) -> Floats:
     return by_level - (by_level.sum(axis=0) - by_level) / (len(by_level) - 1)
 
 
-def _resampled_differences(image: ImageData, blobs: Blobs, seed: int) -> Floats:
-    """(resamples, levels, rows, columns) the real levels' densities, with participants drawn with replacement.
+def _resampled_differences(image: ImageData, blobs: Blobs, is_needed: Bools, seed: int) -> Floats:
+    """(resamples, levels, needed cells) the real levels' densities, with participants drawn with replacement.
 
     The first row takes everyone once. Resampling the predictions would not do: they follow from
     position, so even noise would look stable.
@@ -68,5 +69,5 @@ def _resampled_differences(image: ImageData, blobs: Blobs, seed: int) -> Floats:
         is_own = image.cell == level
         maps = blobs.totals(image.share_of_trial * is_own[image.trial], image.unit[image.trial], units)
         weights = share(draws, (draws @ np.bincount(image.unit, is_own))[:, None])
-        means.append(np.tensordot(weights, maps, 1).astype(np.float32))
+        means.append(weights.astype(np.float32) @ as_type(maps[:, is_needed], np.float32))
     return _less_the_others(np.array(means)).swapaxes(0, 1)

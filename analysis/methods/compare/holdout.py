@@ -1,6 +1,7 @@
 """One split into training and held-out trials, for a decoder that is trained once."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -69,13 +70,18 @@ def split_trials(
 
 def _held_out_participants(image: ImageData, has_level: Bools, seed: int, share: float) -> Bools:
     # Drawn by name, so that images hold out the same people where they can.
-    lots = np.array([Shuffles(seed=seed).generator("split", name).random() for name in image.participants])
+    lots = np.array([_lot(name, seed) for name in image.participants])
     is_held_out = np.zeros(len(lots), bool)
     for members in group_rows(np.unique(has_level, axis=0, return_inverse=True)[1]).values():
         is_held_out[members[np.argsort(lots[members])[: _how_many(len(members), share)]]] = True
     if not is_held_out.any():  # No two people have the same levels.
         is_held_out[np.argsort(lots)[: _how_many(len(lots), share)]] = True
     return is_held_out
+
+
+@lru_cache(maxsize=10_000)
+def _lot(participant: str, seed: int) -> float:
+    return Shuffles(seed=seed).generator("split", participant).random()
 
 
 def _how_many(available: int, share: float) -> int:

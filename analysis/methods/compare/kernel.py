@@ -134,16 +134,20 @@ def cross_validate(image: ImageData, seed: int) -> Accuracy:
     rng = Shuffles(seed=seed).generator("accuracy", image.name)
     fold = folds_of(image)
     weights = image.share_of_trial
-    real = HeldOutDensities(image, blobs, weights, fold, image.cell, by_trial=False)
-    without = np.arange(-1, fold.max() + 1)[:, None] != real.fold
-    accuracies, votes = real.decoded(np.broadcast_to(real.label, without.shape), without)
-
     labels = shuffled_labels(image.cell, image.person, rng)
+    # In a small study each trial is a block, so that one pass serves the real labels and the shuffled ones.
+    decoder = HeldOutDensities(image, blobs, weights, fold, image.cell, by_trial=not _is_large(image))
+    taken = np.arange(-1, fold.max() + 1)[:, None] != decoder.fold
+    real = np.broadcast_to(decoder.label, taken.shape)
     if _is_large(image):  # Trials are shuffled once, and then only the blocks that they make.
+        accuracies, votes = decoder.decoded(real, taken)
         sham = HeldOutDensities(image, blobs, weights, fold, labels[1], by_trial=False)
         null = sham.decoded(shuffled_labels(sham.label, sham.fold, rng)[:100])[0]
     else:
-        null = HeldOutDensities(image, blobs, weights, fold, image.cell, by_trial=True).decoded(labels[1:])[0]
+        both, votes = decoder.decoded(
+            np.vstack([real, labels[1:]]), np.vstack([taken, np.ones_like(labels[1:])])
+        )
+        accuracies, null = np.split(both, [len(real)])
     is_between = not varying_units(image.cell[:, None], image.unit).any()
     return accuracy_of(
         group_sums(votes, image.trial, weights), image.cell, null, accuracies[1:], True, is_between

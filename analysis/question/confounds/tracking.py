@@ -141,7 +141,9 @@ def _pairs(design: Design, group: Ints) -> Pairs:
     middle_deg = (position_deg[first] + position_deg[second]) / 2
     # A trial's first fixation is often at a cross, which is smaller than anything on the picture.
     is_start = (np.diff(fixations["trial_id"], prepend=-1) != 0)[rows]
-    region = np.column_stack([picture[first], middle_deg // _REGION_DEG, is_start[first] & is_start[second]])
+    region = np.vstack(
+        [picture[first], np.floor(middle_deg.T / _REGION_DEG), is_start[first] & is_start[second]]
+    )
     return Pairs(
         np.array([half[first], half[second]]),
         position_deg[first] - position_deg[second],
@@ -166,8 +168,8 @@ def _halves(person: Ints, picture: Ints, trial: Ints) -> Ints:
 
 def _alike_in_place(keys: Floats, group: Ints) -> Floats:
     """(pairs,) weights under which all groups look at the same regions, since small things draw sharper looks."""
-    codes = (keys - keys.min(axis=0, initial=0)).astype(int)
-    region = pd.factorize(np.ravel_multi_index(tuple(codes.T), codes.max(axis=0, initial=0) + 1))[0]
+    codes = (keys - keys.min(initial=0)).astype(int, order="C")  # (keys, pairs)
+    region = pd.factorize(np.ravel_multi_index(tuple(codes), codes.max(axis=1, initial=0) + 1))[0]
     counts = np.zeros((region.max(initial=0) + 1, group.max(initial=0) + 1))
     np.add.at(counts, (region, group), 1)
     shares = share(counts, counts.sum(axis=0))
