@@ -106,7 +106,7 @@ def test_the_ways_of_large_studies_change_nothing(monkeypatch, cells):
     whole = numbers()
     monkeypatch.setattr("analysis.inference.gaussians.PATCH_FIXATIONS", 7)
     monkeypatch.setattr("analysis.inference.schemes._MOST_KEPT_BYTES", 0)
-    monkeypatch.setattr("analysis.inference.contrast._BLOCK_VALUES", 50)
+    monkeypatch.setattr("analysis.inference.noise._BLOCK_VALUES", 50)
     monkeypatch.setattr("analysis.inference.effects._BLOCK_VALUES", 50)
     monkeypatch.setattr("analysis._base.arrays._FEW_PRODUCTS", 0)
     for module in ("_base.arrays", "inference.schemes"):
