@@ -7,8 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+from annotated_types import Interval
 from pydantic import Field
 
+from analysis._base.checked import checked
 from analysis._base.errors import GazediffError
 from analysis._base.files import changing, write_atomically
 from analysis._base.records import record_bytes, record_from
@@ -125,9 +127,8 @@ def name_kind(study: Study, kind: int, name: str) -> Study:
     >>> name_kind(find_kinds(pictured, 3), 2, "discs").kinds.names
     ('', 'discs', '')
     """
-    numbers, name = kinds_of(study).numbers, " ".join(str(name).split())
-    if kind not in numbers:
-        raise GazediffError(f"There is no kind {kind!r}. The kinds are numbered from 1 to {len(numbers)}.")
+    kind = checked("kind", kind, Annotated[int, Interval(ge=1, le=len(kinds_of(study).names))])
+    name = " ".join(checked("name", name, str).split())
     if len(name) > LONGEST_NAME:
         raise GazediffError(f"A kind's name has at most {LONGEST_NAME} characters, so that it fits a figure.")
 

@@ -138,12 +138,16 @@ def test_levels_that_are_not_told_apart_are_highest_together(squares):
     assert "highest with a1 or a2 for kind 1;" in sentence
 
 
-def test_a_kind_of_one_picture_is_flagged(planted):
-    assert not any(each.is_one_picture for each in planted.examples)
-    result = content_shares(planted.study, replace(AB, where={"stimulus": "s3"}), shuffles=199)
-    assert result.table["one_picture"].all()
-    assert not result.is_about_content
-    assert "mostly one picture" in result.answer
+def test_a_kind_that_is_looked_at_in_one_picture_is_flagged(squares, planted):
+    rows, red = planted.study.fixations, planted.ranked[0].examples.number
+    red_px = squares.places_px[rows["stimulus"].cat.codes, 0]
+    is_on_red = np.linalg.norm(rows[["x", "y"]].to_numpy() - red_px, axis=1) < 30
+    kept = rows[~is_on_red | (rows["stimulus"] == "s3")].reset_index(drop=True)
+    result = content_shares(replace(planted.study, fixations=kept), AB, shuffles=199)
+    assert [(each.number, each.main_picture) for each in result.examples if each.is_one_picture] == [
+        (red, "s3")
+    ]
+    assert f"Kind {red} is mostly one picture" in result.detail
 
 
 def test_a_report_has_the_guards_table_and_crops_of_each_kind(planted):
@@ -205,7 +209,13 @@ def test_damaged_kinds_are_named_and_can_be_found_again(saved):
 
 @pytest.mark.parametrize(
     ("kind", "name", "message"),
-    [(4, "faces", "from 1 to 3"), (2, "Red", "already called 'red'"), (2, "x" * 41, "at most 40")],
+    [
+        (2, None, "name must be"),
+        (1.5, "faces", "whole number"),
+        (4, "faces", "between 1 and 3"),
+        (2, "Red", "already called 'red'"),
+        (2, "x" * 41, "at most 40"),
+    ],
 )
 def test_a_bad_name_is_refused(planted, kind, name, message):
     with pytest.raises(GazediffError, match=message):
