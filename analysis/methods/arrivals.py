@@ -16,8 +16,6 @@ from analysis.methods.curves import (
     SHARE_ON_AXIS,
     Cells,
     Curves,
-    NoSeed,
-    NoShuffles,
     by_level,
     even_edges,
     in_words,
@@ -27,6 +25,7 @@ from analysis.methods.curves import (
 from analysis.methods.measures.areas import ANY_ROI, Membership, OnRois
 from analysis.methods.measures.looks import EARLIEST_LOOK_MS, first_of, new_looks, values_at
 from analysis.methods.measures.scan import ratio
+from analysis.pipeline.request import NoSeed, NoShuffles
 from analysis.pipeline.result import Result
 from analysis.question.comparison import Comparison
 from analysis.question.term import Term

@@ -3,24 +3,19 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, fields
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Bools, Floats, Ints, StoredArray
-from analysis._base.setting import Setting
 from analysis._base.words import joined
 from analysis.methods.measures.scan import Scan, ratio
-from analysis.pipeline.request import ShuffleCount
 from analysis.question.comparison import Comparison
 from analysis.question.selection import Selection, select
 from analysis.question.term import Term
 from analysis.study.model import Study
 
-_UNUSED = Setting("not used: nothing is drawn at random", argument=None, is_unused=True)
-NoShuffles = Annotated[ShuffleCount, _UNUSED]
-NoSeed = Annotated[int, _UNUSED]
 OVER_PEOPLE = (
     "Each value is a mean of the participants' own values, with a 95% t interval over participants, which holds for "
     "these images and for that value alone. No test was made."

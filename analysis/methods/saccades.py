@@ -16,8 +16,6 @@ from analysis.methods.curves import (
     OVER_PEOPLE,
     Cells,
     Curves,
-    NoSeed,
-    NoShuffles,
     by_level,
     by_number,
     even_edges,
@@ -27,7 +25,7 @@ from analysis.methods.curves import (
 from analysis.methods.measures.measure import Measure
 from analysis.methods.measures.saccades import Steps, amplitude_column, fixation_numbers
 from analysis.methods.measures.scan import ratio
-from analysis.pipeline.request import Request
+from analysis.pipeline.request import NoSeed, NoShuffles, Request
 from analysis.pipeline.result import Result
 from analysis.question.comparison import Comparison
 from analysis.question.covariates import LONGEST_SACCADE_MS

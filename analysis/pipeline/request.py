@@ -28,6 +28,10 @@ Answer = TypeVar("Answer", bound=Result[Any])
 ShuffleCount = Annotated[
     int, Interval(ge=1, le=MAX_SHUFFLES), Setting("how many times the labels are shuffled", label="Shuffles")
 ]
+# For a method that shuffles nothing, or draws nothing at all at random.
+_UNUSED = Setting("not used: nothing is drawn at random", argument=None, is_unused=True)
+NoShuffles = Annotated[ShuffleCount, _UNUSED]
+NoSeed = Annotated[int, _UNUSED]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

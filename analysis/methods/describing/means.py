@@ -13,7 +13,6 @@ from analysis._base.words import counted
 from analysis.inference.pooled import people_means
 from analysis.inference.pvalues import holm
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
-from analysis.methods.curves import NoShuffles
 from analysis.methods.describing.chance import Chance, Chances, paths_a_trial
 from analysis.methods.describing.estimates import MeanModels
 from analysis.methods.describing.result import Baseline, Mean, Means
@@ -24,6 +23,7 @@ from analysis.methods.measures.result import Key, Wait
 from analysis.methods.measures.scan import Scan
 from analysis.methods.similarity.sharing import SHARING_STEP, as_tested, shares_its_reference
 from analysis.pipeline.modelled import bounded, bounds_of
+from analysis.pipeline.request import NoShuffles
 from analysis.question.comparison import Comparison
 from analysis.question.design import design_of
 from analysis.question.selection import select

@@ -11,13 +11,13 @@ from analysis._base.arrays import StoredArray
 from analysis._base.progress import Reporter
 from analysis._base.words import counted, joined
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
-from analysis.methods.curves import NoSeed, NoShuffles
 from analysis.methods.describing.paths import design_with_rois
 from analysis.methods.describing.wording import called
 from analysis.methods.measures.areas import OnRois
 from analysis.methods.time_course.bins import edges_ms_of
 from analysis.methods.time_course.in_rois import GazeInRois
 from analysis.methods.time_course.request import LEAST_SHARE_OF_TRIALS, BinMs
+from analysis.pipeline.request import NoSeed, NoShuffles
 from analysis.pipeline.result import Result
 from analysis.question.comparison import Comparison, OverTime
 from analysis.question.design import design_of

@@ -14,11 +14,11 @@ from analysis._base.progress import Reporter
 from analysis._base.words import counted
 from analysis.inference.pooled import over_people, people_means
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
-from analysis.methods.curves import NoSeed, NoShuffles
 from analysis.methods.measures.areas import Areas, OnRois
 from analysis.methods.measures.scan import Scan, ratio
 from analysis.methods.measures.transitions import direct_steps, transition_counts
 from analysis.methods.scanpaths.states import state_areas, states_of
+from analysis.pipeline.request import NoSeed, NoShuffles
 from analysis.pipeline.result import Result
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, design_of

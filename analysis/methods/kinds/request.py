@@ -14,7 +14,6 @@ from analysis.content.kind_shares import kind_map, kinds_content, unmapped
 from analysis.inference.pooled import people_means
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
 from analysis.inference.verdicts import FEWEST_PEOPLE, any_of
-from analysis.methods.curves import NoShuffles
 from analysis.methods.describing.estimates import MeanModels
 from analysis.methods.kinds.examples import examples_of
 from analysis.methods.kinds.guards import Guard, guards_of
@@ -24,7 +23,7 @@ from analysis.methods.measures.result import Key, MeasureFinding
 from analysis.methods.measures.scan import Scan
 from analysis.pipeline.driver import TestRequest
 from analysis.pipeline.numbers import Numbers
-from analysis.pipeline.request import Answer, Request
+from analysis.pipeline.request import Answer, NoShuffles, Request
 from analysis.pipeline.run import Run
 from analysis.question.comparison import Comparison
 from analysis.question.design import Design, NotTested, design_of, with_every_picture
@@ -199,10 +198,6 @@ class MeanContentRequest(OnKinds[MeanContent]):
     name = "mean_content"
     result_type = MeanContent
     takes_term = "never"
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        object.__setattr__(self, "shuffles", DEFAULT_SHUFFLES)
 
     def compute(self, study: Study, report: Reporter) -> MeanContent:
         selection = select(study, self.comparison)

@@ -12,7 +12,6 @@ from analysis._base.progress import Reporter
 from analysis._base.setting import Setting
 from analysis.inference.pooled import people_means
 from analysis.inference.shuffles import DEFAULT_SHUFFLES
-from analysis.methods.curves import NoShuffles
 from analysis.methods.describing.means import MeansRequest
 from analysis.methods.measures.areas import OnRois
 from analysis.methods.measures.request import MeasuresRequest
@@ -22,7 +21,7 @@ from analysis.methods.similarity.offers import SimilarityMeasure, similarity_mea
 from analysis.methods.similarity.scores import scores
 from analysis.methods.viewers.matched_result import MeanSimilarity, Similarity
 from analysis.pipeline.driver import TestRequest
-from analysis.pipeline.request import Answer
+from analysis.pipeline.request import Answer, NoShuffles
 from analysis.pipeline.result import Result
 from analysis.pipeline.run import Run
 from analysis.question.comparison import Comparison
