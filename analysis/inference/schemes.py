@@ -40,7 +40,7 @@ class PermutationScheme:
 
     def __init__(self, coding: Coding, shuffles: Shuffles, rows: Mapping[str, Ints], trial_id: Ints) -> None:
         self.coding, self.shuffles, self.rows, self.trial_id = coding, shuffles, rows, trial_id
-        self._last: dict[int, tuple[bytes, Any]] = {}  # by thread
+        self._last: dict[tuple[str, int], tuple[bytes, Any]] = {}  # by purpose and thread
 
     def effects(self, image: str, trial_id: Ints, features: Floats) -> Effects:
         raise NotImplementedError
@@ -72,11 +72,12 @@ class PermutationScheme:
         _, own, given = np.intersect1d(self.trial_id[rows], trial_id, assume_unique=True, return_indices=True)
         return rows[own], features[given]
 
-    def _remembered(self, signature: bytes, make: Callable[[], Value]) -> Value:
+    def _remembered(self, purpose: str, signature: bytes, make: Callable[[], Value]) -> Value:
         """Images of one design, which follow one another, share their costly arrays."""
-        last = next((each for each in self._last.copy().values() if each[0] == signature), None)
+        kept = (each for (own, _), each in self._last.copy().items() if own == purpose)
+        last = next((each for each in kept if each[0] == signature), None)
         # Each thread keeps its own image's, which another's must not push out.
-        self._last[threading.get_ident()] = last = last or (signature, make())
+        self._last[purpose, threading.get_ident()] = last = last or (signature, make())
         return last[1]
 
     def __getstate__(self) -> dict[str, Any]:
@@ -150,7 +151,12 @@ class ParticipantScheme(PermutationScheme):
 
     def effects(self, image: str, trial_id: Ints, features: Floats) -> Effects:
         rows, features = self._shared(image, trial_id, features)
-        return self.effects_of(Contrast(self._centred.of(rows)), features)
+        return self.effects_of(self._contrast("image", self._centred.of(rows)), features)
+
+    def _contrast(self, purpose: str, coding: Coding) -> Contrast:
+        of_trials = coding.unit, coding.within_contrast, coding.nuisance, coding.expected
+        signature = b"".join(each.tobytes() for each in of_trials if each is not None)
+        return self._remembered(purpose, signature, lambda: Contrast(coding))
 
     def effects_of(self, contrast: Contrast, features: Floats) -> Effects:
         def prepared() -> tuple[Floats, Floats, NoiseMixing]:
@@ -158,7 +164,7 @@ class ParticipantScheme(PermutationScheme):
             own = self.between_contrasts if has_all else self._contrasts_among(contrast.units)
             return own, *noise_of(own, [contrast.noise_terms])
 
-        between_contrasts, weights, noise_mixing = self._remembered(contrast.signature, prepared)
+        between_contrasts, weights, noise_mixing = self._remembered("weights", contrast.signature, prepared)
         return Effects(
             between_contrasts.__getitem__,
             len(between_contrasts),
@@ -171,7 +177,9 @@ class ParticipantScheme(PermutationScheme):
         rows, features = self._shared(image, trial_id, features)
         # A pool removes participant intercepts itself, by least squares. That is not enough with covariates, whose
         # effects the intercepts would absorb, so there the term is centred as well.
-        contrast = Contrast((self._centred if self.coding.nuisance.size else self.coding).of(rows))
+        contrast = self._contrast(
+            "pool", (self._centred if self.coding.nuisance.size else self.coding).of(rows)
+        )
         return (
             contrast,
             contrast.scores(features),
@@ -353,7 +361,7 @@ class TrialScheme(PermutationScheme):
         label = label[order].astype(np.int16)
         signature = person.tobytes() + label.tobytes() + values.tobytes()
         between_contrasts, count = self._remembered(
-            signature, lambda: self._shuffled_contrasts(person, label, values)
+            "trials", signature, lambda: self._shuffled_contrasts(person, label, values)
         )
         scores = _departures(features[order], person)
         weights = _variances(values[label], person)[person]
