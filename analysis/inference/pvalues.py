@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -135,8 +136,8 @@ def holm(p: Floats) -> Floats:
 def step_down_maximum(joint: Floats) -> Floats:
     """Westfall and Young's (1993) correction, from (shuffles, tests) statistics with the real ones first."""
     rising = np.argsort(joint[0])
-    maxima = np.maximum.accumulate(joint[:, rising], axis=1)
-    p = np.mean(maxima >= joint[0, rising] - _TIE, axis=0)
+    maxima = accumulate((joint[:, test] for test in rising), np.maximum)
+    p = np.array([tail(own, real) for own, real in zip(maxima, joint[0, rising], strict=True)])
     adjusted = np.empty(len(p))
     adjusted[rising] = np.maximum.accumulate(p[::-1])[::-1]
     return adjusted
@@ -175,7 +176,7 @@ def corrected(nulls: Sequence[Null], shuffles: int) -> list[Significance]:
         adjusted = p
         smallest = floors
     elif correction == Correction.MAXIMUM:
-        joint = np.column_stack([each.joint for each in nulls])
+        joint = np.array([each.joint for each in nulls]).T  # So each test's column lies together in memory.
         arrangements = len(joint)
         adjusted = np.maximum(p, step_down_maximum(joint))
         smallest = floors if (floors < repeats).any() else _joint_floors(joint, floors)
@@ -198,8 +199,8 @@ def _joint_floors(joint: Floats, floors: Floats) -> Floats:
     floors: (tests,) each one's least p when it is alone.
     """
     richest_first = np.argsort(floors)
-    is_repeat = np.abs(joint - joint[0])[:, richest_first] <= _TIE
-    repeats_so_far = np.logical_or.accumulate(is_repeat, axis=1).mean(axis=0)
+    is_repeat = (np.abs(joint[:, test] - joint[0, test]) <= _TIE for test in richest_first)
+    repeats_so_far = np.array([each.mean() for each in accumulate(is_repeat, np.logical_or)])
     last_as_rich = np.searchsorted(floors[richest_first], _AS_RICH * floors, "right") - 1
     return np.where(floors * len(joint) < _CHANCE_TIES, floors, repeats_so_far[last_as_rich])
 

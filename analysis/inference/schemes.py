@@ -238,7 +238,9 @@ class ListScheme(ParticipantScheme):
 
 def _repeated(arrangements: Any, shuffles: Shuffles) -> Any:
     """Repeats a short list of arrangements until there is one for each shuffle."""
-    return np.resize(arrangements, (max(len(arrangements), shuffles.count + 1), *arrangements.shape[1:]))
+    if len(arrangements) > shuffles.count:
+        return arrangements
+    return np.resize(arrangements, (shuffles.count + 1, *arrangements.shape[1:]))
 
 
 class PictureScheme(ParticipantScheme):

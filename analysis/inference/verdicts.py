@@ -147,7 +147,12 @@ def family_of(statistics: Sequence[Statistic], shuffles: Shuffles) -> tuple[list
     nulls = {Whom.PARTICIPANTS: [for_participants(each) for each in statistics]}
     if all(Whom.PEOPLE in each for each in statistics):
         nulls[Whom.PEOPLE] = [each[Whom.PEOPLE] for each in statistics]
-    found = {whom: corrected(own, shuffles.count) for whom, own in nulls.items()}
+    found = {Whom.PARTICIPANTS: corrected(nulls[Whom.PARTICIPANTS], shuffles.count)}
+    if Whom.PEOPLE in nulls:
+        is_same = nulls[Whom.PEOPLE] == nulls[Whom.PARTICIPANTS]  # as in most designs
+        found[Whom.PEOPLE] = (
+            found[Whom.PARTICIPANTS] if is_same else corrected(nulls[Whom.PEOPLE], shuffles.count)
+        )
     in_general = found.get(Whom.PEOPLE, [None] * len(statistics))
     tests = [
         Test(

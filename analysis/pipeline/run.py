@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from analysis._base.progress import Reporter
+from analysis._base.progress import Progress, Reporter
 from analysis._base.words import joined
 from analysis.inference.pvalues import Correction
 from analysis.inference.schemes import PermutationScheme, schemes_of
@@ -18,6 +18,8 @@ from analysis.question.term import Term
 Name = TypeVar("Name")
 Answer = TypeVar("Answer")
 
+# With more images than this, even drawing the shuffles or correcting p-values takes long enough to be announced.
+_MANY_IMAGES = 1_000
 _CORRECTED = {
     Correction.MAXIMUM: (
         "Permutation p-values were corrected {} by the step-down maximum statistic (Westfall & Young, 1993)."
@@ -92,6 +94,8 @@ class Run:
     def schemes(self, design: Design | None = None) -> dict[Whom, PermutationScheme]:
         """The shuffles that the run's design allows, or one of its follow-ups."""
         design = design or self.design
+        if len(design.rows) > _MANY_IMAGES:
+            self.report(Progress("Drawing the shuffles"))
         schemes = schemes_of(design, self.shuffles)
         return self.shuffling(schemes) if design is self.design else schemes
 
@@ -108,6 +112,8 @@ class Run:
 
     def family(self, name: str, statistics: Mapping[Name, Statistic]) -> dict[Name, Test]:
         """Each statistic's test, corrected over them all. `name` is what they are, in the plural."""
+        if len(statistics) > _MANY_IMAGES:
+            self.report(Progress("Correcting the p-values"))
         tests, corrections = family_of(list(statistics.values()), self.shuffles)
         for correction in corrections:
             self.corrected(name, len(tests), correction)
