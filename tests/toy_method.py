@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from analysis import Request, Result
-from analysis.catalogue import METHODS, Command, Method
+from analysis.catalogue import METHODS, Method
 from analysis.question.selection import select
 
 
@@ -39,4 +39,4 @@ class CountRequest(Request):
         return Counts(by_image=rows.loc[rows["x"] < self.left_of_px, "stimulus"].value_counts().to_dict())
 
 
-METHODS.append(Method(CountRequest, command=Command("counts", "count fixations on the left")))
+METHODS.append(Method(CountRequest))

@@ -33,7 +33,7 @@ from analysis import (
     write_report,
 )
 from analysis._base.checked import field_types
-from analysis.catalogue import METHODS, method_of
+from analysis.catalogue import METHODS, Command, Method, method_of
 from analysis.figures.printing.files import printed
 from analysis.figures.printing.paper import NOTEBOOK
 from analysis.figures.theme import axis, figure
@@ -114,7 +114,9 @@ def test_a_request_comes_back_from_its_address_its_job_and_its_script_line(kind,
     assert eval(repr(request), vars(analysis) | {"CountRequest": CountRequest}) == request
 
 
-def test_a_new_method_has_its_command_from_the_catalogue(tmp_path, capsys):
+def test_a_new_method_has_its_command_from_the_catalogue(tmp_path, capsys, monkeypatch):
+    method = Method(CountRequest, command=Command("counts", "count fixations on the left"))
+    monkeypatch.setattr("dashboard.cli.methods.METHODS", [method])
     analysis.save_study(STUDY, tmp_path / "study")
     arguments = build_parser().parse_args(["counts", str(tmp_path / "study"), "--left-of-px", "250"])
     arguments.run(arguments)
