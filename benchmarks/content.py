@@ -75,6 +75,15 @@ def noise(gaze: Gaze, rng: np.random.Generator) -> Floats:
     return rng.normal(gaze.position_px, gaze.degree_px)
 
 
+def slight_noise(gaze: Gaze, rng: np.random.Generator) -> Floats:
+    return rng.normal(gaze.position_px, gaze.degree_px / 2)
+
+
+def offsets(gaze: Gaze, rng: np.random.Generator) -> Floats:
+    """Each person's calibration errs by 1° in each direction."""
+    return gaze.position_px + rng.normal(size=(gaze.person.max() + 1, 2))[gaze.person] * gaze.degree_px
+
+
 def spots(gaze: Gaze, rng: np.random.Generator) -> Floats:
     """A fifth of the fixations go to one random spot on each picture, give or take 1°."""
     spot = rng.uniform(0.1, 0.9, (gaze.picture.max() + 1, 2))[gaze.picture]
@@ -120,6 +129,10 @@ SCENARIOS = {
     "noise, winograd, groups": Scenario(noise, "winograd", 18, True, 200),
     "noise, osie 40, within": Scenario(noise, "osie", 40, False, 200),
     "noise, osie 120, groups": Scenario(noise, "osie", 120, True, 200),
+    "slight noise, winograd, groups": Scenario(slight_noise, "winograd", 18, True, 200),
+    "slight noise, osie 120, within": Scenario(slight_noise, "osie", 120, False, 200),
+    "offsets, winograd, groups": Scenario(offsets, "winograd", 18, True, 200),
+    "offsets, osie 120, groups": Scenario(offsets, "osie", 120, True, 200),
     "spots, osie 10, within": Scenario(spots, "osie", 10, False, 200),
     "faces 20%, osie 10, within": Scenario(fewer_faces(0.2), "osie", 10, False, 100, True),
     "faces 20%, osie 40, within": Scenario(fewer_faces(0.2), "osie", 40, False, 100, True),
