@@ -33,7 +33,7 @@ from analysis.content import classifier, features, finding, model
 from analysis.content.accuracy import accuracy_of, wilson_share
 from analysis.study.rois.region import region_of
 from analysis.study.rois.saved import RoiEdit, edit_rois
-from analysis.study.rois.searches import Check, mark_of
+from analysis.study.rois.searches import Check
 from tests.discs import CLICKS, RADIUS_PX, RED_PX, disc_study, is_red
 
 pytestmark = pytest.mark.usefixtures("colour_network")
@@ -114,10 +114,6 @@ def test_a_save_that_is_cut_short_passes_nothing_off_as_drawn(study, examples, m
             find_roi(study, "red", examples)
     assert found_roi(study, "red").by_hand == []
     assert find_roi(study, "red", examples).answer == "‘red’ is outlined on 5 of 6 pictures."
-
-
-def test_the_mark_of_a_shape_stays_as_it_was_saved():
-    assert mark_of([Roi("p0", "red", Ellipse(1, 2, 3, 4))]) == "f41a334622e1"
 
 
 def test_results_call_it_model_labelled_and_need_no_torch(study, examples, monkeypatch, tmp_path):

@@ -6,6 +6,7 @@ import pytest
 
 from analysis import (
     Cleaning,
+    found_roi,
     open_study,
     planned_test,
     redo_addition,
@@ -67,7 +68,7 @@ def test_an_older_formats_addition_is_undone_and_put_back(tmp_path, name):
 def test_format_4_has_slots_and_an_roi_of_some_trials(tmp_path):
     study = open_study(copy_of("version4", tmp_path))
     assert study.fingerprint == "65bfb110998684c9d1e6"
-    assert [(roi.stimulus, roi.where, roi.contents) for roi in saved_rois(study)][1:] == [
+    assert [(roi.stimulus, roi.where, roi.contents) for roi in saved_rois(study)][1:3] == [
         ("*", (), "threat=side; neutral"),
         ("pair", (("trial", "2"),), ""),
     ]
@@ -77,3 +78,9 @@ def test_format_4_has_a_models_maps(tmp_path):
     rows = table(open_study(copy_of("version4", tmp_path)), "fixation")
     assert {*rows["value:steps"].dropna()} <= {0, 1, 3}
     assert rows["value:steps"].notna().tolist() == (rows["on_picture"] == 1).tolist()
+
+
+def test_format_4_has_an_roi_from_examples_whose_shapes_are_still_the_models(tmp_path):
+    found = found_roi(open_study(copy_of("version4", tmp_path)), "face")
+    assert found.examples == (("pair", 150, 160, True), ("pair", 300, 40, False))
+    assert (len(found.rois), found.by_hand, found.is_checked_as_it_is) == (1, [], True)
