@@ -120,7 +120,7 @@ def finding_section(view: View) -> html.Section | None:
             "Click a few faces, or words, or any other kind of thing, and a model outlines it on every picture."
         ),
         controls(entry("What to find", "thing", placeholder="such as face"), action_button("Start", start)),
-        live.control(_saved_list),
+        html.Div(live.control(_saved_list), className="found-rois"),
     )
 
 
