@@ -30,8 +30,10 @@ from analysis import (
     Roi,
     Study,
     find_roi,
+    found_roi,
     open_study,
     points_to_ask,
+    points_to_check,
     remove_rois,
     save_study,
     saved_rois,
@@ -169,6 +171,10 @@ def speed(source: Study, folder: Path) -> None:
         examples += [Example(*point, random.random() < 0.5) for point in points]
     with timed(f"Outlining and saving {MANY_PICTURES} pictures"):
         found = find_roi(study, "thing", examples)
+    with timed("Drawing the crops of the check"):
+        points_to_check(study, "thing")
+    with timed("Ranking the pictures, as after each correction"):
+        assert found_roi(study, "thing").least_certain
     peak_gb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     print(f"{len(found.rois):,} shapes. The whole run, with the model, took at most {peak_gb:.2f} GB.")
 
