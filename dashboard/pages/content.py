@@ -196,7 +196,11 @@ def _numbers(result: Content | MeanContent, index: int) -> list[Any]:
         for name, mean, ci in zip(names, means, cis, strict=True)
     ]
     lines = [html.Li(unbroken(text), className="holds" if holds else "fails") for holds, text in guards]
-    return [html.Table(html.Tbody(shares)), html.Div([*verdict, html.Ul(lines, className="guards")])]
+    headings = html.Thead(html.Tr([html.Td(), html.Th("Share"), html.Th("95% CI")]))
+    return [
+        html.Table([headings, html.Tbody(shares)]),
+        html.Div([*verdict, html.Ul(lines, className="guards")]),
+    ]
 
 
 def _card(result: Content | MeanContent, number: int) -> html.Div:
