@@ -16,6 +16,7 @@ import shutil
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -152,9 +153,11 @@ def main(arguments: list[str]) -> None:
     call(PYTHON, "-m", "ruff", "check", ".")
     call(PYTHON, "-m", "ruff", "format", "--check", ".")
     lint_scripts()
-    call(PYTHON, "-m", "mypy")
-    call(PYTHON.parent / "lint-imports")
-    build_manual()
+    with ThreadPoolExecutor() as pool:  # Each of these uses one core.
+        types_checked = pool.submit(call, PYTHON, "-m", "mypy")
+        call(PYTHON.parent / "lint-imports")
+        build_manual()
+        types_checked.result()
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))  # pytest's workers share the cores already.
     os.environ.pop(
         "PYTHONDONTWRITEBYTECODE", None
