@@ -36,6 +36,7 @@ from analysis._base.checked import field_types
 from analysis.catalogue import METHODS, Command, Method, method_of
 from analysis.figures.printing.files import printed
 from analysis.figures.printing.paper import NOTEBOOK
+from analysis.figures.printing.photographs import Photograph
 from analysis.figures.theme import axis, figure
 from analysis.methods.network import fitting
 from analysis.methods.viewers.matched import OnSimilarity
@@ -44,6 +45,7 @@ from analysis.reporting.pins import add_pin, pins_of
 from dashboard.cli.main import build_parser
 from dashboard.jobs.board import Board
 from dashboard.jobs.tasks import RunTask
+from tests.squares import Squares
 from tests.support import AB, ROOT, eventually, study_of, table_of, within
 from tests.toy_method import CountRequest
 
@@ -153,7 +155,7 @@ def test_a_wrong_argument_is_named_with_what_is_allowed(call, message):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_result_is_whole_in_a_notebook(kind):
+def test_every_result_is_whole_in_a_notebook(kind, colour_network, tmp_path):
     tiny = replace(PRESETS["quick"], training_pictures=4, batch_size=2, epochs=1)
     small = {
         "rois": [LEFT],
@@ -164,13 +166,15 @@ def test_every_result_is_whole_in_a_notebook(kind):
         "shuffles": 99,
     }
     request = kind(comparison=AB, **{name: small[name] for name in small.keys() & field_types(kind)})
-    result = request.run(TWO_PICTURES if method_of(request).page == "/similarity" else STUDY)
+    page = method_of(request).page
+    study = TWO_PICTURES if page == "/similarity" else STUDY
+    result = request.run(Squares(tmp_path).study() if page == "/content" else study)
     assert result.answer.endswith(".")
     assert result.answer in repr(result)
     assert len(repr(result)) < 3_000
     assert str(result.table.columns[0]) in result._repr_html_()
     assert isinstance(sheet := result.plot(), Figure)
-    assert sheet.axes[0].has_data()
+    assert sheet.axes[0].has_data() or sheet.axes[0].findobj(Photograph)
     assert result.methods().endswith(".")
 
 
