@@ -133,7 +133,9 @@ def test_the_union_of_names_is_one_region_over_time_and_in_scanpaths():
     assert scanpaths(study, AB, apart, union=True, shuffles=9).states == ("ROI", "elsewhere")
 
 
-def test_a_bins_accuracy_is_the_whole_trial_decoders():
+@pytest.mark.parametrize("most_map_values", [1, 10**7], ids=["bin by bin", "all bins together"])
+def test_a_bins_accuracy_is_the_whole_trial_decoders(monkeypatch, most_map_values):
+    monkeypatch.setattr("analysis.methods.compare.kernel._MOST_MAP_VALUES", most_map_values)
     (image,) = images_of(table := table_of(within(4, 3), shift_px=50))
     expected = compare(study_of(table), AB, shuffles=9)["scene"].accuracy
     only_one_level = image.share_of_trial * image.cell[image.trial]
