@@ -10,7 +10,7 @@ from typing import Any, TextIO
 from analysis.interface.storage import Pace, Progress
 from analysis.interface.words import duration
 
-QUIET_S, _TICK_S = 1.2, 0.25
+QUIET_S, _TICK_S = 1.0, 0.25
 # A training can take a day, and its log should stay readable.
 _LONG_WORK_S, _QUIET_IN_LONG_LOG_S = 300, 30
 _WORKING = "Still working"
