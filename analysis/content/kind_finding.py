@@ -19,11 +19,12 @@ from analysis.content.features import (
     pictured,
     unit_length,
 )
-from analysis.content.kind_shares import COSINE_STEPS, unmapped
+from analysis.content.kind_shares import COSINE_STEPS, names_a_kind, unmapped
 from analysis.content.model import MODEL
 from analysis.study.kinds import KindMaps, Kinds, file_name_of
 from analysis.study.model import Stimulus, Study
 from analysis.study.saved_kinds import kinds_of, with_kinds
+from analysis.study.seen import PLANNED_FILE
 
 USUAL_KINDS, FEWEST_KINDS, MOST_KINDS = 8, 2, 16
 STARTS = 5  # of k-means, of which the best is kept
@@ -68,6 +69,7 @@ def find_kinds(
     """
     count = checked("count", count, Annotated[int, Interval(ge=FEWEST_KINDS, le=MOST_KINDS)])
     seed = checked("seed", seed, Annotated[int, Interval(ge=0)])
+    _require_no_plan_on_a_kind(study)
     rng = np.random.default_rng(seed)
     fixations = _sampled_fixations(study, count, rng)
     with progress_bar(report) as report:
@@ -87,6 +89,15 @@ def find_kinds(
         content=content,
     )
     return with_kinds(study, lambda _: kinds)
+
+
+def _require_no_plan_on_a_kind(study: Study) -> None:
+    plan = study.folder / PLANNED_FILE if study.folder else None
+    if plan and plan.is_file() and names_a_kind(plan.read_text("utf-8", "replace")):
+        raise GazediffError(
+            "The planned test names a kind by its number, which new kinds would give to something else. To find "
+            "them anyway, first take its mark away, on the Export page or with `gazediff plan STUDY --undo`."
+        )
 
 
 def with_new_pictures_mapped(

@@ -14,9 +14,11 @@ from analysis import (
     Comparison,
     ContentRequest,
     GazediffError,
+    MeasuresRequest,
     accept_pictures,
     content_shares,
     find_kinds,
+    mark_planned,
     name_kind,
     open_study,
     save_study,
@@ -220,3 +222,10 @@ def test_damaged_kinds_are_named_and_can_be_found_again(saved):
 def test_a_bad_name_is_refused(planted, kind, name, message):
     with pytest.raises(GazediffError, match=message):
         name_kind(name_kind(planted.study, 1, "red"), kind, name)
+
+
+def test_new_kinds_cannot_change_what_the_planned_test_is_of(saved):
+    mark_planned(saved, MeasuresRequest(comparison=AB, only=["kind:2"]))
+    with pytest.raises(GazediffError, match="planned test names a kind"):
+        find_kinds(saved, 4)
+    assert open_study(saved.folder).kinds == saved.kinds
