@@ -42,6 +42,7 @@ def find_kinds(
 ) -> Study:
     """Find the kinds of thing that were looked at, in place of any that the study has, and of their names.
 
+    If the very same kinds are found, they keep their names.
     The first run on a picture takes a pretrained network, which is downloaded if it is not on this computer.
 
     Parameters
@@ -88,7 +89,9 @@ def find_kinds(
         file=file_name_of(content),
         content=content,
     )
-    return with_kinds(study, lambda _: kinds)
+    return with_kinds(
+        study, lambda old: replace(kinds, names=old.names) if old and old.file == kinds.file else kinds
+    )
 
 
 def _require_no_plan_on_a_kind(study: Study) -> None:

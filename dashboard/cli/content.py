@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from analysis import ContentRequest, GazediffError, MeanContentRequest, find_kinds, name_kind, open_study
-from analysis.interface.content import with_all_kinds
+from analysis.interface.content import USUAL_KINDS, with_all_kinds
 from analysis.interface.questions import select
 from dashboard.cli import options
 from dashboard.cli.output import note, print_json, print_result, progress_notes
@@ -36,6 +36,9 @@ def _content(arguments: argparse.Namespace) -> None:
     )
     select(study, comparison)  # A slip is refused now, and not after minutes of reading pictures.
     before = study.kinds
+    count = arguments.kinds or (len(before.names) if before else USUAL_KINDS)
+    if unknown := [kind for kind, _ in arguments.name if not 1 <= int(kind) <= count]:
+        raise GazediffError(f"--name takes a kind's number from 1 to {count}, and not {unknown[0]}.")
     if arguments.kinds is not None and (not before or len(before.names) != arguments.kinds):
         study = find_kinds(study, arguments.kinds, model_folder=arguments.model, report=report)
     study = with_all_kinds(study, arguments.model, report)

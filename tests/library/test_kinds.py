@@ -229,3 +229,9 @@ def test_new_kinds_cannot_change_what_the_planned_test_is_of(saved):
     with pytest.raises(GazediffError, match="planned test names a kind"):
         find_kinds(saved, 4)
     assert open_study(saved.folder).kinds == saved.kinds
+
+
+def test_names_outlast_a_slip_and_finding_the_same_kinds(saved, gazediff):
+    name_kind(find_kinds(saved, 3), 1, "red")
+    assert "from 1 to 2" in gazediff("content", saved.folder, "--kinds", 2, "--name", "3=x", fails=True)
+    assert find_kinds(open_study(saved.folder), 3).kinds.names == ("red", "", "")
