@@ -1,5 +1,6 @@
 """A study's kinds in its folder: their names in one file, and their maps in another."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
@@ -131,6 +132,8 @@ def name_kind(study: Study, kind: int, name: str) -> Study:
     name = " ".join(checked("name", name, str).split())
     if len(name) > LONGEST_NAME:
         raise GazediffError(f"A kind's name has at most {LONGEST_NAME} characters, so that it fits a figure.")
+    if (numbered := re.fullmatch(r"kind ?(\d+)", name.casefold())) and int(numbered[1]) != kind:
+        raise GazediffError(f"'{name}' would pass for another kind than kind {kind}. Choose another name.")
 
     def named(kinds: Kinds | None) -> Kinds:
         if kinds is None:

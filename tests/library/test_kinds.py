@@ -216,6 +216,7 @@ def test_damaged_kinds_are_named_and_can_be_found_again(saved):
         (1.5, "faces", "whole number"),
         (4, "faces", "between 1 and 3"),
         (2, "Red", "already called 'red'"),
+        (2, "Kind 3", "would pass for another"),
         (2, "x" * 41, "at most 40"),
     ],
 )
