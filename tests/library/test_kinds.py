@@ -29,7 +29,7 @@ from analysis.content.model import load_network
 from analysis.figures.kinds import shares_figure
 from analysis.figures.printing.files import printed
 from analysis.figures.printing.paper import DOUBLE_COLUMN_MM, Paper
-from analysis.methods.kinds.wording import highest_levels
+from analysis.methods.kinds.wording import guard_lines, highest_levels
 from analysis.reporting.paper_tables import tables_for_text
 from tests.squares import COLOURS, CORNERS_PX, MORE_RED, SIDE_PX, Squares, draw
 from tests.support import AB, most_alarms, one_pass
@@ -127,6 +127,7 @@ def test_a_confound_takes_the_claim_about_content_away(planted):
     result = content_shares(study, AB, shuffles=199)
     assert "cannot be told apart from lab" in result.answer
     assert result.ranked[0].is_confounded
+    assert "may not be about content, since a confound may explain it" in result.results()
     assert not result.table["about_content"].any()
 
 
@@ -236,3 +237,9 @@ def test_names_outlast_a_slip_and_finding_the_same_kinds(saved, gazediff):
     name_kind(find_kinds(saved, 3), 1, "red")
     assert "from 1 to 2" in gazediff("content", saved.folder, "--kinds", 2, "--name", "3=x", fails=True)
     assert find_kinds(open_study(saved.folder), 3).kinds.names == ("red", "", "")
+
+
+def test_few_people_are_the_reason_given_for_not_reaching_other_pictures(planted):
+    finding = replace(planted.ranked[0], smallest_p_population=0.5)
+    assert guard_lines(finding)[0] == (False, "Other pictures: too few participants to claim it")
+    assert finding.reach.endswith("since too few took part to claim it for other pictures")

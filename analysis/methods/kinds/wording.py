@@ -29,9 +29,11 @@ def proviso(finding: KindFinding) -> str:
     untested = [each.held for each in finding.guards if each.p is None]
     doubts = {
         "the kind is mostly one picture": finding.examples.is_one_picture,
-        "it is not shown for other pictures": not finding.differs_over_pictures,
+        "it is not shown for other pictures": finding.can_generalise and not finding.differs_over_pictures,
+        "too few took part to claim it for other pictures": not finding.can_generalise,
         f"it is not shown with {joined(failed, last='or')} held equal": failed,
         f"{joined(untested)} could not be held equal": untested,
+        "a confound may explain it": finding.is_confounded,
     }
     reasons = joined([doubt for doubt, applies in doubts.items() if applies])
     return f", but may not be about content, since {reasons}" if reasons else ""
@@ -41,6 +43,8 @@ def guard_lines(finding: KindFinding) -> list[tuple[bool, str]]:
     """For a finding that passes: whether each guard holds, and that in words."""
     if finding.p_pictures is None:
         pictures = "Other pictures: cannot be tested"
+    elif not finding.can_generalise:
+        pictures = "Other pictures: too few participants to claim it"
     else:
         pictures = (
             f"Other pictures: {_outcome(finding.differs_over_pictures)} ({p_equals(finding.p_pictures)})"
