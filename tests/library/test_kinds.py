@@ -243,3 +243,14 @@ def test_few_people_are_the_reason_given_for_not_reaching_other_pictures(planted
     finding = replace(planted.ranked[0], smallest_p_population=0.5)
     assert guard_lines(finding)[0] == (False, "Other pictures: too few participants to claim it")
     assert finding.reach.endswith("since too few took part to claim it for other pictures")
+
+
+def test_a_factor_of_the_pictures_is_not_taken_for_a_taste(squares, planted):
+    rows = planted.study.fixations
+    is_odd = rows["stimulus"].cat.codes.to_numpy() % 2 == 1
+    from_red_px = rows[["x", "y"]].to_numpy() - squares.places_px[rows["stimulus"].cat.codes, 0]
+    rows = rows.assign(condition=pd.Categorical(np.where(is_odd, "a", "b")))
+    kept = rows[is_odd | (np.linalg.norm(from_red_px, axis=1) > 30)].reset_index(drop=True)
+    result = content_shares(replace(planted.study, fixations=kept), AB, shuffles=199)
+    assert all("show more of that kind" in text for text in (result.detail, result.results()))
+    assert "show more" not in planted.detail

@@ -91,9 +91,17 @@ def details(result: Content) -> list[str]:
     return [
         f"Of {total} kinds, corrected together, {len(found)} {'passes' if len(found) == 1 else 'pass'}.",
         *_guarded(result),
+        _of_the_pictures(result),
         *caveats_of(lead, result.definition(lead.key)),
         single_pictures(result),
     ]
+
+
+def _of_the_pictures(result: Content) -> str:
+    """No guard tells a taste for a kind from more of it to look at."""
+    if result.kind != "pictures" or not result.found:
+        return ""
+    return "Since different pictures are compared, a larger share may only mean that they show more of that kind."
 
 
 def _guarded(result: Content) -> list[str]:
@@ -134,7 +142,7 @@ def _top_levels(result: Content, finding: KindFinding) -> list[str]:
 def results_text(result: Content) -> str:
     count = len(result.findings)
     text = of_measures.results_text(result).replace(f"Of {count} measures,", f"Of {count} kinds,", 1)
-    closing = [*_guarded(result), single_pictures(result)]
+    closing = [*_guarded(result), _of_the_pictures(result), single_pictures(result)]
     return "\n\n".join(filter(None, [text, " ".join(filter(None, closing))]))
 
 
