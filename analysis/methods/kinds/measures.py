@@ -12,8 +12,9 @@ from analysis.methods.measures.scan import Scan, ratio
 from analysis.study.model import Study
 
 _RULE = (
-    "The mean, over the fixations on the picture, of how far each lies on this kind of thing, which was found by "
-    "clustering a pretrained network's features (Oquab et al., 2024)."
+    "The mean, over the fixations on the picture, of how far each lies on this kind of thing. It is one of {count} "
+    "that k-means found, blind to all conditions, in the features of the pretrained network {model} (Oquab et al., "
+    "2024)."
 )
 
 
@@ -24,9 +25,10 @@ def measure_name(number: int) -> str:
 def kind_measures(study: Study) -> dict[str, tuple[Measure, Callable[[Scan], Floats]]]:
     if (kinds := study.kinds) is None:
         return {}
+    rule = _RULE.format(count=len(kinds.names), model=kinds.model)
     return {
         measure_name(number): (
-            Measure(f"Share of fixations on {kinds.called(number)}", "%", _RULE, is_on_request=True),
+            Measure(f"Share of fixations on {kinds.called(number)}", "%", rule, is_on_request=True),
             partial(_share_of, number),
         )
         for number in kinds.numbers
