@@ -14,7 +14,10 @@ from dashboard.components.parts import caption, controls, panel
 from dashboard.components.results import NoResultYetError
 from dashboard.jobs.board import Board, Job
 from dashboard.jobs.tasks import FeaturesTask
+from dashboard.state.paths import typed_path
 from dashboard.state.view import View, once
+
+_FOLDER = "model folder"
 
 
 @action
@@ -50,7 +53,7 @@ def reading_offer(label: str, act: Callable[..., None], last_job: Job | None, *f
         ),
         controls(
             *fields,
-            entry("Or take the model from this folder", "model folder") if notice else None,
+            entry("Or take the model from this folder", f"{_FOLDER} {label}") if notice else None,
             start,
         ),
         caption(f"The last try failed. {error}") if error else None,
@@ -58,4 +61,8 @@ def reading_offer(label: str, act: Callable[..., None], last_job: Job | None, *f
 
 
 def model_folder_in(click: Click) -> str:
-    return (click.entries.get("model folder") or "").strip()
+    """A page can have several offers, and the folder may be typed in any of them."""
+    typed = [
+        text for name, text in click.entries.items() if name.startswith(_FOLDER) and text and text.strip()
+    ]
+    return str(typed_path(typed[0])) if typed else ""

@@ -1,5 +1,6 @@
 """Kinds of thing, on pictures of coloured squares, with a stand-in network that knows only colour."""
 
+import re
 import sys
 from dataclasses import replace
 
@@ -31,6 +32,8 @@ from analysis.figures.printing.files import printed
 from analysis.figures.printing.paper import DOUBLE_COLUMN_MM, Paper
 from analysis.methods.kinds.wording import guard_lines, highest_levels
 from analysis.reporting.paper_tables import tables_for_text
+from dashboard.components import features as offers
+from dashboard.components.actions import Click
 from tests.squares import COLOURS, CORNERS_PX, MORE_RED, SIDE_PX, Squares, draw
 from tests.support import AB, most_alarms, one_pass
 
@@ -254,3 +257,12 @@ def test_a_factor_of_the_pictures_is_not_taken_for_a_taste(squares, planted):
     result = content_shares(replace(planted.study, fixations=kept), AB, shuffles=199)
     assert all("show more of that kind" in text for text in (result.detail, result.results()))
     assert "show more" not in planted.detail
+
+
+def test_the_models_folder_is_taken_from_any_offer_of_a_page_as_it_was_pasted(monkeypatch):
+    monkeypatch.setattr(offers, "download_notice", lambda: "It will be downloaded.")
+    first, second = (
+        re.search(r"'entry': '(.+?)'", str(offers.reading_offer(label, offers.read_pictures, None)))[1]
+        for label in ("Carry them", "Find them")
+    )
+    assert offers.model_folder_in(Click(None, {first: ' "my model" ', second: ""}, None)) == "my model"
