@@ -39,7 +39,7 @@ _CROP_PX, _GAP_PX = 112, 3
 _CROPS_A_SIDE = 7  # of the picture's longer side
 _OVERLAY_PX = 192
 # As shares of the figure's height: where the crops end, and where the plot begins.
-_CROPS_TOP, _PLOT_BOTTOM = 0.44, 0.55
+_CROPS_TOP, _PLOT_BOTTOM = 0.43, 0.57
 _LETTERS_OF_ALL_LABELS = 104
 
 
