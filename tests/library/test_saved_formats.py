@@ -2,7 +2,9 @@
 
 import shutil
 
+import numpy as np
 import pytest
+from scipy.special import expit
 
 from analysis import (
     Cleaning,
@@ -84,3 +86,13 @@ def test_format_4_has_an_roi_from_examples_whose_shapes_are_still_the_models(tmp
     found = found_roi(open_study(copy_of("version4", tmp_path)), "face")
     assert found.examples == (("pair", 150, 160, True), ("pair", 300, 40, False))
     assert (len(found.rois), found.by_hand, found.is_checked_as_it_is) == (1, [], True)
+
+
+def test_format_4_has_kinds_whose_shares_come_from_their_saved_map(tmp_path):
+    study = open_study(copy_of("version4", tmp_path))
+    assert study.kinds.names == ("dark", "")
+    # Kind 1 leads by 20 / 127 on the left and trails by 10 / 127 on the right. The third fixation lies between.
+    share = expit(np.array([20, -10, 5]) / 127 / 0.1).mean()
+    rows = table(study, "trial", only=["kind:1", "kind:2"]).set_index("stimulus")[["kind:1", "kind:2"]]
+    np.testing.assert_allclose(rows.loc["pair"], [[share, 1 - share]] * 2, rtol=1e-6)
+    assert rows.drop("pair").isna().all(axis=None)
