@@ -3,13 +3,13 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from functools import cache
 from itertools import starmap
 from typing import Any, TypeVar
 
-import numpy as np  # noqa: F401 (loads the BLAS that is limited here)
 from threadpoolctl import ThreadpoolController
 
 Returned = TypeVar("Returned")
@@ -24,6 +24,8 @@ _ALL_CORES = threading.Lock()
 
 @cache
 def _blas() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401 (loads NumPy's BLAS and SciPy's, so that both are limited)
+
     return ThreadpoolController().select(user_api="blas")
 
 
@@ -33,19 +35,29 @@ def thread_count() -> int:
     return min(allowed, _MOST_THREADS)
 
 
+@contextmanager
+def one_blas_thread() -> Iterator[bool]:
+    """For work on many small matrices. Gives False if another caller has set this limit already.
+
+    NumPy and SciPy each bring a BLAS, whose idle threads spin and hold up the other's. That triples a model's time.
+    """
+    if not _ALL_CORES.acquire(blocking=False):
+        yield False
+        return
+    try:
+        with _blas().limit(limits=1):
+            yield True
+    finally:
+        _ALL_CORES.release()
+
+
 def on_cores(
     work: Callable[..., Returned], rows: Iterable[tuple[Any, ...]]
 ) -> Generator[Returned, None, None]:
     """Like `starmap`. Only a few rows are taken ahead, so memory stays flat. Closing it stops the work."""
     threads = thread_count()
-    if threads == 1 or not _ALL_CORES.acquire(blocking=False):
-        yield from starmap(work, rows)
-        return
-    try:
-        with _blas().limit(limits=1):
-            yield from _on_threads(work, rows, threads)
-    finally:
-        _ALL_CORES.release()
+    with one_blas_thread() as has_the_cores:
+        yield from _on_threads(work, rows, threads) if has_the_cores and threads > 1 else starmap(work, rows)
 
 
 def _on_threads(

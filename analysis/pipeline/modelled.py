@@ -1,6 +1,6 @@
 """A comparison's term as a mixed model of numbers that each trial has."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis._base.arrays import Bools, Floats, Ints, helmert
+from analysis._base.cores import on_cores
 from analysis._base.errors import GazediffError
 from analysis._base.words import ALPHA
 from analysis.inference.mixed import Fit, MixedModel, Predictor
@@ -223,22 +224,34 @@ def interval_of(value: float, error: float, df: float, alpha: float) -> Interval
     return (float(value) - half_width, float(value) + half_width) if np.isfinite(half_width) else None
 
 
-def modelled(design: Design, values: Floats, are_alike: bool = False) -> Iterator[Modelled]:
+def modelled(design: Design, values: Floats, are_alike: bool = False) -> Generator[Modelled, None, None]:
     """A model for each column of (the design's trials, measures) values, which are NaN where a trial has none.
 
-    Where neighbouring columns `are_alike`, each fit starts from the last.
+    Where neighbouring columns `are_alike`, each fit starts from the last. Other columns are fitted side by side.
     """
+    columns = _with_models(design, values)
+    return _in_a_chain(columns) if are_alike else on_cores(_fitted, columns)
+
+
+def _with_models(design: Design, values: Floats) -> Iterator[tuple[TermModel, Floats]]:
+    """Columns that the same trials have share a model."""
     models: dict[bytes, TermModel] = {}
-    last: Modelled | None = None
-    last_column = np.zeros(0)
     for column in values.T:
         has_value = ~np.isnan(column)
         if (pattern := has_value.tobytes()) not in models:
             models[pattern] = TermModel(design, has_value)
-        model = models[pattern]
+        yield models[pattern], column
+
+
+def _fitted(model: TermModel, column: Floats, start: Fit | None = None) -> Modelled:
+    fit = model.mixed.fit(column[~np.isnan(column)], start) if model.mixed else None
+    return Modelled(model, fit, bounds_of(column))
+
+
+def _in_a_chain(columns: Iterable[tuple[TermModel, Floats]]) -> Generator[Modelled, None, None]:
+    last: Modelled | None = None
+    last_column = np.zeros(0)
+    for model, column in columns:
         if last is None or not np.array_equal(column, last_column, equal_nan=True):
-            start = last.fit if are_alike and last and last.model is model else None
-            fit = model.mixed.fit(column[has_value], start) if model.mixed else None
-            last = Modelled(model, fit, bounds_of(column))
-            last_column = column
+            last, last_column = _fitted(model, column, last.fit if last else None), column
         yield last

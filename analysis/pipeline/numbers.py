@@ -1,6 +1,7 @@
 """The driver's road for a number a trial: the mixed model estimates it, and shuffles test that estimate."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 
@@ -46,9 +47,10 @@ class Numbers:
         self._whole = Question(self._design)
         self._shuffles = ModelShuffles(run, self._whole)
         self._models = []
-        for column, each in enumerate(modelled(self._design, values, are_alike)):
-            run.report(Progress("Fitting the models", column, values.shape[1]))
-            self._models.append(each)
+        with closing(modelled(self._design, values, are_alike)) as models:
+            for column, each in enumerate(models):
+                run.report(Progress("Fitting the models", column, values.shape[1]))
+                self._models.append(each)
         self._fits = {column: each.fit for column, each in enumerate(self._models) if each.fit}
         self._effects: dict[Question, dict[int, Effect]] = {}
         self._statistics: dict[Question, dict[int, Statistic]] = {}

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
-from analysis import Comparison, compare, difference_maps, grid_maps
+from analysis import Comparison, compare, difference_maps, grid_maps, measures, model
 from analysis._base import cores
 from analysis._base.progress import silent
 from analysis._base.workers import for_images
+from analysis.inference.mixed import reml
+from analysis.inference.mixed.likelihood import traces_of
 
 THREADS = 3
 
@@ -77,7 +79,18 @@ def test_a_limit_on_blas_threads_holds_for_images_too():
         assert set(mapped(lambda _: threading.get_ident(), range(4), 4)) == {threading.get_ident()}
 
 
-@pytest.mark.parametrize("method", [compare, difference_maps, grid_maps])
+def test_a_model_is_fitted_on_one_blas_thread_and_gives_the_others_back(monkeypatch, demo):
+    seen = []
+    monkeypatch.setattr(reml, "traces_of", lambda inverse: seen.append(blas_threads()) or traces_of(inverse))
+    with threadpool_limits(2, "blas"):
+        before = blas_threads()
+        model(replace(demo, folder=None), "fixations", ["condition"])
+        assert blas_threads() == before
+    assert seen
+    assert set().union(*seen) <= {1}
+
+
+@pytest.mark.parametrize("method", [compare, difference_maps, grid_maps, measures])
 def test_threads_give_the_same_numbers_where_images_differ_in_design(threads, monkeypatch, demo, method):
     is_kept = np.random.default_rng(0).random(demo.trial_id.max() + 1)[demo.trial_id] < 0.8
     study = replace(demo, fixations=demo.fixations[is_kept].reset_index(drop=True), folder=None)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis._base.arrays import Bools, Floats
+from analysis._base.cores import one_blas_thread
 from analysis.inference.mixed.equations import Equations, Inverse
 from analysis.inference.mixed.likelihood import Derivatives, OutcomeProducts, Solution, traces_of
 
@@ -47,11 +48,13 @@ class Reml:
             self.is_estimated &= has_trace
             self._begin(np.where(is_random, self._first.theta, 0.7))
 
+    @one_blas_thread()
     def _begin(self, theta: Floats) -> None:
         is_random = np.arange(len(theta)) < self.equations.random_sources
         self._first = Inverse(self.equations, np.where(is_random & ~self.is_estimated, _ZERO, theta))
         self._first_traces = traces_of(self._first)
 
+    @one_blas_thread()
     def optimum(self, outcome: OutcomeProducts, start: Floats | None = None) -> Optimum:
         solution, traces = Solution(self._first, outcome), self._first_traces
         fisher_steps = _FISHER_STEPS

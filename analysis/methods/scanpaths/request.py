@@ -125,7 +125,8 @@ class ScanpathsRequest(OnRois[Scanpaths], TestRequest[Scanpaths]):
         parts = dict(zip(PARTS, map(ranked, statistics), strict=True))
         tests = run.family("tests", parts)
         states = len(paths.states)
-        entropy = next(modelled(design, paths.entropy.values)).size(design.term)
+        (entropy_model,) = modelled(design, paths.entropy.values)
+        entropy = entropy_model.size(design.term)
         # Its test is that of the other parts' shuffles, so the model's own would be a second p.
         entropy = replace(entropy, t=None, F=None, df1=None, df=None, p_model=None)
         return run.result(
