@@ -21,7 +21,7 @@ from analysis.study.changes import folder_of
 from analysis.study.model import Study
 from analysis.study.rois.region import region_of
 from analysis.study.rois.saved import RoiEdit, edit_rois, saved_rois
-from analysis.study.rois.searches import Check, Example, Search, change_search, mark_of, search_for
+from analysis.study.rois.searches import BY_HAND, Check, Example, Search, change_search, mark_of, search_for
 from analysis.study.rois.shapes import Roi
 
 CHECKED_A_SIDE = 24
@@ -172,6 +172,7 @@ def _save(
     own = {picture: shapes for picture, shapes in outlines.items() if picture not in by_hand}
     old_marks = {picture: mark_of(before.by_picture[picture]) for picture in own}
     marks = before.search.marks | {picture: mark_of(shapes) for picture, shapes in own.items()}
+    marks |= dict.fromkeys(before.by_hand, BY_HAND)
     changed = [picture for picture in own if marks[picture] != old_marks[picture]]
     removed, added = (
         tuple(roi for name in changed for roi in side[name]) for side in (before.by_picture, own)

@@ -100,6 +100,15 @@ def test_what_was_drawn_changed_or_deleted_by_hand_is_never_overwritten(study, e
     assert "drawn or corrected by hand on 3 pictures" in second.methods()
 
 
+def test_a_picture_stays_a_persons_after_they_delete_their_own_shape(study):
+    save_rois(study, [drawn := Roi("p0", "red", Ellipse(50, 50, 9, 9))])
+    find_roi(study, "red", CLICKS)
+    edit_rois(study, RoiEdit(removed=(drawn,)))
+    assert not found_roi(study, "red").not_searched
+    again = find_roi(study, "red")
+    assert (again.by_picture["p0"], again.by_hand) == ([], ["p0"])
+
+
 @pytest.mark.parametrize("is_written", [False, True])
 def test_a_save_that_is_cut_short_passes_nothing_off_as_drawn(study, examples, monkeypatch, is_written):
     def dies(study, edit):

@@ -12,6 +12,8 @@ from analysis.study.model import Study
 from analysis.study.rois.names import name_key
 from analysis.study.rois.shapes import Roi
 
+BY_HAND = "by hand"  # a mark that no shapes have, so the picture stays a person's whatever is on it
+
 
 class Example(NamedTuple):
     """A point that is, or is not, on the thing that an ROI should outline.
@@ -54,6 +56,7 @@ class Search:
     examples: those behind the saved outlines.
     draft: the examples as they have been changed since, if they have.
     marks: for each picture that was searched, the `mark_of` the model's shapes. Any others there are a person's.
+        `BY_HAND` for one that was left alone.
     earlier_marks: those of the outlines before, only while new ones are being saved.
     doubts: for each picture, the share of its fixations that the model expects to have put on the wrong side.
     """
