@@ -222,6 +222,8 @@ def test_the_command_reads_examples_as_a_spreadsheet_saves_them(study, gazediff,
         ("stimulus,x,y,is\np0,60,60,0", "no example of 'red'"),
         ("stimulus,x,y,is\np0,60,60,1\np0,60,60,0", "with the other answer"),
         ("stimulus,x,y,red\np0,60,60,1\np0,9,9,0", "name it 'is'"),
+        ("stimulus,x,y,red\np0,60,60,1\np0,9,9,0\np0,9,8,", "name it 'is'"),
+        ("stimulus,x,y,label\np0,60,60,red\np0,9,9,other", "name it 'is'"),
     ],
 )
 def test_bad_examples_are_refused_with_their_cause(study, gazediff, tmp_path, text, cause):

@@ -1,6 +1,7 @@
 """A table of points that are, or are not, on a kind of thing."""
 
 import math
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -19,6 +20,7 @@ _COLUMNS = {
     "y": "y(px|pixels)?",
     "is": "is|isthing",
 }
+_LABELS = "label|class|category|answer|kind|type"
 _ANSWERS = dict.fromkeys(("1", "yes", "y", "true"), True) | dict.fromkeys(("0", "no", "n", "false"), False)
 
 
@@ -74,10 +76,12 @@ def _answer_in(cell: str, place: str) -> bool:
 def _refuse_answers_elsewhere(others: pd.DataFrame, source: str) -> None:
     """Under another heading, each no would silently count as a yes."""
     for name, cells in others.items():
-        answers = set(map(_as_answer, cells))
-        if False in answers and None not in answers:
+        answers = {_as_answer(cell) for cell in cells if cell}
+        has_labels = re.search(_LABELS, str(name), re.IGNORECASE) and cells.nunique() > 1
+        if has_labels or (False in answers and None not in answers):
             raise GazediffError(
-                f"{source}: if '{name}' says which points are on the thing, name it 'is'. If not, delete it."
+                f"{source}: if '{name}' says which points are on the thing, name it 'is'. "
+                "It takes 1 and 0. If not, delete it."
             )
 
 
