@@ -11,6 +11,7 @@ from dash import MATCH, Input, State, callback, dcc, html
 from analysis import (
     Example,
     FoundRoi,
+    GazediffError,
     check_found_roi,
     find_roi,
     found_roi,
@@ -86,7 +87,17 @@ def take_back(click: Click, point: list[Any]) -> None:
 
 @action
 def save_answers(click: Click, points: list[Point]) -> None:
-    _keep(click.view, answers_to(click, points))
+    answers = answers_to(click, points)
+    _require_no_other(answers, examples_in(click.view))
+    _keep(click.view, answers)
+
+
+def _require_no_other(answers: list[Example], saved: Iterable[Example]) -> None:
+    """Two tabs show the same screen, and the one that was not ticked would turn each yes into a no."""
+    if {each._replace(is_thing=not each.is_thing) for each in answers} & set(saved):
+        raise GazediffError(
+            "This was not saved, because these crops got other answers in the meantime, perhaps in another tab."
+        )
 
 
 @action

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from analysis import found_roi, points_to_ask, save_study
 from analysis.content.features import as_the_model_sees, keep_grid
+from analysis.content.finding import change_examples
 from analysis.content.model import FEATURES, PATCH_PX
 from tests.browser.driving import press
 from tests.discs import disc_study, is_red
@@ -34,6 +35,10 @@ def test_an_example_from_the_address_a_click_and_a_screen_make_an_roi_with_no_le
     for place in np.flatnonzero([is_thing for *_, is_thing in answers]):
         page.locator(".example-screen label").nth(int(place)).click()
     press(page, "Save these answers")
+    answered_elsewhere = points_to_ask(study, [*clicks, *answers])
+    change_examples(study, "red", answered_elsewhere)
+    expect(press(page, "Save these answers").locator("#notice")).to_contain_text("was not saved")
+    change_examples(study, "red", removed=answered_elsewhere)
     go_on("Go on to the outlines", ".roi-editor")
     go_on("Outline it on every picture", ".example-pictures")
     assert found_roi(study, "red").examples == (*clicks, *answers)
