@@ -1,6 +1,6 @@
 """Crops round points of pictures, and screens of them to answer. They show nothing but the picture."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import dash_bootstrap_components as dbc
@@ -33,10 +33,13 @@ def crop(study: Study, point: Point) -> html.Span:
     return html.Span(picture, className="example-crop")
 
 
-def screen_of(study: Study, points: Sequence[Point], kind: str = "") -> dbc.Checklist:
-    """A click ticks a crop. `answers_to` reads the ticks."""
+def screen_of(
+    study: Study, points: Sequence[Point], kind: str = "", yes: Collection[Point] = ()
+) -> dbc.Checklist:
+    """A click ticks a crop. `answers_to` reads the ticks. Those of `yes` start with one."""
     options: Any = [{"label": crop(study, point), "value": str(place)} for place, point in enumerate(points)]
-    return dbc.Checklist(options, [], id={"entry": "crops"}, class_name=f"example-screen {kind}")
+    ticked = [str(place) for place, point in enumerate(points) if point in yes]
+    return dbc.Checklist(options, ticked, id={"entry": "crops"}, class_name=f"example-screen {kind}")
 
 
 def answers_to(click: Click, points: Sequence[Point]) -> list[Example]:

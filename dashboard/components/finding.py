@@ -109,8 +109,16 @@ def outline(click: Click) -> None:
 
 
 @action
-def save_check(click: Click, points: list[Point]) -> None:
-    check_found_roi(click.study, _name(click.view), answers_to(click, points))
+def save_check(click: Click, points: list[Point], is_correction: bool = False) -> None:
+    answers = answers_to(click, points)
+    if not is_correction:
+        _require_no_other(answers, _checked_as_it_is(found_roi(click.study, _name(click.view))))
+    check_found_roi(click.study, _name(click.view), answers)
+
+
+def _checked_as_it_is(found: FoundRoi) -> list[Example]:
+    check = found.search.check
+    return [*check.inside, *check.outside] if check and found.is_checked_as_it_is else []
 
 
 @callback(Input({"example-picture": MATCH}, "clickData"), State("url", "search"), prevent_initial_call=True)
@@ -319,13 +327,16 @@ def _checking(view: View) -> Children:
         raise NoResultYetError(
             f"‘{_name(view)}’ is not outlined yet.", setter("Outline it", {"tab": "outline"})
         )
+    points = points_to_check(view.study, found.name)
     checked: Children = []
     if found.accuracy:
         heading = answer(found.check_in_words)
         checked = [heading, section("For the methods section", html.P(found.methods()))]
         if found.is_checked_as_it_is:
-            return checked
-    points = points_to_check(view.study, found.name)
+            yes = {each[:3] for each in _checked_as_it_is(found) if each.is_thing}
+            save = action_button("Save the corrected answers", save_check, points=points, is_correction=True)
+            screen = screen_of(view.study, points, "many", yes)
+            return [*checked, folded("Correct your answers", screen, controls(save))]
     detail = (
         "These are random fixations from inside and outside the outlines. Your answers change no outline."
     )

@@ -46,3 +46,8 @@ def test_an_example_from_the_address_a_click_and_a_screen_make_an_roi_with_no_le
     go_on("Estimate the accuracy", "text=was model-labelled")
     expect(page.locator("main")).to_contain_text("0 of 24 inside the outlines and 0 of 24 outside")
     expect(page.locator("main")).to_contain_text("against 100% for no outlines at all")
+    page.get_by_text("Correct your answers").click()
+    page.locator(".example-screen label").first.click()
+    press(page, "Save the corrected answers")
+    expect(page.locator("h1")).to_contain_text("1 of 24")
+    expect(page.locator(".example-screen input:checked")).to_have_count(1)
