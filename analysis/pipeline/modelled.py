@@ -250,7 +250,7 @@ def _fitted(model: TermModel, column: Floats, start: Fit | None = None) -> Model
 
 def _in_a_chain(columns: Iterable[tuple[TermModel, Floats]]) -> Generator[Modelled, None, None]:
     last: Modelled | None = None
-    last_column = np.zeros(0)
+    last_column: Floats = np.zeros(0)
     for model, column in columns:
         if last is None or not np.array_equal(column, last_column, equal_nan=True):
             last, last_column = _fitted(model, column, last.fit if last else None), column
