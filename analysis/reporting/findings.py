@@ -32,6 +32,7 @@ from analysis.reporting.address import settings_in
 from analysis.reporting.contents import Contents, contents_of, identity_of, is_about
 from analysis.reporting.pins import pins_of, result_at_hand
 from analysis.reporting.planned import is_test, planned_test
+from analysis.reporting.processes import store_side_by_side
 from analysis.study.model import Study
 
 # Images get figures of their own in the order of their p, up to this many.
@@ -176,6 +177,7 @@ def findings_of(
     select(study, comparison)  # A bad comparison is refused once, not left out method by method.
     planned = planned_test(study)
     contents = contents_of(study, comparison, [*filter(None, [planned, leading])], settings, other_runs)
+    store_side_by_side(contents.requests, study, report)
     results, names_by_reason = [], defaultdict(list)
     for request in contents.requests:
         try:

@@ -4,15 +4,29 @@ import threading
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
+from joblib.externals.loky import get_reusable_executor
 from threadpoolctl import threadpool_limits
 
-from analysis import Comparison, compare, difference_maps, grid_maps, measures, model
+from analysis import (
+    CompareRequest,
+    Comparison,
+    MapsRequest,
+    compare,
+    difference_maps,
+    grid_maps,
+    measures,
+    model,
+    save_study,
+)
 from analysis._base import cores
 from analysis._base.progress import silent
 from analysis._base.workers import for_images
 from analysis.inference.mixed import reml
 from analysis.inference.mixed.likelihood import traces_of
+from analysis.reporting import processes
+from tests.support import AB, study_of, table_of, within
 
 THREADS = 3
 
@@ -98,3 +112,15 @@ def test_threads_give_the_same_numbers_where_images_differ_in_design(threads, mo
     monkeypatch.setattr(cores, "thread_count", lambda: 1)
     with threadpool_limits(1):
         assert method(study, Comparison("condition"), shuffles=99).as_json() == together
+
+
+def test_a_reports_tests_give_the_same_numbers_in_other_processes_and_a_refusal_waits(monkeypatch, tmp_path):
+    monkeypatch.setattr(processes, "thread_count", lambda: 2)
+    unsaved = study_of(table_of(within(6, 2), shift_px=40))
+    study = save_study(unsaved, tmp_path / "study")
+    tests = [kind(comparison=AB, shuffles=99) for kind in (CompareRequest, MapsRequest)]
+    refused = MapsRequest(comparison=Comparison("condition", where={"participant": "nobody"}))
+    processes.store_side_by_side([refused, *tests], study, silent)
+    get_reusable_executor().shutdown()
+    for request in tests:
+        pd.testing.assert_frame_equal(request.stored(study).table, request.run(unsaved).table)
