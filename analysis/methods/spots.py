@@ -174,15 +174,15 @@ def _rois_at(design: Design, image: ImageData, place_px: Floats) -> list[tuple[s
     areas = Areas(study, by_role(study, standing_rois(study)))
     regions = areas.regions(image.stimulus.name)
     holding = [name for name, region in regions.items() if region.holds(place_px[None])[0]]
-    picture = design.trials["stimulus"].to_numpy()[image.trial]
+    rows_of = design.trials[["stimulus"]].iloc[image.trial].groupby("stimulus", observed=True).indices
     own_px = image.fixations[["x", "y"]].to_numpy(float)
     found = []
     for name in sorted(holding, key=lambda name: regions[name].area_px):
-        if all(areas.region(each, name) for each in {*picture}):
-            is_inside = np.zeros(len(picture), bool)
-            for each in {*picture}:
+        if all(areas.region(each, name) for each in rows_of):
+            is_inside = np.zeros(len(own_px), bool)
+            for each, rows in rows_of.items():
                 if region := areas.region(each, name):
-                    is_inside[picture == each] = region.holds(own_px[picture == each])
+                    is_inside[rows] = region.holds(own_px[rows])
             found.append((name, is_inside))
     return found
 
