@@ -92,6 +92,11 @@ def _finding_offer(view: View, label: str) -> Any:
 
 @once
 def _content(view: View) -> Content | MeanContent:
+    if not any(each.picture for each in view.study.stimuli.values()):
+        raise NoResultYetError(
+            "This study has no pictures, so nothing in them can be recognised.",
+            caption("To see what was looked at, import the study again with its folder of pictures."),
+        )
     if (job := _last_job(view)) and job.is_running:
         raise NoResultYetError("The kinds are being found.", job_card(view, job))
     if view.study.kinds is None:
