@@ -11,6 +11,7 @@ from annotated_types import Interval
 from analysis._base.checked import checked
 from analysis._base.errors import GazediffError
 from analysis._base.progress import Progress, Reporter, progress_bar
+from analysis.content.classifier import looked_at
 from analysis.content.features import (
     fixation_features,
     make_features,
@@ -118,15 +119,14 @@ def with_new_pictures_mapped(
 
 def _sampled_fixations(study: Study, count: int, rng: np.random.Generator) -> pd.DataFrame:
     """Of all levels together, so that nothing of a comparison can shape the kinds."""
-    has_picture = study.fixations["stimulus"].isin([each.name for each in pictured(study)]).to_numpy()
-    rows = np.flatnonzero(has_picture & ~(study.blank | study.off_image | study.excluded))
+    rows = looked_at(study)
     if len(rows) < (fewest := count * _FEWEST_FIXATIONS_A_KIND):
         raise GazediffError(
             f"Finding {count} kinds takes at least {fewest} fixations on pictures, and there are {len(rows)}."
         )
     if len(rows) > _MOST_FIXATIONS:
-        rows = np.sort(rng.choice(rows, _MOST_FIXATIONS, replace=False))
-    return study.fixations.iloc[rows]
+        return rows.iloc[np.sort(rng.choice(len(rows), _MOST_FIXATIONS, replace=False))]
+    return rows
 
 
 def _centres(features: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
