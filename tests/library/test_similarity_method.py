@@ -47,6 +47,8 @@ def test_with_a_term_it_is_the_test_of_the_measure():
     people = result.more_tables["participants"]
     assert people["difference"].tolist() == pytest.approx(same.more_tables["participants"]["mean"].tolist())
     assert (people["matched"] > people["mismatched"]).all()
+    titles = [each.figure["layout"]["yaxis"]["title"]["text"] for each in exhibit_of(result, Look()).figures]
+    assert titles == ["Map similarity", "Same picture less others"]
 
 
 def test_without_a_term_it_tests_the_mean_of_the_measure(seen_twice):

@@ -29,7 +29,7 @@ def similarity(result: Similarity | MeanSimilarity, look: Look) -> Exhibit:
             result.parts, result.participants, result.term.cells, colours_of(result.term), title
         )
         net, marks = measure_by_person(
-            result, 0, replace(result.definition(result.findings[0].key), label=_NET)
+            result, 0, replace(result.definition(result.findings[0].key), label=_NET, short_label=_NET)
         )
     else:
         parts = parts_figure(result.parts, result.participants, (), SIDE_COLOURS[:1], title)
