@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
+import numpy as np
+
+from analysis._base.arrays import Bools, Floats
 from analysis._base.progress import Progress, Reporter
 from analysis._base.words import joined
 from analysis.inference.pvalues import Correction
@@ -12,7 +15,7 @@ from analysis.inference.schemes import PermutationScheme, schemes_of
 from analysis.inference.shuffles import Shuffles
 from analysis.inference.verdicts import Test, family_of
 from analysis.inference.whom import Statistic, Whom, ranked
-from analysis.question.design import Design
+from analysis.question.design import Design, NotTested
 from analysis.question.term import Term
 
 Name = TypeVar("Name")
@@ -20,6 +23,7 @@ Answer = TypeVar("Answer")
 
 # With more images than this, even drawing the shuffles or correcting p-values takes long enough to be announced.
 _MANY_IMAGES = 1_000
+_BLANK = "It has no trial with a value of what was measured."
 _CORRECTED = {
     Correction.MAXIMUM: (
         "Permutation p-values were corrected {} by the step-down maximum statistic (Westfall & Young, 1993)."
@@ -81,6 +85,7 @@ class Run:
         self.shuffles, self.report, self.in_full = shuffles, report, in_full
         self._steps: list[str] = []
         self._families: list[Family] = []
+        self._has_value: Bools = np.ones(len(design.trials), bool)
 
     def record(self, *steps: str) -> None:
         """Adds sentences to the methods text. Call it where the step runs."""
@@ -136,21 +141,27 @@ class Run:
         tests |= self.family("simple effects", {term: own for term, own in by_term.items() if term.within})
         return tuple(FollowUp(term=term, **test.values) for term, test in tests.items())
 
+    def measured(self, values: Floats) -> None:
+        """Leaves out of the account the images and participants that have none of these (trials, measures) values."""
+        self._has_value = np.count_nonzero(~np.isnan(values), axis=1) > 0
+
     def result(self, kind: type[Answer], headline: Test, notes: Iterable[str] = (), **fields: Any) -> Answer:
         """The method's own fields, with the account of what this run tested and did."""
         design, selection = self.design, self.design.selection
-        tested = design.trials[design.is_tested]
+        tested, measured = design.trials[design.is_tested], design.trials[design.is_tested & self._has_value]
+        blank = sorted(set(tested["image"]) - set(measured["image"]))
+        tested = tested[tested["participant"].isin(measured["participant"]) & ~tested["image"].isin(blank)]
         used = int(selection.fixations["trial_id"].isin(tested.index).sum())
         account = {
             "term": design.term,
             "kind": design.kind,
             "people": tested["participant"].nunique(),
-            "images": len(design.rows),
+            "images": len(design.rows) - len(blank),
             "shuffles": self.shuffles,
             "steps": tuple(dict.fromkeys(self._steps)),
             "families": tuple(dict.fromkeys(self._families)),
             "fixations": selection.counts().of_which_tested(used),
-            "not_tested": design.not_tested,
+            "not_tested": (*design.not_tested, *(NotTested(name, _BLANK) for name in blank)),
             "notes": (*selection.notes, *design.notes, *notes),
             "headline": headline,
         }

@@ -200,6 +200,9 @@ def test_a_replaced_picture_is_left_out_until_the_model_has_read_it(saved, monke
         take_torch_and_features_away(patch, tmp_path / "cache")
         without = content_shares(open_study(saved.folder), Comparison())
     assert [each.stimulus for each in without.not_tested] == ["s0"]
+    one = MeasuresRequest(comparison=AB, only=["kind:1"], shuffles=199).run(open_study(saved.folder))
+    assert one.images == one.findings[0].pictures == 9
+    assert [each.stimulus for each in one.not_tested] == ["s0"]
     carried = content_shares(open_study(saved.folder), Comparison())
     assert not carried.not_tested
     np.testing.assert_array_equal(carried.kinds.maps.centres, saved.kinds.maps.centres)

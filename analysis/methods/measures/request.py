@@ -100,6 +100,7 @@ class MeasuresRequest(OnMeasures[Measures], TestRequest[Measures]):
         run.record(*[SHARING_STEP] * any(shares_its_reference(scan, key.measure) for key in keys))
         numbers = Numbers(run, tested, shuffles_trials=design.people < FEWEST_PEOPLE)
         findings = numbers.findings("measures")
+        run.measured(tested[:, numbers.estimated])
         follow_ups, behind_them = numbers.followed_up()
         compared = [column for column in findings if keys[column].versus and run.in_full]
         people, means = people_means(design, values[:, numbers.estimated])

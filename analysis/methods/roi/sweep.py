@@ -173,6 +173,7 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         numbers = Numbers(run, np.hstack(values), shuffles_trials=True, are_alike=True)
         what = "margins" if len(measured) == 1 else "margins of all ROIs"
         findings = numbers.findings(what)
+        run.measured(np.hstack(values)[:, numbers.estimated])
         on_images = self._image_tests(run, measured)
         wider = self._wider_anovas(measured, areas, run.shuffles)
         sweeps = []
