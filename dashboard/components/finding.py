@@ -92,6 +92,16 @@ def save_answers(click: Click, points: list[Point]) -> None:
     _keep(click.view, answers)
 
 
+@action
+def finish_answering(click: Click, points: list[Point]) -> None:
+    """A screen without any tick was probably not looked at, and is not saved as a dozen noes."""
+    if any(each.is_thing for each in answers_to(click, points)):
+        save_answers(click, points)
+        go(tab="outline", yes=None, no=None)
+    else:
+        go(tab="outline")
+
+
 def _require_no_other(answers: list[Example], saved: Iterable[Example]) -> None:
     """Two tabs show the same screen, and the one that was not ticked would turn each yes into a no."""
     if {each._replace(is_thing=not each.is_thing) for each in answers} & set(saved):
@@ -263,8 +273,12 @@ def _answering(view: View) -> Children:
                 action_button(
                     "Save these answers", save_answers, "" if is_enough else "primary", points=points
                 ),
-                setter("Go on to the outlines", go_on, "primary" if is_enough else ""),
-                caption("A crop without a tick is saved as a no."),
+                action_button(
+                    "Go on to the outlines", finish_answering, "primary" if is_enough else "", points=points
+                ),
+                caption(
+                    "A crop without a tick is saved as a no. Going on saves the screen if it has a tick."
+                ),
             ),
         ),
     ]

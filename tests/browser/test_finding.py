@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from analysis import found_roi, points_to_ask, save_study
 from analysis.content.features import as_the_model_sees, keep_grid
-from analysis.content.finding import change_examples
+from analysis.content.finding import change_examples, search_for
 from analysis.content.model import FEATURES, PATCH_PX
 from tests.browser.driving import press
 from tests.discs import disc_study, is_red
@@ -39,9 +39,12 @@ def test_an_example_from_the_address_a_click_and_a_screen_make_an_roi_with_no_le
     change_examples(study, "red", answered_elsewhere)
     expect(press(page, "Save these answers").locator("#notice")).to_contain_text("was not saved")
     change_examples(study, "red", removed=answered_elsewhere)
+    page.locator(".example-screen label").first.click()
     go_on("Go on to the outlines", ".roi-editor")
+    last_screen = search_for(study, "red").draft[len(clicks) + len(answers) :]
+    assert [each.is_thing for each in last_screen] == [True] + [False] * 11
     go_on("Outline it on every picture", ".example-pictures")
-    assert found_roi(study, "red").examples == (*clicks, *answers)
+    assert found_roi(study, "red").examples == (*clicks, *answers, *last_screen)
     go_on("Go on to the check", ".example-screen")
     go_on("Estimate the accuracy", "text=was model-labelled")
     expect(page.locator("main")).to_contain_text("0 of 24 inside the outlines and 0 of 24 outside")
