@@ -73,6 +73,10 @@ gazediff.address = (() => {
     if (by && !isTaken) stepImage(by);
   });
 
+  addEventListener("keydown", ({key, repeat, isComposing, target}) => {
+    if (key === "Enter" && !repeat && !isComposing) target.closest(".entry")?.closest(".controls")?.querySelector(".once")?.click();
+  });
+
   // By its second click, a double click may be on another thing's button.
   addEventListener("click", event => {
     if (event.detail < 2 || !event.target.closest(".once, a")) return;

@@ -65,10 +65,12 @@ def action_button(
 
 
 def entry(label: str, name: str, value: str = "", **attributes: Any) -> html.Label:
-    """A field that actions read from `Click.entries`. It belongs in a layout, where nothing draws it again."""
-    return field(
-        label, dbc.Input(id={"entry": name}, value=value, size="sm", autocomplete="off", **attributes)
-    )
+    """A field that actions read from `Click.entries`. It belongs in a layout, where nothing draws it again.
+
+    Enter in it presses the action button of its row.
+    """
+    box = dbc.Input(id={"entry": name}, value=value, size="sm", autocomplete="off", **attributes)
+    return field(label, box, "entry")
 
 
 def redraw() -> None:

@@ -7,7 +7,7 @@ from analysis import found_roi, points_to_ask, save_study
 from analysis.content.features import as_the_model_sees, keep_grid
 from analysis.content.finding import change_examples, search_for
 from analysis.content.model import FEATURES, PATCH_PX
-from tests.browser.driving import press
+from tests.browser.driving import press, type_in
 from tests.discs import disc_study, is_red
 
 
@@ -54,3 +54,5 @@ def test_an_example_from_the_address_a_click_and_a_screen_make_an_roi_with_no_le
     press(page, "Save the corrected answers")
     expect(page.locator("h1")).to_contain_text("1 of 24")
     expect(page.locator(".example-screen input:checked")).to_have_count(1)
+    type_in(press(page, "Back to the tests"), "What to find", "blue")
+    expect(page.locator("h1")).to_contain_text("Click on ‘blue’")
