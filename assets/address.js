@@ -89,6 +89,9 @@ gazediff.address = (() => {
     const link = target.closest("a[data-page], a[data-set]");
     const changes = link?.dataset.page ? Object.fromEntries(OF_ONE_PAGE.map(key => [key, null])) : JSON.parse(link?.dataset.set ?? "{}");
     if (link) link.href = link.pathname + changed(changes);
+    const named = target.closest("a[data-unnamed]");  // The name in its row may not have reached the server yet.
+    const find = named?.closest(".head").querySelector("input").value.trim().replace(/\s+/g, " ");
+    if (named) named.search = changed({find: find || named.dataset.unnamed}, new URLSearchParams(named.search));
   }
   for (const name of ["auxclick", "contextmenu", "click"]) addEventListener(name, aim);
 

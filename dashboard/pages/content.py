@@ -178,7 +178,12 @@ def _buttons(number: int, view: View) -> html.Div:
     address = view.in_this_study("/roi", finding_address(kind_title(result.kinds, number), points))
     return controls(
         setter("Show on a picture", {"kind": number, "image": image}, "primary" * is_shown),
-        link_button("Start an ROI", address, title="With its typical fixations as the first examples"),
+        link_button(
+            "Start an ROI",
+            address,
+            title="With its typical fixations as the first examples",
+            **marks(unnamed=f"Kind {number}"),
+        ),
     )
 
 

@@ -24,3 +24,7 @@ def test_a_kind_is_named_shown_on_a_picture_and_offered_as_an_roi(visit, serve, 
     settled(page)
     second.get_by_role("button", name="Show on a picture").click()
     expect(page.locator(".kinds > .panel")).to_contain_text("Kind 2 on s")
+    settled(page)
+    second.get_by_role("textbox").fill("green")
+    second.get_by_role("link", name="Start an ROI").click()
+    expect(page).to_have_url(re.compile("/roi.*find=green"))
