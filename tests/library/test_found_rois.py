@@ -137,6 +137,7 @@ def test_results_call_it_model_labelled_and_need_no_torch(study, examples, monke
     assert {*before["roi"]} >= {"red", "drawn"}
     assert "‘red’ was model-labelled" in means(copy, Comparison()).methods()
     assert "model-labelled" not in means(copy, Comparison(), names=["drawn"]).methods()
+    assert "model-labelled" not in means(copy, Comparison(), only=["spread_px"]).methods()
     with pytest.raises(GazediffError, match=r"torch is not installed\. Everything else works"):
         find_roi(copy, "red")
 

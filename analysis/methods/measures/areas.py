@@ -71,7 +71,12 @@ class OnRois(Request[Answer]):
         rois = saved_rois(study) if self.rois is None else self.rois
         return chosen_rois(study, rois, self.names) if rois or self.names or self.needs_rois else ()
 
+    def reads_rois(self, study: Study) -> bool:
+        return True
+
     def preparation(self, study: Study) -> list[str]:
+        if not self.reads_rois(study):
+            return super().preparation(study)
         lines = [*super().preparation(study), *(each.methods() for each in self._model_labelled(study))]
         if not (self.margin_px and self.chosen(study)):
             return lines

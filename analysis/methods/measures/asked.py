@@ -55,6 +55,13 @@ class OnMeasures(OnRois[Answer]):
         if self.names:
             object.__setattr__(self, "names", tuple(dict.fromkeys(self.names + self.versus)))
 
+    def reads_rois(self, study: Study) -> bool:
+        readers = {
+            *roi_measures(study),
+            *(name for name, each in trial_measures(study).items() if each.reads_rois),
+        }
+        return not self.only or not readers.isdisjoint([*self.only, *self.comparison.adjust])
+
     def columns(
         self, design: Design, areas: Areas, versus: Sequence[str], scan: Scan | None = None
     ) -> tuple[dict[Key, Floats], list[Wait]]:
