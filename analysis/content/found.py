@@ -92,7 +92,10 @@ class FoundRoi:
     def answer(self) -> str:
         count = sum(map(bool, self.by_picture.values()))
         searched = len(self.by_picture) - len(self.not_searched)
-        return f"‘{self.name}’ is outlined on {count:,} of {counted(searched, 'picture')}."
+        answer = f"‘{self.name}’ is outlined on {count:,} of {counted(searched, 'picture')}"
+        if self.not_searched:
+            answer += f", and was not searched for on {len(self.not_searched):,} more"
+        return f"{answer}."
 
     @property
     def check_in_words(self) -> str:

@@ -78,6 +78,8 @@ def test_clicks_alone_also_take_the_orange_discs_that_answers_rule_out(study):
     found = find_roi(study, "red", CLICKS)
     assert found.answer == "‘red’ is outlined on 6 of 6 pictures."
     assert "by similarity in the patch features" in found.methods()
+    later = replace(study, stimuli={**study.stimuli, "new": replace(study.stimuli["p0"], name="new")})
+    assert replace(found, study=later).answer.endswith("6 of 6 pictures, and was not searched for on 1 more.")
 
 
 def test_neither_the_questions_nor_the_outlines_depend_on_the_levels(discs, study, examples, tmp_path):
