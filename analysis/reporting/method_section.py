@@ -143,7 +143,7 @@ def _other_runs(findings: Findings) -> list[str]:
     unreported = [
         unshown and _runs(unshown, "of this comparison with other settings"),
         contents.earlier_runs
-        and _runs(contents.earlier_runs, "of it on earlier versions of the ROIs or the data"),
+        and _runs(contents.earlier_runs, "of this comparison on earlier versions of the ROIs or the data"),
         contents.other_comparisons and f"tests of {counted(contents.other_comparisons, 'other comparison')}",
     ]
     if texts := [each for each in unreported if isinstance(each, str)]:

@@ -79,7 +79,9 @@ def test_runs_on_earlier_rois_are_counted(study):
     for width_px in (60, 70, 80):
         save_rois(study, door(width_px))
         roi_sweep(study, AB, shuffles=99)
-    assert "2 runs of it on earlier versions of the ROIs" in manuscript(findings(study)).as_text()
+    assert (
+        "2 runs of this comparison on earlier versions of the ROIs" in manuscript(findings(study)).as_text()
+    )
 
 
 def test_a_pin_brings_its_result_and_its_view(study):
