@@ -1,5 +1,6 @@
 """A report's tests and figures are largely Python, so it takes processes to use all cores."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -20,6 +21,8 @@ def in_processes(work: Sequence[Any], message: str, report: Reporter) -> Iterato
     """The outcomes of joblib's `delayed` calls, in order. The processes stay for the next call."""
     from joblib import Parallel
 
+    # Between two calls joblib replaces a process that has grown by 300 MB, and warns though no work is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
     report(Progress(message, 0, len(work) + 1))
     pool = Parallel(thread_count(), return_as="generator", batch_size=1, pre_dispatch="all", max_nbytes=None)
     for done, outcome in enumerate(pool(work), 1):

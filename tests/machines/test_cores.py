@@ -1,6 +1,7 @@
 """Images on several threads."""
 
 import threading
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -124,3 +125,9 @@ def test_a_reports_tests_give_the_same_numbers_in_other_processes_and_a_refusal_
     get_reusable_executor().shutdown()
     for request in tests:
         pd.testing.assert_frame_equal(request.stored(study).table, request.run(unsaved).table)
+
+
+def test_a_process_that_is_replaced_alarms_nobody(recwarn):
+    assert not list(processes.in_processes([], "Nothing", lambda _: None))
+    warnings.warn("A worker stopped while some jobs were given to the executor.", stacklevel=1)
+    assert not recwarn
