@@ -166,14 +166,16 @@ class RoiRequest(OnRois[RoiSweep], TestRequest[RoiSweep]):
         study = run.design.selection.study
         areas, margins_px = self.areas(study), self._margins_px(study)
         measured = self._each_area(run.design, areas)
-        values = [
-            Values(each.design.trial_id, each.values[:, :-1]).on(run.design.trial_id)
-            for each in measured.values()
-        ]
-        numbers = Numbers(run, np.hstack(values), shuffles_trials=True, are_alike=True)
+        values = np.hstack(
+            [
+                Values(each.design.trial_id, each.values[:, :-1]).on(run.design.trial_id)
+                for each in measured.values()
+            ]
+        )
+        numbers = Numbers(run, values, shuffles_trials=True, are_alike=True)
         what = "margins" if len(measured) == 1 else "margins of all ROIs"
         findings = numbers.findings(what)
-        run.measured(np.hstack(values)[:, numbers.estimated])
+        run.measured(values[:, numbers.estimated])
         on_images = self._image_tests(run, measured)
         wider = self._wider_anovas(measured, areas, run.shuffles)
         sweeps = []
