@@ -1,6 +1,7 @@
 """The study's pins as a list, with their notes. `assets/pin_notes.js` keeps what is typed until it is saved."""
 
 import json
+import threading
 import time
 from typing import Any
 
@@ -16,6 +17,9 @@ from dashboard.state.view import View
 # By pin: its study, the text, the notes that this tab knows it to replace, and whether it is saved.
 Drafts = dict[str, dict[str, Any]]
 TYPED_NOTES = {"entry": "notes"}
+# A note and the click that follows it arrive together, in either order, and both bring the draft.
+_ONE_AT_A_TIME = threading.RLock()
+_notes_of_removed: dict[str, str] = {}  # by pin
 
 
 def note_stores() -> Children:
@@ -67,11 +71,14 @@ def move(click: Click, upper_id: str, lower_id: str) -> None:
 @action
 def remove(click: Click, pin_id: str) -> None:
     """Not one whose note has changed elsewhere. The page may not show this tab's own change yet."""
-    drafts = save_typed_notes(click.entries.get("notes"))
-    study = as_seen(click.view.study, seen_by_page(click.view.study))
-    typed = drafts[pin_id]["text"].strip() if pin_id in drafts else None
-    is_own = any((pin.id, pin.note) == (pin_id, typed) for pin in pins_of(study))
-    remove_pin(study if is_own else click.study, pin_id)
+    with _ONE_AT_A_TIME:
+        drafts = save_typed_notes(click.entries.get("notes"))
+        study = as_seen(click.view.study, seen_by_page(click.view.study))
+        typed = drafts[pin_id]["text"].strip() if pin_id in drafts else None
+        is_own = any((pin.id, pin.note) == (pin_id, typed) for pin in pins_of(study))
+        remove_pin(study if is_own else click.study, pin_id)
+        if typed is not None:
+            _notes_of_removed[pin_id] = typed
 
 
 def save_typed_notes(text: str | None) -> Drafts:
@@ -91,13 +98,16 @@ def _save_all(drafts: Drafts) -> Drafts:
     for pin_id, draft in drafts.items():
         if not draft.get("done"):
             try:
-                answers[pin_id] = draft | _save(pin_id, draft)
+                with _ONE_AT_A_TIME:
+                    answers[pin_id] = draft | _save(pin_id, draft)
             except (GazediffError, OSError) as error:
                 answers[pin_id] = draft | {"problem": f"The note “{draft['text']}” was not saved. {error}"}
     return answers
 
 
 def _save(pin_id: str, draft: dict[str, Any]) -> dict[str, Any]:
+    if _notes_of_removed.get(pin_id) == draft["text"].strip():
+        return {"done": True}
     study = View({"study": [draft["study"]]}).study
     study = as_seen(study, seen_by_page(study))
     saved = next((pin.note for pin in pins_of(study) if pin.id == pin_id), None)

@@ -132,6 +132,9 @@ def test_a_tab_knows_its_own_notes_but_does_not_overwrite_anothers(folder, data_
     assert [each.note for each in pins_of(open_study(folder))] == ["second"]
     one(lambda click: remove(click, pin.id), notes=own)
     assert pins_of(open_study(folder)) == ()
+    assert save_typed_notes(own)  # It may arrive after the click, and was not lost.
+    with pytest.raises(GazediffError, match="“late” was not saved, because its pin has been removed"):
+        save_typed_notes(typed("late", "second"))
 
 
 @pytest.mark.parametrize(
