@@ -36,6 +36,14 @@ def private_cache(tmp_path_factory):
     os.environ["GAZEDIFF_DATA"] = str(tmp_path_factory.mktemp("data"))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_waiting_for_the_disk():
+    """The tests save many thousands of files, and none of them cuts the power."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", lambda _descriptor: None)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def no_ticker(monkeypatch):
     """What a command prints must not turn on how busy the machine is."""

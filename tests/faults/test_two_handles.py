@@ -1,6 +1,5 @@
 """Changes from two studies in Python that were opened from one folder at the same moment."""
 
-import os
 import random
 import shutil
 from collections.abc import Callable
@@ -154,7 +153,6 @@ def quick_files():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(gaze_files, "read_table", read_once)
-        patch.setattr(os, "fsync", lambda _: None)
         yield
 
 
