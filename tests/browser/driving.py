@@ -66,8 +66,13 @@ def complaints_of(page):
         if line.type in ("error", "warning") and not is_cut:
             complaints.append(line.text)
 
+    def check_error(error):
+        # Dash does not catch a reply that a test cuts after its headers. A failed call of our own has a stack.
+        if (text := error.stack or str(error)) != "Failed to fetch":
+            complaints.append(text)
+
     page.on("console", check_line)
-    page.on("pageerror", lambda error: complaints.append(error.stack or str(error)))
+    page.on("pageerror", check_error)
     page.on("request", check_request)
     return complaints
 
